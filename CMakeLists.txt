@@ -1,0 +1,31 @@
+cmake_minimum_required(VERSION 3.25)
+project(animstep VERSION 0.1.0 DESCRIPTION "Regression testing for motion" LANGUAGES CXX)
+
+option(ANIMSTEP_TESTS "Build the tests" OFF)
+option(ANIMSTEP_BENCHMARKS "Build the benchmarks" OFF)
+option(ANIMSTEP_FUZZERS "Build the libFuzzer targets (needs clang)" OFF)
+option(ANIMSTEP_WERROR "Treat warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+  endif()
+endif()
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers -fno-math-errno)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  add_compile_options(-Wno-restrict) # GCC 12 raises it for any "text" + std::string
+endif()
+if(ANIMSTEP_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(ANIMSTEP_FUZZERS)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+endif()
+
+include(GNUInstallDirs)
+include(cmake/Dependencies.cmake)
+add_subdirectory(core)

@@ -1,0 +1,12 @@
+# Shared by the build and the installed package, because a static library's users link its dependencies too.
+find_package(PkgConfig REQUIRED)
+find_package(fmt REQUIRED)
+find_package(glm REQUIRED)
+find_package(hwy REQUIRED)
+find_package(meshoptimizer REQUIRED)
+find_package(TBB REQUIRED)
+find_package(yaml-cpp REQUIRED)
+pkg_check_modules(animstep_agg REQUIRED IMPORTED_TARGET libagg)
+pkg_check_modules(animstep_deflate REQUIRED IMPORTED_TARGET libdeflate)
+pkg_check_modules(animstep_stb REQUIRED IMPORTED_TARGET stb)
+pkg_check_modules(animstep_xxhash REQUIRED IMPORTED_TARGET libxxhash)

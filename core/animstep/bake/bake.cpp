@@ -1,0 +1,211 @@
+#include <algorithm>
+#include <animstep/bake/bake.hpp>
+#include <animstep/bake/reduce_poses.hpp>
+#include <animstep/bake/reduce_values.hpp>
+#include <animstep/bake/resample.hpp>
+#include <animstep/base/fail.hpp>
+#include <animstep/base/limits.hpp>
+#include <animstep/base/parallel.hpp>
+#include <animstep/sequence/float_time.hpp>
+#include <animstep/sequence/validate.hpp>
+#include <set>
+
+namespace animstep {
+namespace {
+
+bool is_baked(const Track& track) { return track.plays() && is_blended(track.kind); }
+
+/// Bakes one scene.
+class Baker {
+public:
+    Baker(const Sequence& source, const BakeOptions& options)
+        : source_(&source),
+          options_(options),
+          end_(source.timing.duration),
+          rate_(options.rate.value_or(source.rate)),
+          channels_(separate_channels(source.tracks, separated_)),
+          reference_(source),
+          pairs_(pair_by_index(source, options.reach)),
+          extent_(extent_of(reference_, options.reach)) {}
+
+    [[nodiscard]] Bake run() const {
+        Bake result;
+        ErrorProfile profile;
+        if (options_.rate) {
+            const std::vector<Time> frames = frame_times(rate_, end_);
+            const auto moving = std::ranges::count_if(
+                channels_, [](const Track* track) { return is_baked(*track) && !is_constant(*track); });
+            if (frames.size() * moving > limits::keys) {
+                fail("the bake would have {} keys, and the limit is {}; lower the rate", frames.size() * moving,
+                     limits::keys);
+            }
+            result.sequence = convert([&](const Track& track) { return resample(track, frames); });
+            profile = measure(result.sequence);
+        } else if (options_.tolerance) {
+            result.sequence = fine_enough_lines(profile);
+        } else {
+            result.sequence = convert([](const Track& track) { return track; });
+            profile = measure(result.sequence);
+        }
+        if (options_.tolerance && profile.worst.distance <= *options_.tolerance) reduce(result.sequence, profile);
+
+        const PoseError& worst = profile.worst;
+        result.pose_error = {worst.distance, worst.entity == no_entity ? "" : source_->entities[worst.entity].id,
+                             worst.time};
+        result.value_error = worst_value_error(result.sequence);
+        result.within_tolerance = !options_.tolerance || (worst.distance <= *options_.tolerance &&
+                                                          result.value_error.size <= options_.value_tolerance);
+        return result;
+    }
+
+private:
+    template <class Convert>
+    [[nodiscard]] Sequence convert(const Convert& convert_track) const {
+        Sequence result = without_tracks(*source_);
+        result.rate = rate_;
+        result.tracks.resize(channels_.size());
+        parallel_for(channels_.size(), [&](std::size_t i) {
+            result.tracks[i] = is_baked(*channels_[i]) ? convert_track(*channels_[i]) : *channels_[i];
+        });
+        if (options_.float_times) round_times(result.tracks);
+        return result;
+    }
+
+    void round_times(std::vector<Track>& tracks) const {
+        std::vector<Time> exact;
+        std::vector<Time> rounded;
+        for (Track& track : tracks) {
+            if (!is_baked(track) || is_value(track.kind) || track.size() == 1) continue;
+            if (track.times != exact) {
+                exact = track.times;
+                rounded = from_float_times(to_float_times(exact, rate_), rate_);
+            }
+            track.times = rounded;
+        }
+    }
+
+    [[nodiscard]] ErrorProfile measure(const Sequence& baked) const {
+        const Sampler sampler(baked);
+        const double tolerance = options_.tolerance.value_or(std::numeric_limits<double>::infinity());
+        return PoseComparer(reference_, sampler, pairs_).everywhere(tolerance, extent_.noise);
+    }
+
+    /// Turns curves into lines that use up little of the tolerance, so that reduction has keys to choose from.
+    [[nodiscard]] Sequence fine_enough_lines(ErrorProfile& profile) const {
+        const double tolerance = options_.tolerance.value_or(0);
+        const bool curved = std::ranges::any_of(channels_, [](const Track* track) { return !track->styles.empty(); });
+        for (double share = 1.0 / 32;; share /= 8) {
+            Sequence lines = convert([&](const Track& track) {
+                const double lever = track.kind == TrackKind::position ? 1 : 2 * extent_.size;
+                const double each =
+                    moves_entity(track.kind) ? tolerance * share / lever : options_.value_tolerance / 16;
+                return without_repeated_holds(linearise(track, end_, each, rate_));
+            });
+            profile = measure(lines);
+            if (!curved || profile.worst.distance <= std::max(tolerance / 8, 2 * extent_.noise) || share < 1e-5)
+                return lines;
+        }
+    }
+
+    void reduce(Sequence& baked, ErrorProfile& profile) const {
+        for (std::size_t i = 0; i < channels_.size(); ++i) {
+            Track& track = baked.tracks[i];
+            if (!is_baked(track) || moves_entity(track.kind)) continue;
+            const double spent = value_error(*channels_[i], track, end_).difference;
+            track = reduce_values(without_repeated_holds(track), std::max(0.0, options_.value_tolerance - 1.1 * spent));
+        }
+        // Rounding differs from one time to the next, so the measured error has to stay clear of the bound by that
+        // much.
+        const double ceiling = options_.tolerance.value_or(0) - 2 * extent_.noise;
+        if (ceiling <= extent_.noise) return;
+        KeptKeys kept = reduce_poses(reference_, baked, pairs_, ceiling * 0.992);
+        for (;;) {
+            Sequence reduced = with_keys(baked, kept);
+            ErrorProfile measured = measure(reduced);
+            if (restore_keys(baked, reduced, measured, ceiling, kept)) continue;
+            if (measured.worst.distance > std::max<double>(ceiling, profile.worst.distance)) return;  // keep them all
+            baked = std::move(reduced);
+            profile = std::move(measured);
+            return;
+        }
+    }
+
+    [[nodiscard]] static Sequence with_keys(const Sequence& dense, const KeptKeys& kept) {
+        Sequence result = without_tracks(dense);
+        result.tracks.resize(kept.size());
+        parallel_for(kept.size(), [&](std::size_t i) {
+            result.tracks[i] = kept[i].empty() ? dense.tracks[i] : select_keys(dense.tracks[i], kept[i]);
+            if (!kept[i].empty()) keep_to_one_hemisphere(result.tracks[i]);
+        });
+        return result;
+    }
+
+    /// Where the error between the reducer's samples is too high, puts back the keys around that moment for the worst
+    /// entity and its ancestors. Returns whether there were any to put back.
+    bool restore_keys(const Sequence& dense, const Sequence& reduced, const ErrorProfile& measured, double ceiling,
+                      KeptKeys& kept) const {
+        std::optional<Sampler> sampler;
+        bool restored = false;
+        for (const StretchError& each : measured.stretches) {
+            if (each.worst() <= ceiling && each.bound <= ceiling + 1.5 * extent_.noise) continue;
+            if (!sampler) sampler.emplace(reduced);
+            const std::array times{each.stretch.from, each.stretch.middle(), each.stretch.to};
+            const Hierarchy hierarchy = hierarchy_at(dense, times[1]);
+            std::set<EntityId> line;
+            EntityId entity = PoseComparer(reference_, *sampler, pairs_).at(times).worst.entity;
+            for (; entity != no_entity; entity = hierarchy.above[entity]) line.insert(entity);
+            for (std::size_t i = 0; i < kept.size(); ++i) {
+                const Track& track = dense.tracks[i];
+                if (kept[i].empty() || !line.contains(track.target)) continue;
+                const std::size_t before = key_at(track, times[1]).value_or(0);
+                for (const std::size_t key : {before, std::min(before + 1, track.size() - 1)}) {
+                    const auto place = std::ranges::lower_bound(kept[i], key);
+                    if (place != kept[i].end() && *place == key) continue;
+                    kept[i].insert(place, key);
+                    restored = true;
+                }
+            }
+        }
+        return restored;
+    }
+
+    [[nodiscard]] BakeError worst_value_error(const Sequence& baked) const {
+        BakeError worst;
+        for (std::size_t i = 0; i < channels_.size(); ++i) {
+            const Track& track = *channels_[i];
+            if (!is_baked(track) || moves_entity(track.kind)) continue;
+            const ValueError error = value_error(track, baked.tracks[i], end_);
+            if (error.difference > worst.size) worst = {error.difference, describe(*source_, track), error.time};
+        }
+        return worst;
+    }
+
+    const Sequence* source_;
+    BakeOptions options_;
+    Time end_;
+    Rate rate_;
+    std::deque<Track> separated_;
+    std::vector<const Track*> channels_;
+    Sampler reference_;
+    std::vector<EntityPair> pairs_;
+    Extent extent_;
+};
+
+}  // namespace
+
+Bake bake(const Sequence& source, const BakeOptions& options) {
+    if (!options.rate && !options.tolerance && !options.float_times) return {source};
+    if (source.scenes.empty()) return Baker(source, options).run();
+    Bake whole{without_tracks(source)};
+    whole.sequence.rate = options.rate.value_or(source.rate);
+    for (const Sequence& scene : source.scenes) {
+        Bake part = Baker(scene, options).run();
+        if (part.pose_error.size >= whole.pose_error.size) whole.pose_error = part.pose_error;
+        if (part.value_error.size > whole.value_error.size) whole.value_error = part.value_error;
+        whole.within_tolerance = whole.within_tolerance && part.within_tolerance;
+        whole.sequence.scenes.push_back(std::move(part.sequence));
+    }
+    return whole;
+}
+
+}  // namespace animstep

@@ -1,0 +1,195 @@
+#include <algorithm>
+#include <animstep/bake/resample.hpp>
+#include <animstep/bake/stretches.hpp>
+#include <animstep/base/fail.hpp>
+#include <animstep/base/limits.hpp>
+#include <animstep/sequence/channel.hpp>
+#include <cmath>
+#include <set>
+
+namespace animstep {
+namespace {
+
+Track part_of(const Track& whole, TrackKind kind, std::size_t first_lane, std::size_t lanes) {
+    const auto slice = [&](const std::vector<float>& all) {
+        std::vector<float> part;
+        for (std::size_t at = first_lane; at < all.size(); at += whole.lanes)
+            part.insert(part.end(), &all[at], &all[at] + lanes);
+        return part;
+    };
+    Track part = whole;
+    part.kind = kind;
+    part.lanes = lanes;
+    part.values = slice(whole.values);
+    part.in_tangents = slice(whole.in_tangents);
+    part.out_tangents = slice(whole.out_tangents);
+    return part;
+}
+
+/// A linear track through `track` at `times`, which include both ends of each hold that they reach.
+Track through(const Track& track, std::vector<Time> times) {
+    Track result = without_keys(track);
+    result.values = sample_track(track, times);
+    result.lanes = result.values.size() / times.size();
+    for (std::size_t i = 0; !track.styles.empty() && i < times.size(); ++i) {
+        const auto key = key_at(track, times[i]);
+        if (!key) continue;
+        const bool last = *key + 1 == track.size();
+        const bool holds =
+            last ? track.styles[*key].curve.kind == CurveKind::step : stretch_after(track, *key) == CurveKind::step;
+        const bool teleport = track.styles[*key].teleport && track.times[*key] == times[i];
+        if (!holds && !teleport) continue;
+        result.styles.resize(times.size());
+        result.styles[i] = {{holds ? CurveKind::step : CurveKind::linear}, teleport};
+    }
+    result.times = std::move(times);
+    keep_to_one_hemisphere(result);
+    return result;
+}
+
+/// Whether the keys differ by no more than the rounding that exporters leave in a channel that doesn't move.
+bool is_flat(const Track& track) {
+    float slack = 0;
+    for (const float lane : track.value(0)) slack = std::max(slack, 4e-7F * std::abs(lane));
+    for (std::size_t key = 1; key < track.size(); ++key) {
+        for (std::size_t lane = 0; lane < track.lanes; ++lane) {
+            if (std::abs(track.values[key * track.lanes + lane] - track.values[lane]) > slack) return false;
+        }
+    }
+    return true;
+}
+
+Track one_key(const Track& track) {
+    Track result = through(track, {Time{}});
+    result.styles.clear();
+    return result;
+}
+
+std::vector<Time> times_around_holds(const Track& track, std::span<const Time> frames) {
+    const Time end = frames.back();
+    std::vector<Time> times;
+    bool only_holds = true;
+    for (std::size_t key = 0; key + 1 < track.size(); ++key) {
+        const bool holds = stretch_after(track, key) == CurveKind::step;
+        only_holds = only_holds && holds;
+        if (holds) times.insert(times.end(), {std::min(track.times[key], end), std::min(track.times[key + 1], end)});
+    }
+    for (const Time frame : only_holds ? std::span<const Time>() : frames) {
+        const auto key = key_at(track, frame);
+        if (!key || *key + 1 == track.size() || stretch_after(track, *key) != CurveKind::step) times.push_back(frame);
+    }
+    std::ranges::sort(times);
+    times.erase(std::unique(times.begin(), times.end()), times.end());
+    return times;
+}
+
+/// The middle of each stretch of `line` that strays from `track`.
+std::vector<Time> middles_to_add(const Track& track, const Track& line, double tolerance, Rate rate) {
+    std::vector<Time> probes;
+    for (std::size_t key = 0; key + 1 < line.size(); ++key) {
+        const auto source_key = key_at(track, line.times[key]);
+        const Time length = line.times[key + 1] - line.times[key];
+        if (!source_key || !is_shaped(track, *source_key) || length < nanoseconds(8)) continue;
+        for (int quarter = 1; quarter < 4; ++quarter) probes.push_back(line.times[key] + length / 4 * quarter);
+    }
+    const std::vector<float> wanted = sample_track(track, probes);
+    const std::vector<float> got = sample_track(line, probes);
+    std::vector<Time> middles;
+    for (std::size_t probe = 0; probe < probes.size(); ++probe) {
+        const float* a = &wanted[probe * line.lanes];
+        const float* b = &got[probe * line.lanes];
+        const bool negated =
+            line.kind == TrackKind::rotation && a[0] * b[0] + a[1] * b[1] + a[2] * b[2] + a[3] * b[3] < 0;
+        float size = 0;
+        float off = 0;
+        for (std::size_t lane = 0; lane < line.lanes; ++lane) {
+            size = std::max(size, std::abs(a[lane]));
+            off = std::max(off, std::abs(negated ? a[lane] + b[lane] : a[lane] - b[lane]));
+        }
+        const Time middle = snap_to_frame(rate, probes[probe / 3 * 3 + 1]);
+        const bool strays = off > std::max(tolerance, 4e-7 * size + 1e-12);
+        if (strays && (middles.empty() || middles.back() != middle)) middles.push_back(middle);
+    }
+    return middles;
+}
+
+}  // namespace
+
+std::vector<const Track*> separate_channels(const std::vector<Track>& tracks, std::deque<Track>& storage) {
+    std::vector<const Track*> kept;
+    std::set<std::tuple<TrackKind, EntityId, std::string>> driven;
+    const auto keep = [&](const Track& track) {
+        const bool value = is_value(track.kind);
+        const bool drives = track.plays() && !is_signal(track.kind);
+        if (!drives ||
+            driven.insert({value ? TrackKind::number : track.kind, track.target, value ? track.name : ""}).second) {
+            kept.push_back(&track);
+        }
+    };
+    // From the last, which wins.
+    for (auto track = tracks.rbegin(); track != tracks.rend(); ++track) {
+        if (track->kind == TrackKind::transform && track->plays()) {
+            keep(storage.emplace_back(part_of(*track, TrackKind::scale, scale_lane, 3)));
+            keep(storage.emplace_back(part_of(*track, TrackKind::rotation, rotation_lane, 4)));
+            keep(storage.emplace_back(part_of(*track, TrackKind::position, position_lane, 3)));
+        } else {
+            keep(*track);
+        }
+    }
+    std::ranges::reverse(kept);
+    return kept;
+}
+
+Track resample(const Track& track, std::span<const Time> frames) {
+    if (is_constant(track)) return one_key(track);
+    Track result = through(
+        track, track.styles.empty() ? std::vector(frames.begin(), frames.end()) : times_around_holds(track, frames));
+    return is_flat(result) ? one_key(result) : result;
+}
+
+Track linearise(const Track& track, Time end, double tolerance, Rate rate) {
+    if (is_constant(track)) return one_key(track);
+    std::vector<Time> times;
+    bool shaped = false;
+    for (std::size_t key = 0; key < track.size() && track.times[key] <= end; ++key) {
+        times.push_back(track.times[key]);
+        if (!is_shaped(track, key)) continue;
+        shaped = true;
+        const Time length = track.times[key + 1] - track.times[key];
+        const std::int64_t parts = std::min(parts_needed(track, key), length.nanoseconds() / 4);
+        for (std::int64_t part = 1; part < parts; ++part) {
+            const Time time = snap_to_frame(rate, track.times[key] + scaled(length, part, parts));
+            if (time < end) times.push_back(time);
+        }
+    }
+    if (times.empty() || (track.times.back() > end && times.back() < end)) times.push_back(end);
+    for (;;) {
+        if (times.size() > static_cast<std::size_t>(limits::baked_frames)) {
+            fail_at(track.where, "this track needs more than {} keys; raise the tolerance", limits::baked_frames);
+        }
+        Track line = through(track, times);
+        const std::vector<Time> middles = shaped ? middles_to_add(track, line, tolerance, rate) : std::vector<Time>{};
+        if (middles.empty()) return line;
+        times.clear();
+        std::ranges::merge(line.times, middles, std::back_inserter(times));
+    }
+}
+
+void keep_to_one_hemisphere(Track& track) {
+    if (track.kind != TrackKind::rotation || track.lanes != 4) return;
+    for (std::size_t key = 1; key < track.size(); ++key) {
+        float* q = &track.values[key * 4];
+        if (q[-4] * q[0] + q[-3] * q[1] + q[-2] * q[2] + q[-1] * q[3] >= 0) continue;
+        for (int lane = 0; lane < 4; ++lane) q[lane] = -q[lane];
+    }
+}
+
+Track select_keys(const Track& track, std::span<const std::size_t> keys) {
+    Track result = without_keys(track);
+    result.times.reserve(keys.size());
+    result.values.reserve(keys.size() * track.lanes);
+    for (const std::size_t key : keys) add_key(result, track.times[key], track.value(key), track.style(key));
+    return result;
+}
+
+}  // namespace animstep

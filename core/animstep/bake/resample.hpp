@@ -1,0 +1,25 @@
+#pragma once
+
+#include <animstep/sequence/sequence.hpp>
+#include <deque>
+
+// From tracks with any curves to tracks that only hold and blend linearly.
+namespace animstep {
+
+/// The same motion, with each transform track as three and with overridden tracks gone.
+/// The result points into `tracks`, and into `storage` for the new ones.
+[[nodiscard]] std::vector<const Track*> separate_channels(const std::vector<Track>& tracks, std::deque<Track>& storage);
+
+/// Keys at `frames`, but holds and teleports keep their own times. A constant track becomes one key.
+[[nodiscard]] Track resample(const Track& track, std::span<const Time> frames);
+
+/// The track's own keys up to `end`, and more inside each shaped stretch until no lane is off by more than `tolerance`.
+[[nodiscard]] Track linearise(const Track& track, Time end, double tolerance, Rate rate);
+
+/// Negates quaternions so that each is on the same side as the one before. Other tracks are left alone.
+void keep_to_one_hemisphere(Track& track);
+
+/// Just these keys, given as rising indices. The track has no tangents.
+[[nodiscard]] Track select_keys(const Track& track, std::span<const std::size_t> keys);
+
+}  // namespace animstep

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <animstep/sequence/sequence.hpp>
+#include <filesystem>
+
+namespace animstep {
+
+/// What a BVH joint's position channels do to its OFFSET.
+enum class BvhPositions : std::uint8_t { replace, add };
+
+struct LoadOptions {
+    BvhPositions bvh_positions = BvhPositions::replace;
+    std::optional<Rate> source_rate;  ///< overrides the rate inferred for glTF and BVH
+    std::optional<double> units;      ///< metres in one unit; overrides the file's
+    std::optional<Up> up;
+    bool meshes = false;         ///< also read glTF meshes, for drawing
+    bool outside_files = false;  ///< let a glTF's URIs leave its folder
+    bool keep_faults = false;    ///< load zero quaternions and backwards ranges, for a caller that will report them
+};
+
+class GltfFile;
+
+/// What an animation file holds.
+struct Asset {
+    std::string file;
+    std::vector<Sequence> clips;  ///< at least one
+    Warnings warnings;
+    std::vector<std::filesystem::path> inputs;  ///< every file that was looked at, sources and buffers included
+    std::shared_ptr<GltfFile> gltf;             ///< what a bake to glTF passes through, if the clips came from one
+};
+
+/// Reads a sequence file (YAML or JSON), glTF, GLB or BVH, recognised from its content. Throws Error for bad input.
+[[nodiscard]] Asset load_asset(const std::filesystem::path& path, const LoadOptions& options = {});
+
+/// The same from memory. `path` is for messages, and for finding the files that this one refers to.
+[[nodiscard]] Asset parse_asset(std::string bytes, const std::filesystem::path& path, const LoadOptions& options = {});
+
+/// By name, else by index. Throws Error, listing the clips, if there is no such clip.
+[[nodiscard]] const Sequence& find_clip(const Asset& asset, std::string_view clip);
+
+/// Throws Error, listing the clips, if there are several.
+[[nodiscard]] const Sequence& only_clip(const Asset& asset);
+
+/// A file name, and the clip named after its `#`.
+struct ClipPath {
+    std::filesystem::path file;
+    std::optional<std::string> clip;
+};
+
+/// Splits `FILE#X`, unless a file has that whole name.
+[[nodiscard]] ClipPath split_clip_path(const std::string& text);
+
+[[nodiscard]] BvhPositions parse_bvh_positions(std::string_view name);
+
+}  // namespace animstep

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <animstep/formats/gltf_file.hpp>
+#include <animstep/sequence/geometry.hpp>
+
+namespace animstep {
+
+/// An entity for each node, in file order.
+[[nodiscard]] std::vector<Entity> read_gltf_nodes(GltfFile& file);
+
+/// Entities `first` to `first + count` as a scene of their own, with ids given afresh.
+[[nodiscard]] std::vector<Entity> slice_entities(const std::vector<Entity>& all, std::size_t first, std::size_t count);
+
+/// Meshes that can't be drawn are left out with a warning; poses don't need them.
+[[nodiscard]] Geometry read_gltf_geometry(GltfFile& file, Warnings& warnings);
+
+}  // namespace animstep

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <animstep/formats/asset.hpp>
+#include <animstep/formats/document.hpp>
+#include <functional>
+#include <unordered_map>
+
+// The readers behind load_asset. Each adds to the asset's clips, warnings and inputs.
+namespace animstep {
+
+/// The newest version of the sequence and suite formats.
+inline constexpr int format_version = 1;
+
+/// Fails for a file from a later release.
+void check_format_version(const Node& root);
+
+/// Gives the asset that a `source:` key names.
+using SourceLoader = std::function<const Asset&(const Node& where, const std::filesystem::path& path)>;
+
+void read_sequence_file(std::string bytes, const SourceLoader& load_source, Asset& asset);
+void read_bvh(std::string_view text, const LoadOptions& options, Asset& asset);
+void read_gltf(std::string bytes, const LoadOptions& options, Asset& asset);
+
+/// Lays a sequence file's settings, entities, tracks and rules over those that `sequence` already has.
+void overlay_sequence(const Node& root, Sequence& sequence, Warnings& warnings);
+
+/// Finds entities by id.
+class EntityIndex {
+public:
+    explicit EntityIndex(const std::vector<Entity>& entities);
+
+    /// `no_entity` for null. `phrase` starts the error: "track targets".
+    [[nodiscard]] EntityId find(const Node& node, std::string_view phrase) const;
+
+private:
+    std::vector<std::string_view> ids_;
+    std::unordered_map<std::string_view, EntityId> by_id_;
+};
+
+[[nodiscard]] Track read_track(const Node& node, Rate rate, const EntityIndex& entities, Warnings& warnings);
+[[nodiscard]] Rule read_rule(const Node& node, Rate rate, const EntityIndex& entities);
+
+/// Two or three numbers; the third is 0.
+[[nodiscard]] Vec3 read_position(const Node& node);
+
+/// One number for all axes, or two, or three; the third is 1.
+[[nodiscard]] Vec3 read_scale(const Node& node);
+
+/// "#rrggbb", or three or four numbers from 0 to 1.
+[[nodiscard]] Color read_color(const Node& node);
+
+}  // namespace animstep

@@ -1,0 +1,45 @@
+#include <algorithm>
+#include <animstep/sequence/hierarchy.hpp>
+#include <animstep/sequence/kernels.hpp>
+#include <animstep/sequence/pose.hpp>
+
+namespace animstep {
+
+Pose rest_pose(const Sequence& sequence) {
+    Pose pose;
+    for (const Entity& entity : sequence.entities) {
+        pose.entities.push_back({entity.rest, entity.weights, entity.parent, entity.visible});
+    }
+    return pose;
+}
+
+bool is_shown(const Pose& pose, EntityId entity) {
+    for (; entity != no_entity; entity = pose.entities[entity].parent) {
+        if (!pose.entities[entity].visible) return false;
+    }
+    return true;
+}
+
+std::vector<EntityId> parents_in(const Pose& pose) {
+    std::vector<EntityId> parents(pose.entities.size());
+    std::ranges::transform(pose.entities, parents.begin(), &EntityState::parent);
+    return parents;
+}
+
+std::vector<Affine> world_transforms(const Sequence& sequence, const Pose& pose) {
+    const std::size_t count = pose.entities.size();
+    thread_local Batch local;
+    thread_local Batch world;
+    local.resize(count * transform_lanes, 1);
+    world.resize(count * kernels::affine_rows, 1);
+    std::size_t row = 0;
+    for (const EntityState& entity : pose.entities) {
+        for (const float lane : write_lanes(entity.local)) kernels::fill(lane, 1, local.rows()[row++]);
+    }
+    compose_world(make_hierarchy(sequence, parents_in(pose)), local.rows(), 1, world.rows());
+    std::vector<Affine> matrices(count);
+    for (EntityId entity = 0; entity < count; ++entity) matrices[entity] = world_in(world.rows(), entity, 0);
+    return matrices;
+}
+
+}  // namespace animstep

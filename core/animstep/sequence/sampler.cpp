@@ -1,0 +1,66 @@
+#include <algorithm>
+#include <animstep/sequence/sampler.hpp>
+
+namespace animstep {
+
+Sampler::Sampler(const Sequence& sequence)
+    : sequence_(&sequence),
+      track_rows_(sequence.tracks.size()),
+      rows_(sequence.entities.size() * transform_lanes),
+      hierarchy_(rest_hierarchy(sequence)),
+      reparents_(reparent_times(sequence)) {
+    std::vector<std::optional<float>> still;
+    still.reserve(rows_);
+    for (const Entity& entity : sequence.entities) {
+        for (const float lane : write_lanes(entity.rest)) still.emplace_back(lane);
+    }
+    for (std::size_t index = 0; index < sequence.tracks.size(); ++index) {
+        const Track& track = sequence.tracks[index];
+        if (!track.plays() || !is_blended(track.kind)) continue;
+        Channel channel(track);
+        const std::size_t row =
+            moves_entity(track.kind) ? track.target * transform_lanes + first_lane(track.kind) : still.size();
+        track_rows_[index] = row;
+        still.resize(std::max(still.size(), row + channel.rows()));
+        for (std::size_t lane = 0; lane < channel.rows(); ++lane) {
+            still[row + lane] = channel.constant() ? std::optional(channel.keys()[lane][0]) : std::nullopt;
+        }
+        if (channel.constant()) continue;
+        const bool shares = !feeds_.empty() && same_timing(feeds_.back().channel.track(), track);
+        feeds_.push_back({std::move(channel), row, shares});
+    }
+    rows_ = still.size();
+    for (std::size_t row = 0; row < rows_; ++row) {
+        if (const auto value = still[row]) stills_.push_back({row, *value});
+    }
+}
+
+void Sampler::sample(std::span<const Time> times, Batch& local) const {
+    local.resize(rows_, times.size());
+    thread_local KeyPlaces places;
+    for (const Feed& feed : feeds_) {
+        if (!feed.shares_places) places.find(feed.channel.track(), times);
+        feed.channel.sample(places, times.size(), local.rows(feed.row));
+    }
+    // Last, so that a constant track wins over an earlier moving one.
+    for (const Still& still : stills_) kernels::fill(still.value, times.size(), local.rows()[still.row]);
+}
+
+void Sampler::compose(std::span<const Time> times, const Batch& local, Batch& world) const {
+    world.resize(sequence_->entities.size() * kernels::affine_rows, times.size());
+    if (reparents_.empty()) return compose_world(hierarchy_, local.rows(), times.size(), world.rows());
+    // Runs of one hierarchy go left to right, so each overwrites what the one before it spilled.
+    const auto era = [&](std::size_t column) { return std::ranges::upper_bound(reparents_, times[column]); };
+    for (std::size_t first = 0, end = 0; first < times.size(); first = end) {
+        while (end < times.size() && era(end) == era(first)) ++end;
+        compose_world(hierarchy_at(*sequence_, times[first]), local.rows().from(0, first), end - first,
+                      world.rows().from(0, first));
+    }
+}
+
+std::size_t Sampler::good_batch_size() const {
+    constexpr std::size_t floats_in_cache = 100'000;
+    return std::clamp<std::size_t>(floats_in_cache / (rows_ + 1) / vector_lanes, 2, 32) * vector_lanes;
+}
+
+}  // namespace animstep

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <animstep/sequence/channel.hpp>
+#include <animstep/sequence/hierarchy.hpp>
+
+namespace animstep {
+
+/// Samples a sequence at many times at once. It has no state between calls, so threads may share one.
+/// The sequence outlives it. Times are the clip's own: no laps or fades, and values hold outside the keys.
+class Sampler {
+public:
+    explicit Sampler(const Sequence& sequence);
+
+    [[nodiscard]] const Sequence& sequence() const { return *sequence_; }
+
+    /// Fills a column for each time. Entity `e` has the ten rows from `10 * e`; weights and values come after those.
+    void sample(std::span<const Time> times, Batch& local) const;
+
+    /// Fills 12 rows for each entity from what `sample` gave for the same times.
+    void compose(std::span<const Time> times, const Batch& local, Batch& world) const;
+
+    /// The first row of a blended track that plays.
+    [[nodiscard]] std::size_t row_of(std::size_t track) const { return track_rows_[track]; }
+
+    /// How many times to pass at once so that the rows stay in cache.
+    [[nodiscard]] std::size_t good_batch_size() const;
+
+private:
+    struct Feed {
+        Channel channel;
+        std::size_t row = 0;
+        bool shares_places = false;  // with the moving feed before it
+    };
+    struct Still {
+        std::size_t row = 0;
+        float value = 0;
+    };
+
+    const Sequence* sequence_;
+    std::vector<Feed> feeds_;
+    std::vector<Still> stills_;  // rows that no moving track drives
+    std::vector<std::size_t> track_rows_;
+    std::size_t rows_;
+    Hierarchy hierarchy_;
+    std::vector<Time> reparents_;
+};
+
+}  // namespace animstep

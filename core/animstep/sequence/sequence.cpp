@@ -1,0 +1,106 @@
+#include <algorithm>
+#include <animstep/base/text.hpp>
+#include <animstep/sequence/sequence.hpp>
+#include <unordered_map>
+#include <unordered_set>
+
+namespace animstep {
+namespace {
+
+constexpr std::array<Named<Loop>, 4> loops{
+    {{"once", Loop::once}, {"loop", Loop::loop}, {"pingpong", Loop::pingpong}, {"ping-pong", Loop::pingpong}}};
+
+constexpr std::array<Named<Shape>, 11> shapes{{
+    {"joint", Shape::joint},
+    {"none", Shape::none},
+    {"circle", Shape::circle},
+    {"box", Shape::box},
+    {"triangle", Shape::triangle},
+    {"diamond", Shape::diamond},
+    {"line", Shape::line},
+    {"square", Shape::box},
+    {"rect", Shape::box},
+    {"cube", Shape::box},
+    {"sphere", Shape::circle},
+}};
+
+constexpr std::array<Named<Up>, 2> ups{{{"y", Up::y}, {"z", Up::z}}};
+
+}  // namespace
+
+std::span<const Sequence> scenes_of(const Sequence& sequence) {
+    return sequence.scenes.empty() ? std::span(&sequence, 1) : std::span(sequence.scenes);
+}
+
+std::span<Sequence> scenes_of(Sequence& sequence) {
+    return sequence.scenes.empty() ? std::span(&sequence, 1) : std::span(sequence.scenes);
+}
+
+Sequence without_tracks(const Sequence& sequence) {
+    return {.name = sequence.name,
+            .timing = sequence.timing,
+            .rate = sequence.rate,
+            .fade_in = sequence.fade_in,
+            .fade_out = sequence.fade_out,
+            .view = sequence.view,
+            .units = sequence.units,
+            .up = sequence.up,
+            .entities = sequence.entities,
+            .rules = sequence.rules,
+            .geometry = sequence.geometry,
+            .file = sequence.file,
+            .index = sequence.index};
+}
+
+std::size_t count_keys(const Sequence& sequence) {
+    std::size_t keys = 0;
+    for (const Sequence& scene : scenes_of(sequence)) {
+        for (const Track& track : scene.tracks) keys += track.size();
+    }
+    return keys;
+}
+
+Time last_key_time(const Sequence& sequence) {
+    Time last;
+    for (const Track& track : sequence.tracks) {
+        if (!track.times.empty()) last = std::max(last, track.times.back());
+        for (std::size_t key = 0; key < track.cues.size(); ++key) {
+            last = std::max({last, track.times[key], track.cues[key].until.value_or(Time{})});
+        }
+    }
+    return last;
+}
+
+std::string clip_label(const Sequence& sequence) {
+    return sequence.name.empty() ? std::to_string(sequence.index) : sequence.name;
+}
+
+EntityId find_entity(const Sequence& sequence, std::string_view id) {
+    const auto found = std::ranges::find(sequence.entities, id, &Entity::id);
+    return found == sequence.entities.end() ? no_entity : static_cast<EntityId>(found - sequence.entities.begin());
+}
+
+void assign_ids(std::vector<Entity>& entities) {
+    std::unordered_set<std::string> taken;
+    for (const Entity& entity : entities) taken.insert(entity.id);
+    // Real names go first, so that a made-up id never pushes one aside.
+    for (Entity& entity : entities) {
+        if (entity.id.empty() && !entity.name.empty() && taken.insert(entity.name).second) entity.id = entity.name;
+    }
+    std::unordered_map<std::string, int> repeats;
+    for (std::size_t i = 0; i < entities.size(); ++i) {
+        Entity& entity = entities[i];
+        if (!entity.id.empty()) continue;
+        const std::string stem = entity.name.empty() ? "node" + std::to_string(i) : entity.name;
+        entity.id = stem;
+        while (!taken.insert(entity.id).second) entity.id = stem + "#" + std::to_string(++repeats[stem] + 1);
+    }
+}
+
+std::string_view to_string(Loop loop) { return name_of(loop, loops); }
+std::string_view to_string(Shape shape) { return name_of(shape, shapes); }
+Loop parse_loop(std::string_view name) { return choose("loop mode", name, loops); }
+Shape parse_shape(std::string_view name) { return choose("shape", name, shapes); }
+Up parse_up(std::string_view name) { return choose("up axis", name, ups); }
+
+}  // namespace animstep

@@ -1,0 +1,108 @@
+#pragma once
+
+#include <animstep/base/color.hpp>
+#include <animstep/base/transform.hpp>
+#include <animstep/sequence/track.hpp>
+#include <memory>
+
+namespace animstep {
+
+/// How strips draw an entity. A `joint` is a dot, with a bone to its parent.
+enum class Shape : std::uint8_t { joint, none, circle, box, triangle, diamond, line };
+
+struct Entity {
+    std::string name;  ///< as in the file, where it may be empty or repeated
+    std::string id;    ///< unique in the sequence; the name, wherever that is enough
+    EntityId parent = no_entity;
+    Transform rest;
+    std::vector<float> weights;
+    bool visible = true;
+    bool interpolate = true;      ///< false: drawn at its stepped pose
+    EntityId follow = no_entity;  ///< its position is then an offset from that entity's world position
+    std::optional<float> fov;     ///< degrees from top to bottom; makes a camera perspective
+
+    Shape shape = Shape::joint;
+    Vec3 size{1};
+    std::optional<Color> color;
+    std::optional<Vec3> tip;  ///< where a last bone ends, in local space
+};
+
+enum class RuleKind : std::uint8_t { count, order, apart, late, seen, while_visible, while_camera };
+
+/// What must lie between two events.
+enum class Gap : std::uint8_t { time, step, frame };
+
+struct Rule {
+    RuleKind kind = RuleKind::count;
+    std::vector<std::string> events;
+    std::optional<std::int64_t> least;  ///< count
+    std::optional<std::int64_t> most;
+    Gap by = Gap::step;           ///< apart, seen
+    Time time;                    ///< apart, late
+    EntityId entity = no_entity;  ///< while_visible, while_camera
+    Location where;
+};
+
+enum class Loop : std::uint8_t { once, loop, pingpong };
+enum class Up : std::uint8_t { y, z };
+
+/// How playback runs along a clip. A ping-pong lap is there and back.
+struct Timing {
+    Time duration;
+    Loop loop = Loop::once;
+    std::optional<std::int64_t> laps;  ///< a loop ends after this many; without it, never
+};
+
+struct Geometry;
+
+/// One clip, from any format. It has either entities and tracks, or `scenes` to play in turn.
+struct Sequence {
+    std::string name;
+    Timing timing;
+    Rate rate;
+    Time fade_in;
+    Time fade_out;
+    std::optional<Vec2> view;     ///< world units shown, across and up
+    std::optional<double> units;  ///< metres in one unit, if stated
+    Up up = Up::y;
+
+    std::vector<Entity> entities;
+    std::vector<Track> tracks;  ///< where two drive the same thing, the later wins
+    std::vector<Rule> rules;
+    std::vector<Sequence> scenes;  ///< none of these has scenes itself
+
+    std::shared_ptr<const Geometry> geometry;  ///< meshes, if they were asked for
+    std::string file;                          ///< for messages
+    std::size_t index = 0;                     ///< among the clips of that file
+};
+
+/// The scenes of a chain, or else the sequence itself.
+[[nodiscard]] std::span<const Sequence> scenes_of(const Sequence& sequence);
+[[nodiscard]] std::span<Sequence> scenes_of(Sequence& sequence);
+
+/// Everything but the tracks, for a bake to fill.
+[[nodiscard]] Sequence without_tracks(const Sequence& sequence);
+
+[[nodiscard]] std::size_t count_keys(const Sequence& sequence);
+
+/// The time of the last key, or the end of the last range.
+[[nodiscard]] Time last_key_time(const Sequence& sequence);
+
+[[nodiscard]] inline double metres_per_unit(const Sequence& sequence) { return sequence.units.value_or(1); }
+
+/// The name, or for an unnamed clip its index.
+[[nodiscard]] std::string clip_label(const Sequence& sequence);
+
+/// By id. `no_entity` if there is none.
+[[nodiscard]] EntityId find_entity(const Sequence& sequence, std::string_view id);
+
+/// Gives an id to each entity that has none: "Head", then "Head#2"; "node7" for an unnamed one.
+void assign_ids(std::vector<Entity>& entities);
+
+[[nodiscard]] std::string_view to_string(Loop loop);
+[[nodiscard]] std::string_view to_string(Shape shape);
+[[nodiscard]] Loop parse_loop(std::string_view name);
+[[nodiscard]] Shape parse_shape(std::string_view name);
+[[nodiscard]] Up parse_up(std::string_view name);
+
+}  // namespace animstep

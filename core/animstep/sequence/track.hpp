@@ -1,0 +1,113 @@
+#pragma once
+
+#include <animstep/base/error.hpp>
+#include <animstep/base/time.hpp>
+#include <animstep/sequence/curve.hpp>
+#include <limits>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace animstep {
+
+/// An index into `Sequence::entities`.
+using EntityId = std::uint32_t;
+inline constexpr EntityId no_entity = std::numeric_limits<EntityId>::max();
+
+enum class TrackKind : std::uint8_t {
+    position,   ///< 3 lanes
+    rotation,   ///< 4 lanes (x, y, z, w), or 1 (degrees about Z)
+    scale,      ///< 3 lanes
+    transform,  ///< all ten lanes
+    weights,    ///< a lane for each morph target
+    number,     ///< 1 lane
+    angle,      ///< 1 lane, in degrees
+    point,      ///< 2 or 3 lanes
+    color,      ///< 4 lanes
+    fade,       ///< held; 1 lane: the opacity of black over the picture, 0 to 255
+    visible,    ///< held; 1 lane: 0 or 1
+    parent,     ///< held; `entities`
+    camera,     ///< held; `entities`
+    event,      ///< `cues`
+    audio,      ///< `cues`
+};
+
+[[nodiscard]] constexpr bool moves_entity(TrackKind kind) { return kind <= TrackKind::transform; }
+[[nodiscard]] constexpr bool is_value(TrackKind kind) { return kind >= TrackKind::number && kind <= TrackKind::color; }
+[[nodiscard]] constexpr bool is_blended(TrackKind kind) { return kind <= TrackKind::color; }
+[[nodiscard]] constexpr bool is_signal(TrackKind kind) { return kind >= TrackKind::event; }
+[[nodiscard]] constexpr bool has_target(TrackKind kind) {
+    return kind <= TrackKind::weights || kind == TrackKind::visible || kind == TrackKind::parent;
+}
+
+struct KeyStyle {
+    Curve curve;
+    bool teleport = false;  ///< the earlier value holds until this key, and the change is never blended
+
+    friend bool operator==(const KeyStyle&, const KeyStyle&) = default;
+};
+
+/// What an event or audio key carries.
+struct Cue {
+    std::string name;
+    std::optional<Time> until;  ///< makes it a range
+
+    friend bool operator==(const Cue&, const Cue&) = default;
+};
+
+/// Keys as parallel arrays. Each array is empty or has an entry (for numbers, `lanes` entries) for every key.
+struct Track {
+    TrackKind kind = TrackKind::position;
+    std::string name;
+    EntityId target = no_entity;
+    bool muted = false;
+    std::size_t lanes = 0;
+
+    std::vector<Time> times;  ///< rising; cues alone may come in any order
+    std::vector<float> values;
+    std::vector<KeyStyle> styles;    ///< empty means linear throughout
+    std::vector<float> in_tangents;  ///< change a second, for cubic stretches
+    std::vector<float> out_tangents;
+    std::vector<EntityId> entities;
+    std::vector<Cue> cues;
+
+    Location where;
+    std::vector<std::uint32_t> lines;  ///< of each key, in `where.file`
+
+    [[nodiscard]] std::size_t size() const { return times.size(); }
+    [[nodiscard]] bool plays() const { return !muted && !times.empty(); }
+    [[nodiscard]] std::span<const float> value(std::size_t key) const { return {&values[key * lanes], lanes}; }
+    [[nodiscard]] KeyStyle style(std::size_t key) const { return styles.empty() ? KeyStyle{} : styles[key]; }
+};
+
+[[nodiscard]] std::string_view to_string(TrackKind kind);
+[[nodiscard]] TrackKind parse_track_kind(std::string_view name);
+
+/// The same kind, name, target and lanes, with no keys.
+[[nodiscard]] Track without_keys(const Track& track);
+
+void add_key(Track& track, Time time, std::span<const float> value, const KeyStyle& style = {});
+
+/// What really shapes the stretch after `key`: `step` too where the next key is a teleport, or there is none.
+[[nodiscard]] CurveKind stretch_after(const Track& track, std::size_t key);
+
+/// Whether the value changes at `key` in no time at all.
+[[nodiscard]] bool jumps_at(const Track& track, std::size_t key);
+
+[[nodiscard]] constexpr bool is_in_degrees(const Track& track) {
+    return track.kind == TrackKind::rotation && track.lanes == 1;
+}
+
+/// Whether the stretch after `key` is something other than a hold, a straight line or a slerp.
+[[nodiscard]] bool is_shaped(const Track& track, std::size_t key);
+
+/// Whether the track has one value at all times.
+[[nodiscard]] bool is_constant(const Track& track);
+
+/// The latest key at or before `time`.
+[[nodiscard]] std::optional<std::size_t> key_at(const Track& track, Time time);
+
+[[nodiscard]] Location key_location(const Track& track, std::size_t key);
+
+}  // namespace animstep

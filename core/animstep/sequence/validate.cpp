@@ -1,0 +1,159 @@
+#include <algorithm>
+#include <animstep/base/fail.hpp>
+#include <animstep/base/quantity.hpp>
+#include <animstep/base/text.hpp>
+#include <animstep/sequence/hierarchy.hpp>
+#include <animstep/sequence/timeline.hpp>
+#include <animstep/sequence/validate.hpp>
+#include <cmath>
+#include <map>
+#include <set>
+#include <utility>
+
+namespace animstep {
+namespace {
+
+/// Quantised exports are off by up to 1%, and so are quaternions typed to two decimals.
+constexpr double unit_slack = 0.02;
+
+/// Muted tracks count, so that muting one breaks a rule rather than the file.
+std::vector<std::string> event_names(const Sequence& scene) {
+    std::set<std::string> names;
+    for (const Track& track : scene.tracks) {
+        for (const Cue& cue : track.cues) {
+            names.insert(cue.name);
+            if (cue.until) names.insert({cue.name + ".begin", cue.name + ".end"});
+        }
+    }
+    return {names.begin(), names.end()};
+}
+
+void validate_rules(const Sequence& scene) {
+    if (scene.rules.empty()) return;
+    const std::vector<std::string> names = event_names(scene);
+    for (const Rule& rule : scene.rules) {
+        for (const std::string& name : rule.events) {
+            if (!std::ranges::binary_search(names, name)) {
+                fail_at(rule.where, "the rule names {}, which is not an event{}", quote(name), suggestion(name, names));
+            }
+        }
+        if (rule.kind == RuleKind::seen && !std::ranges::binary_search(names, rule.events[0] + ".end")) {
+            fail_at(rule.where, "`seen` needs a range, and {} is not one; give its key an `until`",
+                    quote(rule.events[0]));
+        }
+    }
+}
+
+void warn_of_overrides(const Sequence& scene, Warnings& warnings) {
+    std::map<std::tuple<TrackKind, EntityId, std::string>, const Track*> drivers;
+    for (const Track& track : scene.tracks) {
+        if (!track.plays() || is_signal(track.kind)) continue;
+        std::vector<TrackKind> driven{is_value(track.kind) ? TrackKind::number : track.kind};
+        if (track.kind == TrackKind::transform) driven = {TrackKind::position, TrackKind::rotation, TrackKind::scale};
+        bool overrides = false;
+        for (const TrackKind kind : driven) {
+            const Track* earlier =
+                std::exchange(drivers[{kind, track.target, is_value(kind) ? track.name : ""}], &track);
+            overrides = overrides || (earlier != nullptr && earlier->where.file == track.where.file);
+        }
+        if (overrides)
+            warn(warnings, track.where, "this track overrides an earlier one for the {}", describe(scene, track));
+    }
+}
+
+void find_event_faults(const Sequence& scene, std::vector<ContentFault>& faults) {
+    const Time duration = scene.timing.duration;
+    std::set<std::tuple<std::string, Time, TrackKind, bool>> seen;
+    for (const Track& track : scene.tracks) {
+        for (std::size_t key = 0; !track.muted && key < track.cues.size(); ++key) {
+            const Cue& cue = track.cues[key];
+            const Time time = track.times[key];
+            const auto add = [&](const char* rule, const std::string& problem, bool fatal = false) {
+                faults.push_back({rule, cue.name, fmt::format("{} at {} {}", quote(cue.name), describe(time), problem),
+                                  key_location(track, key), time, fatal});
+            };
+            const Time until = cue.until.value_or(time);
+            if (time < Time{} || time > duration) {
+                add("outside", fmt::format("lies outside the clip's {}, so it never fires", describe(duration)));
+            } else if (until > duration) {
+                add("outside", fmt::format("lasts until {}, past the clip's {}", describe(until), describe(duration)));
+            }
+            if (until < time) add("range", fmt::format("ends at {}, before it begins", describe(until)), true);
+            if (!seen.insert({cue.name, time, track.kind, cue.until.has_value()}).second) {
+                add("duplicate", "is there twice, so it fires twice");
+            }
+        }
+    }
+}
+
+/// One fault a track: the first zero quaternion, or else the first that is far from unit.
+void find_quaternion_fault(const Sequence& scene, const Track& track, std::vector<ContentFault>& faults) {
+    const std::size_t lane = track.kind == TrackKind::transform ? rotation_lane : 0;
+    std::optional<ContentFault> fault;
+    for (std::size_t key = 0; key < track.size(); ++key) {
+        const double squared = squared_length(quat_from(&track.values[key * track.lanes + lane]));
+        const bool zero = squared < 1e-12;
+        if (!zero && (fault || std::abs(squared - 1) <= 2 * unit_slack)) continue;
+        const std::string& entity = scene.entities[track.target].id;
+        const std::string problem = zero ? "is a zero quaternion; no rotation is written [0, 0, 0, 1]"
+                                         : fmt::format("is a quaternion of length {:.3g}, not 1", std::sqrt(squared));
+        fault =
+            ContentFault{"quaternion",
+                         entity,
+                         fmt::format("the rotation of {} at {} {}", quote(entity), describe(track.times[key]), problem),
+                         key_location(track, key),
+                         track.times[key],
+                         zero};
+        if (zero) break;
+    }
+    if (fault) faults.push_back(*fault);
+}
+
+}  // namespace
+
+void validate(const Sequence& scene, Warnings& warnings) {
+    if (scene.timing.loop != Loop::once && scene.timing.duration <= Time{}) {
+        fail_at({scene.file}, "a looping clip can't have length 0; give it a duration, or set loop: once");
+    }
+    located({scene.file}, [&] { return total_length(scene); });
+    std::ignore = rest_hierarchy(scene);
+    for (const Time time : reparent_times(scene)) {
+        try {
+            std::ignore = hierarchy_at(scene, time);
+        } catch (const Error& error) {
+            fail_at(error.where(), "at {}, {}", describe(time), error.message());
+        }
+    }
+    validate_rules(scene);
+    warn_of_overrides(scene, warnings);
+}
+
+std::vector<ContentFault> content_faults(const Sequence& scene) {
+    std::vector<ContentFault> faults;
+    find_event_faults(scene, faults);
+    for (const Track& track : scene.tracks) {
+        const bool turns =
+            track.kind == TrackKind::transform || (track.kind == TrackKind::rotation && track.lanes == 4);
+        if (turns && !track.muted) find_quaternion_fault(scene, track, faults);
+    }
+    return faults;
+}
+
+std::string signal_name(const Sequence& scene, const std::string& name) {
+    bool range = false;
+    for (const Track& track : scene.tracks) {
+        for (const Cue& cue : track.cues) {
+            if (cue.name == name && !cue.until) return name;
+            range = range || cue.name == name;
+        }
+    }
+    return range ? name + ".begin" : name;
+}
+
+std::string describe(const Sequence& scene, const Track& track) {
+    if (has_target(track.kind))
+        return fmt::format("{} of {}", to_string(track.kind), quote(scene.entities[track.target].id));
+    return std::string(to_string(track.kind)) + (track.name.empty() ? "" : " " + quote(track.name));
+}
+
+}  // namespace animstep

@@ -4,9 +4,9 @@
 #include <animstep/base/text.hpp>
 #include <animstep/formats/csv_writer.hpp>
 #include <animstep/formats/json.hpp>
-#include <animstep/sequence/playback.hpp>
 #include <animstep/sequence/player.hpp>
 #include <animstep/sequence/timeline.hpp>
+#include <animstep/sequence/timeline_events.hpp>
 
 namespace animstep {
 namespace {
@@ -47,7 +47,7 @@ void append_cells(const Sequence& scene, const Track& track, const Pose& pose, s
 struct SceneColumns {
     const Sequence* scene;
     Poser poser;
-    Playback playback;
+
     std::vector<const Track*> tracks;
     std::size_t width = 0;
 };
@@ -70,12 +70,9 @@ void write_sequence_csv(const Sequence& sequence, AtomicFile& file) {
     bool fades = false;
     bool events = false;
     for (const Sequence& scene : scenes_of(sequence)) {
-        Timing timing = played_timing(sequence, scenes.size());
-        if (!timing.laps) timing.loop = Loop::once;  // an endless loop is written once through
-        SceneColumns& columns =
-            scenes.emplace_back(SceneColumns{&scene, Poser(scene), Playback(timing, signals_of(scene))});
+        SceneColumns& columns = scenes.emplace_back(SceneColumns{&scene, Poser(scene)});
         fades = fades || scene.fade_in > Time{} || scene.fade_out > Time{};
-        events = events || !columns.playback.signals().empty();
+        events = events || !signals_of(scene).empty();
         for (const Track* track : separate_channels(scene.tracks, storage)) {
             fades = fades || track->kind == TrackKind::fade;
             if (!track->plays() || is_signal(track->kind) || track->kind == TrackKind::fade) continue;
@@ -91,7 +88,7 @@ void write_sequence_csv(const Sequence& sequence, AtomicFile& file) {
     const bool endless = !chain && !end_of(played_timing(sequence, 0));
     const std::vector<Time> times =
         frame_times(sequence.rate, endless ? sequence.fade_in + sequence.timing.duration : total_length(sequence));
-    std::size_t unfinished = 0;
+    TimelineEvents fired(sequence);
     for (std::size_t frame = 0; frame < times.size(); ++frame) {
         const Moment moment = moment_at(sequence, times[frame]);
         SceneColumns& shown = scenes[moment.scene];
@@ -104,16 +101,7 @@ void write_sequence_csv(const Sequence& sequence, AtomicFile& file) {
         }
         if (fades) row += fmt::format(",{}", stacked_opacity(moment.fade, pose.fade));
 
-        std::vector<std::string> fired;
-        const auto play_to = [&](Playback& playback, Time played) {
-            for (const Fired& each : playback.advance(played - playback.position()))
-                fired.push_back(playback.signals()[each.signal].name);
-        };
-        for (; unfinished < moment.scene; ++unfinished) {
-            play_to(scenes[unfinished].playback, end_of(played_timing(sequence, unfinished)).value_or(Time{}));
-        }
-        if (moment.played > Time{} || moment.fade == 0) play_to(shown.playback, moment.played);
-        file.write(row + (events ? "," + csv_cell(join(fired, " ")) : "") + "\n");
+        file.write(row + (events ? "," + csv_cell(join(fired.advance_to(times[frame]), " ")) : "") + "\n");
     }
 }
 

@@ -12,8 +12,7 @@ Vec3 read_vec3(const Node& node) {
 }
 
 Transform read_matrix(const Node& node) {
-    const std::vector<float> m = node.numbers(16, 16);
-    const Affine matrix(m[0], m[1], m[2], m[4], m[5], m[6], m[8], m[9], m[10], m[12], m[13], m[14]);
+    const Affine matrix = affine_from(node.numbers(16, 16).data());
     for (int axis = 0; axis < 3; ++axis) {
         const glm::dvec3 a(matrix[axis]);
         const glm::dvec3 b(matrix[(axis + 1) % 3]);

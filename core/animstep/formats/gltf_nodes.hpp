@@ -5,6 +5,11 @@
 
 namespace animstep {
 
+/// From glTF's 16 numbers, column by column.
+[[nodiscard]] inline Affine affine_from(const float* m) {
+    return {m[0], m[1], m[2], m[4], m[5], m[6], m[8], m[9], m[10], m[12], m[13], m[14]};
+}
+
 /// An entity for each node, in file order.
 [[nodiscard]] std::vector<Entity> read_gltf_nodes(GltfFile& file);
 

@@ -21,13 +21,16 @@ void apply_motion(TrackKind kind, const Transform& sampled, Transform& local) {
 }  // namespace
 
 SequencePlayer::SequencePlayer(const Sequence& sequence, Pose& scene)
-    : sequence_(&sequence),
+    : SequencePlayer(std::make_shared<Sampler>(sequence), scene) {}
+
+SequencePlayer::SequencePlayer(std::shared_ptr<const Sampler> sampler, Pose& scene)
+    : sequence_(&sampler->sequence()),
       scene_(&scene),
-      sampler_(std::make_shared<Sampler>(sequence)),
-      all_signals_(signals_of(sequence)) {
-    if (scene.entities.size() < sequence.entities.size()) {
+      sampler_(std::move(sampler)),
+      all_signals_(signals_of(*sequence_)) {
+    if (scene.entities.size() < sequence_->entities.size()) {
         fail("the scene has {} entities and the sequence has {}; make the scene with rest_pose()",
-             scene.entities.size(), sequence.entities.size());
+             scene.entities.size(), sequence_->entities.size());
     }
 }
 
@@ -107,5 +110,10 @@ void SequencePlayer::apply_track(std::size_t index) {
         scene_->entities[track.target].parent = key ? track.entities[*key] : sequence_->entities[track.target].parent;
     }
 }
+
+Poser::Poser(const Sequence& sequence) : Poser(std::make_shared<Sampler>(sequence)) {}
+
+Poser::Poser(const std::shared_ptr<const Sampler>& sampler)
+    : pose_(std::make_unique<Pose>(rest_pose(sampler->sequence()))), player_(sampler, *pose_) {}
 
 }  // namespace animstep

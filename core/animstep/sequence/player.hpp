@@ -14,6 +14,9 @@ public:
     /// Both outlive the player. The scene has a state for each of the sequence's entities; start from rest_pose.
     SequencePlayer(const Sequence& sequence, Pose& scene);
 
+    /// Shares a sampler, which is the costly part to set up.
+    SequencePlayer(std::shared_ptr<const Sampler> sampler, Pose& scene);
+
     /// Records the entities that tracks name, and returns how many. Until `restore`, more calls change nothing.
     std::size_t begin();
 
@@ -52,8 +55,8 @@ private:
 /// A player with a scene of its own, for when only the poses are wanted.
 class Poser {
 public:
-    explicit Poser(const Sequence& sequence)
-        : pose_(std::make_unique<Pose>(rest_pose(sequence))), player_(sequence, *pose_) {}
+    explicit Poser(const Sequence& sequence);
+    explicit Poser(const std::shared_ptr<const Sampler>& sampler);
 
     /// Good until the next call.
     [[nodiscard]] const Pose& at(Time time) {

@@ -43,9 +43,11 @@ Timing played_timing(const Sequence& whole, std::size_t scene) {
     return timing;
 }
 
-Time total_length(const Sequence& sequence) {
+namespace {
+
+Time length_of_first(const Sequence& sequence, std::size_t scenes) {
     Time total;
-    for (std::size_t index = 0; index < scenes_of(sequence).size(); ++index) {
+    for (std::size_t index = 0; index < scenes; ++index) {
         const Sequence& scene = scenes_of(sequence)[index];
         const Timing timing = played_timing(sequence, index);
         // Scaling by one checks the range, so that the next sum can't overflow.
@@ -54,6 +56,14 @@ Time total_length(const Sequence& sequence) {
     }
     return total;
 }
+
+}  // namespace
+
+Time scene_start(const Sequence& sequence, std::size_t scene) {
+    return length_of_first(sequence, scene) + scenes_of(sequence)[scene].fade_in;
+}
+
+Time total_length(const Sequence& sequence) { return length_of_first(sequence, scenes_of(sequence).size()); }
 
 int fade_in_opacity(Time elapsed, Time length) {
     return elapsed >= length ? 0 : share_of_255(length - elapsed, length);

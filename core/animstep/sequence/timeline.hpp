@@ -17,6 +17,9 @@ namespace animstep {
 /// A scene's timing as it is played: a loop that is followed by a fade or by another scene has one lap unless told.
 [[nodiscard]] Timing played_timing(const Sequence& whole, std::size_t scene);
 
+/// When a scene's fade-in has ended and its own time begins.
+[[nodiscard]] Time scene_start(const Sequence& sequence, std::size_t scene);
+
 /// Fades, laps and scenes included. An endless loop counts for one lap.
 [[nodiscard]] Time total_length(const Sequence& sequence);
 

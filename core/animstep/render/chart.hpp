@@ -1,0 +1,44 @@
+#pragma once
+
+#include <animstep/base/color.hpp>
+#include <animstep/render/image.hpp>
+#include <string>
+#include <vector>
+
+namespace animstep {
+
+/// Values over time, kept as the lowest and highest in each of a few thousand bins, so any number of them fit.
+class Series {
+public:
+    struct Bin {
+        double first_time = 0;
+        double last_time = 0;
+        double low = 0;
+        double high = 0;
+    };
+
+    Series(std::string name, const Color& ink) : label(std::move(name)), color(ink) {}
+
+    /// `seconds` never falls.
+    void add(double seconds, double value);
+
+    [[nodiscard]] const std::vector<Bin>& bins() const { return bins_; }
+
+    std::string label;
+    Color color;
+
+private:
+    std::vector<Bin> bins_;
+    double bin_seconds_ = 0;
+};
+
+struct ChartPanel {
+    std::string title;
+    std::vector<Series> series;
+    bool whole_numbers = false;
+};
+
+/// The panels one above another, on one labelled time axis.
+[[nodiscard]] Image draw_chart(const std::string& title, std::span<const ChartPanel> panels);
+
+}  // namespace animstep

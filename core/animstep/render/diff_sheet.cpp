@@ -1,0 +1,73 @@
+#include <algorithm>
+#include <animstep/base/borrowed.hpp>
+#include <animstep/base/fail.hpp>
+#include <animstep/render/diff_sheet.hpp>
+#include <animstep/render/palette.hpp>
+#include <animstep/sequence/player.hpp>
+
+namespace animstep {
+namespace {
+
+constexpr std::size_t most_moments = 4;
+
+/// The worst moment, the times of other changes, and then other high points well away from those.
+std::vector<Time> worst_moments(const ClipDiff& diff) {
+    const Time length = std::max(diff.before->timing.duration, diff.after->timing.duration);
+    std::vector<Time> moments;
+    const auto consider = [&](Time time) {
+        const bool apart = std::ranges::all_of(moments, [&](Time other) { return abs(other - time) > length / 12; });
+        if (apart && moments.size() < most_moments) moments.push_back(time);
+    };
+    if (diff.profile.worst.distance > diff.tolerance) consider(diff.profile.worst.time);
+    for (const Change& change : diff.changes) {
+        if (change.time && change.kind != "shift") consider(*change.time);
+    }
+    std::vector<StretchError> stretches = diff.profile.stretches;
+    std::erase_if(stretches, [&](const StretchError& each) { return each.errors[1] <= diff.tolerance; });
+    std::ranges::stable_sort(stretches, std::greater<>(), [](const StretchError& each) { return each.errors[1]; });
+    for (const StretchError& each : stretches) consider(each.stretch.middle());
+    if (moments.empty()) moments.push_back(diff.profile.worst.time);
+    std::ranges::sort(moments);
+    return moments;
+}
+
+}  // namespace
+
+DrawnSheet draw_diff(const ClipDiff& diff, const FramingRequest& request) {
+    const Sampler before(*diff.before);
+    const Sampler after(*diff.after);
+    const PoseComparer comparer(before, after, diff.pairs);
+    Poser before_poser(borrowed(before));
+    Poser after_poser(borrowed(after));
+    const Color after_text = mix(palette::orange, palette::black, 0.25F);
+    Sheet sheet{.title = diff.before->name.empty() ? "clip " + diff.name : diff.name,
+                .subtitle = diff.changes.empty() ? "no change" : diff.changes[0].message,
+                .rows = {{"before", palette::blue}, {"after", after_text}, {"both", palette::ink}},
+                .parts = request.parts};
+    std::vector<Shot> shots;
+    for (const Time time : worst_moments(diff)) {
+        const Layer a{make_shot(*diff.before, before_poser.at(time)), {palette::blue}};
+        const Layer b{make_shot(*diff.after, after_poser.at(time)), {palette::orange}, {}, false};
+        const PoseError error = comparer.at(std::array{time}).worst;
+        Panel panel{.layers = {a}, .time = time, .label = fmt::format("{:.3f} s", time.seconds())};
+        sheet.rows[0].panels.push_back(panel);
+        // The invisible first layer lends its view, so that a root that moved is seen to have moved.
+        panel.layers = {{a.shot, {{}, 0}, Parts::skeleton}, b};
+        sheet.rows[1].panels.push_back(panel);
+        panel.layers = {a, b};
+        panel.layers[1].ink.opacity = 0.7;
+        if (error.distance > diff.tolerance) {
+            panel.ring = a.shot.world[error.entity][3];
+            panel.marks =
+                describe_distance(error.distance, diff.metres) + " at " + diff.before->entities[error.entity].id;
+        }
+        sheet.rows[2].panels.push_back(std::move(panel));
+        shots.insert(shots.end(), {a.shot, b.shot});
+    }
+    sheet.framing = fit_framing(shots, request);
+    sheet.columns = static_cast<int>(sheet.rows[0].panels.size());
+    size_panels(sheet.columns > 2 ? 260 : 320, sheet);
+    return draw_sheet(sheet);
+}
+
+}  // namespace animstep

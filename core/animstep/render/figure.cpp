@@ -1,0 +1,150 @@
+#include <algorithm>
+#include <animstep/base/trig.hpp>
+#include <animstep/render/figure.hpp>
+#include <animstep/render/palette.hpp>
+#include <animstep/sequence/geometry.hpp>
+
+namespace animstep {
+namespace {
+
+/// Within a unit cube.
+std::vector<Vec3> shape_points(Shape shape) {
+    std::vector<Vec3> points;
+    const auto prism = [&](std::initializer_list<Vec2> outline, float depth) {
+        for (const Vec2& corner : outline) points.insert(points.end(), {Vec3(corner, depth), Vec3(corner, -depth)});
+    };
+    if (shape == Shape::box) prism({{-0.5, -0.5}, {0.5, -0.5}, {0.5, 0.5}, {-0.5, 0.5}}, 0.5F);
+    if (shape == Shape::triangle) prism({{-0.5, -0.5}, {0.5, -0.5}, {0, 0.5}}, 0.1F);
+    if (shape == Shape::line) prism({{0, -0.04}, {1, -0.015}, {1, 0.015}, {0, 0.04}}, 0.02F);
+    if (shape == Shape::diamond)
+        points = {{0.5, 0, 0}, {-0.5, 0, 0}, {0, 0.5, 0}, {0, -0.5, 0}, {0, 0, 0.5}, {0, 0, -0.5}};
+    for (int latitude = -90; shape == Shape::circle && latitude <= 90; latitude += 15) {
+        const auto ring = portable::sincos_degrees(latitude);
+        for (int longitude = 0; longitude < 360; longitude += 10) {
+            const auto [sin, cos] = portable::sincos_degrees(longitude);
+            points.emplace_back(cos * ring.cos / 2, sin * ring.cos / 2, ring.sin / 2);
+        }
+    }
+    return points;
+}
+
+Affine product(const Affine& a, const Affine& b) {
+    const auto turned = [&](const Vec3& v) { return a[0] * v.x + a[1] * v.y + a[2] * v.z; };
+    return {turned(b[0]), turned(b[1]), turned(b[2]), turned(b[3]) + a[3]};
+}
+
+Vec3 skinned(const Surface& surface, std::size_t vertex, const Vec3& position, std::span<const Affine> joints) {
+    Vec3 sum(0);
+    float total = 0;
+    for (const auto& [joint, weight] :
+         std::span(surface.influences).subspan(vertex * surface.influences_each, surface.influences_each)) {
+        if (weight == 0 || joint >= joints.size()) continue;
+        sum += transform_point(joints[joint], position) * weight;
+        total += weight;
+    }
+    return total > 0 ? sum / total : position;
+}
+
+void add_mesh(const Shot& shot, const MeshInstance& instance, Figure& figure) {
+    const Geometry& geometry = *shot.scene->geometry;
+    const std::vector<float>& weights = shot.pose.entities[instance.entity].weights;
+    std::vector<Affine> joints;
+    if (instance.skin) {
+        const Skin& skin = geometry.skins[*instance.skin];
+        for (std::size_t i = 0; i < skin.joints.size(); ++i)
+            joints.push_back(product(shot.world[skin.joints[i]], skin.inverse_binds[i]));
+    }
+    for (const Surface& surface : geometry.meshes[instance.mesh]) {
+        const auto first = static_cast<std::uint32_t>(figure.vertices.size());
+        for (std::size_t vertex = 0; vertex < surface.positions.size(); ++vertex) {
+            Vec3 position = surface.positions[vertex];
+            for (std::size_t target = 0; target < std::min(weights.size(), surface.morphs.size()); ++target) {
+                if (weights[target] != 0 && !surface.morphs[target].empty())
+                    position += surface.morphs[target][vertex] * weights[target];
+            }
+            const bool skins = !joints.empty() && surface.influences_each > 0;
+            figure.vertices.push_back(skins ? skinned(surface, vertex, position, joints)
+                                            : transform_point(shot.world[instance.entity], position));
+        }
+        for (const auto& [corners, color] : surface.triangles) {
+            figure.facets.push_back({{first + corners[0], first + corners[1], first + corners[2]}, color});
+        }
+    }
+}
+
+/// A root that stays at the origin while the hips move isn't part of the body, and a bone from it would look like a
+/// leg.
+bool is_anchor(const Shot& shot, EntityId entity, const std::vector<bool>& moves) {
+    const auto at_origin = [&](EntityId each) {
+        return distance_between(shot.world[each][3], {}) < 1e-4 && !moves[each];
+    };
+    for (; entity != no_entity; entity = shot.pose.entities[entity].parent) {
+        if (!at_origin(entity)) return false;
+    }
+    return shot.world.size() >= 8;
+}
+
+void add_joint(const Shot& shot, EntityId entity, const std::vector<bool>& moves, Figure& figure) {
+    const Entity& joint = shot.scene->entities[entity];
+    const EntityId parent = shot.pose.entities[entity].parent;
+    const Vec3& here = shot.world[entity][3];
+    if (is_anchor(shot, entity, moves)) return;
+    const bool linked =
+        parent != no_entity && shot.scene->entities[parent].shape != Shape::none && !is_anchor(shot, parent, moves);
+    const Color color = joint.color.value_or(palette::blue);
+    figure.bones.push_back({linked ? shot.world[parent][3] : here, here, color});
+    if (joint.tip) figure.bones.push_back({here, transform_point(shot.world[entity], *joint.tip), color, false});
+}
+
+}  // namespace
+
+Shot make_shot(const Sequence& scene, const Pose& pose, int fade) {
+    return {&scene, pose, world_transforms(scene, pose), fade};
+}
+
+std::vector<bool> cameras_in(const Sequence& scene) {
+    std::vector<bool> cameras(scene.entities.size());
+    for (std::size_t entity = 0; entity < cameras.size(); ++entity)
+        cameras[entity] = scene.entities[entity].follow != no_entity || scene.entities[entity].fov;
+    for (const Track& track : scene.tracks) {
+        for (const EntityId entity : track.entities) {
+            if (track.kind == TrackKind::camera && entity != no_entity) cameras[entity] = true;
+        }
+    }
+    return cameras;
+}
+
+Figure figure_of(const Shot& shot, Parts parts) {
+    const Sequence& scene = *shot.scene;
+    Figure figure;
+    bool all_meshes_drawn = scene.geometry && !scene.geometry->instances.empty();
+    for (std::size_t i = 0; scene.geometry && parts != Parts::skeleton && i < scene.geometry->instances.size(); ++i) {
+        const MeshInstance& instance = scene.geometry->instances[i];
+        all_meshes_drawn = all_meshes_drawn && !scene.geometry->meshes[instance.mesh].empty();
+        if (is_shown(shot.pose, instance.entity)) add_mesh(shot, instance, figure);
+    }
+    const bool skeleton = parts != Parts::mesh || !all_meshes_drawn;
+    const std::vector<bool> cameras = cameras_in(scene);
+
+    std::vector<bool> moves(scene.entities.size());
+    for (const Track& track : scene.tracks) {
+        if (moves_entity(track.kind) && track.plays() && !is_constant(track)) moves[track.target] = true;
+    }
+    std::size_t shapes = 0;
+    for (EntityId entity = 0; entity < scene.entities.size(); ++entity) {
+        const Entity& drawn = scene.entities[entity];
+        const bool has_shape = drawn.shape != Shape::joint && drawn.shape != Shape::none;
+        shapes += has_shape ? 1 : 0;
+        if (!is_shown(shot.pose, entity)) continue;
+        if (drawn.shape == Shape::joint && skeleton && !cameras[entity]) add_joint(shot, entity, moves, figure);
+        if (!has_shape) continue;
+        Figure::Blob blob{shape_points(drawn.shape), shot.world[entity][3],
+                          drawn.color.value_or(palette::nth(shapes - 1))};
+
+        for (Vec3& point : blob.points) point = transform_point(shot.world[entity], point * drawn.size);
+        figure.blobs.push_back(std::move(blob));
+    }
+    return figure;
+}
+
+}  // namespace animstep

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <animstep/render/view.hpp>
+
+namespace animstep {
+
+struct Ink {
+    std::optional<Color> tint;  ///< in place of the figure's own colours
+    double opacity = 1;
+};
+
+/// Meshes, flat-shaded and depth-tested; then shapes and bones, far to near.
+void paint_figure(Canvas& canvas, const Lens& lens, const Figure& figure, const Ink& ink);
+
+/// The plane at height 0, as a grid that stays put in the world, so that travel shows even when the view follows.
+void paint_ground(Canvas& canvas, const Lens& lens, View view, Up up);
+
+/// A small gauge for each value, in the top left corner.
+void paint_gauges(Canvas& canvas, const Shot& shot);
+
+}  // namespace animstep

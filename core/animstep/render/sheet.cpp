@@ -1,0 +1,119 @@
+#include <algorithm>
+#include <animstep/base/parallel.hpp>
+#include <animstep/render/palette.hpp>
+#include <animstep/render/sheet.hpp>
+#include <cmath>
+
+namespace animstep {
+namespace {
+
+constexpr int margin = 12;
+constexpr int gap = 8;
+constexpr int widest_heading = 900;
+constexpr int line_height = 17;
+constexpr int title_height = 28;
+
+void draw_picture(Canvas& canvas, const Sheet& sheet, const Panel& panel) {
+    const Rect& area = canvas.area();
+    const auto lens_for = [&](const Layer& layer) {
+        const Shot& shot = (layer.sets_view ? layer : panel.layers[0]).shot;
+        return Lens(sheet.framing, shot, sheet.framing.follows ? root_of(*shot.scene) : no_entity, area);
+    };
+    const Shot& last = panel.layers.back().shot;
+    const Lens lens = lens_for(panel.layers.back());
+    canvas.fill(area, palette::panel);
+    paint_ground(canvas, lens, sheet.framing.view, last.scene->up);
+    for (const Layer& layer : panel.layers)
+        paint_figure(canvas, lens_for(layer), figure_of(layer.shot, layer.parts.value_or(sheet.parts)), layer.ink);
+    for (const auto& [points, color] : panel.trails) {
+        std::optional<glm::dvec3> previous;
+        for (const Vec3& point : points) {
+            const auto here = lens.project(point);
+            if (here && previous) canvas.line(*previous, *here, 1, palette::faded(color, 0.35));
+            if (here) canvas.disc(*here, 2.2, color);
+            previous = here;
+        }
+    }
+    if (const auto centre = panel.ring ? lens.project(*panel.ring) : std::nullopt)
+        canvas.ring(*centre, 11, 1.8, palette::ink);
+    paint_gauges(canvas, last);
+    canvas.fill(area, palette::faded(palette::black, last.fade / 255.0));
+}
+
+void draw_words(Canvas& canvas, const Panel& panel, bool has_details) {
+    const Rect& area = canvas.area();
+    int y = area.y + 12;
+    const int end = canvas.text(area.x + 1, y, fit_text(panel.label, area.width), palette::ink);
+    const std::string camera =
+        panel.camera.empty() ? "" : fit_text(panel.camera, area.x + area.width - end - gap, Font::small);
+    canvas.text(area.x + area.width - text_width(camera, Font::small) - 1, y, camera, palette::faint_ink, Font::small);
+    if (has_details)
+        canvas.text(area.x + 1, y += line_height, fit_text(panel.detail, area.width, Font::small), palette::faint_ink,
+                    Font::small);
+    if (panel.marks.empty()) return;
+    y += line_height;
+    const Point at(area.x + 5, y - 3);
+    canvas.polygon(std::array{at + Point(0, -4), at + Point(4, 0), at + Point(0, 4), at + Point(-4, 0)},
+                   palette::vermilion);
+    canvas.text(area.x + 13, y, fit_text(panel.marks, area.width - 13, Font::small),
+                mix(palette::vermilion, palette::black, 0.25F), Font::small);
+}
+
+}  // namespace
+
+void size_panels(int side, Sheet& sheet) {
+    const double shape = std::sqrt(std::clamp(sheet.framing.size.x / sheet.framing.size.y, 0.62, 2.6));
+    sheet.panel_width = static_cast<int>(side * shape);
+    sheet.panel_height = static_cast<int>(side / shape);
+}
+
+DrawnSheet draw_sheet(const Sheet& sheet) {
+    std::vector<const Panel*> panels;
+    for (const PanelRow& row : sheet.rows) {
+        for (const Panel& panel : row.panels) panels.push_back(&panel);
+    }
+    const bool has_details = std::ranges::any_of(panels, [](const Panel* panel) { return !panel->detail.empty(); });
+    // There is always room for marks, so that adding an event doesn't move every frame.
+    const int words_height = line_height * (has_details ? 3 : 2) + 2;
+    const int pitch_x = sheet.panel_width + gap;
+    const int pitch_y = sheet.panel_height + words_height + gap / 2;
+
+    DrawnSheet drawn{.framing = sheet.framing};
+    std::vector<int> row_tops;
+    int y = margin + title_height;
+    for (const PanelRow& row : sheet.rows) {
+        row_tops.push_back(y);
+        y += row.title.empty() ? 0 : line_height + 4;
+        for (int i = 0; i < std::ssize(row.panels); ++i) {
+            drawn.places.push_back({{margin + i % sheet.columns * pitch_x, y + i / sheet.columns * pitch_y,
+                                     sheet.panel_width, sheet.panel_height + words_height},
+                                    row.panels[i].time});
+        }
+        y += (static_cast<int>(row.panels.size()) + sheet.columns - 1) / sheet.columns * pitch_y;
+        require_image_size(1, y);
+    }
+    const int heading =
+        std::min(text_width(sheet.title, Font::bold) + text_width(sheet.subtitle) + 3 * margin, widest_heading);
+    drawn.image = Image(std::max<std::int64_t>(2 * margin - gap + std::int64_t{sheet.columns} * pitch_x, heading),
+                        y + margin / 2);
+
+    Canvas page(drawn.image);
+    page.fill(page.area(), palette::page);
+    const int width = drawn.image.width() - margin;
+    const int end =
+        page.text(margin, margin + 11, fit_text(sheet.title, width - margin, Font::bold), palette::ink, Font::bold) +
+        margin;
+    page.text(end, margin + 11, fit_text(sheet.subtitle, width - end), palette::faint_ink);
+    for (std::size_t i = 0; i < sheet.rows.size(); ++i)
+        page.text(margin, row_tops[i] + 11, sheet.rows[i].title, sheet.rows[i].color, Font::bold);
+    parallel_for(panels.size(), [&](std::size_t i) {
+        const Rect& area = drawn.places[i].area;
+        Canvas picture(drawn.image, {area.x, area.y, area.width, sheet.panel_height});
+        draw_picture(picture, sheet, *panels[i]);
+        Canvas words(drawn.image, {area.x, area.y + sheet.panel_height, area.width, words_height});
+        draw_words(words, *panels[i], has_details);
+    });
+    return drawn;
+}
+
+}  // namespace animstep

@@ -1,0 +1,132 @@
+#include <algorithm>
+#include <animstep/bake/stretches.hpp>
+#include <animstep/base/fail.hpp>
+#include <animstep/base/quantity.hpp>
+#include <animstep/base/text.hpp>
+#include <animstep/render/strip_frames.hpp>
+#include <animstep/sequence/timeline.hpp>
+#include <animstep/sequence/timeline_events.hpp>
+#include <utility>
+
+namespace animstep {
+namespace {
+
+constexpr std::size_t most_marks = 12;
+constexpr std::size_t most_path_points = 5'000'000;
+
+void add_marks(const std::vector<std::string>& names, std::vector<std::string>& marks) {
+    for (const std::string& name : names) {
+        if (marks.size() < most_marks) marks.push_back(name);
+    }
+}
+
+void extend_paths(const Sequence& scene, const Pose& pose, const std::vector<Affine>& world,
+                  const Sequence*& path_scene, StripRun& run) {
+    if (std::exchange(path_scene, &scene) != &scene) run.paths.assign(world.size(), {});
+    for (EntityId entity = 0; entity < world.size(); ++entity) {
+        if (is_shown(pose, entity)) run.paths[entity].push_back(world[entity][3]);
+        if (run.paths[entity].size() * world.size() > most_path_points)
+            fail("the trails have too many dots; pick a stretch with --from and --to");
+    }
+}
+
+/// The cuts in (from, to] of a scene's own time.
+void add_cuts(const Sequence& scene, Time from, Time to, std::vector<std::string>& marks) {
+    for (const Track& track : scene.tracks) {
+        for (std::size_t key = 0; track.kind == TrackKind::camera && track.plays() && key < track.size(); ++key) {
+            const Time time = track.times[key];
+            const bool passed =
+                from <= to ? time > from && time <= to : time > from || time <= to;  // round a loop's seam
+            if (!passed || time == Time{} || track.entities[key] == no_entity) continue;
+            add_marks({"cut to " + scene.entities[track.entities[key]].id}, marks);
+        }
+    }
+}
+
+}  // namespace
+
+StripRun sampled_run(const Sequence& sequence, const StripSpan& span) {
+    const Time from = span.from.value_or(Time{});
+    const Time to = span.to.value_or(std::max(from, total_length(sequence)));
+    if (to < from) fail("--to comes before --from");
+    std::vector<Poser> posers;
+    for (const Sequence& scene : scenes_of(sequence)) posers.emplace_back(scene);
+    TimelineEvents events(sequence);
+    if (from > Time{}) std::ignore = events.advance_to(from - one_tick);
+
+    StripRun run;
+    std::optional<Moment> previous;
+    for (int i = 0; i < span.count; ++i) {
+        const Time time = from + scaled(to - from, i, std::max(span.count - 1, 1));
+        const Moment moment = moment_at(sequence, time);
+        const Sequence& scene = scenes_of(sequence)[moment.scene];
+        const Pose& pose = posers[moment.scene].at(moment.time);
+        StripFrame& frame =
+            run.frames.emplace_back(StripFrame{make_shot(scene, pose, stacked_opacity(moment.fade, pose.fade)), time});
+        if (!sequence.scenes.empty()) frame.detail = scene.name;
+        if (previous && previous->scene == moment.scene) {
+            const bool backwards = scene.timing.loop == Loop::pingpong && moment.time < previous->time;
+            add_cuts(scene, backwards ? moment.time : previous->time, backwards ? previous->time : moment.time,
+                     frame.marks);
+        }
+        add_marks(events.advance_to(time), frame.marks);
+        previous = moment;
+    }
+    const Sequence* path_scene = nullptr;
+    for (const Time offset : span.paths ? frame_times(sequence.rate, to - from) : std::vector<Time>{}) {
+        const Moment moment = moment_at(sequence, from + offset);
+        const Sequence& scene = scenes_of(sequence)[moment.scene];
+        const Pose& pose = posers[moment.scene].at(moment.time);
+        extend_paths(scene, pose, world_transforms(scene, pose), path_scene, run);
+    }
+    return run;
+}
+
+StripRun simulated_run(const Sequence& sequence, const StripSpan& span, const Trace& trace, const ClockSpec& clock,
+                       const LoopOptions& loop_options, const DrawOptions& draw) {
+    // A first pass with the clock alone finds the stretch's frames.
+    const Time from = span.from.value_or(Time{});
+    const bool consecutive = span.from && !span.to && !span.paths;
+    const Time to = span.to.value_or(span.from ? from + total_length(sequence) : total_length(sequence));
+    std::int64_t first = -1;
+    std::int64_t frames = 0;
+    for (FrameLoop loop(trace, clock, loop_options); loop.next();) {
+        if (loop.frame().wall < from) continue;
+        if (frames > 0 && (consecutive ? frames == span.count : loop.frame().wall > to)) break;
+        if (frames++ == 0) first = loop.frame().index;
+    }
+    if (to < from) fail("--to comes before --from");
+    if (frames == 0) fail("the trace ends before {}; lower --from", describe(from));
+
+    StripRun run{
+        fmt::format("{} at {} Hz, {} blend", clock.label, trimmed_decimals(clock.hz.hz(), 3), to_string(draw.blend))};
+    if (!clock.fixed()) run.title = clock.label;
+    const std::int64_t count = std::min<std::int64_t>(span.count, frames);
+    FrameLoop loop(trace, clock, loop_options);
+    Stage stage(sequence, draw);
+    const Sequence* path_scene = nullptr;
+    std::vector<std::string> marks;
+    EntityId camera = no_entity;
+    while (loop.next() && loop.frame().index < first + frames) {
+        const Frame& frame = loop.frame();
+        const Picture& picture = stage.play(loop);
+        const Sequence& scene = scenes_of(sequence)[picture.scene];
+        const EntityId last_camera = std::exchange(camera, picture.drawn.pose.camera);
+        if (frame.index < first) continue;
+        if (camera != last_camera && camera != no_entity && frame.index > 0)
+            add_marks({"cut to " + scene.entities[camera].id}, marks);
+        add_marks(picture.fired, marks);
+        if (span.paths) extend_paths(scene, picture.drawn.pose, picture.drawn.world, path_scene, run);
+        if (frame.index - first != std::ssize(run.frames) * (frames - 1) / std::max<std::int64_t>(count - 1, 1))
+            continue;
+        if (std::ssize(run.frames) == count) continue;
+        run.frames.push_back(
+            {{&scene, picture.drawn.pose, picture.drawn.world, picture.fade},
+             frame.wall,
+             fmt::format("#{}  {}  alpha {:.2f}", frame.index, counted(frame.steps, "step"), frame.alpha),
+             std::exchange(marks, {})});
+    }
+    return run;
+}
+
+}  // namespace animstep

@@ -1,0 +1,198 @@
+#include <algorithm>
+#include <animstep/base/fail.hpp>
+#include <animstep/base/parallel.hpp>
+#include <animstep/base/quantity.hpp>
+#include <animstep/base/text.hpp>
+#include <animstep/base/trig.hpp>
+#include <animstep/render/view.hpp>
+#include <animstep/sequence/hierarchy.hpp>
+#include <glm/common.hpp>
+#include <glm/geometric.hpp>
+
+namespace animstep {
+namespace {
+
+constexpr std::array<Named<View>, 5> views{{{"front", View::front},
+                                            {"side", View::side},
+                                            {"top", View::top},
+                                            {"three-quarter", View::three_quarter},
+                                            {"camera", View::camera}}};
+
+/// Characters face +Z when Y is up, as in glTF, and -Y when Z is up. From the side they face right.
+std::array<glm::dvec3, 3> axes_of(View view, Up up) {
+    const auto yaw = portable::sincos_degrees(view == View::side ? -90 : view == View::three_quarter ? -55 : 0);
+    const auto pitch = portable::sincos_degrees(view == View::top ? 90 : view == View::three_quarter ? 16 : 0);
+    std::array<glm::dvec3, 3> axes{{{yaw.cos, 0, -yaw.sin},
+                                    {-yaw.sin * pitch.sin, pitch.cos, -yaw.cos * pitch.sin},
+                                    {yaw.sin * pitch.cos, pitch.sin, yaw.cos * pitch.cos}}};
+    for (glm::dvec3& axis : axes) axis = up == Up::z ? glm::dvec3(axis.x, -axis.z, axis.y) : axis;
+    return axes;
+}
+
+struct Box {
+    Point low{1e300};
+    Point high{-1e300};
+
+    void add(const Point& point) {
+        if (!(std::abs(point.x) < 1e30 && std::abs(point.y) < 1e30)) return;
+        low = glm::min(low, point);
+        high = glm::max(high, point);
+    }
+    [[nodiscard]] bool empty() const { return low.x > high.x; }
+    [[nodiscard]] Point size() const { return empty() ? Point(0) : high - low; }
+    [[nodiscard]] double longest() const { return std::max(size().x, size().y); }
+};
+
+/// Around everything drawn in each shot: as it is, and counted from the root.
+std::vector<std::array<Box, 2>> boxes_of(std::span<const Shot> shots, View view, Parts parts) {
+    std::vector<std::array<Box, 2>> boxes(shots.size());
+    parallel_for(shots.size(), [&](std::size_t index) {
+        const Figure figure = figure_of(shots[index], parts);
+        for (const bool follows : {false, true}) {
+            const Lens lens({.view = view, .follows = follows}, shots[index], root_of(*shots[index].scene),
+                            {0, 0, 1, 1});
+            const auto add = [&](const Vec3& point) { boxes[index][follows ? 1 : 0].add(lens.to_view(point)); };
+            std::ranges::for_each(figure.vertices, add);
+            for (const Figure::Blob& blob : figure.blobs) std::ranges::for_each(blob.points, add);
+            for (const Figure::Bone& bone : figure.bones) std::ranges::for_each(std::array{bone.from, bone.to}, add);
+        }
+    });
+    return boxes;
+}
+
+View usual_view(std::span<const Shot> shots) {
+    bool flat = true;
+    for (const Shot& shot : shots) {
+        if (shot.pose.camera != no_entity) return View::camera;
+        const std::vector<bool> cameras = cameras_in(*shot.scene);
+        for (std::size_t entity = 0; entity < shot.world.size(); ++entity) {
+            const Affine& world = shot.world[entity];
+            const bool in_plane = world[3].z == 0 || (shot.scene->view && shot.scene->up == Up::y);
+            flat = flat && (cameras[entity] || (in_plane && world[2].x == 0 && world[2].y == 0));
+        }
+        flat = flat && !shot.scene->geometry && shot.scene->up == Up::y;
+    }
+    return flat ? View::front : View::three_quarter;
+}
+
+/// To three digits of the frame's size, so that a tiny change of motion seldom moves the picture, and the printed
+/// framing is the one that was used.
+double tidy(double value, double size) {
+    const double step = round_step(size / 200);
+    return try_number(fmt::format("{:.9g}", std::round(value / step) * step)).value_or(0);
+}
+
+}  // namespace
+
+View parse_view(std::string_view name) { return choose("view", name, views); }
+
+std::string_view to_string(View view) { return name_of(view, views); }
+
+std::string to_string(const Framing& framing) {
+    return fmt::format("{},{},{},{},{}{}", to_string(framing.view), framing.centre.x + 0.0, framing.centre.y + 0.0,
+                       framing.size.x, framing.size.y, framing.follows ? ",follow" : "");
+}
+
+Framing parse_framing(std::string_view text) {
+    const std::vector<std::string_view> parts = split(text, ',');
+    if (parts.size() != 5 && (parts.size() != 6 || trim(parts[5]) != "follow")) {
+        fail("{} is not a framing; write VIEW,X,Y,WIDTH,HEIGHT as `strip` prints it, or name an earlier strip's PNG",
+             quote(text));
+    }
+    const Framing framing{parse_view(parts[0]),
+                          {parse_number(parts[1]), parse_number(parts[2])},
+                          {parse_number(parts[3]), parse_number(parts[4])},
+                          parts.size() == 6};
+    if (!(framing.size.x > 1e-20 && framing.size.y > 1e-20)) fail("a framing's width and height must be above 0");
+    return framing;
+}
+
+Lens::Lens(const Framing& framing, const Shot& shot, EntityId anchor, const Rect& area)
+    : axes_(axes_of(framing.view, shot.scene->up)),
+      centre_(framing.centre),
+      middle_(area.x + area.width / 2.0, area.y + area.height / 2.0),
+      scale_(std::min(area.width / framing.size.x, area.height / framing.size.y)),
+      span_(area.width / scale_) {
+    if (framing.view == View::camera && shot.pose.camera != no_entity) {
+        const Affine& camera = shot.world[shot.pose.camera];
+        for (int axis = 0; axis < 3; ++axis) axes_[axis] = glm::normalize(glm::dvec3(camera[axis]));
+        origin_ = camera[3];
+        const auto fov = shot.scene->entities[shot.pose.camera].fov;
+        if (!fov) return;
+        const auto [sin, cos] = portable::sincos_degrees(*fov / 2);
+        perspective_ = true;
+        centre_ = {};
+        scale_ = area.height / 2.0 * cos / sin;
+    } else if (framing.follows && anchor != no_entity) {
+        origin_ = shot.world[anchor][3];
+        origin_[shot.scene->up == Up::y ? 1 : 2] = 0;
+    }
+}
+
+glm::dvec3 Lens::to_view(const glm::dvec3& world) const {
+    const glm::dvec3 offset = world - origin_;
+    return {glm::dot(offset, axes_[0]), glm::dot(offset, axes_[1]), glm::dot(offset, axes_[2])};
+}
+
+std::optional<glm::dvec3> Lens::project(const glm::dvec3& world) const {
+    const glm::dvec3 view = to_view(world);
+    if (perspective_ && view.z > -1e-6) return {};
+    const double nearness = perspective_ ? -1 / view.z : 1;
+    const glm::dvec3 result(middle_.x + (view.x * nearness - centre_.x) * scale_,
+                            middle_.y - (view.y * nearness - centre_.y) * scale_, perspective_ ? nearness : view.z);
+    return std::abs(result.x) + std::abs(result.y) + std::abs(result.z) < 1e30 ? std::optional(result) : std::nullopt;
+}
+
+glm::dvec3 Lens::ground_point(Up up, bool edge_on) const {
+    const int height = up == Up::y ? 1 : 2;
+    glm::dvec3 point = origin_ + axes_[0] * centre_.x + axes_[1] * centre_.y;
+    if (!edge_on) point -= axes_[2] * (point[height] / axes_[2][height]);
+    if (perspective_) point -= axes_[2] * span_;
+    point[height] = 0;
+    return point;
+}
+
+EntityId root_of(const Sequence& scene) {
+    std::vector<bool> travels(scene.entities.size());
+    for (const Track& track : scene.tracks) {
+        const bool places = track.kind == TrackKind::position || track.kind == TrackKind::transform;
+        if (places && track.plays() && !is_constant(track)) travels[track.target] = true;
+    }
+    const std::vector<bool> cameras = cameras_in(scene);
+    for (const EntityId entity : rest_hierarchy(scene).order) {
+        if (travels[entity] && !cameras[entity]) return entity;
+    }
+    return scene.entities.empty() ? no_entity : 0;
+}
+
+Framing fit_framing(std::span<const Shot> shots, const FramingRequest& request) {
+    Framing framing{.view = request.view.value_or(usual_view(shots)), .follows = request.follow.value_or(false)};
+    const Sequence& first = *shots[0].scene;
+    if (first.view &&
+        (framing.view == View::camera || (framing.view == View::front && !request.follow.value_or(false)))) {
+        framing.size = *first.view;
+        return framing;
+    }
+    std::array<Box, 2> whole;
+    for (const std::array<Box, 2>& boxes : boxes_of(shots, framing.view, request.parts)) {
+        for (std::size_t i = 0; i < 2 && !boxes[i].empty(); ++i) {
+            whole[i].add(boxes[i].low);
+            whole[i].add(boxes[i].high);
+        }
+    }
+    const bool is_rig = std::ranges::count(first.entities, Shape::joint, &Entity::shape) >= 8;
+    if (!request.follow && framing.view != View::camera)
+        framing.follows = is_rig && whole[0].longest() > 1.5 * whole[1].longest();
+    const Box& box = whole[framing.follows ? 1 : 0];
+    if (box.empty()) return framing;
+    const double longest = box.longest() > 1e-12 ? box.longest() : 1;
+    // A camera shows what is in front of it in the middle.
+    const Point middle = framing.view == View::camera ? Point(0) : (box.low + box.high) / 2.0;
+    const Point size =
+        glm::max(glm::max(box.high - middle, middle - box.low) * 2.0 + longest * 0.12, Point(longest * 0.3));
+    framing.centre = {tidy(middle.x, longest), tidy(middle.y, longest)};
+    framing.size = {tidy(size.x, longest), tidy(size.y, longest)};
+    return framing;
+}
+
+}  // namespace animstep

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <animstep/sequence/sequence.hpp>
+#include <animstep/verify/finding.hpp>
+
+namespace animstep {
+
+/// What can't be right at any frame rate: stray, repeated and backwards events, bad quaternions, and a seam that pops.
+[[nodiscard]] std::vector<Finding> check_content(const Sequence& scene);
+
+}  // namespace animstep

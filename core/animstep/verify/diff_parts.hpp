@@ -1,0 +1,17 @@
+#pragma once
+
+#include <animstep/verify/diff.hpp>
+
+// The comparisons behind diff_clips. Each adds to the pair's changes.
+namespace animstep {
+
+/// Fills in the profile, and names the joints where changes start.
+void compare_poses(const Sampler& before, const Sampler& after, const DiffOptions& options, ClipDiff& diff);
+
+/// Events, cuts, visibility, parents, weights and values.
+void compare_tracks(const DiffOptions& options, ClipDiff& diff);
+
+/// The frames of `--rate`, up to the end of the longer clip.
+[[nodiscard]] std::vector<Time> compared_frames(const ClipDiff& diff, Rate rate);
+
+}  // namespace animstep

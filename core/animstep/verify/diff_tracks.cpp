@@ -1,0 +1,225 @@
+#include <algorithm>
+#include <animstep/base/fail.hpp>
+#include <animstep/base/text.hpp>
+#include <animstep/sequence/float_time.hpp>
+#include <animstep/sequence/signal.hpp>
+#include <animstep/verify/diff_parts.hpp>
+#include <map>
+#include <set>
+
+namespace animstep {
+namespace {
+
+Time slack_at(Time time) { return std::max(float_slack(time), nanoseconds(1000)); }
+
+/// The tracks that win, by what they drive.
+class Drivers {
+public:
+    explicit Drivers(const Sequence& sequence) {
+        for (const Track& track : sequence.tracks) {
+            if (!track.plays()) continue;
+            if (is_value(track.kind)) values[track.name] = &track;
+            if (!is_value(track.kind)) others_[{track.kind, track.target}] = &track;
+        }
+    }
+
+    [[nodiscard]] const Track* find(TrackKind kind, EntityId target = no_entity) const {
+        const auto found = others_.find({kind, target});
+        return found == others_.end() ? nullptr : found->second;
+    }
+
+    std::map<std::string, const Track*> values;
+
+private:
+    std::map<std::pair<TrackKind, EntityId>, const Track*> others_;
+};
+
+/// A held track, or the state that stands where there is none. Entities are held as their ids.
+struct Held {
+    const Track* track = nullptr;
+    std::int64_t otherwise = 0;
+    Time end;
+
+    [[nodiscard]] std::int64_t at(Time time) const {
+        const auto key = track == nullptr ? std::nullopt : key_at(*track, std::min(time, end));
+        if (!key) return otherwise;
+        return track->entities.empty() ? static_cast<std::int64_t>(track->values[*key]) : track->entities[*key];
+    }
+};
+
+class TrackComparer {
+public:
+    TrackComparer(const DiffOptions& options, ClipDiff& diff)
+        : options_(&options),
+          diff_(&diff),
+          a_(diff.before),
+          b_(diff.after),
+          ours_(*a_),
+          theirs_(*b_),
+          end_(std::max(a_->timing.duration, b_->timing.duration)) {
+        if (options.rate) frames_ = compared_frames(diff, *options.rate);
+    }
+
+    void run() {
+        compare_held("cut", "the camera", TrackKind::camera, {}, no_entity, no_entity);
+        compare_held("fade", "the fade", TrackKind::fade, {}, 0, 0);
+        for (const EntityPair& pair : diff_->pairs) {
+            const Entity& a = a_->entities[pair.expected];
+            const Entity& b = b_->entities[pair.actual];
+            compare_held("visibility", quote(a.id), TrackKind::visible, pair, a.visible ? 1 : 0, b.visible ? 1 : 0);
+            if (ours_.find(TrackKind::parent, pair.expected) != nullptr ||
+                theirs_.find(TrackKind::parent, pair.actual) != nullptr) {
+                compare_held("parent", "the parent of " + quote(a.id), TrackKind::parent, pair, a.parent, b.parent);
+            }
+            compare_weights(pair);
+        }
+        compare_values();
+    }
+
+private:
+    static std::string state_name(const Sequence& sequence, TrackKind kind, std::int64_t state) {
+        if (kind == TrackKind::visible) return state != 0 ? "visible" : "hidden";
+        if (kind == TrackKind::fade) return std::to_string(state);
+        return state == no_entity ? "none" : quote(sequence.entities[state].id);
+    }
+
+    void compare_held(const char* change, const std::string& what, TrackKind kind, const EntityPair& pair,
+                      std::int64_t ours, std::int64_t theirs) {
+        const Held a{ours_.find(kind, pair.expected), ours, a_->timing.duration};
+        const Held b{theirs_.find(kind, pair.actual), theirs, b_->timing.duration};
+        std::set<Time> times{Time{}};
+        for (const Track* track : {a.track, b.track}) {
+            if (track == nullptr) continue;
+            frames_.empty() ? times.insert(track->times.begin(), track->times.end())
+                            : times.insert(frames_.begin(), frames_.end());
+        }
+        const auto agree = [&](Time time) {
+            const std::int64_t state = a.at(time + slack_at(time));
+            const bool names_entity = (kind == TrackKind::camera || kind == TrackKind::parent) && state != no_entity;
+            if (names_entity && diff_->match[state] == no_entity) return false;
+            return (names_entity ? diff_->match[state] : state) == b.at(time + slack_at(time));
+        };
+        const auto from = std::ranges::find_if_not(times, agree);
+        if (from == times.end()) return;
+        const auto to = std::find_if(from, times.end(), agree);
+        const Time probe = *from + slack_at(*from);
+        diff_->changes.push_back(
+            {change, pair.expected == no_entity ? std::string(to_string(kind)) : a_->entities[pair.expected].id,
+             fmt::format("from {} to {}, {} was {} and is now {}", describe(*from),
+                         describe(to == times.end() ? end_ : *to), what, state_name(*a_, kind, a.at(probe)),
+                         state_name(*b_, kind, b.at(probe))),
+             *from});
+    }
+
+    void compare_blended(const char* change, const std::string& subject, const std::string& what, const Track& a,
+                         const Track& b) {
+        if (a.lanes != b.lanes || a.kind != b.kind) {
+            diff_->changes.push_back({change, subject,
+                                      fmt::format("{} changed from {} of {} to {} of {}", what, to_string(a.kind),
+                                                  counted(a.lanes, "number"), to_string(b.kind), b.lanes)});
+            return;
+        }
+        if (a.lanes == 0) return;
+        const ValueError error = frames_.empty() ? value_error(a, b, end_) : value_error(a, b, frames_);
+        if (error.difference <= options_->value_tolerance) return;
+        diff_->changes.push_back(
+            {change, subject, fmt::format("{} changed by {:.4g} at {}", what, error.difference, describe(error.time)),
+             error.time, error.difference});
+    }
+
+    void compare_weights(const EntityPair& pair) {
+        const auto weights_of = [](const Drivers& drivers, const Sequence& sequence, EntityId entity) {
+            if (const Track* track = drivers.find(TrackKind::weights, entity)) return *track;
+            const std::vector<float>& rest = sequence.entities[entity].weights;
+            return Track{.kind = TrackKind::weights, .lanes = rest.size(), .times = {Time{}}, .values = rest};
+        };
+        const std::string& id = a_->entities[pair.expected].id;
+        compare_blended("weights", id, "the morph weights of " + quote(id), weights_of(ours_, *a_, pair.expected),
+                        weights_of(theirs_, *b_, pair.actual));
+    }
+
+    void compare_values() {
+        for (const auto& [name, track] : ours_.values) {
+            const auto other = theirs_.values.find(name);
+            if (other == theirs_.values.end())
+                diff_->changes.push_back({"value-removed", name, "the value " + quote(name) + " was removed"});
+            if (other != theirs_.values.end())
+                compare_blended("value", name, "the value " + quote(name), *track, *other->second);
+        }
+        for (const auto& [name, track] : theirs_.values) {
+            if (!ours_.values.contains(name))
+                diff_->changes.push_back({"value-added", name, "the value " + quote(name) + " was added"});
+        }
+    }
+
+    const DiffOptions* options_;
+    ClipDiff* diff_;
+    const Sequence* a_;
+    const Sequence* b_;
+    Drivers ours_;
+    Drivers theirs_;
+    Time end_;
+    std::vector<Time> frames_;
+};
+
+/// Takes the times that both lists have out of both.
+void drop_common(std::vector<Time>& a, std::vector<Time>& b) {
+    std::vector<Time> only_a;
+    std::vector<Time> only_b;
+    for (std::size_t i = 0, j = 0; i < a.size() || j < b.size();) {
+        if (i < a.size() && j < b.size() && abs(a[i] - b[j]) <= slack_at(a[i])) {
+            ++i;
+            ++j;
+        } else if (j == b.size() || (i < a.size() && a[i] < b[j])) {
+            only_a.push_back(a[i++]);
+        } else {
+            only_b.push_back(b[j++]);
+        }
+    }
+    a = std::move(only_a);
+    b = std::move(only_b);
+}
+
+/// Pairs what is left in order. The longer list gives up a time when its next one is closer.
+void report_event(const std::string& name, const std::vector<Time>& a, const std::vector<Time>& b,
+                  std::vector<Change>& changes) {
+    for (std::size_t i = 0, j = 0; i < a.size() || j < b.size();) {
+        const std::size_t left_a = a.size() - i;
+        const std::size_t left_b = b.size() - j;
+        if (left_a > left_b && (left_b == 0 || abs(a[i + 1] - b[j]) < abs(a[i] - b[j]))) {
+            changes.push_back({"event-removed", name,
+                               fmt::format("the event {} at {} was removed", quote(name), describe(a[i])), a[i]});
+            ++i;
+        } else if (left_b > left_a && (left_a == 0 || abs(b[j + 1] - a[i]) < abs(b[j] - a[i]))) {
+            changes.push_back(
+                {"event-added", name, fmt::format("the event {} was added at {}", quote(name), describe(b[j])), b[j]});
+            ++j;
+        } else {
+            changes.push_back(
+                {"event-moved", name,
+                 fmt::format("the event {} moved from {} to {}", quote(name), describe(a[i]), describe(b[j])), a[i],
+                 (b[j] - a[i]).seconds()});
+            ++i;
+            ++j;
+        }
+    }
+}
+
+void compare_events(ClipDiff& diff) {
+    std::map<std::string, std::array<std::vector<Time>, 2>> times;
+    for (const Signal& signal : signals_of(*diff.before)) times[signal.name][0].push_back(signal.time);
+    for (const Signal& signal : signals_of(*diff.after)) times[signal.name][1].push_back(signal.time);
+    for (auto& [name, sides] : times) {
+        drop_common(sides[0], sides[1]);
+        report_event(name, sides[0], sides[1], diff.changes);
+    }
+}
+
+}  // namespace
+
+void compare_tracks(const DiffOptions& options, ClipDiff& diff) {
+    compare_events(diff);
+    TrackComparer(options, diff).run();
+}
+
+}  // namespace animstep

@@ -1,0 +1,143 @@
+#include <algorithm>
+#include <animstep/base/fail.hpp>
+#include <animstep/base/quantity.hpp>
+#include <animstep/base/text.hpp>
+#include <animstep/verify/judge.hpp>
+#include <utility>
+
+namespace animstep {
+namespace {
+
+/// The firings due under one name, each to be claimed once.
+struct Queue {
+    std::vector<const Due*> required;
+    std::vector<const Due*> optional;
+    std::size_t next = 0;  // the required ones before this were claimed or missed
+    const Due* last_claimed = nullptr;
+    std::size_t last_move = 0;
+};
+
+class Judge {
+public:
+    Judge(const Session& session, std::span<const Signal> signals, Time slack, Findings& findings)
+        : session_(&session), signals_(signals), slack_(slack), findings_(&findings) {}
+
+    std::vector<Firing> run(std::span<const Due> all_due) {
+        for (const Due& due : all_due) {
+            Queue& queue = queues_[signals_[due.signal].name];
+            (due.optional ? queue.optional : queue.required).push_back(&due);
+        }
+        std::vector<Firing> firings;
+        for (const auto& [move, name] : session_->log) {
+            const Due* due = claim(queues_[name], move);
+            if (due != nullptr) check_order(*due, move);
+            if (due == nullptr) due = report_extra(name, move);
+            firings.push_back({name, move, due != nullptr ? std::optional(*due) : std::nullopt});
+        }
+        for (auto& [name, queue] : queues_) skip_missed(queue, session_->moves.size());
+        return firings;
+    }
+
+private:
+    void report(const char* rule, const Due& due, std::size_t move, const std::string& problem) {
+        const Signal& signal = signals_[due.signal];
+        if (!findings_->has_room(rule, signal.name)) return;
+        findings_->add({rule, signal.name,
+                        fmt::format("{}, due at {}, {}", quote(signal.name), describe(due.position), problem),
+                        key_location(session_->clip->tracks[signal.track], signal.key), due.position,
+                        session_->moves[move].frame});
+    }
+
+    void skip_missed(Queue& queue, std::size_t move) {
+        for (; queue.next < queue.required.size() && queue.required[queue.next]->latest < move; ++queue.next) {
+            const Due& due = *queue.required[queue.next];
+            report("lost", due, due.move, "should have fired in " + describe_frame(*session_, due.move));
+        }
+    }
+
+    const Due* claim(Queue& queue, std::size_t move) {
+        skip_missed(queue, move);
+        const Due* due = nullptr;
+        const bool required = queue.next < queue.required.size() && queue.required[queue.next]->earliest <= move;
+        if (required) due = queue.required[queue.next++];
+        if (!required) {
+            std::erase_if(queue.optional, [&](const Due* each) { return each->latest < move; });
+            const auto found =
+                std::ranges::find_if(queue.optional, [&](const Due* each) { return each->earliest <= move; });
+            if (found == queue.optional.end()) return nullptr;
+            due = *found;
+            queue.optional.erase(found);
+        }
+        queue.last_claimed = due;
+        queue.last_move = move;
+        return due;
+    }
+
+    /// Events that share a moment may fire in any order, but a lap's last comes before the next lap's first.
+    void check_order(const Due& due, std::size_t move) {
+        // An optional firing may have been matched to the wrong one of two, so it says nothing about order.
+        if (due.direction == 0 || due.optional || has_optional_twin(due)) return;
+        const Due* earlier = std::exchange(furthest_, &due);
+        if (earlier == nullptr || earlier->sweep != due.sweep) return;
+        const Time behind = (earlier->position - due.position) * due.direction;
+        if (behind <= slack_ && (behind < Time{} || (earlier->lap - due.lap) * due.direction <= 0)) return;
+        furthest_ = earlier;
+        report("order", due, move,
+               fmt::format("fired after {}, due at {}, in {}", quote(signals_[earlier->signal].name),
+                           describe(earlier->position), describe_frame(*session_, move)));
+    }
+
+    [[nodiscard]] bool has_optional_twin(const Due& due) {
+        return std::ranges::any_of(queues_[signals_[due.signal].name].optional, [&](const Due* each) {
+            return each->earliest <= due.latest && each->latest >= due.earliest;
+        });
+    }
+
+    /// Returns the firing that this one repeats, if it is a repeat.
+    const Due* report_extra(const std::string& name, std::size_t move) {
+        Queue& queue = queues_[name];
+        const Move& made = session_->moves[move];
+        const Due* last = queue.last_claimed;
+        if (last != nullptr && made.op == Move::Op::advance && move <= std::max(last->latest, queue.last_move) + 1) {
+            queue.last_move = move;
+            report("doubled", *last, move, "fired again in " + describe_frame(*session_, move));
+            return last;
+        }
+        if (!findings_->has_room("unexpected", name)) return nullptr;
+        const auto signal = std::ranges::find(signals_, name, &Signal::name);
+        const bool known = signal != signals_.end();
+        const char* why = !known                      ? "but the clip has no such event"
+                          : made.op == Move::Op::seek ? "which is a seek"
+                          : made.amount < Time{}      ? "which moves backwards"
+                                                      : "which doesn't pass it";
+        findings_->add({"unexpected", name,
+                        fmt::format("{} fired in {}, {}", quote(name), describe_frame(*session_, move), why),
+                        known ? key_location(session_->clip->tracks[signal->track], signal->key)
+                              : Location{session_->file, made.line},
+                        known ? std::optional(signal->time) : std::nullopt, made.frame});
+        return nullptr;
+    }
+
+    const Session* session_;
+    std::span<const Signal> signals_;
+    Time slack_;
+    Findings* findings_;
+    std::map<std::string, Queue> queues_;
+    const Due* furthest_ = nullptr;
+};
+
+}  // namespace
+
+std::vector<Firing> judge_log(const Session& session, std::span<const Signal> signals, std::span<const Due> due,
+                              Time slack, Findings& findings) {
+    return Judge(session, signals, slack, findings).run(due);
+}
+
+std::string describe_frame(const Session& session, std::size_t move) {
+    const Move& made = session.moves[move];
+    std::string text = fmt::format("frame {}", made.frame);
+    if (made.line != 0) text += fmt::format(" ({})", printable(to_string(Location{session.file, made.line})));
+    return session.description.empty() ? text : text + " " + session.description;
+}
+
+}  // namespace animstep

@@ -1,0 +1,122 @@
+#include <algorithm>
+#include <animstep/base/fail.hpp>
+#include <animstep/base/limits.hpp>
+#include <animstep/sequence/playback.hpp>
+#include <animstep/sequence/timeline.hpp>
+#include <animstep/timestep/frame_loop.hpp>
+#include <animstep/timestep/generators.hpp>
+#include <animstep/verify/session.hpp>
+#include <utility>
+
+namespace animstep {
+namespace {
+
+constexpr std::size_t most_moves = 20'000'000;
+
+void require_room(std::size_t moves) {
+    if (moves > most_moves)
+        fail("there are more frames or steps to check than the limit of {}; use a shorter trace or a lower --hz",
+             most_moves);
+}
+
+/// A loop goes round twice, so that a seam and what follows it are both seen.
+Time length_to_check(const Timing& timing) {
+    return timing.loop == Loop::once ? timing.duration : scaled(lap_length(timing), 2, 1);
+}
+
+}  // namespace
+
+void add_move(Session& session, Move::Op op, Time amount, std::uint32_t line) {
+    const Time before = session.moves.empty() ? Time{} : session.moves.back().wall;
+    const Time wall = scaled(before + (op == Move::Op::advance ? abs(amount) : Time{}), 1, 1);
+    session.moves.push_back({op, amount, std::ssize(session.moves), wall, line});
+}
+
+Session session_of(std::shared_ptr<const Sequence> clip, std::span<const Time> deltas, std::string description) {
+    require_room(deltas.size());
+    Session session{.clip = std::move(clip), .description = std::move(description)};
+    session.moves.reserve(deltas.size());
+    for (const Time delta : deltas) add_move(session, Move::Op::advance, delta);
+    return session;
+}
+
+Session stepped(const Session& frames, const ClockSpec& clock) {
+    Trace trace;
+    for (const Move& move : frames.moves) {
+        if (move.op == Move::Op::seek) continue;
+        if (move.amount < Time{})
+            fail_at({frames.file, move.line}, "a clock can't run backwards; leave out --clock and --hz");
+        trace.deltas.push_back(move.amount);
+    }
+    Session steps{.clip = frames.clip, .description = frames.description, .file = frames.file};
+    FrameLoop loop(trace, clock);
+    for (Move move : frames.moves) {
+        if (move.op == Move::Op::seek) {
+            steps.moves.push_back(move);
+            continue;
+        }
+        loop.next();
+        const Frame& frame = loop.frame();
+        require_room(steps.moves.size() + frame.steps);
+        for (std::int64_t step = frame.total_steps - frame.steps; step < frame.total_steps; ++step) {
+            move.amount = loop.step_time(step + 1) - loop.step_time(step);
+            steps.moves.push_back(move);
+        }
+    }
+    return steps;
+}
+
+void play(Session& session, Crossing rule, Reverse reverse) {
+    Playback playback(session.clip->timing, signals_of(*session.clip), rule, reverse);
+    session.log.clear();
+    for (std::size_t index = 0; index < session.moves.size(); ++index) {
+        const Move& move = session.moves[index];
+        for (const Fired& fired :
+             move.op == Move::Op::seek ? playback.seek(move.amount) : playback.advance(move.amount)) {
+            session.log.push_back({index, playback.signals()[fired.signal].name});
+        }
+        if (session.log.size() > limits::fired_events)
+            fail("playback fires more than the limit of {} events", limits::fired_events);
+    }
+}
+
+std::vector<Session> common_rate_sessions(const std::shared_ptr<const Sequence>& clip) {
+    constexpr std::array<Rate, 11> rates{
+        {{60}, {20}, {24}, {25}, {30}, {50}, {60000, 1001}, {90}, {120}, {144}, {240}}};
+    std::vector<Session> sessions;
+    for (const Rate rate : rates) {
+        const std::int64_t frames = frame_at(rate, length_to_check(clip->timing)) + 2;
+        if (frames > 1'000'000)
+            fail_at({clip->file}, "the clip is too long to try at every frame rate; give a --trace or --moves");
+        sessions.push_back(
+            session_of(clip, steady_trace(rate, frames).deltas, fmt::format("at {:.4g} fps", rate.hz())));
+    }
+    return sessions;
+}
+
+Session on_event_session(const std::shared_ptr<const Sequence>& clip) {
+    const std::vector<Time> marks = landmarks(*clip);
+    std::vector<Time> deltas;
+    Time position;
+    for (int lap = 0; lap < (clip->timing.loop == Loop::once ? 1 : 2); ++lap) {
+        for (const Time mark : marks) {
+            const Time target = lap_length(clip->timing) * lap + mark;
+            if (target > position) deltas.push_back(target - std::exchange(position, target));
+        }
+    }
+    deltas.push_back(milliseconds(1));
+    return session_of(clip, deltas, "with frames that land on each event");
+}
+
+std::vector<Time> landmarks(const Sequence& clip) {
+    std::vector<Time> marks{clip.timing.duration, lap_length(clip.timing)};
+    for (const Signal& signal : signals_of(clip)) {
+        marks.push_back(signal.time);
+        if (clip.timing.loop == Loop::pingpong) marks.push_back(lap_length(clip.timing) - signal.time);
+    }
+    std::ranges::sort(marks);
+    marks.erase(std::unique(marks.begin(), marks.end()), marks.end());
+    return marks;
+}
+
+}  // namespace animstep

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <animstep/sequence/signal.hpp>
+#include <animstep/timestep/clock.hpp>
+
+namespace animstep {
+
+struct Move {
+    enum class Op : std::uint8_t { advance, seek };
+
+    Op op = Op::advance;
+    Time amount;             ///< an advance's delta, or a seek's target
+    std::int64_t frame = 0;  ///< from 0; under a clock, the steps of one frame share it
+    Time wall;               ///< at the end of that frame
+    std::uint32_t line = 0;  ///< in a moves file
+};
+
+/// An event that a player fired.
+struct Logged {
+    std::size_t move = 0;
+    std::string name;
+};
+
+/// One playback from time 0: what was loaded, the moves made and, once it is played, what fired.
+struct Session {
+    std::shared_ptr<const Sequence> clip;
+    std::vector<Move> moves;
+    std::string description;  ///< "at 60 fps"
+    std::string file;         ///< the moves file, if it came from one
+    std::vector<Logged> log;
+    std::optional<std::string> unsupported;  ///< why a player stopped early; `moves` are then those that it made
+};
+
+/// Appends a move as the next frame.
+void add_move(Session& session, Move::Op op, Time amount, std::uint32_t line = 0);
+
+/// A frame for each delta.
+[[nodiscard]] Session session_of(std::shared_ptr<const Sequence> clip, std::span<const Time> deltas,
+                                 std::string description);
+
+/// The steps that a clock makes of the session's frames. Throws Error for a negative advance.
+[[nodiscard]] Session stepped(const Session& frames, const ClockSpec& clock);
+
+/// Fills the log by playing the moves under a crossing rule.
+void play(Session& session, Crossing rule, Reverse reverse);
+
+/// What `check` tries when it is given nothing: the common frame rates, 60 first, through two laps or past the end.
+[[nodiscard]] std::vector<Session> common_rate_sessions(const std::shared_ptr<const Sequence>& clip);
+
+/// Frames that end exactly on each event, and on each seam, for as long.
+[[nodiscard]] Session on_event_session(const std::shared_ptr<const Sequence>& clip);
+
+/// The times within a lap at which playback passes an event, a seam or a turn, rising.
+[[nodiscard]] std::vector<Time> landmarks(const Sequence& clip);
+
+}  // namespace animstep

@@ -47,7 +47,8 @@ public:
             result.sequence = convert([](const Track& track) { return track; });
             profile = measure(result.sequence);
         }
-        if (options_.tolerance && profile.worst.distance <= *options_.tolerance) reduce(result.sequence, profile);
+        if (options_.tolerance && !options_.keep_keys && profile.worst.distance <= *options_.tolerance)
+            reduce(result.sequence, profile);
 
         const PoseError& worst = profile.worst;
         result.pose_error = {worst.distance, worst.entity == no_entity ? "" : source_->entities[worst.entity].id,

@@ -13,6 +13,7 @@ struct BakeOptions {
     double reach = 0.1;                                ///< in the sequence's units
     double value_tolerance = default_value_tolerance;  ///< for each morph weight and each lane of a value track
     bool float_times = false;  ///< the result goes to glTF, so measure it with its times rounded to float32
+    bool keep_keys = false;    ///< check the tolerance, but reduce nothing
 };
 
 /// The largest error of one sort, and where it is.

@@ -112,6 +112,12 @@ double parse_number(std::string_view text) {
     return *value;
 }
 
+double parse_tolerance(std::string_view text) {
+    const double value = parse_number(text);
+    if (value < 0) fail("{} is negative; give 0 or more", quote(text));
+    return value;
+}
+
 std::int64_t parse_integer(std::string_view text, std::int64_t least, std::int64_t most) {
     std::optional<std::int64_t> value = try_integer(trim(text));
     if (!value) {

@@ -20,6 +20,8 @@ namespace animstep {
 [[nodiscard]] std::optional<Time> try_time_unit(std::string_view name);
 
 [[nodiscard]] double parse_number(std::string_view text);
+/// A number that isn't negative.
+[[nodiscard]] double parse_tolerance(std::string_view text);
 [[nodiscard]] std::int64_t parse_integer(std::string_view text, std::int64_t least, std::int64_t most);
 
 /// `1.5`, `1.5s`, `250ms` or, given a rate, `12f`. A time within a nanosecond of one of its frames is on that frame.

@@ -3,9 +3,11 @@
 #include <animstep/base/text.hpp>
 #include <animstep/formats/encoding.hpp>
 #include <animstep/formats/files.hpp>
+#include <animstep/formats/gltf_file.hpp>
 #include <animstep/formats/readers.hpp>
 #include <animstep/sequence/validate.hpp>
 #include <map>
+#include <set>
 
 namespace animstep {
 namespace {
@@ -131,6 +133,12 @@ Asset parse_asset(std::string bytes, const Path& path, const LoadOptions& option
         }
     }
     return asset;
+}
+
+std::vector<Path> files_behind(const Asset& asset) {
+    std::set<Path> files(asset.inputs.begin(), asset.inputs.end());
+    if (asset.gltf) files.insert(asset.gltf->files_used().begin(), asset.gltf->files_used().end());
+    return {files.begin(), files.end()};
 }
 
 const Sequence& find_clip(const Asset& asset, std::string_view clip) {

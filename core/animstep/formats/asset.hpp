@@ -35,6 +35,9 @@ struct Asset {
 /// The same from memory. `path` is for messages, and for finding the files that this one refers to.
 [[nodiscard]] Asset parse_asset(std::string bytes, const std::filesystem::path& path, const LoadOptions& options = {});
 
+/// The asset's inputs, and the files that drawing or baking it has read since, each once.
+[[nodiscard]] std::vector<std::filesystem::path> files_behind(const Asset& asset);
+
 /// By name, else by index. Throws Error, listing the clips, if there is no such clip.
 [[nodiscard]] const Sequence& find_clip(const Asset& asset, std::string_view clip);
 

@@ -108,11 +108,15 @@ Capture parse_capture(std::string bytes, const std::string& file, std::optional<
     return read_capture(Lines(std::move(bytes), file), unit);
 }
 
-std::size_t choose_stream(const Capture& capture, const StreamChoice& choice) {
+Stream& choose_stream(Capture& capture, const StreamChoice& choice) {
     for (const bool allow_desktop : {false, true}) {
-        for (std::size_t i = 0; i < capture.streams.size(); ++i) {
-            const Stream& stream = capture.streams[i];
-            if (fits(stream, choice) && (allow_desktop || !same_word(stream.process, "dwm.exe"))) return i;
+        for (Stream& stream : capture.streams) {
+            if (!fits(stream, choice) || (!allow_desktop && same_word(stream.process, "dwm.exe"))) continue;
+            const std::string note =
+                fmt::format("using {}, one of {} streams; choose with --process, --pid or --swap-chain",
+                            describe(stream), capture.streams.size());
+            if (capture.streams.size() > 1) capture.warnings.push_back(diagnostic({capture.file}, "note", note));
+            return stream;
         }
     }
     std::string list;
@@ -123,14 +127,7 @@ std::size_t choose_stream(const Capture& capture, const StreamChoice& choice) {
 
 Trace take_trace(Capture& capture, const StreamChoice& choice) {
     if (capture.sampled) fail_at({capture.file}, "{}", sampled_advice);
-    Stream& stream = capture.streams[choose_stream(capture, choice)];
-    if (capture.streams.size() > 1) {
-        capture.warnings.push_back(
-            diagnostic({capture.file}, "note",
-                       fmt::format("using {}, of {} streams; choose with --process, --pid or --swap-chain",
-                                   describe(stream), capture.streams.size())));
-    }
-    return std::move(stream.trace);
+    return std::move(choose_stream(capture, choice).trace);
 }
 
 std::string describe(const Stream& stream) {

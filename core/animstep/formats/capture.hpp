@@ -34,12 +34,11 @@ struct StreamChoice {
     std::optional<std::uint64_t> swap_chain;
 };
 
-/// The index of the busiest stream that fits the choice, the desktop compositor's only if no other does.
-/// Throws Error, listing the streams, if none fits.
-[[nodiscard]] std::size_t choose_stream(const Capture& capture, const StreamChoice& choice);
+/// The busiest stream that fits the choice, the desktop compositor's only if no other does. If there were others, a
+/// note in the capture's warnings says which it was. Throws Error, listing the streams, if none fits.
+[[nodiscard]] Stream& choose_stream(Capture& capture, const StreamChoice& choice);
 
-/// That stream's frames, for a clock. Adds a note to the capture's warnings if there were others.
-/// Throws Error for a capture that holds samples.
+/// That stream's frames, for a clock. Throws Error for a capture that holds samples.
 [[nodiscard]] Trace take_trace(Capture& capture, const StreamChoice& choice);
 
 /// "game.exe (pid 12, swap chain 0x1F)"

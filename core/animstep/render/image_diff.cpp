@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <animstep/base/parallel.hpp>
+#include <animstep/base/quantity.hpp>
 #include <animstep/render/image_diff.hpp>
 #include <animstep/render/palette.hpp>
 #include <cstring>
@@ -36,6 +37,11 @@ void scan_row(const Image& a, const Image& b, int y, int from, int to, int thres
 }
 
 }  // namespace
+
+int parse_threshold(std::string_view text) {
+    const double value = parse_tolerance(text);
+    return static_cast<int>(value < 1 ? value * 255 : static_cast<double>(parse_integer(text, 0, 255)));
+}
 
 ImageDiff compare_images(const Image& a, const Image& b, int threshold, std::span<const PanelPlace> places) {
     const int width = std::min(a.width(), b.width());

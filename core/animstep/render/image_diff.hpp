@@ -12,6 +12,9 @@ struct ImageDiff {
     std::vector<std::size_t> frames;  ///< which of the places hold any
 };
 
+/// Levels from 0 to 255, or a share of the range if it is below 1.
+[[nodiscard]] int parse_threshold(std::string_view text);
+
 /// A pixel differs if a channel changes by more than `threshold`. Fully transparent pixels are all alike.
 [[nodiscard]] ImageDiff compare_images(const Image& a, const Image& b, int threshold,
                                        std::span<const PanelPlace> places);

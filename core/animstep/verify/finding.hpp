@@ -15,6 +15,7 @@ struct Finding {
     std::optional<Time> due;            ///< time played
     std::optional<std::int64_t> frame;  ///< the one that went wrong, from 0
     std::string clip;
+    bool from_file_rule = false;  ///< it breaks one of the file's `rules`
 };
 
 /// Keeps the first hundred findings of each rule and event, since a fault in a loop comes round on every lap.

@@ -54,9 +54,14 @@ private:
     }
 
     void report(std::optional<Time> due, std::size_t move, const std::string& problem) {
-        findings_->add({rule_name(), rule_->events[0],
-                        fmt::format("{}, in {}", problem, describe_frame(*session_, move)), rule_->where, due,
-                        session_->moves[move].frame});
+        findings_->add({rule_name(),
+                        rule_->events[0],
+                        fmt::format("{}, in {}", problem, describe_frame(*session_, move)),
+                        rule_->where,
+                        due,
+                        session_->moves[move].frame,
+                        {},
+                        true});
     }
 
     /// A pass runs from 0 to the duration, forwards. Only those that playback finished are judged.

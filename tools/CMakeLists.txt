@@ -1,0 +1,19 @@
+find_package(CLI11 REQUIRED)
+
+file(READ viewer/page.css page_style)
+file(READ viewer/viewer.html viewer_body)
+file(READ viewer/viewer.js viewer_script)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS viewer/page.css viewer/viewer.html viewer/viewer.js)
+configure_file(viewer/embedded.cpp.in embedded.cpp @ONLY)
+
+# All but main, so that tests and fuzzers can link it.
+file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp commands/*.cpp reports/*.cpp suite/*.cpp system/*.cpp)
+add_library(animstep_tools STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)
+target_include_directories(animstep_tools PUBLIC .)
+target_link_libraries(animstep_tools PUBLIC animstep::core fmt::fmt PRIVATE CLI11::CLI11 PkgConfig::animstep_xxhash)
+set_source_files_properties(cli/parser.cpp PROPERTIES COMPILE_DEFINITIONS ANIMSTEP_VERSION="${PROJECT_VERSION}")
+
+add_executable(animstep main.cpp)
+add_executable(animstep::animstep ALIAS animstep)
+target_link_libraries(animstep PRIVATE animstep_tools)
+set_target_properties(animstep PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -1,0 +1,91 @@
+#include "cli/console.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <animstep/base/fail.hpp>
+#include <animstep/base/text.hpp>
+#include <animstep/formats/files.hpp>
+#include <cerrno>
+
+namespace animstep::cli {
+namespace {
+
+[[noreturn]] void fail_to_print() {
+    fail("can't write to standard output: {}", std::generic_category().message(errno));
+}
+
+std::string_view environment(const char* name) {
+    const char* value = std::getenv(name);
+    return value == nullptr ? "" : value;
+}
+
+std::size_t characters(std::string_view text) {
+    return std::ranges::count_if(text, [](char c) { return (c & 0xC0) != 0x80; });
+}
+
+}  // namespace
+
+void print(std::string_view text) {
+    if (!text.empty() && std::fwrite(text.data(), 1, text.size(), stdout) != text.size()) fail_to_print();
+}
+
+void print_line(std::string_view text) { print(std::string(text) + "\n"); }
+
+void print_json(const Json& json) { print(json.pretty()); }
+
+void flush_output() {
+    if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) fail_to_print();
+}
+
+void print_error_line(std::string_view text) {
+    const std::string line = std::string(text) + "\n";
+    std::fflush(stdout);  // keeps the two in order where they share a log
+    std::fwrite(line.data(), 1, line.size(), stderr);
+}
+
+void print_warnings(const Warnings& warnings) {
+    constexpr std::size_t most = 20;
+    for (std::size_t i = 0; i < std::min(warnings.size(), most); ++i) print_error_line(warnings[i]);
+    if (warnings.size() > most) print_error_line("... and " + counted(warnings.size() - most, "more warning"));
+}
+
+void write_or_print(const std::string& path, std::string_view text) {
+    path == "-" ? print(text) : write_file(path, text);
+}
+
+std::string toned(std::string_view text, Tone tone) {
+    static const bool colour =
+        isatty(STDOUT_FILENO) != 0 && environment("NO_COLOR").empty() && environment("TERM") != "dumb";
+    if (!colour) return std::string(text);
+    return fmt::format("\x1b[{}m{}\x1b[0m", tone == Tone::good ? 32 : tone == Tone::bad ? 31 : 33, text);
+}
+
+bool errors_go_to_terminal() { return isatty(STDERR_FILENO) != 0 && environment("TERM") != "dumb"; }
+
+std::string format_table(const std::vector<std::vector<std::string>>& rows, std::string_view alignment) {
+    std::vector<std::size_t> widths(alignment.size());
+    for (const std::vector<std::string>& row : rows) {
+        for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], characters(row[i]));
+    }
+    std::string text;
+    for (const std::vector<std::string>& row : rows) {
+        for (std::size_t i = 0; i < row.size(); ++i) {
+            const std::string padding(widths[i] - characters(row[i]), ' ');
+            text.append("  ").append(alignment[i] == 'r' ? padding + row[i] : row[i] + padding);
+        }
+        text.erase(text.find_last_not_of(' ') + 1);
+        text += '\n';
+    }
+    return text;
+}
+
+std::string shell_word(std::string_view word) {
+    constexpr std::string_view plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,/:@%";
+    if (!word.empty() && word.find_first_not_of(plain) == std::string_view::npos) return std::string(word);
+    std::string quoted = "'";
+    for (const char c : word) quoted += c == '\'' ? "'\\''" : std::string(1, c);
+    return quoted + "'";
+}
+
+}  // namespace animstep::cli

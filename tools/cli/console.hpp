@@ -1,0 +1,34 @@
+#pragma once
+
+#include <animstep/base/error.hpp>
+#include <animstep/formats/json.hpp>
+
+// Results go to stdout, and warnings and progress to stderr.
+namespace animstep::cli {
+
+/// Throws Error if stdout is full or closed.
+void print(std::string_view text);
+void print_line(std::string_view text);
+void print_json(const Json& json);
+void flush_output();
+
+void print_error_line(std::string_view text);
+void print_warnings(const Warnings& warnings);
+
+/// Writes a file, or stdout for "-".
+void write_or_print(const std::string& path, std::string_view text);
+
+enum class Tone : std::uint8_t { good, bad, notice };
+
+/// In colour if stdout is a terminal and NO_COLOR isn't set.
+[[nodiscard]] std::string toned(std::string_view text, Tone tone);
+
+[[nodiscard]] bool errors_go_to_terminal();
+
+/// Columns padded to line up. `alignment` has an `l` or an `r` for each.
+[[nodiscard]] std::string format_table(const std::vector<std::vector<std::string>>& rows, std::string_view alignment);
+
+/// A word as a shell would need it typed.
+[[nodiscard]] std::string shell_word(std::string_view word);
+
+}  // namespace animstep::cli

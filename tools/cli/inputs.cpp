@@ -1,0 +1,63 @@
+#include "cli/inputs.hpp"
+
+#include <animstep/base/quantity.hpp>
+#include <animstep/base/text.hpp>
+#include <animstep/verify/scale_advice.hpp>
+
+#include "cli/console.hpp"
+
+namespace animstep::cli {
+
+Options load_options() {
+    return {{"--clip", "X", "The clip, by name or else by index; FILE#X does the same"},
+            {"--units", "UNIT", "What one unit of the file is: m (default), cm, mm, in, ft, or metres as a number"},
+            {"--up", "y|z", "The axis that points up (default y)"},
+            {"--source-rate", "RATE", "The frame rate of a glTF or BVH file, in place of the one inferred"},
+            {"--bvh-positions", "replace|add", "What BVH position channels do to OFFSET (default replace)"},
+            {"--allow-outside", "", "Let a glTF refer to files outside its own folder"}};
+}
+
+LoadOptions read_load_options(const Arguments& arguments) {
+    return {.bvh_positions = arguments.get("--bvh-positions", parse_bvh_positions).value_or(BvhPositions::replace),
+            .source_rate = arguments.get("--source-rate", parse_rate),
+            .units = arguments.get("--units", parse_units),
+            .up = arguments.get("--up", parse_up),
+            .outside_files = arguments.has("--allow-outside")};
+}
+
+void pick_clips(const Arguments& arguments, const ClipPath& path, Asset& asset) {
+    print_warnings(asset.warnings);
+    if (!path.clip && !arguments.has("--clip")) return;
+    const auto index = &find_clip(asset, path.clip.value_or(arguments.text("--clip"))) - asset.clips.data();
+    std::swap(asset.clips[0], asset.clips[index]);
+    asset.clips.resize(1);
+}
+
+Asset open_asset(const Arguments& arguments, const LoadOptions& options, std::string_view name) {
+    const ClipPath path = split_clip_path(arguments.text(name));
+    Asset asset = load_asset(path.file, options);
+    pick_clips(arguments, path, asset);
+    return asset;
+}
+
+const Sequence& only_scene(const Sequence& clip, const std::string& name) {
+    std::vector<std::string> names;
+    for (const Sequence& scene : scenes_of(clip)) {
+        if (scene.name == name || (name.empty() && scenes_of(clip).size() == 1)) return scene;
+        names.push_back(scene.name);
+    }
+    fail_at({clip.file}, "moves play one scene; pick it with --scene{}", suggestion(name, names));
+}
+
+void warn_of_units(const Sequence& clip) {
+    const double metres = metres_per_unit(clip);
+    const auto better = suggested_units(clip, metres);
+    if (!better) return;
+    print_error_line(diagnostic(
+        {clip.file}, "warning",
+        fmt::format("the rig is {:.3g} units across, which makes it {}; if its units are {}, pass --units {}",
+                    rig_size(clip), describe_distance(rig_size(clip), metres), units_name(*better),
+                    units_name(*better))));
+}
+
+}  // namespace animstep::cli

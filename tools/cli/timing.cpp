@@ -1,0 +1,134 @@
+#include "cli/timing.hpp"
+
+#include <animstep/base/quantity.hpp>
+#include <animstep/base/text.hpp>
+
+#include "cli/console.hpp"
+#include "system/external_player.hpp"
+
+namespace animstep::cli {
+namespace {
+
+using Times = Option::Times;
+
+Time parse_unit(std::string_view name) {
+    const auto unit = try_time_unit(lower(name));
+    if (!unit) fail("unknown unit {}; the choices are ns, us, ms, s", quote(name));
+    return *unit;
+}
+
+std::uint64_t parse_address(std::string_view text) {
+    const auto address = try_address(text);
+    if (!address) fail("{} is not an address; write it like 0x2A70D2CAC00, as `animstep trace` lists it", quote(text));
+    return *address;
+}
+
+}  // namespace
+
+Options stream_options() {
+    return {{"--process", "NAME", "Take the stream of this program (default: the busiest but the desktop's)"},
+            {"--pid", "N", "Take the stream of this process"},
+            {"--swap-chain", "ADDRESS", "Take the stream of this swap chain"},
+            {"--unit", "ns|us|ms|s", "The unit of a column of frame times with no header"}};
+}
+
+Capture open_capture(const Arguments& arguments, std::string_view name) {
+    return load_capture(arguments.text(name), arguments.get("--unit", parse_unit));
+}
+
+StreamChoice read_stream_choice(const Arguments& arguments) {
+    return {arguments.has("--process") ? std::optional(arguments.text("--process")) : std::nullopt,
+            arguments.get("--pid", parse_integer, 0, std::int64_t{1} << 40),
+            arguments.get("--swap-chain", parse_address)};
+}
+
+Trace open_trace(const Arguments& arguments) {
+    Capture capture = open_capture(arguments, "--trace");
+    Trace trace = take_trace(capture, read_stream_choice(arguments));
+    print_warnings(capture.warnings);
+    return trace;
+}
+
+Options clock_options() {
+    const std::vector<std::string_view> names = clock_names();
+    return {
+        {"--clock", "NAME",
+         join(std::vector<std::string>(names.begin(), names.end()), ", ") + " or all; with limits, capped,max-steps=8",
+         Times::any},
+        {"--hz", "RATE", "Steps a second (default: the clock's own, else 60)"}};
+}
+
+std::vector<ClockSpec> read_clocks(const Arguments& arguments) {
+    const auto hz = arguments.get("--hz", parse_rate);
+    const auto display = arguments.get("--display", parse_rate);
+    std::vector<ClockSpec> clocks;
+    for (const std::string& text : arguments.all("--clock")) {
+        for (const std::string_view name : text == "all" ? clock_names() : std::vector<std::string_view>{text}) {
+            clocks.push_back(located({"--clock"}, [&] { return parse_clock(name, hz, display); }));
+        }
+    }
+    if (clocks.empty()) clocks.push_back(parse_clock("capped", hz));
+    return clocks;
+}
+
+Options frame_options() {
+    return {{"--blend", "MODE", "guarded (default), plain, unseeded or none; give several to compare them", Times::any},
+            {"--camera-phase", "late|early", "Solve following cameras after blending (default) or before it"},
+            {"--display", "RATE", "The display's refresh rate, for a trace with no display times"},
+            {"--step-cost", "TIME", "Each step makes the next frame longer by this"},
+            {"--control", "WHAT@TIME", "pause@2s, step@2.5s, rewind=1s@3s or resume@4s, at wall times", Times::any},
+            {"--no-reset", "", "Don't reset the clock on resuming, and see the burst of steps"}};
+}
+
+LoopOptions read_loop_options(const Arguments& arguments) {
+    return {arguments.get("--display", parse_rate),
+            arguments.get("--step-cost", parse_length, std::nullopt).value_or(Time{}),
+            arguments.each("--control", parse_control), !arguments.has("--no-reset")};
+}
+
+std::vector<DrawOptions> read_draw_options(const Arguments& arguments, std::optional<Vec2> view) {
+    const DrawOptions usual{
+        .camera_phase = arguments.get("--camera-phase", parse_camera_phase).value_or(CameraPhase::late), .view = view};
+    std::vector<DrawOptions> all;
+    for (const BlendMode mode : arguments.each("--blend", parse_blend_mode))
+        all.push_back({mode, usual.camera_phase, view});
+    if (all.empty()) all.push_back(usual);
+    return all;
+}
+
+Vec2 parse_view_size(std::string_view text) {
+    const std::vector<std::string_view> parts = split(text, contains(text, ",") ? ',' : 'x');
+    const double width = parse_number(parts[0]);
+    const double height = parts.size() > 1 ? parse_number(parts[1]) : width * 9 / 16;
+    if (parts.size() > 2 || width <= 0 || height <= 0) fail("{} is not a size; write it like 16x9", quote(text));
+    return {width, height};
+}
+
+Options event_options() {
+    return Options{{"--crossing", "RULE", "to-inclusive (default), from-inclusive, open or closed"},
+                   {"--reverse", "silent|fire", "What moving backwards does to the events it passes (default silent)"},
+                   {"--player", "CMD", "An engine adapter, run without a shell; see docs/engines.md"},
+                   {"--timeout", "TIME", "How long one run of the player may take (default 30s)"},
+                   {"--slack", "TIME", "How far an engine's rounding may move an event (default 0.1ms)"}} +
+           clock_options();
+}
+
+CheckOptions read_check_options(const Arguments& arguments) {
+    CheckOptions options;
+    options.crossing = arguments.get("--crossing", parse_crossing).value_or(options.crossing);
+    options.reverse = arguments.get("--reverse", parse_reverse).value_or(options.reverse);
+    options.slack = arguments.get("--slack", parse_length, std::nullopt).value_or(options.slack);
+    if (arguments.has("--clock") || arguments.has("--hz")) {
+        const std::vector<ClockSpec> clocks = read_clocks(arguments);
+        if (clocks.size() > 1) fail("events are judged under one clock at a time; for several, list them in a suite");
+        options.clock = clocks[0];
+    }
+    const Time timeout = arguments.get("--timeout", parse_length, std::nullopt).value_or(milliseconds(30'000));
+    if (arguments.has("--player")) {
+        arguments.refuse({"--crossing"}, "models an engine, and --player runs a real one; keep one");
+        options.player = external_player(arguments.text("--player"), timeout);
+    }
+    return options;
+}
+
+}  // namespace animstep::cli

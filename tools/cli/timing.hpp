@@ -1,0 +1,38 @@
+#pragma once
+
+#include <animstep/formats/capture.hpp>
+#include <animstep/timestep/stage.hpp>
+#include <animstep/verify/check.hpp>
+
+#include "cli/command.hpp"
+
+// The options for traces, clocks, frames and players that several commands share.
+namespace animstep::cli {
+
+[[nodiscard]] Options stream_options();
+[[nodiscard]] Capture open_capture(const Arguments& arguments, std::string_view name);
+[[nodiscard]] StreamChoice read_stream_choice(const Arguments& arguments);
+
+/// The chosen stream of --trace. Prints the warnings.
+[[nodiscard]] Trace open_trace(const Arguments& arguments);
+
+[[nodiscard]] Options clock_options();
+
+/// `capped` if none is named; `all` stands for every clock.
+[[nodiscard]] std::vector<ClockSpec> read_clocks(const Arguments& arguments);
+
+/// How frames are run and drawn.
+[[nodiscard]] Options frame_options();
+[[nodiscard]] LoopOptions read_loop_options(const Arguments& arguments);
+
+/// One for each --blend.
+[[nodiscard]] std::vector<DrawOptions> read_draw_options(const Arguments& arguments, std::optional<Vec2> view);
+
+/// "16x9", "16,9" or just a width.
+[[nodiscard]] Vec2 parse_view_size(std::string_view text);
+
+/// Who plays the events, and how they are judged.
+[[nodiscard]] Options event_options();
+[[nodiscard]] CheckOptions read_check_options(const Arguments& arguments);
+
+}  // namespace animstep::cli

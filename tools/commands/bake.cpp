@@ -1,0 +1,156 @@
+#include <animstep/bake/bake.hpp>
+#include <animstep/base/quantity.hpp>
+#include <animstep/base/text.hpp>
+#include <animstep/formats/csv_writer.hpp>
+#include <animstep/formats/gltf_writer.hpp>
+#include <animstep/formats/sequence_writer.hpp>
+
+#include "cli/console.hpp"
+#include "cli/inputs.hpp"
+#include "commands/commands.hpp"
+
+namespace animstep::cli {
+namespace {
+
+enum class Output : std::uint8_t { json, csv, glb, gltf };
+
+Output output_kind(const Path& path) {
+    constexpr std::array<Named<Output>, 4> kinds{
+        {{".json", Output::json}, {".csv", Output::csv}, {".glb", Output::glb}, {".gltf", Output::gltf}}};
+    return located({path.string()}, [&] { return choose("output extension", extension_of(path), kinds); });
+}
+
+struct Summary {
+    std::size_t keys_in = 0;
+    std::size_t keys_out = 0;
+    BakeError pose;
+    BakeError value;
+    std::string clip;  // of the worst pose error
+    bool ok = true;
+};
+
+BakeOptions read_options(const Arguments& arguments, const Sequence& clip, Output output) {
+    const double metres = metres_per_unit(scenes_of(clip)[0]);
+    BakeOptions options{
+        .rate = arguments.get("--rate", parse_rate),
+        .reach = arguments.get("--reach", parse_distance).value_or(Distance{0.1, true}).in_units(metres),
+        .value_tolerance = arguments.get("--value-tolerance", parse_tolerance).value_or(default_value_tolerance),
+        .float_times = output == Output::glb || output == Output::gltf,
+        .keep_keys = output == Output::csv};
+    if (const auto tolerance = arguments.get("--tolerance", parse_distance))
+        options.tolerance = tolerance->in_units(metres);
+    if (output == Output::csv && !options.rate) options.rate = clip.rate;
+    return options;
+}
+
+void write_output(const Path& path, Output output, std::span<const Sequence> clips, const Asset& asset) {
+    Warnings warnings;
+    const std::string bytes = output == Output::json ? write_sequence_json(clips[0])
+                              : output == Output::csv
+                                  ? ""
+                                  : write_gltf(clips, asset.gltf.get(), output == Output::glb, warnings);
+    print_warnings(warnings);
+    AtomicFile file(path);
+    output == Output::csv ? write_sequence_csv(clips[0], file) : file.write(bytes);
+    file.commit();
+}
+
+/// In the form that Make and Ninja both read.
+std::string depfile_text(const Path& output, const Asset& asset) {
+    const auto escaped = [](const Path& path) {
+        std::string text;
+        for (const char c : path.string()) {
+            if (c == '\n') fail_at({path.string()}, "a depfile can't name a file with a line end in its name");
+            text += c == '$' ? "$$" : (c == ' ' || c == '#' || c == ':' ? "\\" : "") + std::string(1, c);
+        }
+        return text;
+    };
+    std::string text = escaped(output) + ":";
+    for (const Path& input : files_behind(asset)) {
+        if (exists(input)) text += " " + escaped(input);
+    }
+    return text + "\n";
+}
+
+void report(const Arguments& arguments, const Summary& summary, const BakeOptions& options, double metres) {
+    const BakeError& pose = summary.pose;
+    if (arguments.json()) {
+        return print_json(Json::object(
+            {{"ok", summary.ok},
+             {"keys_in", summary.keys_in},
+             {"keys_out", summary.keys_out},
+             {"max_error", pose.size},
+             {"worst", Json::object({{"clip", summary.clip}, {"entity", pose.subject}, {"time", pose.time}})},
+             {"tolerance", options.tolerance},
+             {"max_value_error", summary.value.size},
+             {"value_tolerance", options.value_tolerance}}));
+    }
+    if (summary.ok)
+        print_line(fmt::format("wrote {}: {} in, {} out", printable(arguments.text("-o")),
+                               counted(summary.keys_in, "key"), summary.keys_out));
+    const std::string place = pose.size == 0 ? ""
+                                             : fmt::format(", at {} at {} of {}", quote(pose.subject),
+                                                           describe(pose.time), quote(summary.clip));
+    const std::string bound =
+        options.tolerance ? fmt::format(" (tolerance {})", describe_distance(*options.tolerance, metres)) : "";
+    print_line(fmt::format("largest pose error: {}{}{}", describe_distance(pose.size, metres), place, bound));
+    if (summary.value.size == 0) return;
+    print_line(fmt::format("largest value error: {:.4g}, in the {} at {}{}", summary.value.size, summary.value.subject,
+                           describe(summary.value.time),
+                           options.tolerance ? fmt::format(" (tolerance {})", options.value_tolerance) : ""));
+}
+
+int run(const Arguments& arguments) {
+    const Path path = arguments.text("-o");
+    const Output output = output_kind(path);
+    const Asset asset = open_asset(arguments, read_load_options(arguments));
+    if (output == Output::json || output == Output::csv) std::ignore = only_clip(asset);
+    if (arguments.has("--tolerance")) warn_of_units(asset.clips[0]);
+
+    Summary summary;
+    BakeOptions options;
+    std::vector<Sequence> baked;
+    for (const Sequence& clip : asset.clips) {
+        options = read_options(arguments, clip, output);
+        Bake result = located({asset.file}, [&] { return bake(clip, options); });
+        summary.keys_in += count_keys(clip);
+        summary.keys_out += count_keys(result.sequence);
+        summary.ok = summary.ok && result.within_tolerance;
+        if (baked.empty() || result.pose_error.size > summary.pose.size)
+            std::tie(summary.pose, summary.clip) = std::pair(result.pose_error, clip_label(clip));
+        if (result.value_error.size > summary.value.size) summary.value = result.value_error;
+        baked.push_back(std::move(result.sequence));
+    }
+    if (summary.ok) {
+        write_output(path, output, baked, asset);
+        if (arguments.has("--depfile")) write_file(arguments.text("--depfile"), depfile_text(path, asset));
+    } else {
+        print_error_line(fmt::format(
+            "the tolerance can't be met {}; nothing was written",
+            options.rate
+                ? fmt::format("with keys on frames at {}; raise --rate or leave it out, or raise the tolerance",
+                              to_string(*options.rate))
+                : "in 32-bit floats at this clip's size; raise the tolerance"));
+    }
+    report(arguments, summary, options, metres_per_unit(scenes_of(asset.clips[0])[0]));
+    return summary.ok ? exit_ok : exit_found;
+}
+
+}  // namespace
+
+Command bake_command() {
+    return {"bake", "Convert a clip, resample it, or reduce its keys within a true bound",
+            "animstep bake hero.glb --tolerance 1mm -o small.glb",
+            Options{{"FILE", "", "An animation file", Option::Times::once},
+                    {"-o", "OUT", "The result: .json, .csv, .glb or .gltf", Option::Times::once},
+                    {"--rate", "RATE", "Put keys on the frames of this rate: 30, 29.97, 30000/1001"},
+                    {"--tolerance", "DISTANCE",
+                     "Keep as few keys as hold the pose error within this at all times: 1mm, 0.001"},
+                    {"--value-tolerance", "N", "The same for morph weights and value tracks (default 0.001)"},
+                    {"--reach", "DISTANCE", "How far from each entity the error is measured (default 10cm)"},
+                    {"--depfile", "OUT.d", "List the files that were read, for Make and Ninja"}} +
+                load_options(),
+            run};
+}
+
+}  // namespace animstep::cli

@@ -1,0 +1,160 @@
+#include <animstep/base/parallel.hpp>
+#include <animstep/base/text.hpp>
+#include <animstep/formats/files.hpp>
+#include <animstep/formats/png.hpp>
+#include <animstep/render/diff_sheet.hpp>
+#include <animstep/render/strip.hpp>
+
+#include "cli/console.hpp"
+#include "cli/inputs.hpp"
+#include "commands/commands.hpp"
+#include "reports/diff_report.hpp"
+#include "reports/escape.hpp"
+
+namespace animstep::cli {
+namespace {
+
+struct Side {
+    std::string typed;
+    ClipPath path;
+    std::string bytes;
+};
+
+/// Markdown on stdout takes the place of the text.
+void print_lines(const Arguments& arguments, bool same, std::span<const std::string> lines) {
+    if (arguments.text("--markdown") == "-") return;
+    const std::size_t word = lines[0].find(':');
+    print_line(toned(lines[0].substr(0, word), same ? Tone::good : Tone::bad) +
+               lines[0].substr(std::min(word, lines[0].size())));
+    for (const std::string& line : lines.subspan(1)) print_line("  " + line);
+}
+
+int diff_pictures(const Arguments& arguments, const std::array<Side, 2>& sides) {
+    arguments.refuse({"--tolerance", "--rate", "--reach", "--value-tolerance", "--ignore", "--html"},
+                     "is for animations; for pictures see --threshold and --max-pixels");
+    const int threshold = arguments.get("--threshold", parse_threshold).value_or(0);
+    const std::int64_t allowed = arguments.get("--max-pixels", parse_integer, 0, limits::image_pixels).value_or(0);
+    const bool identical = sides[0].bytes == sides[1].bytes;
+    std::array<PngFile, 2> files;
+    std::array<Image, 2> images;
+    parallel_for(identical && !arguments.has("--image") ? 1 : 2, [&](std::size_t i) {
+        files[i] = open_png(sides[i].bytes, sides[i].path.file.string());
+        if (!identical && files[i].bit_depth > 8)
+            fail_at({files[i].file}, "16-bit PNGs can't be compared exactly; convert them to 8 bits");
+        if (!identical || arguments.has("--image")) images[i] = decode_png(files[i]);
+    });
+    const std::vector<PanelPlace>& places = files[files[0].note.places.empty() ? 1 : 0].note.places;
+    const ImageDiff diff = identical ? ImageDiff{} : compare_images(images[0], images[1], threshold, places);
+    const bool same = diff.same_size && diff.pixels <= allowed;
+    if (arguments.has("--image"))
+        write_file(arguments.text("--image"), encode_png(highlight_differences(images[0], images[1], threshold)));
+
+    const std::string sentence = image_diff_sentence(diff, images[0], images[1], places);
+    if (arguments.has("--markdown"))
+        write_or_print(
+            arguments.text("--markdown"),
+            fmt::format("### Picture {}\n\n{}\n", same ? "unchanged" : "changed", escape_markdown(sentence)));
+    if (arguments.json()) {
+        print_json(Json::object({{"same", same},
+                                 {"pixels", diff.pixels},
+                                 {"same_size", diff.same_size},
+                                 {"largest_change", diff.largest},
+                                 {"message", sentence},
+                                 {"frames", Json::array(diff.frames, [&](std::size_t index) {
+                                      return Json::object({{"index", index}, {"time", places[index].time}});
+                                  })}}));
+    } else {
+        print_lines(arguments, same, std::array{(same ? "same: " : "different: ") + sentence});
+    }
+    return same ? exit_ok : exit_found;
+}
+
+DiffOptions read_options(const Arguments& arguments) {
+    DiffOptions options{.rate = arguments.get("--rate", parse_rate)};
+    options.tolerance = arguments.get("--tolerance", parse_distance).value_or(options.tolerance);
+    options.reach = arguments.get("--reach", parse_distance).value_or(options.reach);
+    options.value_tolerance = arguments.get("--value-tolerance", parse_tolerance).value_or(options.value_tolerance);
+    options.ignore.assign(arguments.all("--ignore").begin(), arguments.all("--ignore").end());
+    return options;
+}
+
+int diff_animations(const Arguments& arguments, std::array<Side, 2>& sides) {
+    arguments.refuse({"--threshold", "--max-pixels"}, "is for pictures; for animations see --tolerance");
+    const DiffOptions options = read_options(arguments);
+    const FramingRequest request{.view = arguments.get("--view", parse_view),
+                                 .parts = arguments.get("--draw", parse_parts).value_or(Parts::mesh)};
+    LoadOptions load = read_load_options(arguments);
+    load.meshes = arguments.has("--image") && request.parts != Parts::skeleton;
+    std::array<Asset, 2> assets;
+    parallel_for(2,
+                 [&](std::size_t i) { assets[i] = parse_asset(std::move(sides[i].bytes), sides[i].path.file, load); });
+    const std::array counts{assets[0].clips.size(), assets[1].clips.size()};
+    for (std::size_t i = 0; i < 2; ++i) {
+        // --clip picks from a file of several, so that a clip can be held against its own bake whatever that is called.
+        const bool keeps_its_clip = counts[i] == 1 && counts[1 - i] > 1;
+        pick_clips(keeps_its_clip ? Arguments{} : arguments, sides[i].path, assets[i]);
+    }
+    warn_of_units(assets[0].clips[0]);
+    const Diff diff = diff_clips(assets[0].clips, assets[1].clips, options);
+
+    if (arguments.has("--image") && diff.worst() == nullptr)
+        print_error_line("warning: the files have no clip in common, so there is no picture");
+    if (arguments.has("--image") && diff.worst() != nullptr)
+        write_file(arguments.text("--image"), encode_png(draw_diff(*diff.worst(), request)));
+    const auto short_name = [&](std::size_t i) {
+        const bool alike =
+            sides[0].path.file.filename() == sides[1].path.file.filename() && !sides[i].path.file.is_absolute();
+        return alike ? sides[i].typed
+                     : sides[i].path.file.filename().string() +
+                           (sides[i].path.clip ? "#" + sides[i].path.clip.value_or("") : "");
+    };
+    if (arguments.has("--html")) write_file(arguments.text("--html"), diff_html(diff, short_name(0), short_name(1)));
+    if (arguments.has("--markdown"))
+        write_or_print(arguments.text("--markdown"), diff_markdown(diff, short_name(0), short_name(1)));
+    arguments.json() ? print_json(diff_json(diff)) : print_lines(arguments, diff.same(), diff_lines(diff, 12));
+    return diff.same() ? exit_ok : exit_found;
+}
+
+int run(const Arguments& arguments) {
+    if (arguments.json() && arguments.text("--markdown") == "-")
+        fail("--json and --markdown would both print; give --markdown a file, such as diff.md");
+    std::array<Side, 2> sides{{{arguments.text("A")}, {arguments.text("B")}}};
+    parallel_for(2, [&](std::size_t i) {
+        sides[i].path = split_clip_path(sides[i].typed);
+        sides[i].bytes = read_bytes(sides[i].path.file);
+    });
+    const auto is_picture = [](const Side& side) {
+        return is_png(side.bytes) || extension_of(side.path.file) == ".png";
+    };
+    if (is_picture(sides[0]) != is_picture(sides[1]))
+        fail("one file is a picture and the other isn't; compare two animations or two PNGs");
+    return is_picture(sides[0]) ? diff_pictures(arguments, sides) : diff_animations(arguments, sides);
+}
+
+}  // namespace
+
+Command diff_command() {
+    return {
+        "diff", "Say what changed between two animations, or two PNGs",
+        "animstep diff old.glb new.glb --image changed.png",
+        Options{{"A", "", "The file before", Option::Times::once},
+                {"B", "", "The file after", Option::Times::once},
+                {"--tolerance", "DISTANCE", "The pose error that still counts as the same (default 1mm)"},
+                {"--value-tolerance", "N", "The same for morph weights and value tracks (default 0.001)"},
+                {"--reach", "DISTANCE", "How far from each entity the error is measured (default 10cm)"},
+                {"--rate", "RATE", "Compare on these frames only"},
+                {"--ignore", "PATTERN", "Leave out the entities whose name or path matches, with * and ?",
+                 Option::Times::any},
+                {"--image", "OUT.png", "Draw before, after and both at the worst moments; for PNGs, mark the pixels"},
+                {"--view", "NAME", "For --image: front, side, top, three-quarter or camera"},
+                {"--draw", "PARTS", "For --image: mesh (default), skeleton or both"},
+                {"--html", "OUT.html", "Write one offline page that plays both versions"},
+                {"--markdown", "[OUT.md]", "Write a pull-request comment, to stdout if no file is named"},
+                {"--threshold", "N",
+                 "For PNGs: the change in a channel, 1 to 255 or a share below 1, that doesn't count (default 0)"},
+                {"--max-pixels", "N", "For PNGs: how many pixels may differ (default 0)"}} +
+            load_options(),
+        run};
+}
+
+}  // namespace animstep::cli

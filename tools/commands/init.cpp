@@ -1,0 +1,157 @@
+#include <animstep/base/parallel.hpp>
+#include <animstep/base/quantity.hpp>
+#include <animstep/base/text.hpp>
+#include <animstep/formats/asset.hpp>
+#include <animstep/verify/scale_advice.hpp>
+
+#include "cli/console.hpp"
+#include "commands/commands.hpp"
+#include "suite/glob.hpp"
+#include <algorithm>
+
+namespace animstep::cli {
+namespace {
+
+struct Found {
+    std::string file;
+    bool is_clip = false;
+    std::string settings;  // the lines that its entry needs
+    std::string problem;
+};
+
+bool is_surely_animation(const std::string& extension) {
+    return extension == ".glb" || extension == ".gltf" || extension == ".bvh";
+}
+
+void look_at(const Path& folder, Found& found) {
+    const std::string extension = extension_of(found.file);
+    const bool text = extension == ".yaml" || extension == ".yml" || extension == ".json";
+    if (!text && !is_surely_animation(extension)) return;
+    try {
+        const std::string bytes = read_bytes(folder / found.file);
+        // Other YAML and JSON files are none of our business, and so aren't reported when they don't load.
+        const bool ours = contains(bytes, "entities") || contains(bytes, "tracks") || contains(bytes, "scenes") ||
+                          contains(bytes, "source");
+        if (text && (!ours || contains(bytes.substr(0, 96), "golden_of"))) return;
+        found.is_clip = !text || (contains(bytes, "tracks") && contains(bytes, "kind") && contains(bytes, "keys"));
+        const Asset asset = parse_asset(bytes, folder / found.file);
+        found.is_clip = true;
+        const Sequence& clip = asset.clips[0];
+        if (const auto units = clip.units ? std::nullopt : suggested_units(clip, 1)) {
+            found.settings = fmt::format("    units: {}  # from the size of the rig\n", units_name(*units));
+        }
+        for (const std::string& warning : asset.warnings) {
+            if (contains(warning, "--bvh-positions add"))
+                found.settings += "    bvh_positions: add  # its position channels look like offsets\n";
+        }
+    } catch (const Error& error) {
+        found.problem = found.is_clip ? error.what() : "";
+    }
+}
+
+/// "assets/**/*.glb": the files of one kind under one top folder.
+std::string pattern_for(const std::string& file) {
+    const std::size_t slash = file.find('/');
+    return (slash == std::string::npos ? "*" : file.substr(0, slash) + "/**/*") + Path(file).extension().string();
+}
+
+std::string yaml_list(const std::vector<std::string>& names) {
+    return names.size() == 1 ? Json(names[0]).one_line() : Json::array(names).one_line();
+}
+
+/// The commonest settings take the pattern, so that new files are picked up; the others are listed by name.
+std::string entries_for(const std::string& pattern, std::span<const Found> files) {
+    std::map<std::string, std::vector<std::string>> by_settings;
+    for (const Found& found : files) {
+        if (found.is_clip) by_settings[found.settings].push_back(found.file);
+    }
+    if (by_settings.empty()) return {};
+    const auto usual = std::ranges::max_element(by_settings, {}, [](const auto& each) { return each.second.size(); });
+    std::vector<std::string> excluded;
+    for (const Found& found : files) {
+        if (!found.is_clip || found.settings != usual->first) excluded.push_back(found.file);
+    }
+    std::string text = fmt::format("  - inputs: {}\n", yaml_list({pattern}));
+    if (!excluded.empty()) text += fmt::format("    exclude: {}\n", yaml_list(excluded));
+    text += usual->first;
+    for (const auto& [settings, names] : by_settings) {
+        if (settings != usual->first) text += fmt::format("  - inputs: {}\n{}", yaml_list(names), settings);
+    }
+    return text;
+}
+
+std::string suite_text(const std::string& entries, const std::string& fbx_pattern) {
+    std::string text =
+        R"(# An animstep suite. `animstep test --update` records the goldens, and `animstep test` compares with them.
+# Paths are relative to this file. Commit it, and the goldens.
+animstep: 1
+goldens: goldens
+tolerance: 1mm  # the largest change of pose that passes, through the hierarchy, at any time
+
+cases:
+)" + entries +
+        R"(
+    # Any case may also have:
+    # strip: {count: 8}                 # a golden picture
+    # ignore: ["hair*"]                 # entities that may change
+    # traces: [captures/*.csv]          # replay these frame times...
+    # clocks: [capped, bevy]            # ...through these clocks...
+    # limits: {animation_error_ms.p99: 4, dropped_ms: 0}
+)";
+    if (fbx_pattern.empty()) return text;
+    return text + fmt::format(
+                      "\n  # FBX comes in through your own converter, which writes a .glb:\n  # - inputs: {}\n"
+                      "  #   convert: [FBX2glTF, --binary, --input, \"{{in}}\", --output, \"{{out}}\"]\n",
+                      yaml_list({fbx_pattern}));
+}
+
+int run(const Arguments& arguments) {
+    const Path folder = arguments.text("FOLDER");
+    const Path path = folder / "animstep.yaml";
+    if (!folder.empty() && !is_directory(folder)) fail_at({folder.string()}, "there is no such folder");
+    if (exists(path) && !arguments.has("--force"))
+        fail_at({path.string()}, "the suite is there already; pass --force to replace it");
+    std::vector<Found> files;
+    for (const std::string& file : find_files(folder, "**", folder / "goldens")) {
+        if (file != "animstep.yaml") files.push_back({file});
+    }
+    parallel_for(files.size(), [&](std::size_t i) { look_at(folder, files[i]); });
+
+    std::map<std::string, std::vector<Found>> by_pattern;
+    std::string fbx_pattern;
+    for (const Found& found : files) {
+        if (!found.problem.empty()) print_error_line("warning: this will fail until it is fixed: " + found.problem);
+        if (extension_of(found.file) == ".fbx") fbx_pattern = pattern_for(found.file);
+        by_pattern[pattern_for(found.file)].push_back(found);
+    }
+    std::string entries;
+    for (const auto& [pattern, group] : by_pattern) entries += entries_for(pattern, group);
+    if (entries.empty() && fbx_pattern.empty())
+        fail_at({folder.empty() ? "." : folder.string()},
+                "found no glTF, GLB, BVH, FBX or sequence files in this folder");
+    write_file(path, suite_text(entries, fbx_pattern));
+
+    const auto count = static_cast<std::size_t>(std::ranges::count(files, true, &Found::is_clip));
+    if (!fbx_pattern.empty())
+        print_error_line("note: FBX files need a converter; see the end of " + printable(path.string()));
+    if (arguments.json()) {
+        print_json(Json::object({{"suite", path.string()}, {"files", count}}));
+    } else {
+        print_line(fmt::format("wrote {}, for {}\nnext: animstep test{} --update", printable(path.string()),
+                               counted(count, "file"), folder.empty() ? "" : " " + shell_word(path.string())));
+    }
+    return exit_ok;
+}
+
+}  // namespace
+
+Command init_command() {
+    return {"init",
+            "Write a suite file for the clips in a folder",
+            "animstep init && animstep test --update",
+            {{"FOLDER", "", "Where to look, and to write animstep.yaml (default: here)"},
+             {"--force", "", "Replace a suite file that is there"}},
+            run};
+}
+
+}  // namespace animstep::cli

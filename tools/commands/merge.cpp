@@ -1,0 +1,24 @@
+#include "commands/commands.hpp"
+#include "reports/suite_report.hpp"
+
+namespace animstep::cli {
+namespace {
+
+int run(const Arguments& arguments) {
+    const SuiteResult result = merge_shards(arguments.all("SHARDS"));
+    for (std::size_t i = 0; prints_text(arguments) && i < result.cases.size(); ++i) print_case(result.cases[i]);
+    write_reports(arguments, result);
+    return result.exit_code();
+}
+
+}  // namespace
+
+Command merge_command() {
+    return {"merge", "Join the JSON of a suite's shards into one set of reports",
+            "animstep merge shard-*.json --junit report.xml",
+            Options{{"SHARDS", "", "What each `animstep test --shard I/N --json` printed", Option::Times::some}} +
+                report_options(),
+            run};
+}
+
+}  // namespace animstep::cli

@@ -1,0 +1,106 @@
+#include <animstep/base/quantity.hpp>
+#include <animstep/base/text.hpp>
+#include <animstep/formats/files.hpp>
+#include <animstep/formats/moves_file.hpp>
+#include <animstep/verify/stress.hpp>
+
+#include "cli/console.hpp"
+#include "cli/inputs.hpp"
+#include "cli/timing.hpp"
+#include "commands/commands.hpp"
+#include "reports/findings.hpp"
+
+namespace animstep::cli {
+namespace {
+
+std::string replay_command(const Arguments& arguments) {
+    std::string command =
+        "animstep check " + shell_word(arguments.text("FILE")) + " --moves " + shell_word(arguments.text("-o"));
+    for (const Option& option : Options{{"--scene", "NAME"}} + event_options() + load_options()) {
+        if (arguments.has(option.name))
+            command += " " + option.name + (option.value.empty() ? "" : " " + shell_word(arguments.text(option.name)));
+    }
+    return command;
+}
+
+std::string moves_text(const Session& session) {
+    constexpr std::size_t most = 8;
+    std::vector<std::string> parts;
+    if (session.moves.size() > most) parts.push_back(counted(session.moves.size() - most, "earlier move"));
+    for (const Move& move : std::span(session.moves).last(std::min(most, session.moves.size()))) {
+        parts.push_back((move.op == Move::Op::seek ? "seek " : "advance ") + to_string(move.amount));
+    }
+    return join(parts, ", ");
+}
+
+Json failure_json(const Failure& failure) {
+    return finding_json(failure.finding)
+        .set("moves", Json::array(failure.session.moves, [](const Move& move) {
+                 const bool seek = move.op == Move::Op::seek;
+                 return Json::object({{"op", seek ? "seek" : "advance"}, {seek ? "time" : "dt", move.amount}});
+             }));
+}
+
+void print_result(const Arguments& arguments, const Stress& result) {
+    for (const Failure& failure : result.failures) {
+        print_findings(std::span(&failure.finding, 1));
+        print_line("  shown by: " + moves_text(failure.session));
+    }
+    print_not_checked(result.not_checked);
+    if (result.failures.empty())
+        return print_line(fmt::format("{}: {} passed", toned("ok", Tone::good), counted(result.cases, "case")));
+    print_line(fmt::format("{}: {} in {}", toned("failed", Tone::bad),
+                           counted(result.failures.size(), "distinct fault"), counted(result.cases, "case")));
+    print_line(arguments.has("-o") ? "replay with:\n  " + replay_command(arguments)
+                                   : "add -o repro.jsonl to save these moves for `animstep check`");
+}
+
+int run(const Arguments& arguments) {
+    const CheckOptions check = read_check_options(arguments);
+    const Asset asset = open_asset(arguments, read_load_options(arguments));
+    const Sequence& scene = only_scene(only_clip(asset), arguments.text("--scene"));
+    if (signals_of(scene).empty())
+        fail_at({asset.file},
+                "the clip has no events to stress; add an event track, in a file with `source:` if it is exported");
+    StressOptions options{.backwards = arguments.has("--reverse")};
+    options.seed = arguments.get("--seed", parse_integer, 0, std::numeric_limits<std::int64_t>::max()).value_or(1);
+    options.cases = arguments.get("--cases", parse_integer, 1, 100'000).value_or(options.cases);
+    const Stress result = stress(scene, check, options);
+
+    const bool saves = arguments.has("-o") && !result.failures.empty();
+    if (saves) {
+        std::string repro;
+        for (const Failure& failure : result.failures) {
+            // An engine's own fault needs no clip to show, so its repro stands alone. A broken rule needs the file.
+            repro += write_moves(std::span(&failure.session, 1), check.player && !failure.finding.from_file_rule);
+        }
+        write_file(arguments.text("-o"), repro);
+    }
+    if (arguments.json()) {
+        print_json(Json::object({{"ok", result.failures.empty()},
+                                 {"cases", result.cases},
+                                 {"seed", options.seed},
+                                 {"findings", Json::array(result.failures, failure_json)},
+                                 {"not_checked", Json::array(result.not_checked)},
+                                 {"replay", saves ? Json(replay_command(arguments)) : Json()}}));
+    } else {
+        print_result(arguments, result);
+    }
+    return result.failures.empty() ? exit_ok : exit_found;
+}
+
+}  // namespace
+
+Command stress_command() {
+    return {"stress", "Search for the frame timing that breaks a rule or an engine",
+            "animstep stress walk.yaml --player 'node my-adapter.mjs' -o repro.jsonl",
+            Options{{"FILE", "", "An animation file with events", Option::Times::once},
+                    {"-o", "REPRO", "Write the simplest moves that show each fault"},
+                    {"--seed", "N", "Which search to run (default 1)"},
+                    {"--cases", "N", "How many playbacks to try (default 1000)"},
+                    {"--scene", "NAME", "The scene of a chain"}} +
+                event_options() + load_options(),
+            run};
+}
+
+}  // namespace animstep::cli

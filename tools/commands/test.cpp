@@ -1,0 +1,97 @@
+#include <animstep/base/text.hpp>
+#include <set>
+
+#include "cli/console.hpp"
+#include "commands/commands.hpp"
+#include "reports/suite_report.hpp"
+#include "suite/runner.hpp"
+
+namespace animstep::cli {
+namespace {
+
+/// On a terminal, a bar, with lines only for what needs attention. Elsewhere, a line for every case.
+class Progress {
+public:
+    explicit Progress(bool text) : text_(text), bar_(errors_go_to_terminal()) {}
+
+    void operator()(std::span<const CaseResult> cases, std::size_t done, std::size_t total) {
+        if (bar_) std::fputs("\r\x1b[K", stderr);
+        for (const CaseResult& each : cases) {
+            for (const std::string& warning : each.warnings) {
+                if (warned_.size() < 100 && warned_.insert(warning).second) print_error_line(warning);
+            }
+            if (text_ && (!bar_ || each.status != Status::passed || each.updated)) print_case(each);
+            if (!text_ && each.status == Status::error)
+                print_error_line(diagnostic({each.problems.back().file, each.problems.back().line}, "error",
+                                            each.problems.back().text));
+        }
+        if (!bar_ || done == total) return;
+        flush_output();
+        constexpr std::size_t width = 30;
+        std::fputs(
+            fmt::format("[{:<{}}] {}/{} files", std::string(done * width / total, '#'), width, done, total).c_str(),
+            stderr);
+    }
+
+private:
+    bool text_;
+    bool bar_;
+    std::set<std::string> warned_;
+};
+
+Suite open_suite(const Arguments& arguments) {
+    Path path = arguments.text("SUITE", "animstep.yaml");
+    if (is_directory(path)) path /= "animstep.yaml";
+    if (!exists(path)) fail_at({path.string()}, "there is no suite file; `animstep init` writes one");
+    return parse_suite(read_bytes(path, limits::text_bytes), path);
+}
+
+int run(const Arguments& arguments) {
+    const bool text = prints_text(arguments);
+    const bool listing = arguments.has("--list");
+    if (listing) arguments.refuse({"--update", "--prune"}, "can't go with --list, which runs nothing");
+    RunOptions options{.shard = arguments.get("--shard", parse_shard).value_or(Shard{}),
+                       .prune = arguments.has("--prune")};
+    const Suite suite = open_suite(arguments);
+    // A shard's JSON carries its pictures, so that `merge --html` has them.
+    options.job = {arguments.has("--update"), arguments.has("--html") || (arguments.json() && arguments.has("--shard")),
+                   listing};
+    options.filters.assign(arguments.all("--filter").begin(), arguments.all("--filter").end());
+    if (arguments.has("--case")) options.only_case = arguments.text("--case");
+    if (!arguments.has("--no-cache")) options.cache = arguments.text("--cache", suite.folder / ".animstep-cache");
+    if (!listing) options.on_progress = Progress(text);
+    const SuiteResult result = run_suite(suite, options);
+
+    if (!listing) {
+        write_reports(arguments, result);
+        return result.exit_code();
+    }
+    if (arguments.json())
+        print_json(Json::object({{"cases", Json::array(result.cases, [](const CaseResult& each) {
+                                      return Json::object({{"name", each.name}});
+                                  })}}));
+    for (std::size_t i = 0; !arguments.json() && i < result.cases.size(); ++i)
+        print_line(printable(result.cases[i].name));
+    return exit_ok;
+}
+
+}  // namespace
+
+Command test_command() {
+    return {"test", "Run a suite: goldens, rules, strips and traces for every clip",
+            "animstep test --junit report.xml --html report.html",
+            Options{{"SUITE", "", "The suite file (default animstep.yaml)"},
+                    {"--update", "", "Rewrite the goldens that fail or are missing"},
+                    {"--prune", "", "Remove the goldens that no case owns"},
+                    {"--filter", "PATTERN", "Run the cases whose name holds this; * and ? are wildcards",
+                     Option::Times::any},
+                    {"--case", "NAME", "Run the one case with exactly this name"},
+                    {"--list", "", "Print the cases' names, and run nothing"},
+                    {"--shard", "I/N", "Run part I of N, counting from 1; `animstep merge` joins their --json"},
+                    {"--no-cache", "", "Run unchanged cases too"},
+                    {"--cache", "FOLDER", "Where the cache is (default .animstep-cache beside the suite)"}} +
+                report_options(),
+            run};
+}
+
+}  // namespace animstep::cli

@@ -1,0 +1,82 @@
+#include <animstep/bake/resample.hpp>
+#include <animstep/base/quantity.hpp>
+#include <animstep/base/text.hpp>
+#include <animstep/sequence/signal.hpp>
+#include <map>
+
+#include "cli/console.hpp"
+#include "cli/inputs.hpp"
+#include "commands/commands.hpp"
+
+namespace animstep::cli {
+namespace {
+
+/// Rounded, and with one sign for each rotation, so that a re-export with no real change shows none.
+std::string lanes_text(std::span<const float> lanes, bool quaternion = false) {
+    const float sign = quaternion && lanes[3] < 0 ? -1 : 1;
+    std::string text;
+    for (const float lane : lanes) text += " " + trimmed_decimals(sign * lane, 4);
+    return text;
+}
+
+std::string key_text(const Sequence& scene, const Track& track, std::size_t key) {
+    std::string text;
+    if (!track.entities.empty())
+        text = track.entities[key] == no_entity ? " none" : " " + printable(scene.entities[track.entities[key]].id);
+    if (!track.values.empty())
+        text = lanes_text(track.value(key), track.kind == TrackKind::rotation && track.lanes == 4);
+    const auto [curve, teleport] = track.style(key);
+    if (curve.kind != CurveKind::linear)
+        text += curve.kind == CurveKind::bezier ? " bezier" + lanes_text(curve.controls) : " " + curve_name(curve);
+    if (!track.in_tangents.empty())
+        text += " in" + lanes_text(std::span(track.in_tangents).subspan(key * track.lanes, track.lanes));
+    if (!track.out_tangents.empty())
+        text += " out" + lanes_text(std::span(track.out_tangents).subspan(key * track.lanes, track.lanes));
+    return teleport ? text + " teleport" : text;
+}
+
+/// Sorted by name, and each line says what it belongs to, so that a hunk makes sense alone.
+void print_scene(const Sequence& scene) {
+    const std::string clip = printable(clip_label(scene));
+    print_line(fmt::format("{}: {}, {}, fades {} and {}", clip, describe(scene.timing.duration),
+                           to_string(scene.timing.loop), describe(scene.fade_in), describe(scene.fade_out)));
+    std::map<std::string, std::string> sections;
+    for (const Entity& entity : scene.entities) {
+        const std::array<float, transform_lanes> rest = write_lanes(entity.rest);
+        sections[entity.id] =
+            fmt::format("{}: {} under {}, at rest{} |{} |{}\n", clip, printable(entity.id),
+                        entity.parent == no_entity ? "nothing" : printable(scene.entities[entity.parent].id),
+                        lanes_text(std::span(rest).first(3)), lanes_text(lanes_of(entity.rest.rotation), true),
+                        lanes_text(std::span(rest).last(3)));
+    }
+    std::deque<Track> storage;
+    for (const Track* track : separate_channels(scene.tracks, storage)) {
+        if (!track->plays() || is_signal(track->kind)) continue;
+        const std::string subject = fmt::format(
+            "{} {}", has_target(track->kind) ? scene.entities[track->target].id : track->name, to_string(track->kind));
+        for (std::size_t key = 0; key < track->size(); ++key) {
+            sections[subject] += fmt::format("{}: {} at {}:{}\n", clip, printable(trim(subject)),
+                                             describe(track->times[key]), key_text(scene, *track, key));
+        }
+    }
+    for (const auto& section : sections) print(section.second);
+    for (const Signal& signal : signals_of(scene))
+        print_line(fmt::format("{}: event {} at {}", clip, printable(signal.name), describe(signal.time)));
+}
+
+int run(const Arguments& arguments) {
+    for (const Sequence& clip : open_asset(arguments, read_load_options(arguments)).clips) {
+        for (const Sequence& scene : scenes_of(clip)) print_scene(scene);
+    }
+    return exit_ok;
+}
+
+}  // namespace
+
+Command textconv_command() {
+    return {"textconv", "Print every key as a line of text, for `git diff`",
+            "git config diff.animstep.textconv 'animstep textconv'",
+            Options{{"FILE", "", "An animation file", Option::Times::once}} + load_options(), run};
+}
+
+}  // namespace animstep::cli

@@ -1,0 +1,119 @@
+#include <animstep/base/quantity.hpp>
+#include <animstep/base/text.hpp>
+#include <animstep/formats/files.hpp>
+#include <animstep/formats/png.hpp>
+#include <animstep/render/chart.hpp>
+#include <animstep/render/palette.hpp>
+#include <animstep/timestep/trace_stats.hpp>
+
+#include "cli/console.hpp"
+#include "cli/timing.hpp"
+#include "commands/commands.hpp"
+#include <algorithm>
+
+namespace animstep::cli {
+namespace {
+
+constexpr std::string_view low_definition = "1000 over the mean time of the slowest 1% of frames";
+
+void write_column(const Path& path, const Trace& trace) {
+    AtomicFile file(path);
+    file.write("dt_ns\n");
+    for (const Time delta : trace.deltas) file.write(std::to_string(delta.nanoseconds()) + "\n");
+    file.commit();
+}
+
+void write_plot(const Path& path, const std::string& title, const Trace& trace) {
+    ChartPanel panel{"frame time (ms)", {{"", palette::blue}}};
+    Time wall;
+    for (const Time delta : trace.deltas) panel.series[0].add((wall += delta).seconds(), delta.milliseconds());
+    write_file(path, encode_png(draw_chart(title, std::span(&panel, 1))));
+}
+
+Json stream_json(const Stream& stream, bool selected) {
+    return Json::object({{"process", stream.process},
+                         {"pid", stream.pid},
+                         {"swap_chain", stream.swap_chain ? Json(fmt::format("0x{:X}", *stream.swap_chain)) : Json()},
+                         {"frames", stream.trace.deltas.size()},
+                         {"total_ms", total_time(stream.trace.deltas).milliseconds()},
+                         {"max_ms", std::ranges::max(stream.trace.deltas).milliseconds()},
+                         {"selected", selected}});
+}
+
+Json capture_json(const Capture& capture, const Stream& chosen, const TraceStats& stats) {
+    return Json::object({{"format", capture.format},
+                         {"frames", chosen.trace.deltas.size()},
+                         {"total_ms", stats.total.milliseconds()},
+                         {"max_ms", stats.longest.milliseconds()},
+                         {"min_ms", stats.shortest.milliseconds()},
+                         {"p50_ms", stats.median.milliseconds()},
+                         {"p90_ms", stats.p90.milliseconds()},
+                         {"p95_ms", stats.p95.milliseconds()},
+                         {"p99_ms", stats.p99.milliseconds()},
+                         {"hitches", stats.hitches},
+                         {"never_shown", stats.never_shown},
+                         {"mean_fps", stats.mean_fps},
+                         {"one_percent_low", Json::object({{"fps", stats.low_fps}, {"definition", low_definition}})},
+                         {"display_times", !chosen.trace.shown.empty()},
+                         {"cpu_start_times", !chosen.trace.cpu_deltas.empty()},
+                         {"sampled", capture.sampled},
+                         {"streams", Json::array(capture.streams, [&](const Stream& stream) {
+                              return stream_json(stream, &stream == &chosen);
+                          })}});
+}
+
+void print_capture(const Capture& capture, const Stream& chosen, const TraceStats& stats) {
+    const auto ms = [](Time time) { return fmt::format("{:.2f}", time.milliseconds()); };
+    print_line(fmt::format("{}: {}, {} in {}", printable(capture.file), capture.format,
+                           counted(chosen.trace.deltas.size(), capture.sampled ? "sample" : "frame"),
+                           describe(stats.total)));
+    print(
+        format_table({{"frame time (ms)",
+                       fmt::format("min {}  median {}  p90 {}  p95 {}  p99 {}  max {}", ms(stats.shortest),
+                                   ms(stats.median), ms(stats.p90), ms(stats.p95), ms(stats.p99), ms(stats.longest))},
+                      {"mean", fmt::format("{:.1f} fps", stats.mean_fps)},
+                      {"1% low", fmt::format("{:.1f} fps ({})", stats.low_fps, low_definition)},
+                      {"hitches", fmt::format("{} (frames over twice the median)", stats.hitches)},
+                      {"display times", chosen.trace.shown.empty()
+                                            ? "none"
+                                            : fmt::format("yes; {} never shown", counted(stats.never_shown, "frame"))}},
+                     "ll"));
+    if (chosen.process.empty() && capture.streams.size() == 1) return;
+    std::vector<std::vector<std::string>> rows{{"", "stream", "frames", "total ms", "max ms"}};
+    for (const Stream& stream : capture.streams) {
+        rows.push_back({&stream == &chosen ? "*" : "", describe(stream), std::to_string(stream.trace.deltas.size()),
+                        ms(total_time(stream.trace.deltas)), ms(std::ranges::max(stream.trace.deltas))});
+    }
+    print("\n" + format_table(rows, "llrrr"));
+}
+
+int run(const Arguments& arguments) {
+    Capture capture = open_capture(arguments, "TRACE");
+    const Stream& chosen = choose_stream(capture, read_stream_choice(arguments));
+    if (capture.sampled && arguments.has("-o")) fail_at({capture.file}, "{}", sampled_advice);
+    if (capture.sampled) warn(capture.warnings, {capture.file}, "{}", sampled_advice);
+    print_warnings(capture.warnings);
+    if (arguments.has("-o")) write_column(arguments.text("-o"), chosen.trace);
+    if (arguments.has("--plot"))
+        write_plot(arguments.text("--plot"), Path(capture.file).filename().string() + "  " + chosen.process,
+                   chosen.trace);
+    const TraceStats stats = trace_stats(chosen.trace);
+    arguments.json() ? print_json(capture_json(capture, chosen, stats)) : print_capture(capture, chosen, stats);
+    return exit_ok;
+}
+
+}  // namespace
+
+Command trace_command() {
+    return {
+        "trace", "Summarise, plot or convert a frame-time capture", "animstep trace capture.csv --plot frames.png",
+        Options{{"TRACE", "",
+                 "A capture, a column of frame times, or a generator: gen:steady, vsync, vrr, hitches, ramp, suspend",
+                 Option::Times::once},
+                {"-o", "OUT.csv", "Write the frame times as a plain dt_ns column"},
+                {"--plot", "OUT.png", "Plot the frame times"}} +
+            stream_options(),
+        run};
+}
+
+}  // namespace animstep::cli

@@ -1,0 +1,51 @@
+#include <malloc.h>
+
+#include <animstep/base/parallel.hpp>
+#include <animstep/base/quantity.hpp>
+
+#include "cli/command.hpp"
+#include "cli/console.hpp"
+#include "system/process.hpp"
+
+namespace {
+
+using namespace animstep;
+using namespace animstep::cli;
+
+/// Giving memory back to the system and faulting it in again costs a short run more than its arithmetic does.
+void keep_freed_memory() {
+#ifdef __GLIBC__
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_TRIM_THRESHOLD, 128 << 20);
+    mallopt(M_TOP_PAD, 4 << 20);
+#endif
+}
+
+int run(std::vector<std::string> words) {
+    const std::vector<Command> commands = all_commands();
+    const Invocation invocation = parse_command_line(commands, std::move(words));
+    int code = exit_ok;
+    if (invocation.command != nullptr) {
+        const auto threads = invocation.arguments.get("-j", parse_integer, 1, 256).value_or(0);
+        with_threads(static_cast<int>(threads), [&] { code = invocation.command->run(invocation.arguments); });
+    }
+    flush_output();
+    return code;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+    keep_freed_memory();
+    install_signal_handlers();
+    try {
+        return run({argv + 1, argv + argc});
+    } catch (const Error& error) {
+        print_error_line(error.what());
+    } catch (const std::bad_alloc&) {
+        print_error_line("error: out of memory; try a shorter clip or trace, or fewer threads with -j");
+    } catch (const std::exception& error) {
+        print_error_line(std::string("error: ") + error.what());
+    }
+    return exit_bad_input;
+}

@@ -1,0 +1,129 @@
+#include "reports/diff_report.hpp"
+
+#include <animstep/base/fail.hpp>
+#include <animstep/base/text.hpp>
+
+#include "reports/escape.hpp"
+
+namespace animstep::cli {
+namespace {
+
+Json parts_json(const PoseParts& parts) {
+    return Json::object({{"position", static_cast<float>(parts.position)},
+                         {"degrees", static_cast<float>(parts.degrees)},
+                         {"scale", static_cast<float>(parts.scale)}});
+}
+
+std::string ranges_text(const ClipDiff& clip) {
+    constexpr std::size_t most = 4;
+    std::vector<std::string> parts;
+    for (const auto& [from, to] : std::span(clip.over_tolerance).first(std::min(most, clip.over_tolerance.size()))) {
+        parts.push_back(from == to ? "at " + describe(from)
+                                   : fmt::format("from {} to {}", trimmed_decimals(from.seconds(), 3),
+                                                 trimmed_decimals(to.seconds(), 3) + " s"));
+    }
+    if (clip.over_tolerance.size() > most)
+        parts.push_back(fmt::format("and {} more", clip.over_tolerance.size() - most));
+    return join(parts, ", ");
+}
+
+std::string headline(const Diff& diff) {
+    const ClipDiff* clip = diff.worst();
+    std::string text = diff.same() ? "same" : "different: " + counted(diff.changes.size(), "change");
+    if (clip == nullptr || clip->profile.worst.entity == no_entity) return text;
+    const PoseError& worst = clip->profile.worst;
+    text += fmt::format("{} the largest pose error is {}", diff.same() ? ":" : ";",
+                        describe_distance(worst.distance, clip->metres));
+    if (worst.distance > clip->tolerance) {
+        text += fmt::format(", at {} at {}{}", quote(clip->before->entities[worst.entity].id), describe(worst.time),
+                            diff.clips.size() > 1 ? " of " + quote(clip->name) : "");
+    }
+    return text + fmt::format(" (tolerance {})", describe_distance(clip->tolerance, clip->metres));
+}
+
+Json change_json(const Change& change) {
+    const char* subject = change.kind.starts_with("event")                             ? "event"
+                          : change.kind == "pose" || change.kind.starts_with("entity") ? "entity"
+                                                                                       : nullptr;
+    Json json = Json::object({{"kind", change.kind}, {"clip", change.clip}, {"subject", change.subject}});
+    if (subject != nullptr) json.set(subject, change.subject);
+    json.set("message", change.message);
+    if (change.time) json.set("time", change.time);
+    if (change.size) json.set(change.kind == "shift" ? "frames" : "size", static_cast<float>(*change.size));
+    if (change.parts)
+        json.set("local", parts_json(*change.parts))
+            .set("worst_entity", change.worst_entity)
+            .set("carried", Json::array(change.carried));
+    return json;
+}
+
+}  // namespace
+
+std::vector<std::string> diff_lines(const Diff& diff, std::size_t most) {
+    std::vector<std::string> lines{headline(diff)};
+    for (const Change& change : std::span(diff.changes).first(std::min(most, diff.changes.size()))) {
+        const bool name_clip = diff.clips.size() > 1 && !change.clip.empty() && !change.kind.starts_with("clip");
+        lines.push_back((name_clip ? printable(change.clip) + ": " : "") + change.message);
+    }
+    if (diff.changes.size() > most)
+        lines.push_back(fmt::format("... and {}", counted(diff.changes.size() - most, "more change")));
+    if (const ClipDiff* clip = diff.worst(); clip != nullptr && !clip->over_tolerance.empty())
+        lines.push_back("over the tolerance " + ranges_text(*clip));
+    return lines;
+}
+
+Json diff_json(const Diff& diff) {
+    const ClipDiff* largest = nullptr;
+    Json ranges = Json::array();
+    for (const ClipDiff& clip : diff.clips) {
+        const PoseError& worst = clip.profile.worst;
+        if (worst.entity != no_entity && (largest == nullptr || worst.distance > largest->profile.worst.distance))
+            largest = &clip;
+        for (const auto& [from, to] : clip.over_tolerance)
+            ranges.push(Json::object({{"clip", clip.name}, {"from", from}, {"to", to}}));
+    }
+    Json worst = Json::object({{"clip", {}}, {"entity", {}}, {"time", {}}});
+    if (largest != nullptr) {
+        const PoseError& error = largest->profile.worst;
+        worst = Json::object({{"clip", largest->name},
+                              {"entity", largest->before->entities[error.entity].id},
+                              {"time", error.time},
+                              {"world", parts_json(largest->worst_parts)}});
+    }
+    return Json::object({{"same", diff.same()},
+                         {"max_error", largest == nullptr ? 0.0F : largest->profile.worst.distance},
+                         {"tolerance", largest == nullptr ? Json() : Json(largest->tolerance)},
+                         {"worst", worst},
+                         {"over_tolerance", ranges},
+                         {"changes", Json::array(diff.changes, change_json)}});
+}
+
+std::string diff_markdown(const Diff& diff, const std::string& before, const std::string& after) {
+    constexpr std::size_t most = 30;
+    const std::vector<std::string> lines = diff_lines(diff, most);
+    std::string text = fmt::format("### Animation {}\n\n{} → {}\n\n**{}**\n", diff.same() ? "unchanged" : "changed",
+                                   escape_markdown(before), escape_markdown(after), escape_markdown(lines[0]));
+    for (std::size_t i = 1; i < lines.size(); ++i) text += (i == 1 ? "\n- " : "- ") + escape_markdown(lines[i]) + "\n";
+    return text;
+}
+
+std::string image_diff_sentence(const ImageDiff& diff, const Image& a, const Image& b,
+                                std::span<const PanelPlace> places) {
+    if (!diff.same_size)
+        return fmt::format("the pictures differ in size: {} x {} and {} x {}", a.width(), a.height(), b.width(),
+                           b.height());
+    if (diff.pixels == 0) return "no pixel differs";
+    std::vector<std::string> frames;
+    for (const std::size_t index : diff.frames) {
+        if (frames.size() < 12) frames.push_back(fmt::format("{} ({})", index, describe(places[index].time)));
+    }
+    const std::string where = frames.empty()
+                                  ? fmt::format("within {} x {} at {}, {}", diff.bounds.width, diff.bounds.height,
+                                                diff.bounds.x, diff.bounds.y)
+                                  : fmt::format("in frame{} {}{}", frames.size() > 1 ? "s" : "", join(frames, ", "),
+                                                diff.frames.size() > frames.size() ? ", ..." : "");
+    return fmt::format("{}, by up to {} of 255, {}", counted(diff.pixels, "pixel differs", "pixels differ"),
+                       diff.largest, where);
+}
+
+}  // namespace animstep::cli

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace animstep::cli {
+
+/// From tools/viewer, built in.
+extern const std::string_view page_style;
+extern const std::string_view viewer_body;
+extern const std::string_view viewer_script;
+
+/// A whole HTML page that loads nothing from outside itself. `title` is plain text and `body` is markup.
+[[nodiscard]] std::string html_page(std::string_view title, std::string_view body);
+
+}  // namespace animstep::cli

@@ -1,0 +1,64 @@
+#include "suite/cache.hpp"
+
+#include "suite/hash.hpp"
+
+namespace animstep::cli {
+namespace {
+
+constexpr std::size_t hash_length = 32;
+
+}  // namespace
+
+Cache::Cache(Path folder, Path suite_folder)
+    : folder_(std::move(folder)), suite_folder_(std::move(suite_folder)), program_(hash_of_file("/proc/self/exe")) {}
+
+/// The folder is in it because the remembered paths and messages start with it.
+std::string Cache::key_of(const Job& job) const {
+    return hash_of(fmt::format("{}\n{}\n{}\n{}\n{}", program_, suite_folder_.string(), job.name, job.traces->hash(),
+                               job.entry->settings));
+}
+
+std::optional<JobResult> Cache::find(const Job& job) const {
+    const Path path = folder_ / hash_of(job.name);
+    if (std::error_code ignored; program_ == "none" || !is_regular_file(path, ignored)) return {};
+    try {
+        // An entry is the hash of the key and the body together, and then the body.
+        const std::string bytes = read_bytes(path);
+        const std::string body = bytes.substr(std::min(bytes.size(), hash_length));
+        if (!bytes.starts_with(hash_of(key_of(job) + body))) return {};
+        const Document document = parse_json(body, path.string(), true);
+        for (const auto& [file, hash] : document.root().at("read").members()) {
+            if (hash_of_file(file.text()) != hash.text()) return {};
+        }
+        JobResult result{.goldens = std::vector<std::string>{}};
+        for (const Node& name : document.root().items("goldens")) result.goldens->push_back(name.string());
+        for (const Node& node : document.root().items("cases")) {
+            CaseResult& each = result.cases.emplace_back(read_case(node));
+            each.order = job.order;
+            each.updated = false;
+            each.cached = true;
+        }
+        return result;
+    } catch (const Error&) {
+        return {};
+    }
+}
+
+void Cache::store(const Job& job, const JobResult& result) const {
+    if (!result.complete || !result.goldens) return;
+    Json read = Json::object();
+    for (const auto& [file, hash] : result.read) read.set(file.string(), hash);
+    const std::string body = Json::object({{"read", read},
+                                           {"goldens", Json::array(*result.goldens)},
+                                           {"cases", Json::array(result.cases, case_json)}})
+                                 .one_line();
+    try {
+        if (std::error_code ignored; !exists(folder_ / ".gitignore", ignored))
+            write_file(folder_ / ".gitignore", "*\n");
+        write_file(folder_ / hash_of(job.name), hash_of(key_of(job) + body) + body);
+    } catch (const Error&) {
+        return;  // a read-only checkout is only slower
+    }
+}
+
+}  // namespace animstep::cli

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <animstep/formats/files.hpp>
+#include <vector>
+
+namespace animstep::cli {
+
+/// The files that match, relative to `folder` and sorted. `*` and `?` stay within a name, and `**` is any number of
+/// folders. Wildcards pass over hidden names, node_modules and the folder `skipped`.
+[[nodiscard]] std::vector<std::string> find_files(const Path& folder, const std::string& pattern, const Path& skipped);
+
+}  // namespace animstep::cli

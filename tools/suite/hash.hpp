@@ -1,0 +1,13 @@
+#pragma once
+
+#include <animstep/formats/files.hpp>
+
+namespace animstep::cli {
+
+/// 128 bits of XXH3, in hexadecimal.
+[[nodiscard]] std::string hash_of(std::string_view bytes);
+
+/// Of the content, or "none" for a file that can't be read.
+[[nodiscard]] std::string hash_of_file(const Path& path);
+
+}  // namespace animstep::cli

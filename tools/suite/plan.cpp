@@ -1,0 +1,88 @@
+#include "suite/plan.hpp"
+
+#include <animstep/base/text.hpp>
+#include <set>
+
+#include "reports/escape.hpp"
+#include "suite/glob.hpp"
+#include "suite/hash.hpp"
+
+namespace animstep::cli {
+namespace {
+
+std::vector<std::string> matches_of(const Suite& suite, const Pattern& pattern) {
+    std::vector<std::string> files = find_files(suite.folder, pattern.text, suite.goldens);
+    std::erase(files, suite.file.filename().string());
+    if (files.empty())
+        fail_at(pattern.where, "{} matches no file; paths are relative to the suite file", quote(pattern.text));
+    return files;
+}
+
+Path goldens_of(const Suite& suite, const std::string& name) {
+    Path folder = suite.goldens;
+    for (const std::string_view part : split(name, '/')) {
+        if (!part.empty()) folder /= escape_file_name(part);
+    }
+    return folder;
+}
+
+}  // namespace
+
+TraceSet::TraceSet(const Suite& suite, const SuiteEntry& entry) : folder_(suite.folder), stream_(entry.stream) {
+    std::string all;
+    for (const Pattern& pattern : entry.traces) {
+        const bool generated = pattern.text.starts_with("gen:");
+        for (const std::string& name : generated ? std::vector{pattern.text} : matches_of(suite, pattern)) {
+            names_.push_back(name);
+            all += name + (generated ? "" : hash_of_file(source_of(name))) + "\n";
+        }
+    }
+    hash_ = hash_of(all);
+}
+
+std::string TraceSet::source_of(const std::string& name) const {
+    return name.starts_with("gen:") ? name : (folder_ / name).string();
+}
+
+const TraceSet::Loaded& TraceSet::load(const std::string& name) {
+    const std::scoped_lock lock(mutex_);
+    if (const auto found = loaded_.find(name); found != loaded_.end()) return found->second;
+    Capture capture = load_capture(source_of(name));
+    Trace trace = take_trace(capture, stream_);
+    return loaded_.emplace(name, Loaded{std::move(trace), capture.warnings}).first->second;
+}
+
+std::vector<Job> plan_jobs(const Suite& suite) {
+    std::vector<Job> jobs;
+    std::map<std::string, int> uses;
+    for (const SuiteEntry& entry : suite.entries) {
+        std::set<std::string> files;
+        for (const Pattern& pattern : entry.inputs) {
+            for (std::string& file : matches_of(suite, pattern)) files.insert(std::move(file));
+        }
+        for (const Pattern& pattern : entry.excluded) {
+            for (const std::string& file : find_files(suite.folder, pattern.text, suite.goldens)) files.erase(file);
+        }
+        if (files.empty()) fail_at(entry.excluded[0].where, "`exclude` leaves this case no inputs");
+        const auto traces = std::make_shared<TraceSet>(suite, entry);
+        for (const std::string& file : files) {
+            const int use = ++uses[file];
+            const std::string name = use == 1 ? file : fmt::format("{}@{}", file, use);
+            jobs.push_back({&entry, traces, name, suite.folder / file, goldens_of(suite, name), jobs.size()});
+        }
+    }
+    return jobs;
+}
+
+bool is_in_shard(const Job& job, const Shard& shard) {
+    return std::stoll(hash_of(job.name).substr(0, 12), nullptr, 16) % shard.count == shard.index - 1;
+}
+
+Shard parse_shard(std::string_view text) {
+    const std::vector<std::string_view> parts = split(text, '/');
+    if (parts.size() != 2) fail("{} is not a shard; write it like 2/4, counting from 1", quote(text));
+    const std::int64_t count = parse_integer(parts[1], 1, 100'000);
+    return {parse_integer(parts[0], 1, count), count};
+}
+
+}  // namespace animstep::cli

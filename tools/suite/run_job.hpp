@@ -1,0 +1,27 @@
+#pragma once
+
+#include <functional>
+
+#include "suite/plan.hpp"
+
+namespace animstep::cli {
+
+struct JobOptions {
+    bool update = false;
+    bool pictures = false;  ///< draw each failure, for an HTML report
+    bool names_only = false;
+    std::function<bool(const std::string&)> wanted;  ///< by case name
+};
+
+struct JobResult {
+    std::vector<CaseResult> cases;
+    std::optional<std::vector<std::string>>
+        goldens;                                     ///< the names in the job's folder that its clips own, if it loaded
+    std::vector<std::pair<Path, std::string>> read;  ///< each file that the result rests on, and its hash
+    bool complete = false;                           ///< every clip ran and passed
+};
+
+/// Converts and loads the file, and tests each wanted clip. Bad input becomes a case with the status `error`.
+[[nodiscard]] JobResult run_job(const Suite& suite, const Job& job, const JobOptions& options);
+
+}  // namespace animstep::cli

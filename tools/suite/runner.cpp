@@ -1,0 +1,90 @@
+#include "suite/runner.hpp"
+
+#include <algorithm>
+#include <animstep/base/parallel.hpp>
+#include <animstep/base/text.hpp>
+#include <atomic>
+
+#include "suite/cache.hpp"
+#include "suite/hash.hpp"
+#include "suite/stale.hpp"
+
+namespace animstep::cli {
+namespace {
+
+bool is_wanted(const RunOptions& options, const std::string& name) {
+    if (options.only_case) return name == *options.only_case;
+    return options.filters.empty() || std::ranges::any_of(options.filters, [&](const std::string& filter) {
+               return matches_pattern("*" + filter + "*", name);
+           });
+}
+
+/// A file's clips aren't known until it is read, but a filter that names a file rules out the others.
+bool names_file(const RunOptions& options, const Job& job) {
+    if (options.only_case) return *options.only_case == job.name || options.only_case->starts_with(job.name + "#");
+    return options.filters.empty() || std::ranges::any_of(options.filters, [&](const std::string& filter) {
+               const std::size_t mark = filter.find('#');
+               return matches_pattern("*" + filter + "*", job.name) ||
+                      (mark != std::string::npos && matches_pattern("*" + filter.substr(0, mark), job.name));
+           });
+}
+
+JobResult run_or_recall(const Suite& suite, const Job& job, const RunOptions& options,
+                        const std::optional<Cache>& cache) {
+    std::optional<JobResult> known = cache ? cache->find(job) : std::nullopt;
+    JobResult result = known ? std::move(*known) : run_job(suite, job, options.job);
+    if (cache && !known) cache->store(job, result);
+    result.read = {};
+    // A file that didn't load matters if the filter could have meant one of its clips by the file's name.
+    std::erase_if(result.cases, [&](const CaseResult& each) {
+        return result.goldens ? !is_wanted(options, each.name) : !names_file(options, job);
+    });
+    return result;
+}
+
+std::string fingerprint_of(std::span<const Job> jobs, const RunOptions& options) {
+    std::string hash = hash_of(join(options.filters, "\n") + options.only_case.value_or(""));
+    for (const Job& job : jobs) hash = hash_of(hash + job.name + job.entry->settings);
+    return hash;
+}
+
+}  // namespace
+
+SuiteResult run_suite(const Suite& suite, RunOptions options) {
+    options.job.wanted = [&](const std::string& name) { return is_wanted(options, name); };
+    std::vector<Job> jobs = plan_jobs(suite);
+    SuiteResult result{.pruned = options.prune, .shard = options.shard, .fingerprint = fingerprint_of(jobs, options)};
+    OwnedGoldens owned;
+    for (const Job& job : jobs) owned[job.goldens];
+    std::erase_if(jobs, [&](const Job& job) {
+        return !is_in_shard(job, options.shard) || (options.only_case && !names_file(options, job));
+    });
+    std::optional<Cache> cache;
+    if (options.cache) cache.emplace(*options.cache, suite.folder);
+
+    std::map<std::size_t, JobResult> waiting;  // done, behind an earlier file that isn't
+    std::atomic<std::size_t> next = 0;
+    std::size_t reported = 0;
+    std::mutex mutex;
+    parallel_for(jobs.size(), [&](std::size_t /*slot*/) {
+        const std::size_t index = next++;  // in order, whichever slot the scheduler picked
+        JobResult done = run_or_recall(suite, jobs[index], options, cache);
+        const std::scoped_lock lock(mutex);
+        waiting.emplace(index, std::move(done));
+        while (auto ready = waiting.extract(reported)) {
+            JobResult& job = ready.mapped();
+            owned[jobs[reported++].goldens] = std::move(job.goldens);
+            if (options.on_progress) options.on_progress(job.cases, reported, jobs.size());
+            std::ranges::move(job.cases, std::back_inserter(result.cases));
+        }
+    });
+    if (result.cases.empty() && options.shard.count == 1) {
+        fail("no case matches {}; `animstep test --list` names them all",
+             quote(options.only_case.value_or(join(options.filters, ", "))));
+    }
+    if (!options.job.names_only && !options.only_case) result.stale = find_stale(suite.goldens, owned);
+    if (options.prune) prune(suite.goldens, result.stale);
+    return result;
+}
+
+}  // namespace animstep::cli

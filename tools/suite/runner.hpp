@@ -1,0 +1,22 @@
+#pragma once
+
+#include "suite/run_job.hpp"
+
+namespace animstep::cli {
+
+struct RunOptions {
+    JobOptions job;  ///< but for `wanted`, which comes from the next two
+    std::vector<std::string> filters;
+    std::optional<std::string> only_case;
+    Shard shard;
+    bool prune = false;
+    std::optional<Path> cache;
+
+    /// Called for each file's cases in the suite's order, one call at a time, with how many files are done of how many.
+    std::function<void(std::span<const CaseResult>, std::size_t done, std::size_t total)> on_progress;
+};
+
+/// Runs the files in parallel, and keeps of each only its verdicts.
+[[nodiscard]] SuiteResult run_suite(const Suite& suite, RunOptions options);
+
+}  // namespace animstep::cli

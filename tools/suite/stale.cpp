@@ -1,0 +1,49 @@
+#include "suite/stale.hpp"
+
+#include <algorithm>
+#include <animstep/base/text.hpp>
+
+namespace animstep::cli {
+namespace {
+
+/// Both kinds of golden name their case in their first few bytes.
+bool is_golden(const Path& path) {
+    if (extension_of(path) != ".json" && extension_of(path) != ".png") return false;
+    const OpenFile file(std::fopen(path.c_str(), "rbe"));
+    std::string head(96, '\0');
+    return file && std::fread(head.data(), 1, head.size(), file.get()) > 0 && contains(head, "animstep") &&
+           contains(head, "\"golden_of\": \"");
+}
+
+}  // namespace
+
+std::vector<std::string> find_stale(const Path& goldens, const OwnedGoldens& owned) {
+    std::vector<std::string> stale;
+    std::error_code ignored;
+    for (const auto& entry : std::filesystem::recursive_directory_iterator(
+             goldens, std::filesystem::directory_options::skip_permission_denied, ignored)) {
+        if (entry.is_symlink(ignored) || !entry.is_regular_file(ignored)) continue;
+        const Path& path = entry.path();
+        if (const auto owner = owned.find(path.parent_path()); owner != owned.end()) {
+            const auto& names = owner->second;
+            if (!names || std::ranges::count(*names, path.filename().string()) > 0) continue;
+        }
+        if (is_temporary_file(path) || is_golden(path)) stale.push_back(path.string());
+    }
+    std::ranges::sort(stale);
+    return stale;
+}
+
+void prune(const Path& goldens, std::span<const std::string> stale) {
+    for (const std::string& file : stale) {
+        std::error_code error;
+        std::filesystem::remove(file, error);
+        if (error) fail_at({file}, "can't remove the stale golden: {}", error.message());
+        // Removing a folder fails unless it is empty.
+        Path folder = Path(file).parent_path();
+        while (!folder.empty() && !equivalent(folder, goldens, error) && !error && remove(folder, error))
+            folder = folder.parent_path();
+    }
+}
+
+}  // namespace animstep::cli

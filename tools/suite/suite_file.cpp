@@ -1,0 +1,141 @@
+#include "suite/suite_file.hpp"
+
+#include <algorithm>
+#include <animstep/base/text.hpp>
+#include <animstep/formats/readers.hpp>
+#include <animstep/render/image_diff.hpp>
+
+namespace animstep::cli {
+namespace {
+
+/// These may also stand at the top of the file, for every entry.
+constexpr std::array<std::string_view, 10> shared_keys{"tolerance",     "value_tolerance", "reach", "rate",
+                                                       "ignore",        "units",           "up",    "source_rate",
+                                                       "bvh_positions", "allow_outside"};
+
+void allow_keys(const Node& node, std::string_view what, std::vector<std::string_view> own) {
+    own.insert(own.end(), shared_keys.begin(), shared_keys.end());
+    node.allow(what, own);
+}
+
+/// One value, or a list of them.
+std::vector<Node> one_or_more(const Node& parent, std::string_view key) {
+    const auto node = parent.find(key);
+    return node && node->is_scalar() ? std::vector{*node} : parent.items(key);
+}
+
+std::vector<Pattern> read_patterns(const Node& parent, std::string_view key) {
+    std::vector<Pattern> patterns;
+    for (const Node& node : one_or_more(parent, key)) {
+        std::string text = node.string();
+        std::ranges::replace(text, '\\', '/');
+        if (text.empty()) node.fail("the pattern is empty");
+        patterns.push_back({text, node.where()});
+    }
+    return patterns;
+}
+
+std::string spelled_out(const Node& node) {
+    if (node.is_scalar()) return fmt::format("{}:{}", node.text().size(), node.text());
+    std::string text = "(";
+    for (const Node& item : node.is_map() ? std::vector<Node>{} : node.items()) text += spelled_out(item);
+    for (const auto& [key, value] : node.is_map() ? node.members() : std::vector<std::pair<Node, Node>>{}) {
+        if (!same_word(key.text(), "cases")) text += spelled_out(key) + spelled_out(value);
+    }
+    return text + ")";
+}
+
+void read_shared(const Node& node, SuiteEntry& entry) {
+    if (const auto value = node.find("tolerance")) entry.diff.tolerance = value->as(parse_distance);
+    if (const auto value = node.find("value_tolerance")) entry.diff.value_tolerance = value->as(parse_tolerance);
+    if (const auto value = node.find("reach")) entry.diff.reach = value->as(parse_distance);
+    if (const auto value = node.find("rate")) entry.diff.rate = value->as(parse_rate);
+    for (const Node& pattern : one_or_more(node, "ignore")) entry.diff.ignore.push_back(pattern.string());
+    if (const auto value = node.find("units")) entry.load.units = value->as(parse_units);
+    if (const auto value = node.find("up")) entry.load.up = value->as(parse_up);
+    if (const auto value = node.find("source_rate")) entry.load.source_rate = value->as(parse_rate);
+    if (const auto value = node.find("bvh_positions")) entry.load.bvh_positions = value->as(parse_bvh_positions);
+    if (const auto value = node.find("allow_outside")) entry.load.outside_files = value->boolean();
+    entry.settings += spelled_out(node);
+}
+
+std::optional<SuiteStrip> read_strip(const Node& node) {
+    SuiteStrip strip;
+    if (!node.is_map()) return node.boolean() ? std::optional(strip) : std::nullopt;
+    node.allow("a strip", {"count", "view", "layout", "draw", "follow", "threshold", "max_pixels"});
+    if (const auto value = node.find("count")) strip.count = static_cast<int>(value->integer(1, limits::strip_frames));
+    if (const auto value = node.find("view")) strip.options.request.view = value->as(parse_view);
+    if (const auto value = node.find("layout")) strip.options.layout = value->as(parse_layout);
+    if (const auto value = node.find("draw")) strip.options.request.parts = value->as(parse_parts);
+    if (const auto value = node.find("follow")) strip.options.request.follow = value->boolean();
+    if (const auto value = node.find("threshold")) strip.threshold = value->as(parse_threshold);
+    if (const auto value = node.find("max_pixels")) strip.max_pixels = value->integer(0, limits::image_pixels);
+    return strip;
+}
+
+void read_convert(const Node& node, SuiteEntry& entry) {
+    if (!node.is_list())
+        node.fail(R"(`convert` is a list of words, run without a shell: [./fbx-to-glb, "{{in}}", "{{out}}"])");
+    for (const Node& word : node.items()) {
+        if (word.is_map()) word.fail(R"(put quotes around "{{in}}" and "{{out}}", or YAML reads them as maps)");
+        entry.convert.push_back(word.string());
+    }
+    if (std::ranges::none_of(entry.convert, [](const std::string& word) { return contains(word, "{out}"); })) {
+        node.fail("`convert` needs \"{{out}}\", the .glb file that the converter is to write");
+    }
+}
+
+void read_simulation(const Node& node, SuiteEntry& entry) {
+    entry.traces = read_patterns(node, "traces");
+    for (const char* key : {"clocks", "hz", "display", "blend", "process", "limits"}) {
+        if (entry.traces.empty() && node.find(key)) node.at(key).fail("`{}` does nothing without `traces`", key);
+    }
+    if (const auto value = node.find("process")) entry.stream.process = value->string();
+    if (const auto value = node.find("display")) entry.loop.display = value->as(parse_rate);
+    if (const auto value = node.find("blend")) entry.draw.blend = value->as(parse_blend_mode);
+    const auto hz = node.find("hz") ? std::optional(node.at("hz").as(parse_rate)) : std::nullopt;
+    for (const Node& clock : one_or_more(node, "clocks")) {
+        for (const std::string_view name : clock.text() == "all" ? clock_names() : std::vector{clock.text()}) {
+            entry.clocks.push_back(clock.blame([&] { return parse_clock(name, hz, entry.loop.display); }));
+        }
+    }
+    if (entry.clocks.empty()) entry.clocks.push_back(parse_clock("capped", hz));
+    if (!node.find("limits")) return;
+    for (const auto& member : node.at("limits").members())
+        entry.limits.push_back(member.first.as(make_limit, member.second.text()));
+}
+
+}  // namespace
+
+Suite parse_suite(std::string bytes, const Path& file) {
+    const Document document = parse_document(std::move(bytes), file.string());
+    const Node root = document.root();
+    allow_keys(root, "a suite", {"animstep", "goldens", "cases", "$schema"});
+    check_format_version(root);
+    const auto goldens = root.find("goldens");
+    Suite suite{file, file.parent_path(),
+                (file.parent_path() / (goldens ? goldens->text() : "goldens")).lexically_normal()};
+    if (goldens && goldens->text().empty()) goldens->fail("`goldens` is a folder's name, and can't be empty");
+    SuiteEntry usual;
+    read_shared(root, usual);
+    for (const Node& node : root.at("cases").items()) {
+        allow_keys(node, "a case",
+                   {"inputs", "exclude", "clip", "convert", "timeout", "strip", "traces", "clocks", "hz", "display",
+                    "blend", "process", "limits"});
+        SuiteEntry& entry = suite.entries.emplace_back(usual);
+        read_shared(node, entry);
+        entry.inputs = read_patterns(node, "inputs");
+        if (entry.inputs.empty()) node.fail("a case needs `inputs`: a file or a pattern, or a list of them");
+        entry.excluded = read_patterns(node, "exclude");
+        if (const auto value = node.find("clip")) entry.clip = value->string();
+        if (const auto value = node.find("convert")) read_convert(*value, entry);
+        if (const auto value = node.find("timeout")) entry.timeout = value->as(parse_length, std::nullopt);
+        if (const auto value = node.find("strip")) entry.strip = read_strip(*value);
+        entry.load.meshes = entry.strip && entry.strip->options.request.parts != Parts::skeleton;
+        read_simulation(node, entry);
+    }
+    if (suite.entries.empty()) root.at("cases").fail("the suite has no cases");
+    return suite;
+}
+
+}  // namespace animstep::cli

@@ -5,6 +5,7 @@
 #include <animstep/render/strip.hpp>
 #include <animstep/sequence/timeline.hpp>
 
+#include <animstep/verify/scale_advice.hpp>
 #include "cli/console.hpp"
 #include "cli/inputs.hpp"
 #include "cli/timing.hpp"
@@ -70,6 +71,11 @@ int run(const Arguments& arguments) {
     for (Sequence& scene : scenes_of(asset.clips[0])) {
         if (view_is_size(arguments)) scene.view = arguments.get("--view", parse_view_size);
     }
+    // glTF is Y-up by its specification; BVH doesn't say.
+    if (!asset.gltf && !arguments.has("--up") && seems_to_lie_down(clip))
+        print_error_line(
+            diagnostic({asset.file}, "note",
+                       "the rig is far longer along Z than along Y; if it is drawn lying down, pass --up z"));
     const StripSpan span{
         arguments.get("--from", parse_length, clip.rate), arguments.get("--to", parse_length, clip.rate),
         static_cast<int>(count.value_or(total_length(clip) == Time{} ? 1 : 8)), options.layout == Layout::trails};

@@ -54,8 +54,9 @@ int run(const Arguments& arguments) {
                        .prune = arguments.has("--prune")};
     const Suite suite = open_suite(arguments);
     // A shard's JSON carries its pictures, so that `merge --html` has them.
-    options.job = {arguments.has("--update"), arguments.has("--html") || (arguments.json() && arguments.has("--shard")),
-                   listing};
+    options.job.pictures = arguments.has("--html") || (arguments.json() && arguments.has("--shard"));
+    options.job.update = arguments.has("--update");
+    options.job.names_only = listing;
     options.filters.assign(arguments.all("--filter").begin(), arguments.all("--filter").end());
     if (arguments.has("--case")) options.only_case = arguments.text("--case");
     if (!arguments.has("--no-cache")) options.cache = arguments.text("--cache", suite.folder / ".animstep-cache");

@@ -195,7 +195,8 @@ Distance parse_distance(std::string_view text) {
 std::string describe_distance(double length, double metres_per_unit) {
     const double metres = length * metres_per_unit;
     if (metres >= 0.9995) return fmt::format("{:.4g} m", metres);
-    return metres == 0 ? "0 mm" : fmt::format("{} mm", trimmed_decimals(metres * 1000, metres < 1e-5 ? 5 : 3));
+    const int decimals = metres < 1e-5 ? 5 : metres < 0.01 ? 3 : 1;
+    return trimmed_decimals(metres * 1000, decimals) + " mm";
 }
 
 std::string describe(Time time) { return trimmed_decimals(time.seconds(), 4) + " s"; }

@@ -57,8 +57,7 @@ struct Diff {
 
     [[nodiscard]] bool same() const { return changes.empty(); }
 
-    /// The pair with the largest pose error, or if none is over the tolerance the first that changed; null with no
-    /// pairs.
+    /// Of the pairs that changed, or else of all, the one with the largest pose error. Null if there are no pairs.
     [[nodiscard]] const ClipDiff* worst() const;
 };
 

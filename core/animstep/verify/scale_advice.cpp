@@ -1,12 +1,15 @@
 #include <algorithm>
-#include <animstep/sequence/pose.hpp>
+#include <animstep/sequence/player.hpp>
 #include <animstep/verify/scale_advice.hpp>
 #include <glm/common.hpp>
 
 namespace animstep {
 
-double rig_size(const Sequence& clip) {
-    const std::vector<Affine> world = world_transforms(clip, rest_pose(clip));
+namespace {
+
+/// The sides of the box around the joints; 0 unless there are enough of them for a skeleton.
+Vec3 skeleton_box(const Sequence& clip, const Pose& pose) {
+    const std::vector<Affine> world = world_transforms(clip, pose);
     Vec3 low(std::numeric_limits<float>::max());
     Vec3 high = -low;
     std::size_t joints = 0;
@@ -16,7 +19,19 @@ double rig_size(const Sequence& clip) {
         low = glm::min(low, world[entity][3]);
         high = glm::max(high, world[entity][3]);
     }
-    return joints < 8 ? 0 : std::max({high.x - low.x, high.y - low.y, high.z - low.z});
+    return joints < 8 ? Vec3(0) : high - low;
+}
+
+}  // namespace
+
+double rig_size(const Sequence& clip) {
+    const Vec3 box = skeleton_box(clip, rest_pose(clip));
+    return std::max({box.x, box.y, box.z});
+}
+
+bool seems_to_lie_down(const Sequence& clip) {
+    const Vec3 box = skeleton_box(clip, Poser(clip).at({}));
+    return clip.up == Up::y && box.z > 2.5F * box.y;
 }
 
 std::optional<double> suggested_units(const Sequence& clip, double metres_in_force) {

@@ -11,4 +11,7 @@ namespace animstep {
 /// The longest side of the box around the joints in the rest pose; 0 unless there are enough joints for a skeleton.
 [[nodiscard]] double rig_size(const Sequence& clip);
 
+/// Whether Y is taken for up although the skeleton's first pose is far longer along Z.
+[[nodiscard]] bool seems_to_lie_down(const Sequence& clip);
+
 }  // namespace animstep

@@ -1,0 +1,30 @@
+find_package(GTest REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(rapidcheck REQUIRED)
+include(GoogleTest)
+
+add_subdirectory(fuzz)
+
+# The work is in the library, and optimising the tests themselves would double the build.
+add_compile_options(-O0 -Wno-sign-compare)
+add_compile_definitions(ANIMSTEP_FIXTURES="${PROJECT_SOURCE_DIR}/fixtures")
+
+add_executable(toy-player support/toy_player.cpp)
+target_link_libraries(toy-player PRIVATE nlohmann_json::nlohmann_json)
+
+# A program of its own, so that CI's matrix of compilers builds nothing else.
+add_executable(same_bits same_bits/same_bits_test.cpp)
+target_link_libraries(same_bits PRIVATE animstep_rig fmt::fmt GTest::gtest_main hwy::hwy)
+gtest_discover_tests(same_bits DISCOVERY_MODE PRE_TEST)
+
+file(GLOB sources CONFIGURE_DEPENDS */*_test.cpp)
+list(FILTER sources EXCLUDE REGEX "/same_bits_test.cpp$")
+add_executable(animstep_tests ${sources} support/clips.cpp support/workspace.cpp)
+add_dependencies(animstep_tests animstep toy-player)
+target_link_libraries(animstep_tests PRIVATE animstep_fuzz_readers animstep_rig GTest::gmock_main
+                                             nlohmann_json::nlohmann_json PkgConfig::animstep_stb rapidcheck)
+target_compile_definitions(
+  animstep_tests PRIVATE ANIMSTEP_PROGRAMS="$<TARGET_FILE_DIR:animstep>:$<TARGET_FILE_DIR:toy-player>"
+                         ANIMSTEP_SANITIZED=$<IF:$<BOOL:${ANIMSTEP_SANITIZE}>,true,false>)
+target_precompile_headers(animstep_tests PRIVATE support/clips.hpp)
+gtest_discover_tests(animstep_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 900)

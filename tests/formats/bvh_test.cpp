@@ -1,0 +1,62 @@
+
+#include "support/clips.hpp"
+
+namespace animstep {
+namespace {
+
+const std::string arm = R"(HIERARCHY
+ROOT shoulder
+{
+  OFFSET 0 10 0
+  CHANNELS 6 Xposition Yposition Zposition Zrotation Xrotation Yrotation
+  JOINT hand
+  {
+    OFFSET 0 1 0
+    CHANNELS 0
+    End Site { OFFSET 0 1 0 }
+  }
+}
+MOTION
+Frames: 2
+Frame Time: .0083333
+0 0 0 0 0 0
+1 2 3 90 90 0
+)";
+
+Vec3 hand(const std::string& text, BvhPositions mode = BvhPositions::replace) {
+    return world_position(parse_asset(text, "arm.bvh", {mode}).clips[0], "hand", frame_time({120}, 1));
+}
+
+TEST(Bvh, RotationsApplyInTheOrderOfTheChannels) {
+    // About X, (0, 1, 0) goes to (0, 0, 1), which Z leaves. About Z it goes to (-1, 0, 0), which X leaves.
+    EXPECT_LT(distance_between(hand(arm), {1, 2, 4}), 1e-6);
+    EXPECT_LT(distance_between(hand(replaced(arm, "Zrotation Xrotation", "Xrotation Zrotation")), {0, 2, 3}), 1e-6);
+}
+
+TEST(Bvh, PositionChannelsMayAddToTheOffset) {
+    EXPECT_LT(distance_between(hand(arm, BvhPositions::add), {1, 12, 4}), 1e-6);
+}
+
+TEST(Bvh, ARoundedFrameTimeIsTheRateItMeans) { EXPECT_EQ(parse_asset(arm, "arm.bvh").clips[0].rate, Rate{120}); }
+
+TEST(Bvh, FormsThatEditorsSaveReadTheSame) {
+    for (const std::string& form :
+         {utf16(arm), "\xEF\xBB\xBF" + arm, replaced(arm, "MOTION", "\r\nmotion\r"), arm + "\n\n"})
+        EXPECT_EQ(hand(form), hand(arm));
+}
+
+TEST(Bvh, EachMistakeHasItsOwnMessage) {
+    const std::vector<std::array<std::string, 3>> mistakes{
+        {"90 90 0", "90 90", "arm.bvh:17: error: frame 1 has 5 numbers"},
+        {"90 90 0", "90 90 0 0", "more numbers"},
+        {"Frames: 2", "Frames: 1", "more rows"},
+        {"Frames: 2", "Frames: 2000000", "cut off"},
+        {"90 90 0", "90 nan 0", "finite"},
+        {"Yrotation", "Wrotation", "channel"},
+        {".0083333", "0", "frame time"}};
+    for (const auto& [from, to, message] : mistakes)
+        EXPECT_THAT(load_error(replaced(arm, from, to), "arm.bvh"), HasSubstr(message)) << to;
+}
+
+}  // namespace
+}  // namespace animstep

@@ -1,0 +1,90 @@
+#include "fuzz/readers.hpp"
+
+#include <libdeflate.h>
+
+#include <animstep/formats/capture.hpp>
+#include <animstep/formats/gltf_writer.hpp>
+#include <animstep/formats/moves_file.hpp>
+#include <animstep/formats/png.hpp>
+#include <animstep/formats/sequence_writer.hpp>
+#include <animstep/render/figure.hpp>
+#include <animstep/sequence/player.hpp>
+#include <animstep/timestep/simulation.hpp>
+#include <animstep/timestep/trace_stats.hpp>
+#include <animstep/verify/check.hpp>
+#include <animstep/verify/content.hpp>
+#include <suite/suite_file.hpp>
+
+namespace animstep {
+namespace {
+
+void feed_animation(const std::string& bytes, const std::string& extension) {
+    const Asset asset = parse_asset(bytes, "no-such-folder/input." + extension, {.meshes = true});
+    for (const Sequence& scene : scenes_of(asset.clips[0])) {
+        std::ignore = figure_of(make_shot(scene, Poser(scene).at(scene.timing.duration / 3)), Parts::both);
+        std::ignore = check_content(scene);
+    }
+    const std::string written = write_sequence_json(asset.clips[0]);
+    try {
+        std::ignore = parse_asset(written, "golden.json");
+    } catch (const Error& error) {
+        throw std::logic_error(std::string("a bake doesn't read back: ") + error.what());
+    }
+    Warnings warnings;
+    if (asset.gltf) std::ignore = write_gltf(asset.clips, asset.gltf.get(), true, warnings);
+}
+
+void feed_capture(const std::string& bytes) {
+    Capture capture = parse_capture(bytes, "input.csv");
+    const Trace trace = take_trace(capture, {});
+    std::ignore = trace_stats(trace);
+    for (const std::string_view clock : clock_names())
+        std::ignore = simulate(trace, parse_clock(clock), {}, nullptr, {});
+}
+
+void feed_moves(const std::string& bytes) {
+    MovesFile moves = parse_moves(bytes, "input.jsonl", nullptr);
+    // Playing a million laps is allowed, but too slow to fuzz.
+    for (const Session& session : moves.sessions) {
+        for (const Move& move : session.moves) {
+            if (abs(move.amount) / 100 > session.clip->timing.duration && session.clip->timing.loop != Loop::once)
+                return;
+        }
+    }
+    std::ignore = check_sessions(std::move(moves.sessions), {.reverse = Reverse::fire, .logged = moves.logged});
+}
+
+/// Mends the checksums first, or a fuzzer would never get past them.
+void feed_png(std::string bytes) {
+    for (std::size_t at = 8, length = 0; at + 12 <= bytes.size(); at += length + 12) {
+        length = 0;
+        for (const char byte : bytes.substr(at, 4)) length = length << 8 | static_cast<unsigned char>(byte);
+        if (at + length + 12 > bytes.size()) break;
+        const std::uint32_t sum = libdeflate_crc32(0, &bytes[at + 4], length + 4);
+        for (std::size_t i = 0; i < 4; ++i) bytes[at + 8 + length + i] = static_cast<char>(sum >> (24 - 8 * i));
+    }
+    std::ignore = decode_png(open_png(bytes, "input.png"));
+}
+
+}  // namespace
+
+bool feed_reader(const std::string& reader, const std::string& bytes) {
+    try {
+        if (reader == "capture") {
+            feed_capture(bytes);
+        } else if (reader == "moves") {
+            feed_moves(bytes);
+        } else if (reader == "png") {
+            feed_png(bytes);
+        } else if (reader == "suite") {
+            std::ignore = cli::parse_suite(bytes, "animstep.yaml");
+        } else {
+            feed_animation(bytes, reader);
+        }
+    } catch (const Error&) {
+        return false;
+    }
+    return true;
+}
+
+}  // namespace animstep

@@ -1,0 +1,41 @@
+import assert from "node:assert/strict";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { animstep, root, scratch } from "./support.mjs";
+
+const godot = "godot3-server -s tools/adapters/godot.gd {moves} {log}";
+const babylon = "node tools/adapters/babylon.mjs";
+const page = readFileSync(join(root, "docs/engines.md"), "utf8");
+
+function outcome(file, ...player) {
+    const report = animstep("check", "--moves", join("tests/interop/cases", file), ...player);
+    if (report.not_checked.length > 0) return "not checked";
+    const faults = [...new Set(report.findings.map((finding) => finding.rule))].join(", ");
+    return report.ok ? String(report.fired.length) : `**${report.fired.length}, ${faults}**`;
+}
+
+for (const file of readdirSync(join(root, "tests/interop/cases"))) {
+    test(`the table in docs/engines.md says what each engine does on ${file}`, () => {
+        const cells = [outcome(file), outcome(file, "--player", godot), outcome(file, "--player", babylon)];
+        const row = page.split("\n").find((line) => line.includes(`/${file})`)) ?? "";
+        assert.deepEqual(row.split("|").slice(2, 5).map((cell) => cell.trim()), cells);
+    });
+}
+
+for (const [name, player] of Object.entries({ Godot: godot, "Babylon.js": babylon })) {
+    test(`stress finds the events that ${name} loses, in at most two advances`, () => {
+        const [clip, repro] = [join(scratch, "loop.yaml"), join(scratch, "repro.jsonl")];
+        writeFileSync(clip, "{duration: 1, loop: loop, tracks: [{kind: event, name: step, keys: [{time: 0.5}]}]}");
+        const lost = animstep("stress", clip, "--player", player, "-o", repro).findings.find((each) => each.rule === "lost");
+        assert.ok(lost.moves.length <= 2 && lost.moves.every((move) => move.op === "advance"), JSON.stringify(lost));
+        assert.equal(animstep("check", "--moves", repro, "--player", player).ok, false);
+    });
+}
+
+test("the adapter that docs/engines.md shows passes stress", () => {
+    const adapter = join(scratch, "adapter.mjs");
+    writeFileSync(adapter, page.match(/```js\n(.*?)```/s)[1]);
+    const report = animstep("stress", "fixtures/walk.yaml", "--player", `node ${adapter}`);
+    assert.deepEqual([report.findings, report.cases], [[], 1000]);
+});

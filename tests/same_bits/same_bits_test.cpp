@@ -1,0 +1,127 @@
+// These hashes prove only that nothing changed; the other tests say that the results are right. CI runs this one under
+// both compilers, with and without optimisation. After a deliberate change of output, paste in the hashes it prints.
+
+#include <fmt/format.h>
+#include <gtest/gtest.h>
+#include <hwy/targets.h>
+#include <xxhash.h>
+
+#include <animstep/bake/bake.hpp>
+#include <animstep/base/parallel.hpp>
+#include <animstep/formats/asset.hpp>
+#include <animstep/formats/gltf_writer.hpp>
+#include <animstep/formats/sequence_writer.hpp>
+#include <animstep/render/diff_sheet.hpp>
+#include <animstep/render/strip.hpp>
+#include <animstep/sequence/geometry.hpp>
+#include <animstep/timestep/generators.hpp>
+#include <animstep/timestep/recorder.hpp>
+#include <animstep/timestep/simulation.hpp>
+
+#include "support/rig.hpp"
+
+namespace animstep {
+namespace {
+
+constexpr std::string_view pinned =
+    "bakes 42408d7082a42a70, traces de222d1df2176115, simulations d3c7cc257bee9fd4, pictures b5c54055ed8a9df9";
+
+struct Hash {
+    std::uint64_t value = 0;
+
+    void add(const auto& items) {
+        value = XXH3_64bits_withSeed(std::data(items), std::size(items) * sizeof items[0], value);
+    }
+};
+
+Sequence fixture(const std::string& name) { return load_asset(ANIMSTEP_FIXTURES "/" + name + ".yaml").clips[0]; }
+
+Sequence small_rig(std::uint64_t seed = 1) {
+    return swaying_rig({.chains = 3, .joints = 4, .seconds = 3, .seed = seed});
+}
+
+std::uint64_t bakes() {
+    Hash hash;
+    for (const Sequence& clip : {fixture("walk"), fixture("door"), fixture("reparent"), small_rig()}) {
+        for (const BakeOptions& options : {BakeOptions{.rate = Rate{30000, 1001}}, BakeOptions{.tolerance = 0.002}}) {
+            const Bake baked = bake(clip, options);
+            Warnings warnings;
+            hash.add(write_sequence_json(baked.sequence));
+            hash.add(write_gltf(std::span(&baked.sequence, 1), nullptr, true, warnings));
+            hash.add(std::array{baked.pose_error.size, baked.value_error.size});
+        }
+    }
+    return hash.value;
+}
+
+std::uint64_t traces() {
+    Hash hash;
+    for (const char* name :
+         {"steady,hz=59.94", "vsync,jitter=0.3ms,missed=0.05", "vrr", "hitches", "ramp", "suspend"}) {
+        hash.add(generate_trace(name).deltas);
+        hash.add(generate_trace(name).shown);
+    }
+    return hash.value;
+}
+
+std::uint64_t simulations() {
+    Hash hash;
+    const Trace trace = generate_trace("vsync,hz=75,jitter=1ms,missed=0.05,frames=120");
+    const std::array clips{fixture("walk"), fixture("follow"), fixture("intro")};
+    std::size_t turn = 0;
+    for (const std::string_view clock : clock_names()) {
+        const Sequence& clip = clips[turn++ % clips.size()];
+        Recorder recorder(clip);
+        const Metrics metrics = simulate(trace, parse_clock(clock), {}, &clip, {},
+                                         [&](const Frame& frame, std::optional<double> error, const Picture* picture) {
+                                             hash.add(std::array{frame.alpha, error.value_or(0)});
+                                             recorder.add(frame, *picture);
+                                         })
+                                    .metrics;
+        hash.add(std::array{metrics.drift, metrics.mean_age, metrics.rms_error, metrics.p99_error});
+        hash.add(write_sequence_json(recorder.finish()));
+    }
+    return hash.value;
+}
+
+Sequence with_skinned_mesh(Sequence rig) {
+    const Surface surface{
+        .positions = {{0, 0, 0}, {0.3, 0, 0.1}, {0, 0.4, 0}, {0.1, 0.1, 0.3}},
+        .triangles = {{{0, 1, 2}, rgb(0xE69F00)}, {{1, 2, 3}, rgb(0x0072B2)}, {{0, 2, 3}, rgb(0x009E73)}},
+        .influences_each = 1,
+        .influences = {{0, 1}, {1, 1}, {0, 1}, {1, 1}}};
+    rig.geometry = std::make_shared<Geometry>(Geometry{{{surface}}, {{{2, 7}, {Affine(1), Affine(1)}}}, {{0, 0, 0}}});
+    return rig;
+}
+
+std::uint64_t pictures() {
+    Hash hash;
+    for (const Sequence& clip :
+         {fixture("walk"), fixture("follow"), fixture("needle"), fixture("intro"), with_skinned_mesh(small_rig())}) {
+        hash.add(
+            draw_strip(clip, std::array{sampled_run(clip, {.count = 4})}, {.size = std::pair(120, 100)}).image.bytes());
+    }
+    const std::array before{small_rig(1)};
+    const std::array after{small_rig(2)};
+    hash.add(draw_diff(diff_clips(before, after, {}).clips[0], {}).image.bytes());
+    return hash.value;
+}
+
+TEST(SameBits, OnEverySimdTargetWithOneThreadOrSeveral) {
+    for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+        hwy::SetSupportedTargetsForTest(target);
+        fmt::print("{}\n", hwy::TargetName(target));
+        for (const int threads : {1, 4}) {
+            with_threads(threads, [&] {
+                EXPECT_EQ(fmt::format("bakes {:x}, traces {:x}, simulations {:x}, pictures {:x}", bakes(), traces(),
+                                      simulations(), pictures()),
+                          pinned)
+                    << hwy::TargetName(target) << ", " << threads << " threads";
+            });
+        }
+    }
+    hwy::SetSupportedTargetsForTest(0);
+}
+
+}  // namespace
+}  // namespace animstep

@@ -1,0 +1,186 @@
+#include <rapidcheck/gtest.h>
+#include <animstep/sequence/player.hpp>
+#include <animstep/sequence/timeline.hpp>
+
+#include "support/clips.hpp"
+
+namespace animstep {
+namespace {
+
+Sequence busy_clip() {
+    return yaml(R"(
+duration: 2
+entities: [{name: a}, {name: b, position: [7, 0]}, {name: idle}, {name: eye}]
+tracks:
+  - {kind: position, target: a, keys: [{time: 0.5, value: [1, 0], curve: ease-in}, {time: 1.5, value: [3, 2]}]}
+  - {kind: rotation, target: a, keys: [{time: 0, value: 0}, {time: 2, value: 360}]}
+  - {kind: scale, target: b, muted: true, keys: [{time: 0, value: [9, 9]}]}
+  - {kind: position, target: b, keys: []}
+  - {kind: visible, target: b, keys: [{time: 1, value: false}]}
+  - {kind: parent, target: b, keys: [{time: 0.7, name: a}, {time: 1.8, name: null}]}
+  - {kind: camera, keys: [{time: 0.25, name: eye}]}
+  - {kind: number, name: health, keys: [{time: 0, value: 10}, {time: 2, value: 0}]}
+  - {kind: event, keys: [{time: 1, name: second}, {time: 0.5, name: first}]}
+  - {kind: audio, name: third, keys: [{time: 1}]}
+)");
+}
+
+std::vector<std::string> names(std::span<const Signal> signals) {
+    std::vector<std::string> all;
+    for (const Signal& signal : signals) all.push_back(signal.name);
+    return all;
+}
+
+class Player : public testing::Test {
+protected:
+    Sequence clip = busy_clip();
+    Pose scene = rest_pose(clip);
+    SequencePlayer player{clip, scene};
+};
+
+TEST_F(Player, SkipsMutedAndEmptyTracks) {
+    EXPECT_EQ(player.apply(seconds(1)), 8);
+    EXPECT_EQ(scene.entities[1].local, clip.entities[1].rest);
+}
+
+TEST_F(Player, ClampsToTheDuration) {
+    player.apply(seconds(9));
+    EXPECT_EQ(player.time(), seconds(2));
+    player.apply(seconds(-1));
+    EXPECT_EQ(player.time(), Time{});
+}
+
+TEST_F(Player, ValuesHoldOutsideTheirKeys) {
+    EXPECT_EQ(pose_at(clip, 0).entities[0].local.position, Vec3(1, 0, 0));
+    EXPECT_EQ(pose_at(clip, 2).entities[0].local.position, Vec3(3, 2, 0));
+}
+
+TEST_F(Player, HeldTracksUseTheLatestKeyAtOrBefore) {
+    player.apply(seconds(0.25) - one_tick);
+    EXPECT_EQ(player.camera(), no_entity);
+    player.apply(seconds(0.25));
+    EXPECT_EQ(player.camera(), 3);
+    EXPECT_TRUE(pose_at(clip, 0.999).entities[1].visible);
+    EXPECT_FALSE(pose_at(clip, 1).entities[1].visible);
+    EXPECT_EQ(pose_at(clip, 0.7).entities[1].parent, 0);
+    EXPECT_EQ(pose_at(clip, 1.8).entities[1].parent, no_entity);
+}
+
+TEST_F(Player, ReportsSignalsInTimeOrderThenFileOrder) {
+    player.apply(seconds(1), Time{});
+    EXPECT_THAT(names(player.signals()), ElementsAre("first", "second", "third"));
+    EXPECT_EQ(player.signals()[2].track, 9);
+    EXPECT_EQ(player.signals()[2].time, seconds(1));
+}
+
+TEST_F(Player, TheCrossingRulePicksTheEndsOfTheInterval) {
+    const auto crossed = [&](Crossing rule) {
+        player.apply(seconds(1), seconds(0.5), rule);
+        return names(player.signals());
+    };
+    EXPECT_THAT(crossed(Crossing::to_inclusive), ElementsAre("second", "third"));
+    EXPECT_THAT(crossed(Crossing::from_inclusive), ElementsAre("first"));
+    EXPECT_THAT(crossed(Crossing::open), IsEmpty());
+    EXPECT_THAT(crossed(Crossing::closed), ElementsAre("first", "second", "third"));
+}
+
+TEST_F(Player, ASeekOrAMoveBackwardsReportsNothing) {
+    player.apply(seconds(2), Time{});
+    player.apply(seconds(1));
+    EXPECT_THAT(player.signals(), IsEmpty());
+    player.apply(Time{}, seconds(2));
+    EXPECT_THAT(player.signals(), IsEmpty());
+}
+
+TEST_F(Player, BeginRecordsTheNamedEntitiesOnce) {
+    EXPECT_FALSE(player.active());
+    const std::size_t recorded = player.begin();
+    EXPECT_EQ(recorded, 2);
+    player.apply(seconds(1));
+    EXPECT_EQ(player.begin(), recorded);
+    EXPECT_TRUE(player.active());
+    scene.entities[2].local.position.x = 5;
+    player.restore();
+    EXPECT_EQ(scene.entities[0], rest_pose(clip).entities[0]);
+    EXPECT_EQ(scene.entities[2].local.position.x, 5);
+    EXPECT_FALSE(player.active());
+}
+
+TEST_F(Player, RestoreSkipsEntitiesThatHaveGone) {
+    player.begin();
+    player.apply(seconds(2));
+    scene.entities[0].alive = false;
+    player.restore();
+    EXPECT_EQ(scene.entities[0].local.position, Vec3(3, 2, 0));
+    EXPECT_TRUE(scene.entities[1].visible);
+}
+
+RC_GTEST_FIXTURE_PROP(Player, AnyOrderOfScrubbingGivesTheSameBits, (const std::vector<std::uint8_t>& visits)) {
+    for (const std::uint8_t visit : visits) {
+        const Time time = milliseconds(10) * visit;
+        player.apply(time);
+        RC_ASSERT(scene == Poser(clip).at(time));
+    }
+}
+
+RC_GTEST_FIXTURE_PROP(Player, RestoreUndoesAnyPlayback,
+                      (const std::vector<std::uint8_t>& visits, bool visible, std::int8_t x)) {
+    scene.entities[1].visible = visible;
+    scene.entities[1].parent = 2;
+    scene.entities[0].local.position.x = x;
+    const Pose before = scene;
+    player.begin();
+    for (const std::uint8_t visit : visits) player.apply(milliseconds(10) * visit, player.time());
+    player.restore();
+    RC_ASSERT(scene.entities == before.entities);
+    RC_ASSERT(scene.camera == before.camera);
+}
+
+double number_at(const std::string& keys, double time) {
+    return pose_at(one_track("number", keys), time).values.at("v").lanes[0];
+}
+
+TEST(Curve, ShapesTheStretchAfterItsKey) {
+    const auto at_quarter = [](const std::string& curve) {
+        return number_at("{time: 0, value: 0, curve: " + curve + "}, {time: 4, value: 1}", 1);
+    };
+    EXPECT_EQ(at_quarter("linear"), 0.25);
+    EXPECT_EQ(at_quarter("step"), 0);
+    EXPECT_NEAR(at_quarter("ease-in-quad"), 1.0 / 16, 1e-7);
+    EXPECT_NEAR(at_quarter("ease-out-cubic"), 1 - 27.0 / 64, 1e-7);
+    EXPECT_NEAR(at_quarter("smoothstep"), 3.0 / 16 - 2.0 / 64, 1e-7);
+    // With x controls at thirds, x is the Bézier's own parameter, and y is t cubed.
+    EXPECT_NEAR(at_quarter("[0.33333333, 0, 0.66666667, 0]"), 1.0 / 64, 1e-6);
+}
+
+TEST(Curve, CubicTangentsAreChangeASecond) {
+    // Half way, Hermite gives the mean of the values plus length * (out - in) / 8.
+    EXPECT_NEAR(number_at("{time: 0, value: 0, curve: cubic, out: 3}, {time: 2, value: 1, in: -1}", 1),
+                0.5 + 2 * 4.0 / 8, 1e-6);
+}
+
+TEST(Curve, TheEarlierValueHoldsUntilATeleport) {
+    const std::string keys = "{time: 0, value: 1}, {time: 1, value: 9, teleport: true}";
+    EXPECT_EQ(number_at(keys, 0.999), 1);
+    EXPECT_EQ(number_at(keys, 1), 9);
+}
+
+TEST(Rotation, DegreesBlendAsNumbersAndQuaternionsTheShortWay) {
+    const auto half_way = [](const std::string& to) {
+        return degrees_about_z(pose_at(one_track("rotation", to), 0.5).entities[0].local.rotation);
+    };
+    EXPECT_NEAR(half_way("{time: 0, value: 0}, {time: 1, value: 360}"), 180, 1e-4);
+    EXPECT_NEAR(half_way("{time: 0, value: [0, 0, 0, 1]}, {time: 1, value: [0, 0, -0.182235525, -0.983254908]}"), 10.5,
+                1e-4);
+}
+
+TEST(Timeline, ALoopWrapsButShowsItsLastPoseAtExactlyItsDuration) {
+    const Sequence loop = yaml("{duration: 1, loop: loop}");
+    EXPECT_EQ(moment_at(loop, seconds(2.5)).time, seconds(0.5));
+    EXPECT_EQ(moment_at(loop, seconds(1)).time, seconds(1));
+    EXPECT_EQ(moment_at(loop, seconds(100 * 3600) + frame_time({60}, 7)).time, frame_time({60}, 7));
+    EXPECT_EQ(moment_at(yaml("{duration: 1, loop: pingpong}"), seconds(1.25)).time, seconds(0.75));
+}
+
+}  // namespace
+}  // namespace animstep

@@ -1,0 +1,82 @@
+# Plays animstep's moves through Godot 3's AnimationPlayer. Its scripts can't read stdin, so it goes through files:
+#
+#     animstep stress walk.yaml --player 'godot3-server -s tools/adapters/godot.gd {moves} {log}'
+extends SceneTree
+
+
+class Listener:
+	extends Node
+	var fired: Array = []
+
+	func fire(event: String) -> void:
+		fired.append(event)
+
+
+var listener: Listener = Listener.new()
+var player: AnimationPlayer = null
+
+
+# Returns what the engine lacks, if it can't play the clip.
+func load_clip(line: Dictionary) -> String:
+	if player != null:
+		player.free()
+	player = AnimationPlayer.new()
+	player.playback_process_mode = AnimationPlayer.ANIMATION_PROCESS_MANUAL
+	player.method_call_mode = AnimationPlayer.ANIMATION_METHOD_CALL_IMMEDIATE
+	listener.add_child(player)
+	if line["loop"] == "pingpong":
+		return "ping-pong"
+	if line.has("laps"):
+		return "a number of laps"
+	var animation: Animation = Animation.new()
+	animation.length = line["duration"]
+	animation.loop = line["loop"] == "loop"
+	var track: int = -1
+	for key in line["keys"]:
+		if key.has("until"):
+			return "ranges"
+		# A track holds one key at any one time.
+		if track < 0 or animation.track_find_key(track, key["time"], true) >= 0:
+			track = animation.add_track(Animation.TYPE_METHOD)
+			animation.track_set_path(track, ".")
+		animation.track_insert_key(track, key["time"], {"method": "fire", "args": [key["name"]]})
+	player.add_animation("clip", animation)
+	player.play("clip")
+	return ""
+
+
+func play(line: Dictionary) -> String:
+	if line["op"] == "load":
+		return load_clip(line)
+	if not player.has_animation("clip"):
+		return "the clip"
+	if line["op"] == "seek":
+		if not player.is_playing():
+			player.play("clip")
+		player.seek(line["time"], true)
+	elif line["dt"] < 0:
+		return "negative advances"
+	elif player.is_playing():
+		player.advance(line["dt"])
+	return ""
+
+
+func _idle(_delta: float) -> bool:
+	root.add_child(listener)
+	var paths: PoolStringArray = OS.get_cmdline_args()
+	var moves: File = File.new()
+	var answers: File = File.new()
+	if moves.open(paths[paths.size() - 2], File.READ) != OK or answers.open(paths[paths.size() - 1], File.WRITE) != OK:
+		printerr("can't open the files; end the command with {moves} {log}")
+		OS.exit_code = 1
+		return true
+	for text in moves.get_as_text().split("\n", false):
+		var line: Dictionary = parse_json(text)
+		var lacking: String = play(line)
+		if lacking != "":
+			line["unsupported"] = lacking
+		line["events"] = listener.fired
+		answers.store_line(to_json(line))
+		listener.fired = []
+	answers.close()
+	return true

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { animstep, root, scratch } from "./support.mjs";
 
-const godot = "godot3-server -s tools/adapters/godot.gd {moves} {log}";
+const godot = "godot3-server --path tools/adapters -s godot.gd {moves} {log}";
 const babylon = "node tools/adapters/babylon.mjs";
 const page = readFileSync(join(root, "docs/engines.md"), "utf8");
 

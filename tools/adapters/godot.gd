@@ -1,10 +1,10 @@
 # Plays animstep's moves through Godot 3's AnimationPlayer. Its scripts can't read stdin, so it goes through files:
 #
-#     animstep stress walk.yaml --player 'godot3-server -s tools/adapters/godot.gd {moves} {log}'
+#     animstep stress walk.yaml --player 'godot3-server --path tools/adapters -s godot.gd {moves} {log}'
 extends SceneTree
 
 
-class Listener:
+class Recipient:
 	extends Node
 	var fired: Array = []
 
@@ -12,7 +12,7 @@ class Listener:
 		fired.append(event)
 
 
-var listener: Listener = Listener.new()
+var recipient: Recipient = Recipient.new()
 var player: AnimationPlayer = null
 
 
@@ -23,7 +23,7 @@ func load_clip(line: Dictionary) -> String:
 	player = AnimationPlayer.new()
 	player.playback_process_mode = AnimationPlayer.ANIMATION_PROCESS_MANUAL
 	player.method_call_mode = AnimationPlayer.ANIMATION_METHOD_CALL_IMMEDIATE
-	listener.add_child(player)
+	recipient.add_child(player)
 	if line["loop"] == "pingpong":
 		return "ping-pong"
 	if line.has("laps"):
@@ -61,22 +61,26 @@ func play(line: Dictionary) -> String:
 	return ""
 
 
-func _idle(_delta: float) -> bool:
-	root.add_child(listener)
+func _init() -> void:
+	call_deferred("answer_moves")
+
+
+func answer_moves() -> void:
+	root.add_child(recipient)
 	var paths: PoolStringArray = OS.get_cmdline_args()
 	var moves: File = File.new()
 	var answers: File = File.new()
 	if moves.open(paths[paths.size() - 2], File.READ) != OK or answers.open(paths[paths.size() - 1], File.WRITE) != OK:
 		printerr("can't open the files; end the command with {moves} {log}")
-		OS.exit_code = 1
-		return true
+		quit(1)
+		return
 	for text in moves.get_as_text().split("\n", false):
 		var line: Dictionary = parse_json(text)
 		var lacking: String = play(line)
 		if lacking != "":
 			line["unsupported"] = lacking
-		line["events"] = listener.fired
+		line["events"] = recipient.fired
 		answers.store_line(to_json(line))
-		listener.fired = []
+		recipient.fired = []
 	answers.close()
-	return true
+	quit()

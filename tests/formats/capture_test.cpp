@@ -40,7 +40,8 @@ TEST(Capture, BadRowsAreNamed) {
     EXPECT_THAT(trace_error("frame,dt_ms\n0,16,5\n"), HasSubstr("semicolons"));
     EXPECT_THAT(trace_error("dt_us\n16,667\n"), HasSubstr("thousands"));
     EXPECT_THAT(trace_error("dt_ms\n"), HasSubstr("no frames"));
-    EXPECT_THAT(trace_error("a,b\n1,2\n"), HasSubstr("found no frame times"));
+    EXPECT_THAT(trace_error("a,b\n1,2\n"), HasSubstr("two columns"));
+    EXPECT_THAT(trace_error("a,b,c\n1,2,3\n"), HasSubstr("found no frame times"));
 }
 
 TEST(Capture, ACutLastLineIsLeftOutWithAWarning) {

@@ -91,7 +91,7 @@ TEST(Gltf, MotionThatOtherPlayersWontShowGetsAWarning) {
     const Sequence clip = load_asset(fixture("spawn.yaml")).clips[0];
     Warnings warnings;
     std::ignore = write_gltf(std::span(&clip, 1), nullptr, true, warnings);
-    EXPECT_THAT(warnings, ElementsAre(HasSubstr("other players")));
+    EXPECT_THAT(warnings, ElementsAre(HasSubstr("different motion")));
 }
 
 TEST(Gltf, TheRateIsInferredAndKeysOffItStayWhereTheyAre) {

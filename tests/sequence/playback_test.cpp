@@ -151,18 +151,21 @@ RC_GTEST_PROP(Playback, AgreesWithTheIndependentAnswerOnAnyMoves, (std::uint8_t 
     const Reverse reverse = fire ? Reverse::fire : Reverse::silent;
     Playback playback(clip.timing, signals_of(clip), Crossing::to_inclusive, reverse);
     std::vector<Move> moves;
-    std::vector<std::pair<std::size_t, std::string>> fired;
+    // Events at one instant may come in either order.
+    using Firings = std::multiset<std::tuple<std::size_t, std::int64_t, std::size_t>>;
+    Firings fired;
     for (std::size_t i = 0; i <= count % 8U; ++i) {
         const bool seeks = *rc::gen::element(false, false, false, true);
         moves.push_back({seeks ? Move::Op::seek : Move::Op::advance, seeks ? grid(0, 6) : grid(-7, 15)});
         RC_LOG() << (seeks ? "seek " : "advance ") << moves[i].amount << "\n";
-        for (const std::string& name :
-             names(playback, seeks ? playback.seek(moves[i].amount) : playback.advance(moves[i].amount)))
-            fired.emplace_back(i, name);
+        const std::span<const Fired> now = seeks ? playback.seek(moves[i].amount) : playback.advance(moves[i].amount);
+        RC_ASSERT(std::ranges::is_sorted(
+            now, {}, [&](const Fired& each) { return each.position * (moves[i].amount < Time{} ? -1 : 1); }));
+        for (const Fired& each : now) fired.emplace(i, each.position.ticks, each.signal);
     }
-    std::vector<std::pair<std::size_t, std::string>> due;
+    Firings due;
     for (const Due& each : due_events(clip.timing, playback.signals(), moves, reverse, {}))
-        due.emplace_back(each.move, playback.signals()[each.signal].name);
+        due.emplace(each.move, each.position.ticks, each.signal);
     RC_ASSERT(fired == due);
 }
 

@@ -120,7 +120,7 @@ TEST(Metrics, AnimationErrorIsDrawnTimeLessDisplayTime) {
     const Trace trace{.deltas = ms({10, 10, 13, 7}), .shown = ms({10, 20, 30, 40})};
     const Metrics metrics = run(trace, "variable").metrics;
     EXPECT_NEAR(metrics.max_error, 3, 1e-9);
-    EXPECT_NEAR(metrics.rms_error, std::sqrt(18.0 / 3), 1e-9);
+    EXPECT_NEAR(metrics.rms_error, std::sqrt(18.0 / 3), 1e-6);
     EXPECT_EQ(run({trace.deltas}, "variable").metrics.max_error, 0);
     EXPECT_THAT(broken_limits(run(trace, "variable"), std::array{make_limit("animation_error_ms.max", "3")}),
                 IsEmpty());

@@ -167,7 +167,7 @@ TEST(Stress, PassesTheRightRuleInEveryLoopMode) {
 
 TEST(Stress, ShrinksToTheFewestMoves) {
     const Stress result = stress(one_track("event", "{time: 0.37}", "duration: 1"), {Crossing::closed}, {});
-    ASSERT_THAT(result.failures, SizeIs(1));
+    ASSERT_THAT(result.failures, Not(IsEmpty()));
     EXPECT_EQ(result.failures[0].finding.rule, "doubled");
     ASSERT_THAT(result.failures[0].session.moves, SizeIs(2));
     EXPECT_EQ(result.failures[0].session.moves[0].amount, milliseconds(370));

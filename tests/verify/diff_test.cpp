@@ -142,7 +142,7 @@ TEST(Diff, FindsChangesPlantedInAGeneratedRig) {
 
 TEST(Diff, FindsChangesPlantedInCorpusClips) {
     REQUIRE_CORPUS();
-    expect_planted_key_found(corpus_clip("CesiumMan.gltf"), "leg_joint_L_2", 20);
+    expect_planted_key_found(corpus_clip("CesiumMan.gltf"), "node5", 20);
     expect_planted_key_found(corpus_clip("Fox.glb#Walk"), "b_Tail01_012", 9);
     expect_planted_key_found(corpus_clip("cmu_01_01.bvh"), "LeftLeg", 50);
     for (const char* name : {"CesiumMan.gltf", "Fox.glb#Walk", "cmu_01_01.bvh"})

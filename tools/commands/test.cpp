@@ -50,8 +50,9 @@ int run(const Arguments& arguments) {
     const bool text = prints_text(arguments);
     const bool listing = arguments.has("--list");
     if (listing) arguments.refuse({"--update", "--prune"}, "can't go with --list, which runs nothing");
-    RunOptions options{.shard = arguments.get("--shard", parse_shard).value_or(Shard{}),
-                       .prune = arguments.has("--prune")};
+    RunOptions options;
+    options.shard = arguments.get("--shard", parse_shard).value_or(Shard{});
+    options.prune = arguments.has("--prune");
     const Suite suite = open_suite(arguments);
     // A shard's JSON carries its pictures, so that `merge --html` has them.
     options.job.pictures = arguments.has("--html") || (arguments.json() && arguments.has("--shard"));

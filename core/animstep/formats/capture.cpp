@@ -52,6 +52,10 @@ void read_any(Lines& lines, std::optional<Time> unit, Capture& capture) {
                 fail_at(lines.where(),
                         "this column holds rates, not frame times; export frame times, under the header dt_ms");
             if (rows_of_data > 0) break;
+            if (contains(title, ",") && contains(first_line(lines.peek()), ","))
+                fail_at(
+                    lines.where(),
+                    "this could be two columns or a title over decimal commas; name the column of frame times dt_ms");
             if (!title.empty())
                 warn(capture.warnings, lines.where(),
                      "{} is not a header that animstep knows, so it is taken for a title", quote(title));

@@ -74,6 +74,7 @@ AtomicFile::AtomicFile(Path path) : path_(std::move(path)), target_(path_) {
         static std::atomic<unsigned> serial;
         temporary_ = target_.parent_path() / fmt::format("{}{}-{}", temporary_prefix, getpid(), serial++);
         file_.reset(std::fopen(temporary_.c_str(), "wbe"));
+        if (exists(status)) permissions(temporary_, status.permissions(), ignored);
     }
     if (!file_) fail_to_write();
 }

@@ -6,10 +6,16 @@ add_library(animstep::core ALIAS animstep_core)
 set_target_properties(animstep_core PROPERTIES EXPORT_NAME core POSITION_INDEPENDENT_CODE ON)
 target_compile_features(animstep_core PUBLIC cxx_std_20)
 
+# Each installed header is a promise, so these are all that other projects get.
+set(headers
+    bake/bake base/color base/error base/time base/transform formats/asset sequence/batch sequence/curve
+    sequence/playback sequence/player sequence/pose sequence/scene sequence/sequence sequence/signal sequence/track
+    timestep/body timestep/clock timestep/frame_clock timestep/step_blend)
+list(TRANSFORM headers REPLACE ".+" "animstep/\\0.hpp")
+target_sources(animstep_core PUBLIC FILE_SET HEADERS FILES ${headers})
+
 # Public, because inline code in the headers has to give the same bits as the library.
 target_compile_options(animstep_core PUBLIC -ffp-contract=off PRIVATE -fno-semantic-interposition)
-target_include_directories(animstep_core PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>
-                                                $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(
   animstep_core
   PUBLIC glm::glm

@@ -8,12 +8,21 @@
 #include <animstep/base/parallel.hpp>
 #include <animstep/sequence/float_time.hpp>
 #include <animstep/sequence/validate.hpp>
-#include <set>
 
 namespace animstep {
 namespace {
 
 bool is_baked(const Track& track) { return track.plays() && is_blended(track.kind); }
+
+/// What measuring against the source needs.
+struct Reference {
+    Reference(const Sequence& source, double reach)
+        : sampler(source), pairs(pair_by_index(source, reach)), extent(extent_of(sampler, reach)) {}
+
+    Sampler sampler;
+    std::vector<EntityPair> pairs;
+    Extent extent;
+};
 
 /// Bakes one scene.
 class Baker {
@@ -23,14 +32,11 @@ public:
           options_(options),
           end_(source.timing.duration),
           rate_(options.rate.value_or(source.rate)),
-          channels_(separate_channels(source.tracks, separated_)),
-          reference_(source),
-          pairs_(pair_by_index(source, options.reach)),
-          extent_(extent_of(reference_, options.reach)) {}
+          channels_(separate_channels(source.tracks, separated_)) {}
 
     [[nodiscard]] Bake run() const {
         Bake result;
-        ErrorProfile profile;
+        PoseError worst;
         if (options_.rate) {
             const std::vector<Time> frames = frame_times(rate_, end_);
             const auto moving = std::ranges::count_if(
@@ -40,17 +46,16 @@ public:
                      limits::keys);
             }
             result.sequence = convert([&](const Track& track) { return resample(track, frames); });
-            profile = measure(result.sequence);
+            worst = measure(result.sequence);
         } else if (options_.tolerance) {
-            result.sequence = fine_enough_lines(profile);
+            result.sequence = fine_enough_lines(worst);
         } else {
             result.sequence = convert([](const Track& track) { return track; });
-            profile = measure(result.sequence);
+            worst = measure(result.sequence);
         }
-        if (options_.tolerance && !options_.keep_keys && profile.worst.distance <= *options_.tolerance)
-            reduce(result.sequence, profile);
+        if (options_.tolerance && !options_.keep_keys && worst.distance <= *options_.tolerance)
+            reduce(result.sequence, worst);
 
-        const PoseError& worst = profile.worst;
         result.pose_error = {worst.distance, worst.entity == no_entity ? "" : source_->entities[worst.entity].id,
                              worst.time};
         result.value_error = worst_value_error(result.sequence);
@@ -85,89 +90,56 @@ private:
         }
     }
 
-    [[nodiscard]] ErrorProfile measure(const Sequence& baked) const {
+    [[nodiscard]] const Reference& reference() const {
+        if (!reference_) reference_ = std::make_unique<Reference>(*source_, options_.reach);
+        return *reference_;
+    }
+
+    [[nodiscard]] PoseError measure(const Sequence& baked) const {
+        // Exports are mostly baked at the rate that they were keyed at, and then no key moves.
+        const auto unchanged = [](const Track* source, const Track& track) {
+            return !is_baked(track) || !moves_entity(track.kind) || has_same_keys(*source, track);
+        };
+        if (std::ranges::equal(channels_, baked.tracks, unchanged)) return {0, baked.entities.empty() ? no_entity : 0};
         const Sampler sampler(baked);
         const double tolerance = options_.tolerance.value_or(std::numeric_limits<double>::infinity());
-        return PoseComparer(reference_, sampler, pairs_).everywhere(tolerance, extent_.noise);
+        return PoseComparer(reference().sampler, sampler, reference().pairs)
+            .everywhere(tolerance, reference().extent.noise)
+            .worst;
     }
 
     /// Turns curves into lines that use up little of the tolerance, so that reduction has keys to choose from.
-    [[nodiscard]] Sequence fine_enough_lines(ErrorProfile& profile) const {
+    [[nodiscard]] Sequence fine_enough_lines(PoseError& worst) const {
         const double tolerance = options_.tolerance.value_or(0);
         const bool curved = std::ranges::any_of(channels_, [](const Track* track) { return !track->styles.empty(); });
         for (double share = 1.0 / 32;; share /= 8) {
             Sequence lines = convert([&](const Track& track) {
-                const double lever = track.kind == TrackKind::position ? 1 : 2 * extent_.size;
+                const double lever = track.kind == TrackKind::position ? 1 : 2 * reference().extent.size;
                 const double each =
                     moves_entity(track.kind) ? tolerance * share / lever : options_.value_tolerance / 16;
                 return without_repeated_holds(linearise(track, end_, each, rate_));
             });
-            profile = measure(lines);
-            if (!curved || profile.worst.distance <= std::max(tolerance / 8, 2 * extent_.noise) || share < 1e-5)
+            worst = measure(lines);
+            if (!curved || worst.distance <= std::max(tolerance / 8, 2 * reference().extent.noise) || share < 1e-5)
                 return lines;
         }
     }
 
-    void reduce(Sequence& baked, ErrorProfile& profile) const {
+    void reduce(Sequence& baked, PoseError& worst) const {
         for (std::size_t i = 0; i < channels_.size(); ++i) {
             Track& track = baked.tracks[i];
             if (!is_baked(track) || moves_entity(track.kind)) continue;
             const double spent = value_error(*channels_[i], track, end_).difference;
             track = reduce_values(without_repeated_holds(track), std::max(0.0, options_.value_tolerance - 1.1 * spent));
         }
-        // Rounding differs from one time to the next, so the measured error has to stay clear of the bound by that
-        // much.
-        const double ceiling = options_.tolerance.value_or(0) - 2 * extent_.noise;
-        if (ceiling <= extent_.noise) return;
-        KeptKeys kept = reduce_poses(reference_, baked, pairs_, ceiling * 0.992);
-        for (;;) {
-            Sequence reduced = with_keys(baked, kept);
-            ErrorProfile measured = measure(reduced);
-            if (restore_keys(baked, reduced, measured, ceiling, kept)) continue;
-            if (measured.worst.distance > std::max<double>(ceiling, profile.worst.distance)) return;  // keep them all
-            baked = std::move(reduced);
-            profile = std::move(measured);
-            return;
-        }
-    }
-
-    [[nodiscard]] static Sequence with_keys(const Sequence& dense, const KeptKeys& kept) {
-        Sequence result = without_tracks(dense);
-        result.tracks.resize(kept.size());
-        parallel_for(kept.size(), [&](std::size_t i) {
-            result.tracks[i] = kept[i].empty() ? dense.tracks[i] : select_keys(dense.tracks[i], kept[i]);
-            if (!kept[i].empty()) keep_to_one_hemisphere(result.tracks[i]);
-        });
-        return result;
-    }
-
-    /// Where the error between the reducer's samples is too high, puts back the keys around that moment for the worst
-    /// entity and its ancestors. Returns whether there were any to put back.
-    bool restore_keys(const Sequence& dense, const Sequence& reduced, const ErrorProfile& measured, double ceiling,
-                      KeptKeys& kept) const {
-        std::optional<Sampler> sampler;
-        bool restored = false;
-        for (const StretchError& each : measured.stretches) {
-            if (each.worst() <= ceiling && each.bound <= ceiling + 1.5 * extent_.noise) continue;
-            if (!sampler) sampler.emplace(reduced);
-            const std::array times{each.stretch.from, each.stretch.middle(), each.stretch.to};
-            const Hierarchy hierarchy = hierarchy_at(dense, times[1]);
-            std::set<EntityId> line;
-            EntityId entity = PoseComparer(reference_, *sampler, pairs_).at(times).worst.entity;
-            for (; entity != no_entity; entity = hierarchy.above[entity]) line.insert(entity);
-            for (std::size_t i = 0; i < kept.size(); ++i) {
-                const Track& track = dense.tracks[i];
-                if (kept[i].empty() || !line.contains(track.target)) continue;
-                const std::size_t before = key_at(track, times[1]).value_or(0);
-                for (const std::size_t key : {before, std::min(before + 1, track.size() - 1)}) {
-                    const auto place = std::ranges::lower_bound(kept[i], key);
-                    if (place != kept[i].end() && *place == key) continue;
-                    kept[i].insert(place, key);
-                    restored = true;
-                }
-            }
-        }
-        return restored;
+        // Rounding differs from one time to the next, so the measured error has to stay that far under the bound.
+        const double ceiling = options_.tolerance.value_or(0) - 2 * reference().extent.noise;
+        if (ceiling <= reference().extent.noise) return;
+        ReducedPoses reduced =
+            reduce_poses(reference().sampler, baked, reference().pairs, ceiling, reference().extent.noise);
+        if (reduced.worst.distance > std::max<double>(ceiling, worst.distance)) return;  // keep them all
+        baked = std::move(reduced.sequence);
+        worst = reduced.worst;
     }
 
     [[nodiscard]] BakeError worst_value_error(const Sequence& baked) const {
@@ -187,9 +159,7 @@ private:
     Rate rate_;
     std::deque<Track> separated_;
     std::vector<const Track*> channels_;
-    Sampler reference_;
-    std::vector<EntityPair> pairs_;
-    Extent extent_;
+    mutable std::unique_ptr<Reference> reference_;
 };
 
 }  // namespace

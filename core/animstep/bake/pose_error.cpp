@@ -13,12 +13,6 @@ constexpr int most_halvings = 7;
 /// curves that are only close to parabolas.
 constexpr float stray_per_bend = 0.25F;
 
-/// Earlier wins a tie, so that the answer doesn't depend on the order of the work.
-void keep_worse(PoseError& kept, const PoseError& other) {
-    const bool worse = other.distance > kept.distance || (other.distance == kept.distance && other.time < kept.time);
-    if (worse || kept.entity == no_entity) kept = other;
-}
-
 void sample_world(const Sampler& sampler, std::vector<Time> times, Time shift, Batch& world) {
     thread_local Batch local;
     for (Time& time : times) time = std::clamp(time + shift, Time{}, sampler.sequence().timing.duration);
@@ -27,6 +21,11 @@ void sample_world(const Sampler& sampler, std::vector<Time> times, Time shift, B
 }
 
 }  // namespace
+
+void keep_worse(PoseError& kept, const PoseError& other) {
+    const bool worse = other.distance > kept.distance || (other.distance == kept.distance && other.time < kept.time);
+    if (worse || kept.entity == no_entity) kept = other;
+}
 
 std::vector<EntityPair> pair_by_index(const Sequence& expected, double reach) {
     const std::vector<Affine> rest = world_transforms(expected, rest_pose(expected));
@@ -124,8 +123,11 @@ ErrorProfile PoseComparer::at(std::span<const Time> times) const {
 }
 
 ErrorProfile PoseComparer::everywhere(double tolerance, double noise) const {
+    return over(smooth_stretches(expected_->sequence(), actual_->sequence()), tolerance, noise);
+}
+
+ErrorProfile PoseComparer::over(std::vector<Stretch> pending, double tolerance, double noise) const {
     ErrorProfile profile;
-    std::vector<Stretch> pending = smooth_stretches(expected_->sequence(), actual_->sequence());
     for (int halvings = 0; !pending.empty(); ++halvings) {
         const std::size_t settled = profile.stretches.size();
         measure(pending, profile);

@@ -12,6 +12,9 @@ struct PoseError {
     Time time;
 };
 
+/// Earlier wins a tie, so that the answer doesn't depend on the order of the work.
+void keep_worse(PoseError& kept, const PoseError& other);
+
 /// An entity in both clips, and how far along each local axis its six points lie.
 struct EntityPair {
     EntityId expected = no_entity;
@@ -57,6 +60,9 @@ public:
     /// At all times. It halves each stretch that could hide the worst error or a crossing of `tolerance`, until the
     /// doubt is under `noise` or a five-hundredth of the error.
     [[nodiscard]] ErrorProfile everywhere(double tolerance, double noise) const;
+
+    /// The same within some of the two clips' smooth stretches.
+    [[nodiscard]] ErrorProfile over(std::vector<Stretch> pending, double tolerance, double noise) const;
 
 private:
     void measure(std::span<const Stretch> stretches, ErrorProfile& profile) const;

@@ -4,13 +4,14 @@
 
 namespace animstep {
 
-/// For each track, the rising indices of the keys that stay.
-using KeptKeys = std::vector<std::vector<std::size_t>>;
+struct ReducedPoses {
+    Sequence sequence;
+    PoseError worst;  ///< measured at all times
+};
 
-/// Chooses few of `dense`'s position, rotation and scale keys such that the pose error against `reference` is at most
-/// `limit` at the ends and the middle of each stretch. `dense` has the same entities, and separate linear channels.
-/// Other tracks get an empty list. What happens between those times is for the caller to verify.
-[[nodiscard]] KeptKeys reduce_poses(const Sampler& reference, const Sequence& dense, std::span<const EntityPair> pairs,
-                                    double limit);
+/// Keeps few of `dense`'s position, rotation and scale keys, such that the pose error against `reference` is at most
+/// `ceiling` wherever `dense`'s own is. `dense` has the same entities, and separate linear channels.
+[[nodiscard]] ReducedPoses reduce_poses(const Sampler& reference, const Sequence& dense,
+                                        const std::vector<EntityPair>& pairs, double ceiling, double noise);
 
 }  // namespace animstep

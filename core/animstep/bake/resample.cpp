@@ -26,10 +26,19 @@ Track part_of(const Track& whole, TrackKind kind, std::size_t first_lane, std::s
     return part;
 }
 
+/// What sampling a separate channel at its own keys gives.
+std::vector<float> own_values(const Track& track) {
+    std::vector<float> values = track.values;
+    for (std::size_t at = 0; track.kind == TrackKind::rotation && at < values.size(); at += 4) {
+        std::ranges::copy(lanes_of(normalised(quat_from(&values[at]))), &values[at]);
+    }
+    return values;
+}
+
 /// A linear track through `track` at `times`, which include both ends of each hold that they reach.
 Track through(const Track& track, std::vector<Time> times) {
     Track result = without_keys(track);
-    result.values = sample_track(track, times);
+    result.values = times == track.times && !is_in_degrees(track) ? own_values(track) : sample_track(track, times);
     result.lanes = result.values.size() / times.size();
     for (std::size_t i = 0; !track.styles.empty() && i < times.size(); ++i) {
         const auto key = key_at(track, times[i]);
@@ -182,6 +191,20 @@ void keep_to_one_hemisphere(Track& track) {
         if (q[-4] * q[0] + q[-3] * q[1] + q[-2] * q[2] + q[-1] * q[3] >= 0) continue;
         for (int lane = 0; lane < 4; ++lane) q[lane] = -q[lane];
     }
+}
+
+bool has_same_keys(const Track& a, const Track& b) {
+    if (a.lanes != b.lanes || !a.styles.empty() || !b.styles.empty()) return false;
+    if (a.times != b.times && !(is_constant(a) && is_constant(b))) return false;
+    const std::size_t count = std::min(a.values.size(), b.values.size());
+    if (std::equal(b.values.data(), b.values.data() + count, a.values.data())) return true;
+    if (a.kind != TrackKind::rotation || a.lanes != 4) return false;
+    for (std::size_t at = 0; at < count; at += 4) {
+        const Quat p = normalised(quat_from(&a.values[at]));
+        const Quat q = normalised(quat_from(&b.values[at]));
+        if (p != q && p != -q) return false;
+    }
+    return true;
 }
 
 Track select_keys(const Track& track, std::span<const std::size_t> keys) {

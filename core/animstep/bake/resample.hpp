@@ -19,6 +19,9 @@ namespace animstep {
 /// Negates quaternions so that each is on the same side as the one before. Other tracks are left alone.
 void keep_to_one_hemisphere(Track& track);
 
+/// Whether two linear channels have the same keys, but for a quaternion's sign and length, or are the same constant.
+[[nodiscard]] bool has_same_keys(const Track& a, const Track& b);
+
 /// Just these keys, given as rising indices. The track has no tangents.
 [[nodiscard]] Track select_keys(const Track& track, std::span<const std::size_t> keys);
 

@@ -19,13 +19,18 @@ void sort_uniquely(std::vector<Time>& times) {
     times.erase(std::unique(times.begin(), times.end()), times.end());
 }
 
+/// From the quaternion at `a` to the one `stride` floats later.
+bool is_narrow_turn(const float* a, std::size_t stride) {
+    const float* b = a + stride;
+    return std::abs(a[0] * b[0] + a[1] * b[1] + a[2] * b[2] + a[3] * b[3]) > cosine_of_half_turn;
+}
+
 double degrees_turned(const Track& track, std::size_t key) {
     if (is_in_degrees(track)) return std::abs(double{track.values[key + 1]} - track.values[key]);
     if (track.kind != TrackKind::rotation && track.kind != TrackKind::transform) return 0;
     const float* a = &track.values[key * track.lanes + (track.kind == TrackKind::transform ? rotation_lane : 0)];
-    const float* b = a + track.lanes;
-    if (std::abs(a[0] * b[0] + a[1] * b[1] + a[2] * b[2] + a[3] * b[3]) > cosine_of_half_turn) return 0;
-    return degrees_between(normalised(quat_from(a)), normalised(quat_from(b)));
+    if (is_narrow_turn(a, track.lanes)) return 0;
+    return degrees_between(normalised(quat_from(a)), normalised(quat_from(a + track.lanes)));
 }
 
 void add_cuts(const Track& track, std::vector<Time>& cuts, std::vector<Time>& jumps) {
@@ -36,6 +41,8 @@ void add_cuts(const Track& track, std::vector<Time>& cuts, std::vector<Time>& ju
     if (track.styles.empty() && track.kind != TrackKind::rotation && track.kind != TrackKind::transform) return;
     for (std::size_t key = 0; key + 1 < track.size(); ++key) {
         if (!track.styles.empty() && jumps_at(track, key + 1)) jumps.push_back(track.times[key + 1]);
+        if (track.styles.empty() && track.lanes == 4 && is_narrow_turn(track.value(key).data(), 4))
+            continue;  // by far the usual
         const std::int64_t parts = parts_needed(track, key);
         const Time length = track.times[key + 1] - track.times[key];
         for (std::int64_t part = 1; part < parts; ++part)

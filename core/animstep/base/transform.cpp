@@ -36,12 +36,6 @@ std::array<float, transform_lanes> write_lanes(const Transform& transform) {
     return {p.x, p.y, p.z, q.x, q.y, q.z, q.w, s.x, s.y, s.z};
 }
 
-Quat normalised(const Quat& q) {
-    const double squared = squared_length(q);
-    if (std::abs(squared - 1) < 3e-7) return q;
-    return squared == 0 ? Quat{1, 0, 0, 0} : Quat(glm::dquat(q) / std::sqrt(squared));
-}
-
 glm::dquat about_axis(int axis, double degrees) {
     const auto [sin, cos] = portable::sincos_degrees(degrees / 2);
     return {cos, axis == 0 ? sin : 0, axis == 1 ? sin : 0, axis == 2 ? sin : 0};

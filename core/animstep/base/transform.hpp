@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <glm/ext/matrix_float4x3.hpp>
 #include <glm/ext/quaternion_double.hpp>
 #include <glm/ext/quaternion_float.hpp>
@@ -47,7 +48,11 @@ inline constexpr std::size_t transform_lanes = 10;
 
 /// Leaves alone a quaternion that is already unit to float precision, so normalising twice changes nothing.
 /// Zero becomes no rotation.
-[[nodiscard]] Quat normalised(const Quat& q);
+[[nodiscard]] inline Quat normalised(const Quat& q) {
+    const double squared = squared_length(q);
+    if (std::abs(squared - 1) < 3e-7) return q;
+    return squared == 0 ? Quat{1, 0, 0, 0} : Quat(glm::dquat(q) / std::sqrt(squared));
+}
 
 /// A turn about X (0), Y (1) or Z (2).
 [[nodiscard]] glm::dquat about_axis(int axis, double degrees);

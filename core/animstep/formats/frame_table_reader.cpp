@@ -21,6 +21,7 @@ void read_column(Table& table, std::size_t column, Time unit, Capture& capture) 
         const auto delta = table.length(column, unit);
         if (delta) deltas.push_back(*delta);
         missing += delta ? 0 : 1;
+        table.take_plain_lengths(unit, deltas);
     }
     if (missing > 0) warn(capture.warnings, {capture.file}, "left out {} with no frame time", counted(missing, "row"));
 }

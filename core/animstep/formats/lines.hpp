@@ -23,6 +23,12 @@ public:
     /// The start of what is still to be read.
     [[nodiscard]] std::string_view peek() const { return std::string_view(buffer_).substr(at_); }
 
+    /// Passes over whole lines that the caller took from `peek`.
+    void skip(std::size_t bytes, std::uint32_t lines) {
+        at_ += bytes;
+        number_ += lines;
+    }
+
     /// All that is still to be read.
     [[nodiscard]] std::string_view rest();
 

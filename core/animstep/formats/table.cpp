@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <animstep/base/quantity.hpp>
 #include <animstep/base/text.hpp>
+#include <animstep/base/wide_int.hpp>
 #include <animstep/formats/table.hpp>
 
 namespace animstep {
@@ -16,18 +17,51 @@ std::optional<double> either_mark(std::string_view cell) {
     return try_number(digits);
 }
 
+struct PlainRow {
+    std::int64_t digits = 0;
+    std::size_t decimals = 0;
+    std::size_t length = 0;
+    std::size_t bytes = 0;  // with its line end
+};
+
+/// The first line of `text`, if it is like "16" or "16.667", short, and has its line end.
+std::optional<PlainRow> plain_row(std::string_view text) {
+    constexpr std::size_t longest = 13;
+    if (text.size() < longest + 2) return {};
+    PlainRow row;
+    const auto read_digits = [&] {
+        const std::size_t start = row.length;
+        for (; row.length < longest && text[row.length] >= '0' && text[row.length] <= '9'; ++row.length) {
+            row.digits = row.digits * 10 + (text[row.length] - '0');
+        }
+        return row.length - start;
+    };
+    if (read_digits() == 0) return {};
+    if (row.length < longest && text[row.length] == '.') {
+        ++row.length;
+        row.decimals = read_digits();
+        if (row.decimals == 0) return {};
+    }
+    row.bytes = row.length + (text[row.length] == '\r' ? 2 : 1);
+    return text[row.bytes - 1] == '\n' ? std::optional(row) : std::nullopt;
+}
+
 }  // namespace
 
 void split_cells(std::string_view line, char separator, std::vector<std::string_view>& cells) {
     cells.clear();
-    bool quoted = false;
-    for (std::size_t start = 0, at = 0; at <= line.size(); ++at) {
-        if (at < line.size() && line[at] == '"') quoted = !quoted;
-        if (at < line.size() && (quoted || line[at] != separator)) continue;
-        std::string_view cell = trim(line.substr(start, at - start));
-        if (cell.size() >= 2 && cell.front() == '"' && cell.back() == '"') cell = trim(cell.substr(1, cell.size() - 2));
+    const bool has_quotes = line.find('"') != std::string_view::npos;
+    for (std::size_t start = 0, at = 0; start <= line.size(); start = ++at) {
+        if (has_quotes) {
+            for (bool quoted = false; at < line.size() && (quoted || line[at] != separator); ++at)
+                quoted ^= line[at] == '"';
+        } else {
+            while (at < line.size() && line[at] != separator) ++at;
+        }
+        std::string_view cell = trim({line.data() + start, at - start});
+        if (has_quotes && cell.size() >= 2 && cell.front() == '"' && cell.back() == '"')
+            cell = trim(cell.substr(1, cell.size() - 2));
         cells.emplace_back(cell.data(), cell.size());
-        start = at + 1;
     }
 }
 
@@ -83,6 +117,33 @@ bool Table::next_row() {
         return true;
     }
     return false;
+}
+
+void Table::take_plain_lengths(Time unit, std::vector<Time>& lengths) {
+    if (header_.names.size() != 1 || mark_ == ',') return;
+    // For each count of decimals, what the last digit is worth. Rows that would need rounding are left alone.
+    std::array<std::int64_t, 12> worth{unit.ticks};
+    for (std::size_t i = 1; i < worth.size() && worth[i - 1] % 10 == 0; ++i) worth[i] = worth[i - 1] / 10;
+
+    const std::string_view text = lines_->peek();
+    std::string_view last;
+    std::size_t taken = 0;
+    std::uint32_t rows = 0;
+    for (; rows_ + rows < static_cast<std::size_t>(limits::trace_frames); ++rows) {
+        const auto row = plain_row(text.substr(taken));
+        if (!row || worth[row->decimals] == 0) break;
+        const WideInt ticks = WideInt{row->digits} * worth[row->decimals];
+        if (ticks > WideInt{limits::days} * 86'400 * Time::per_second) break;
+        lengths.push_back({static_cast<std::int64_t>(ticks)});
+        if (row->decimals > 0) mark_ = '.';
+        last = text.substr(taken, row->length);
+        taken += row->bytes;
+    }
+    if (rows == 0) return;
+    rows_ += rows;
+    previous_width_ = 1;
+    previous_key_size_ = last.copy(previous_key_.data(), previous_key_.size());
+    lines_->skip(taken, rows);
 }
 
 /// Editors often leave off the last line end, so a line is distrusted only if it is shorter than the one before.

@@ -30,6 +30,10 @@ public:
 
     bool next_row();
 
+    /// A fast path for a table of one column: appends what `length` would give for the next rows, as long as each is
+    /// just digits with perhaps a point. It may take none.
+    void take_plain_lengths(Time unit, std::vector<Time>& lengths);
+
     [[nodiscard]] const Header& header() const { return header_; }
     [[nodiscard]] std::string_view line() const { return line_; }
 

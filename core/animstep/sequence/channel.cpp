@@ -100,7 +100,7 @@ Channel::Channel(const Track& track)
       keys_(rows_ * stride_) {
     const Rows rows{keys_.data(), stride_};
     const std::size_t count = constant_ ? 1 : track.size();
-    for (std::size_t lane = 0; lane < track.lanes; ++lane) {
+    for (std::size_t lane = 0; lane < track.lanes && track.kind != TrackKind::rotation; ++lane) {
         for (std::size_t key = 0; key < count; ++key) rows[lane][key] = track.values[key * track.lanes + lane];
     }
     if (const auto lane = quaternion_lane(track)) {

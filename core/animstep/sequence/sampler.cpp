@@ -1,7 +1,26 @@
 #include <algorithm>
+#include <animstep/base/parallel.hpp>
 #include <animstep/sequence/sampler.hpp>
 
 namespace animstep {
+
+namespace {
+
+/// One for each blended track that plays.
+std::vector<std::optional<Channel>> make_channels(const Sequence& sequence) {
+    constexpr std::size_t keys_in_task = 20'000;
+    std::vector<std::optional<Channel>> channels(sequence.tracks.size());
+    const std::size_t tasks = count_keys(sequence) / keys_in_task + 1;
+    parallel_for(tasks, [&](std::size_t task) {
+        for (std::size_t i = task; i < channels.size(); i += tasks) {
+            if (sequence.tracks[i].plays() && is_blended(sequence.tracks[i].kind))
+                channels[i].emplace(sequence.tracks[i]);
+        }
+    });
+    return channels;
+}
+
+}  // namespace
 
 Sampler::Sampler(const Sequence& sequence)
     : sequence_(&sequence),
@@ -14,10 +33,12 @@ Sampler::Sampler(const Sequence& sequence)
     for (const Entity& entity : sequence.entities) {
         for (const float lane : write_lanes(entity.rest)) still.emplace_back(lane);
     }
-    for (std::size_t index = 0; index < sequence.tracks.size(); ++index) {
-        const Track& track = sequence.tracks[index];
-        if (!track.plays() || !is_blended(track.kind)) continue;
-        Channel channel(track);
+    std::vector<std::optional<Channel>> channels = make_channels(sequence);
+    for (std::size_t index = 0; index < channels.size(); ++index) {
+        std::optional<Channel>& made = channels[index];
+        if (!made) continue;
+        Channel& channel = *made;
+        const Track& track = channel.track();
         const std::size_t row =
             moves_entity(track.kind) ? track.target * transform_lanes + first_lane(track.kind) : still.size();
         track_rows_[index] = row;

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <animstep/base/text.hpp>
 #include <animstep/sequence/track.hpp>
+#include <cstring>
 
 namespace animstep {
 namespace {
@@ -69,8 +70,11 @@ bool is_constant(const Track& track) {
     };
     const std::span<const float> values = track.values;
     const std::size_t lanes = std::min(track.lanes, values.size());
-    return std::ranges::equal(values.subspan(lanes), values.first(values.size() - lanes)) && flat(track.in_tangents) &&
-           flat(track.out_tangents);
+    const std::span<const float> later = values.subspan(lanes);
+    // The bytes settle it far faster, but for 0 and -0.
+    const bool same = later.empty() || std::memcmp(later.data(), values.data(), later.size_bytes()) == 0 ||
+                      std::ranges::equal(later, values.first(later.size()));
+    return same && flat(track.in_tangents) && flat(track.out_tangents);
 }
 
 std::optional<std::size_t> key_at(const Track& track, Time time) {

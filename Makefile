@@ -1,0 +1,80 @@
+# Each target installs the packages that it lacks. CMake does the building; pass it more in CMAKE_FLAGS.
+BUILD ?= build
+FUZZ_SECONDS ?= 300
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+export CMAKE_GENERATOR ?= Ninja
+export CMAKE_BUILD_PARALLEL_LEVEL ?= $(JOBS)
+export ANIMSTEP := $(abspath $(BUILD))/animstep
+
+configure = cmake -S . -B $(1) --log-level=WARNING $(CMAKE_FLAGS)
+sanitized = -DCMAKE_CXX_COMPILER=clang++ -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS='-O1 -gline-tables-only' \
+            -DANIMSTEP_TESTS=ON -DANIMSTEP_SANITIZE=ON
+ctest = ctest --test-dir $(1) -j $(JOBS) --output-on-failure --no-tests=error
+
+.PHONY: all demo test interop sanitize same-bits package package-test bench fuzz lint pictures clean
+.NOTPARALLEL:
+
+all:
+	@scripts/need build
+	$(call configure,$(BUILD))
+	cmake --build $(BUILD) --target animstep completions
+
+demo: all
+	@scripts/demo $(BUILD)/animstep $(BUILD)/demo
+
+test:
+	@scripts/need build test
+	$(call configure,$(BUILD)) -DANIMSTEP_TESTS=ON
+	cmake --build $(BUILD)
+	$(call ctest,$(BUILD))
+
+interop: all
+	@scripts/need interop node
+	node --test --test-concurrency=1 tests/interop/*.test.mjs
+
+sanitize:
+	@scripts/need build test clang
+	$(call configure,$(BUILD)-sanitize) $(sanitized)
+	cmake --build $(BUILD)-sanitize
+	$(call ctest,$(BUILD)-sanitize)
+
+# The pinned hashes under one compiler and level, such as: make same-bits COMPILER=clang++ LEVEL=O0
+COMPILER ?= g++
+LEVEL ?= O0
+same-bits:
+	@scripts/need build test clang
+	$(call configure,$(BUILD)-$(COMPILER)-$(LEVEL)) -DANIMSTEP_TESTS=ON -DCMAKE_CXX_COMPILER=$(COMPILER) \
+	    -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS=-$(LEVEL)
+	cmake --build $(BUILD)-$(COMPILER)-$(LEVEL) --target same_bits
+	$(BUILD)-$(COMPILER)-$(LEVEL)/tests/same_bits
+
+package: all
+	@scripts/need package
+	cd $(BUILD) && cpack
+
+package-test: package
+	tests/consumer/run $(BUILD)
+
+bench: all
+	@scripts/need bench node
+	$(call configure,$(BUILD)) -DANIMSTEP_BENCHMARKS=ON
+	cmake --build $(BUILD) --target animstep_bench write_workloads
+	node bench/compare.mjs $(BUILD) $(ONLY)
+
+fuzz: all
+	@scripts/need test clang
+	$(call configure,$(BUILD)-fuzz) $(sanitized) -DANIMSTEP_FUZZERS=ON
+	cmake --build $(BUILD)-fuzz --target fuzzers
+	tests/fuzz/run $(BUILD)/animstep $(BUILD)-fuzz $(FUZZ_SECONDS) $(ONLY)
+
+lint:
+	@scripts/need build test bench clang lint node
+	$(call configure,$(BUILD)-lint) -DCMAKE_CXX_COMPILER=clang++ -DANIMSTEP_TESTS=ON -DANIMSTEP_BENCHMARKS=ON \
+	    -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON
+	scripts/lint $(BUILD)-lint $(JOBS)
+
+pictures: demo
+	cp $(BUILD)/demo/walk.png $(BUILD)/demo/limp.png $(BUILD)/demo/clocks.png docs/pictures/
+
+clean:
+	rm -rf $(BUILD) $(BUILD)-*

@@ -1,0 +1,125 @@
+// Usage: node bench/compare.mjs BUILD [PART...]
+// Prints each speed target beside what this run measured. docs/performance.md gives the method.
+import { readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { NodeIO } from "@gltf-transform/core";
+import { resample } from "@gltf-transform/functions";
+import { AnimationMixer } from "three";
+import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
+import { milliseconds, peakMegabytes, race, report, rounded, run } from "./measure.mjs";
+
+const [build, ...wanted] = process.argv.slice(2);
+const file = (/** @type {string} */ name) => join(build, "workloads", name);
+const animstep = (/** @type {string[]} */ ...words) => [join(build, "animstep"), ...words];
+const answer = (/** @type {string[]} */ ...words) => JSON.parse(run(animstep(...words, "--json")).stdout);
+const pair = (/** @type {number[]} */ [a, b], unit = "ms") => `${rounded(a)} ${unit}, ${rounded(b)} ${unit}`;
+const large = file("large.glb");
+
+async function threeNanosecondsAJoint() {
+    const gltf = await new GLTFLoader().parseAsync(new Uint8Array(readFileSync(large)).buffer, "");
+    const mixer = new AnimationMixer(gltf.scene);
+    mixer.clipAction(gltf.animations[0]).play();
+    const [frames, joints] = [3600, 100];
+    const lap = () => milliseconds(() => Array.from({ length: frames }, () => mixer.update(1 / 60)));
+    return (Math.min(lap(), lap(), lap()) * 1e6) / frames / joints;
+}
+
+async function library() {
+    const results = file("results.json");
+    const flags = ["--benchmark_repetitions=5", "--benchmark_min_time=0.2", "--benchmark_enable_random_interleaving=true"];
+    run([join(build, "bench/animstep_bench"), ...flags, `--benchmark_out=${results}`]);
+    /** @type {{name: string, real_time: number, joint: number, label?: string, error_occurred?: boolean}[]} */
+    const runs = JSON.parse(readFileSync(results, "utf8")).benchmarks.filter((/** @type {any} */ each) => each.run_type === "iteration");
+    const named = (/** @type {string} */ name) => runs.filter((each) => each.name === name && !each.error_occurred);
+    const time = (/** @type {string} */ name) => Math.min(...named(name).map((each) => each.real_time / 1e6));
+    const joint = (/** @type {string} */ name) => Math.min(...named(name).map((each) => each.joint * 1e9));
+
+    for (const [name, work, least] of /** @type {const} */ ([
+        ["small", "Sampling Small forwards", 8],
+        ["large", "Sampling Large forwards", 8],
+        ["world", "The same with world transforms", undefined],
+        ["random", "Sampling Large at random times", 2],
+    ])) {
+        const both = [joint(`plain/${name}`), joint(`sampler/${name}`)];
+        if (Number.isFinite(both[0])) report(`${work}: plain / ours`, both[0] / both[1], `${pair(both, "ns")} a joint`, { least });
+    }
+    const three = [await threeNanosecondsAJoint(), joint("sampler/large")];
+    report("Sampling Large forwards: three.js / ours", three[0] / three[1], `${pair(three, "ns")} a joint`);
+    const png = [time("write_png_with_stb"), time("write_png")];
+    report("Writing a PNG: stb alone / ours", png[0] / png[1], pair(png), { least: 5 });
+    for (const form of ["column", "presentmon"]) {
+        const both = [time(`read_and_simulate/${form}`), time(`from_chars_pass/${form}`)];
+        report(`Reading and simulating a ${form} trace / \`from_chars\``, both[0] / both[1], pair(both), { most: 3 });
+    }
+}
+
+async function clips() {
+    const [gltfpack, rate, tolerance, diff, gltfpack24, rate24] = race(
+        15,
+        ["gltfpack", "-i", large, "-o", file("packed.glb")],
+        animstep("bake", large, "--rate", "30", "-o", file("rate.glb")),
+        animstep("bake", large, "--tolerance", "0.001", "-o", file("reduced.glb")),
+        animstep("diff", large, file("large-changed.glb")),
+        ["gltfpack", "-af", "24", "-i", large, "-o", file("packed.glb")],
+        animstep("bake", large, "--rate", "24", "-o", file("rate.glb")),
+    );
+    report("`bake --rate 30` / gltfpack", rate / gltfpack, pair([rate, gltfpack]), { most: 1 });
+    report("`bake --rate 24` / gltfpack", rate24 / gltfpack24, pair([rate24, gltfpack24]));
+    report("`bake --tolerance 0.001` / gltfpack", tolerance / gltfpack, pair([tolerance, gltfpack]), { most: 14 });
+    report("`diff` of two clips / gltfpack on one", diff / gltfpack, pair([diff, gltfpack]), { most: 3 });
+
+    const io = new NodeIO();
+    const start = performance.now();
+    await io.write(file("resampled.glb"), await (await io.read(large)).transform(resample()));
+    const theirs = performance.now() - start;
+    report("`bake --tolerance 0.001` / glTF-Transform `resample`", tolerance / theirs, pair([tolerance, theirs]));
+    for (const [name, result] of [["`bake --tolerance 0.001`", "reduced.glb"], ["glTF-Transform `resample`", "resampled.glb"]]) {
+        const keys = answer("inspect", file(result)).clips[0].keys;
+        report(`Pose error in mm after ${name}`, answer("diff", large, file(result)).max_error * 1000, `${keys} keys`);
+    }
+}
+
+function pictures() {
+    const odiff = `node_modules/@odiff/linux-${process.arch}/odiff`;
+    for (const [name, other, least] of /** @type {const} */ ([["1% differs", "strip-changed.png", 1], ["identical", "strip-copy.png", 5]])) {
+        const both = race(10, [odiff, file("strip.png"), file(other)], animstep("diff", file("strip.png"), file(other)));
+        report(`PNG \`diff\`, ${name}: odiff / ours`, both[0] / both[1], pair(both), { least });
+    }
+}
+
+function scaling() {
+    /** @type {[string, (name: string) => string[], string, string][]} */
+    const cases = [];
+    for (const more of ["keys", "joints"]) {
+        const bake = (/** @type {string} */ name) => animstep("bake", file(`${name}.glb`), "--tolerance", "0.001", "-o", file("out.glb"));
+        const diff = (/** @type {string} */ name) => animstep("diff", file(`${name}.glb`), file(`${name}-changed.glb`));
+        cases.push([`${more}, \`bake --tolerance\``, bake, "large", `${more}-10`], [`${more}, \`diff\``, diff, "large", `${more}-10`]);
+    }
+    cases.push(["frames, `simulate`", (name) => animstep("simulate", "--trace", file(name)), "frames-1.csv", "frames-10.csv"]);
+    cases.push(["events, `check`", (name) => animstep("check", file(name)), "events-1.json", "events-10.json"]);
+    for (const [work, command, one, ten] of cases) {
+        const times = race(3, command(ten), command(one));
+        const memory = [peakMegabytes(command(ten)), peakMegabytes(command(one))];
+        report(`Ten times the ${work}: time`, times[0] / times[1], pair(times), { most: 13 });
+        report(`Ten times the ${work}: memory`, memory[0] / memory[1], pair(memory, "MB"), { most: 13 });
+    }
+    for (const name of ["20mb.yaml", "20mb.json"]) {
+        const command = animstep("inspect", file(name));
+        report(`Peak MB reading ${name}`, peakMegabytes(command), `${rounded(race(1, command)[0])} ms`, { most: 200 });
+    }
+}
+
+function suite() {
+    const test = animstep("test", file("suite"));
+    run([...test, "--update"]);
+    rmSync(file("suite/.animstep-cache"), { recursive: true, force: true });
+    const [first] = race(1, test);
+    const [again] = race(3, test);
+    report("A suite of 1,000 clips: rerun / first run", again / first, pair([again, first]), { most: 0.2 });
+}
+
+run([join(build, "bench/write_workloads"), file("")]);
+console.log("| Work | Measured | Target | From |\n|---|---|---|---|");
+for (const part of [library, clips, pictures, scaling, suite]) {
+    if (wanted.length === 0 || wanted.includes(part.name)) await part();
+}

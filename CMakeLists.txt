@@ -33,6 +33,7 @@ endif()
 
 include(GNUInstallDirs)
 include(cmake/Dependencies.cmake)
+include(cmake/Unity.cmake)
 add_subdirectory(core)
 add_subdirectory(tools)
 include(tools/cmake/AnimstepHelpers.cmake)

@@ -7,8 +7,8 @@ export CMAKE_BUILD_PARALLEL_LEVEL ?= $(JOBS)
 export ANIMSTEP := $(abspath $(BUILD))/animstep
 
 configure = cmake -S . -B $(1) --log-level=WARNING $(CMAKE_FLAGS)
-sanitized = -DCMAKE_CXX_COMPILER=clang++ -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS='-O1 -gline-tables-only' \
-            -DANIMSTEP_TESTS=ON -DANIMSTEP_SANITIZE=ON
+united = -DCMAKE_UNITY_BUILD=ON -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON -DANIMSTEP_TESTS=ON -DCMAKE_BUILD_TYPE=None
+sanitized = $(united) -DCMAKE_CXX_COMPILER=clang++ -DCMAKE_CXX_FLAGS='-O1 -gline-tables-only' -DANIMSTEP_SANITIZE=ON
 ctest = ctest --test-dir $(1) -j $(JOBS) --output-on-failure --no-tests=error
 
 .PHONY: all demo test interop sanitize same-bits package package-test bench fuzz lint pictures clean
@@ -43,8 +43,7 @@ COMPILER ?= g++
 LEVEL ?= O0
 same-bits:
 	@scripts/need build test clang
-	$(call configure,$(BUILD)-$(COMPILER)-$(LEVEL)) -DANIMSTEP_TESTS=ON -DCMAKE_CXX_COMPILER=$(COMPILER) \
-	    -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS=-$(LEVEL)
+	$(call configure,$(BUILD)-$(COMPILER)-$(LEVEL)) $(united) -DCMAKE_CXX_COMPILER=$(COMPILER) -DCMAKE_CXX_FLAGS=-$(LEVEL)
 	cmake --build $(BUILD)-$(COMPILER)-$(LEVEL) --target same_bits
 	$(BUILD)-$(COMPILER)-$(LEVEL)/tests/same_bits
 
@@ -69,8 +68,7 @@ fuzz: all
 
 lint:
 	@scripts/need build test bench clang lint node
-	$(call configure,$(BUILD)-lint) -DCMAKE_CXX_COMPILER=clang++ -DANIMSTEP_TESTS=ON -DANIMSTEP_BENCHMARKS=ON \
-	    -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON
+	$(call configure,$(BUILD)-lint) $(united) -DCMAKE_CXX_COMPILER=clang++ -DANIMSTEP_BENCHMARKS=ON
 	scripts/lint $(BUILD)-lint $(JOBS)
 
 pictures: demo

@@ -5,6 +5,8 @@ add_library(animstep_core STATIC ${sources})
 add_library(animstep::core ALIAS animstep_core)
 set_target_properties(animstep_core PROPERTIES EXPORT_NAME core POSITION_INDEPENDENT_CODE ON)
 target_compile_features(animstep_core PUBLIC cxx_std_20)
+animstep_unite_by_folder(animstep_core)
+set_source_files_properties(animstep/sequence/kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON) # includes itself
 
 # Each installed header is a promise, so these are all that other projects get.
 set(headers

@@ -20,6 +20,7 @@ gtest_discover_tests(same_bits DISCOVERY_MODE PRE_TEST)
 file(GLOB sources CONFIGURE_DEPENDS */*_test.cpp)
 list(FILTER sources EXCLUDE REGEX "/same_bits_test.cpp$")
 add_executable(animstep_tests ${sources} support/clips.cpp support/workspace.cpp)
+animstep_unite_by_folder(animstep_tests)
 add_dependencies(animstep_tests animstep toy-player)
 target_link_libraries(animstep_tests PRIVATE animstep_fuzz_readers animstep_rig GTest::gmock_main
                                              nlohmann_json::nlohmann_json PkgConfig::animstep_stb rapidcheck)

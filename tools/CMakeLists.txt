@@ -9,6 +9,7 @@ configure_file(viewer/embedded.cpp.in embedded.cpp @ONLY)
 # All but main, so that tests and fuzzers can link it.
 file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp commands/*.cpp reports/*.cpp suite/*.cpp system/*.cpp)
 add_library(animstep_tools STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)
+animstep_unite_by_folder(animstep_tools)
 target_include_directories(animstep_tools PUBLIC .)
 target_link_libraries(animstep_tools PUBLIC animstep::core fmt::fmt PRIVATE CLI11::CLI11 PkgConfig::animstep_xxhash)
 set_source_files_properties(cli/parser.cpp PROPERTIES COMPILE_DEFINITIONS ANIMSTEP_VERSION="${PROJECT_VERSION}")

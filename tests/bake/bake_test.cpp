@@ -150,6 +150,12 @@ TEST(ToleranceBake, HoldsAt997HzOnEveryFixtureAndADeepRig) {
     expect_true_bound(swaying_rig({.chains = 2, .seconds = 3}), 0.001, 0.1);
 }
 
+TEST(ToleranceBake, HoldsAcrossTheWindowsOfAWideRig) {
+    const Sequence rig = swaying_rig({.chains = 50, .seconds = 4});
+    expect_true_bound(rig, 0.001, 0.1);
+    EXPECT_LT(count_keys(bake(rig, {.tolerance = 0.001}).sequence), count_keys(rig) / 2);
+}
+
 TEST(ToleranceBake, HoldsAt997HzOnEveryCorpusClip) {
     REQUIRE_CORPUS();
     ASSERT_GE(corpus_clips().size(), 16);

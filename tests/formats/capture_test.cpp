@@ -44,6 +44,26 @@ TEST(Capture, BadRowsAreNamed) {
     EXPECT_THAT(trace_error("a,b,c\n1,2,3\n"), HasSubstr("found no frame times"));
 }
 
+/// Plain rows take a faster path, which a second column turns off.
+TEST(Capture, ALongColumnReadsTheSameAloneAndInATable) {
+    std::string alone = "dt_ms\n";
+    std::string table = "frame,dt_ms\n";
+    std::vector<double> expected;
+    const std::vector<std::pair<std::string, double>> rows{{"16", 16},        {"16.5\r", 16.5},      {"0.000001", 1e-6},
+                                                           {"007.250", 7.25}, {"1e1", 10},           {" 8", 8},
+                                                           {"0", 0},          {"4.0000000000000", 4}};
+    for (std::size_t row = 0; row < 100'000; ++row) {
+        const auto& [text, value] = rows[row % 11 % rows.size()];
+        alone += text + "\n";
+        table += "1," + text + "\n";
+        expected.push_back(value);
+    }
+    EXPECT_TRUE(frame_ms(alone) == expected);
+    EXPECT_TRUE(frame_ms(table) == expected);
+    EXPECT_THAT(trace_error(alone + "-1\n"), HasSubstr("t.csv:100002"));
+    EXPECT_THAT(trace_error(alone + "9999999999999\n" + repeated("1\n", 20)), HasSubstr("t.csv:100002"));
+}
+
 TEST(Capture, ACutLastLineIsLeftOutWithAWarning) {
     const Capture capture = parse_capture("dt_ms\n16.667\n16.667\n1", "t.csv");
     EXPECT_THAT(capture.streams[0].trace.deltas, SizeIs(2));

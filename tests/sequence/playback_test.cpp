@@ -1,4 +1,6 @@
+#include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
+
 #include <animstep/sequence/playback.hpp>
 #include <animstep/verify/due.hpp>
 #include <numeric>

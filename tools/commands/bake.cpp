@@ -100,7 +100,7 @@ void report(const Arguments& arguments, const Summary& summary, const BakeOption
                            options.tolerance ? fmt::format(" (tolerance {})", options.value_tolerance) : ""));
 }
 
-int run(const Arguments& arguments) {
+int bake_main(const Arguments& arguments) {
     const Path path = arguments.text("-o");
     const Output output = output_kind(path);
     const Asset asset = open_asset(arguments, read_load_options(arguments));
@@ -150,7 +150,7 @@ Command bake_command() {
                     {"--reach", "DISTANCE", "How far from each entity the error is measured (default 10cm)"},
                     {"--depfile", "OUT.d", "List the files that were read, for Make and Ninja"}} +
                 load_options(),
-            run};
+            bake_main};
 }
 
 }  // namespace animstep::cli

@@ -58,7 +58,7 @@ Json verdict_json(const Verdict& verdict) {
     return json.set("not_checked", Json::array(verdict.not_checked));
 }
 
-int run(const Arguments& arguments) {
+int check_main(const Arguments& arguments) {
     if (!arguments.has("FILE") && !arguments.has("--moves"))
         fail("name a FILE to check, or give --moves that load their own events");
     const CheckOptions options = read_check_options(arguments);
@@ -96,7 +96,7 @@ Command check_command() {
                     {"--moves", "FILE", "Moves to replay, or an engine's log to judge"},
                     {"--scene", "NAME", "The scene of a chain that --moves play"}} +
                 event_options() + stream_options() + load_options(),
-            run};
+            check_main};
 }
 
 }  // namespace animstep::cli

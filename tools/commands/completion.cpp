@@ -48,7 +48,7 @@ std::string fish_script() {
     return script;
 }
 
-int run(const Arguments& arguments) {
+int completion_main(const Arguments& arguments) {
     constexpr std::array<Named<std::string (*)()>, 3> shells{
         {{"bash", bash_script}, {"zsh", zsh_script}, {"fish", fish_script}}};
     print(choose("shell", arguments.text("SHELL", "bash"), shells)());
@@ -62,7 +62,7 @@ Command completion_command() {
             "Print a shell's completion script",
             "source <(animstep completion bash)",
             {{"SHELL", "", "bash (default), zsh or fish"}},
-            run};
+            completion_main};
 }
 
 }  // namespace animstep::cli

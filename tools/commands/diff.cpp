@@ -69,7 +69,7 @@ int diff_pictures(const Arguments& arguments, const std::array<Side, 2>& sides) 
     return same ? exit_ok : exit_found;
 }
 
-DiffOptions read_options(const Arguments& arguments) {
+DiffOptions diff_options(const Arguments& arguments) {
     DiffOptions options{.rate = arguments.get("--rate", parse_rate)};
     options.tolerance = arguments.get("--tolerance", parse_distance).value_or(options.tolerance);
     options.reach = arguments.get("--reach", parse_distance).value_or(options.reach);
@@ -80,7 +80,7 @@ DiffOptions read_options(const Arguments& arguments) {
 
 int diff_animations(const Arguments& arguments, std::array<Side, 2>& sides) {
     arguments.refuse({"--threshold", "--max-pixels"}, "is for pictures; for animations see --tolerance");
-    const DiffOptions options = read_options(arguments);
+    const DiffOptions options = diff_options(arguments);
     const FramingRequest request{.view = arguments.get("--view", parse_view),
                                  .parts = arguments.get("--draw", parse_parts).value_or(Parts::mesh)};
     LoadOptions load = read_load_options(arguments);
@@ -115,7 +115,7 @@ int diff_animations(const Arguments& arguments, std::array<Side, 2>& sides) {
     return diff.same() ? exit_ok : exit_found;
 }
 
-int run(const Arguments& arguments) {
+int diff_main(const Arguments& arguments) {
     if (arguments.json() && arguments.text("--markdown") == "-")
         fail("--json and --markdown would both print; give --markdown a file, such as diff.md");
     std::array<Side, 2> sides{{{arguments.text("A")}, {arguments.text("B")}}};
@@ -154,7 +154,7 @@ Command diff_command() {
                  "For PNGs: the change in a channel, 1 to 255 or a share below 1, that doesn't count (default 0)"},
                 {"--max-pixels", "N", "For PNGs: how many pixels may differ (default 0)"}} +
             load_options(),
-        run};
+        diff_main};
 }
 
 }  // namespace animstep::cli

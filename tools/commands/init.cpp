@@ -4,10 +4,10 @@
 #include <animstep/formats/asset.hpp>
 #include <animstep/verify/scale_advice.hpp>
 
+#include <algorithm>
 #include "cli/console.hpp"
 #include "commands/commands.hpp"
 #include "suite/glob.hpp"
-#include <algorithm>
 
 namespace animstep::cli {
 namespace {
@@ -105,7 +105,7 @@ cases:
                       yaml_list({fbx_pattern}));
 }
 
-int run(const Arguments& arguments) {
+int init_main(const Arguments& arguments) {
     const Path folder = arguments.text("FOLDER");
     const Path path = folder / "animstep.yaml";
     if (!folder.empty() && !is_directory(folder)) fail_at({folder.string()}, "there is no such folder");
@@ -151,7 +151,7 @@ Command init_command() {
             "animstep init && animstep test --update",
             {{"FOLDER", "", "Where to look, and to write animstep.yaml (default: here)"},
              {"--force", "", "Replace a suite file that is there"}},
-            run};
+            init_main};
 }
 
 }  // namespace animstep::cli

@@ -74,7 +74,7 @@ void print_entities(const Sequence& scene) {
     if (rows.size() > 1) print("\n" + format_table(rows, "lr"));
 }
 
-int run(const Arguments& arguments) {
+int inspect_main(const Arguments& arguments) {
     const Asset asset = open_asset(arguments, read_load_options(arguments));
     warn_of_units(asset.clips[0]);
     if (arguments.json()) {
@@ -99,7 +99,7 @@ Command inspect_command() {
     return {
         "inspect", "List a file's clips, and one clip's entities and events", "animstep inspect hero.glb",
         Options{{"FILE", "", "A sequence (YAML or JSON), glTF, GLB or BVH file", Option::Times::once}} + load_options(),
-        run};
+        inspect_main};
 }
 
 }  // namespace animstep::cli

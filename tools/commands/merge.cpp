@@ -4,7 +4,7 @@
 namespace animstep::cli {
 namespace {
 
-int run(const Arguments& arguments) {
+int merge_main(const Arguments& arguments) {
     const SuiteResult result = merge_shards(arguments.all("SHARDS"));
     for (std::size_t i = 0; prints_text(arguments) && i < result.cases.size(); ++i) print_case(result.cases[i]);
     write_reports(arguments, result);
@@ -18,7 +18,7 @@ Command merge_command() {
             "animstep merge shard-*.json --junit report.xml",
             Options{{"SHARDS", "", "What each `animstep test --shard I/N --json` printed", Option::Times::some}} +
                 report_options(),
-            run};
+            merge_main};
 }
 
 }  // namespace animstep::cli

@@ -74,7 +74,7 @@ void print_sample(const Sample& sample, bool in_chain) {
         print(fmt::format("  {} = {}\n", printable(name), numbers_text(value.lanes)));
 }
 
-int run(const Arguments& arguments) {
+int sample_main(const Arguments& arguments) {
     const Asset asset = open_asset(arguments, read_load_options(arguments));
     const Sequence& clip = only_clip(asset);
     std::vector<Poser> posers;
@@ -99,7 +99,7 @@ Command sample_command() {
             Options{{"FILE", "", "An animation file", Option::Times::once},
                     {"--at", "TIME", "1.5, 1.5s, 250ms or 12f; give it as often as you like", Option::Times::some}} +
                 load_options(),
-            run};
+            sample_main};
 }
 
 }  // namespace animstep::cli

@@ -73,7 +73,7 @@ private:
     std::vector<ChartPanel> chart_;
 };
 
-int run(const Arguments& arguments) {
+int simulate_main(const Arguments& arguments) {
     const std::vector<ClockSpec> clocks = read_clocks(arguments);
     const std::vector<DrawOptions> draws = read_draw_options(arguments, arguments.get("--view", parse_view_size));
     const LoopOptions loop = read_loop_options(arguments);
@@ -132,7 +132,7 @@ Command simulate_command() {
                         {"--plot", "OUT.png", "Plot frame time, steps and error"},
                         {"-o", "DRAWN.json", "Write what was drawn, as a sequence"}} +
                 stream_options() + load_options(),
-            run};
+            simulate_main};
 }
 
 }  // namespace animstep::cli

@@ -55,7 +55,7 @@ void print_result(const Arguments& arguments, const Stress& result) {
                                    : "add -o repro.jsonl to save these moves for `animstep check`");
 }
 
-int run(const Arguments& arguments) {
+int stress_main(const Arguments& arguments) {
     const CheckOptions check = read_check_options(arguments);
     const Asset asset = open_asset(arguments, read_load_options(arguments));
     const Sequence& scene = only_scene(only_clip(asset), arguments.text("--scene"));
@@ -100,7 +100,7 @@ Command stress_command() {
                     {"--cases", "N", "How many playbacks to try (default 1000)"},
                     {"--scene", "NAME", "The scene of a chain"}} +
                 event_options() + load_options(),
-            run};
+            stress_main};
 }
 
 }  // namespace animstep::cli

@@ -31,7 +31,7 @@ std::pair<int, int> parse_size(std::string_view text) {
 /// --view names a direction or, as for `simulate`, gives the size of the world shown.
 bool view_is_size(const Arguments& arguments) { return try_integer(arguments.text("--view").substr(0, 1)).has_value(); }
 
-StripOptions read_options(const Arguments& arguments) {
+StripOptions strip_options(const Arguments& arguments) {
     StripOptions options{.layout = arguments.get("--layout", parse_layout).value_or(Layout::grid),
                          .pinned = arguments.get("--framing", read_framing),
                          .columns = arguments.get("--columns", parse_integer, 1, limits::strip_frames),
@@ -59,10 +59,10 @@ std::vector<StripRun> runs_of(const Arguments& arguments, const Sequence& clip, 
     return runs;
 }
 
-int run(const Arguments& arguments) {
+int strip_main(const Arguments& arguments) {
     const std::string path = arguments.text("-o");
     if (extension_of(path) != ".png") fail_at({path}, "a strip is a PNG picture, so its name ends in .png");
-    const StripOptions options = read_options(arguments);
+    const StripOptions options = strip_options(arguments);
     const auto count = arguments.get("--count", parse_integer, 1, limits::strip_frames);
     LoadOptions load = read_load_options(arguments);
     load.meshes = options.request.parts != Parts::skeleton;
@@ -121,7 +121,7 @@ Command strip_command() {
             {"--entity", "PATTERN", "What leaves a trail (default: the tips that move most)", Option::Times::any},
             {"--trace", "TRACE", "Show what a simulation drew, with a row for each --clock and --blend"}} +
             clock_options() + frame_options() + stream_options() + load_options(),
-        run};
+        strip_main};
 }
 
 }  // namespace animstep::cli

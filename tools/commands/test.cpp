@@ -46,7 +46,7 @@ Suite open_suite(const Arguments& arguments) {
     return parse_suite(read_bytes(path, limits::text_bytes), path);
 }
 
-int run(const Arguments& arguments) {
+int test_main(const Arguments& arguments) {
     const bool text = prints_text(arguments);
     const bool listing = arguments.has("--list");
     if (listing) arguments.refuse({"--update", "--prune"}, "can't go with --list, which runs nothing");
@@ -93,7 +93,7 @@ Command test_command() {
                     {"--no-cache", "", "Run unchanged cases too"},
                     {"--cache", "FOLDER", "Where the cache is (default .animstep-cache beside the suite)"}} +
                 report_options(),
-            run};
+            test_main};
 }
 
 }  // namespace animstep::cli

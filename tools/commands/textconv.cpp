@@ -64,7 +64,7 @@ void print_scene(const Sequence& scene) {
         print_line(fmt::format("{}: event {} at {}", clip, printable(signal.name), describe(signal.time)));
 }
 
-int run(const Arguments& arguments) {
+int textconv_main(const Arguments& arguments) {
     for (const Sequence& clip : open_asset(arguments, read_load_options(arguments)).clips) {
         for (const Sequence& scene : scenes_of(clip)) print_scene(scene);
     }
@@ -76,7 +76,7 @@ int run(const Arguments& arguments) {
 Command textconv_command() {
     return {"textconv", "Print every key as a line of text, for `git diff`",
             "git config diff.animstep.textconv 'animstep textconv'",
-            Options{{"FILE", "", "An animation file", Option::Times::once}} + load_options(), run};
+            Options{{"FILE", "", "An animation file", Option::Times::once}} + load_options(), textconv_main};
 }
 
 }  // namespace animstep::cli

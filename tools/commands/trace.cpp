@@ -6,10 +6,10 @@
 #include <animstep/render/palette.hpp>
 #include <animstep/timestep/trace_stats.hpp>
 
+#include <algorithm>
 #include "cli/console.hpp"
 #include "cli/timing.hpp"
 #include "commands/commands.hpp"
-#include <algorithm>
 
 namespace animstep::cli {
 namespace {
@@ -87,7 +87,7 @@ void print_capture(const Capture& capture, const Stream& chosen, const TraceStat
     print("\n" + format_table(rows, "llrrr"));
 }
 
-int run(const Arguments& arguments) {
+int trace_main(const Arguments& arguments) {
     Capture capture = open_capture(arguments, "TRACE");
     const Stream& chosen = choose_stream(capture, read_stream_choice(arguments));
     if (capture.sampled && arguments.has("-o")) fail_at({capture.file}, "{}", sampled_advice);
@@ -113,7 +113,7 @@ Command trace_command() {
                 {"-o", "OUT.csv", "Write the frame times as a plain dt_ns column"},
                 {"--plot", "OUT.png", "Plot the frame times"}} +
             stream_options(),
-        run};
+        trace_main};
 }
 
 }  // namespace animstep::cli

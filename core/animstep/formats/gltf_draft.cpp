@@ -35,7 +35,7 @@ void set_listed(GltfJson& root, const char* list, std::string_view name, bool li
     root[list] = names;
 }
 
-void append_u32(std::string& bytes, std::size_t value) {
+void append_little_endian(std::string& bytes, std::size_t value) {
     for (int shift = 0; shift < 32; shift += 8) bytes += static_cast<char>(value >> shift);
 }
 
@@ -229,12 +229,12 @@ std::string GltfDraft::finish(bool binary) {
     if (size > limits::file_bytes)
         fail("the result would be larger than the limit of {} MiB", limits::file_bytes >> 20);
     std::string head = "glTF";
-    append_u32(head, 2);
-    append_u32(head, size);
-    append_u32(head, json.size());
+    append_little_endian(head, 2);
+    append_little_endian(head, size);
+    append_little_endian(head, json.size());
     head.append("JSON").append(json);
     if (!bytes_.empty()) {
-        append_u32(head, bytes_.size());
+        append_little_endian(head, bytes_.size());
         head.append("BIN\0", 4);
     }
     return std::move(bytes_.insert(0, head));

@@ -24,9 +24,9 @@ struct TrackingIterator {
     bool operator==(const TrackingIterator& other) const { return at == other.at; }
 };
 
-class Handler {
+class JsonHandler {
 public:
-    Handler(Document& document, std::string_view text, std::uint32_t line)
+    JsonHandler(Document& document, std::string_view text, std::uint32_t line)
         : document_(&document), text_(text), read_(text.data()), scanned_(read_), line_start_(read_), line_(line) {}
 
     TrackingIterator begin() { return {text_.data(), &read_}; }
@@ -104,7 +104,7 @@ private:
 Document parse_json(std::string_view text, const std::string& file, bool machine_made, std::uint32_t first_line) {
     Document document(file, machine_made);
     while (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
-    Handler handler(document, text, first_line);
+    JsonHandler handler(document, text, first_line);
     nlohmann::json::sax_parse(handler.begin(), handler.end(), &handler);
     return document;
 }

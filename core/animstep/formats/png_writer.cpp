@@ -31,7 +31,7 @@ unsigned char* compress_with_libdeflate(const unsigned char* data, int size, int
 namespace animstep {
 namespace {
 
-void append_u32(std::string& bytes, std::size_t value) {
+void append_big_endian(std::string& bytes, std::size_t value) {
     for (int shift = 24; shift >= 0; shift -= 8) bytes += static_cast<char>(value >> shift);
 }
 
@@ -50,9 +50,9 @@ std::string note_chunk(const PngNote& note) {
              }));
     const std::string body = std::string("iTXtanimstep\0\0\0\0\0", 17) + json.one_line();
     std::string chunk;
-    append_u32(chunk, body.size() - 4);
+    append_big_endian(chunk, body.size() - 4);
     chunk += body;
-    append_u32(chunk, libdeflate_crc32(0, body.data(), body.size()));
+    append_big_endian(chunk, libdeflate_crc32(0, body.data(), body.size()));
     return chunk;
 }
 

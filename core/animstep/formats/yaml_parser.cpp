@@ -17,9 +17,9 @@ Location place(const std::string& file, const YAML::Mark& mark) {
 }
 
 /// The event interface, because yaml-cpp's own nodes take sixty times the file's size.
-class Handler final : public YAML::EventHandler {
+class YamlHandler final : public YAML::EventHandler {
 public:
-    explicit Handler(Document& document) : document_(&document) {}
+    explicit YamlHandler(Document& document) : document_(&document) {}
 
     void OnDocumentStart(const YAML::Mark& /*mark*/) override { ++documents_; }
     void OnDocumentEnd() override {}
@@ -88,7 +88,7 @@ std::string tab_advice(std::string_view text, int line) {
 Document parse_yaml(std::string_view text, const std::string& file) {
     refuse_bracket_runs(text, file);
     Document document(file);
-    Handler handler(document);
+    YamlHandler handler(document);
     std::istringstream stream{std::string(text)};
     try {
         for (YAML::Parser parser(stream); parser.HandleNextDocument(handler);) {

@@ -10,10 +10,10 @@ namespace {
 
 constexpr std::size_t most_bins = 4096;
 constexpr int page_width = 1200;
-constexpr int left = 64;
-constexpr int right = 24;
-constexpr int top = 40;
-constexpr int heading = 26;
+constexpr int left_margin = 64;
+constexpr int right_margin = 24;
+constexpr int top_margin = 40;
+constexpr int heading_height = 26;
 constexpr int spacing = 12;
 
 void absorb(Series::Bin& bin, const Series::Bin& later) {
@@ -103,11 +103,13 @@ void Series::add(double seconds, double value) {
 
 Image draw_chart(const std::string& title, std::span<const ChartPanel> panels) {
     const int plot_height = panels.size() == 1 ? 340 : 170;
-    const int bottom = top + static_cast<int>(panels.size()) * (heading + plot_height + spacing) - spacing;
+    const int bottom =
+        top_margin + static_cast<int>(panels.size()) * (heading_height + plot_height + spacing) - spacing;
     Image image(page_width, bottom + 48);
     Canvas page(image);
     page.fill(page.area(), palette::page);
-    page.text(left, 24, fit_text(title, page_width - left - right, Font::bold), palette::ink, Font::bold);
+    page.text(left_margin, 24, fit_text(title, page_width - left_margin - right_margin, Font::bold), palette::ink,
+              Font::bold);
 
     double end = 0;
     for (const ChartPanel& panel : panels) {
@@ -115,17 +117,17 @@ Image draw_chart(const std::string& title, std::span<const ChartPanel> panels) {
             end = std::max(end, series.bins().empty() ? 0 : series.bins().back().last_time);
     }
     const Axis time = axis_for(0, end * 0.9999, 14, 0.001);
-    Rect plot{left, top + heading, page_width - left - right, plot_height};
+    Rect plot{left_margin, top_margin + heading_height, page_width - left_margin - right_margin, plot_height};
     for (const ChartPanel& panel : panels) {
         draw_panel(page, panel, plot, time);
-        plot.y += heading + plot_height + spacing;
+        plot.y += heading_height + plot_height + spacing;
     }
     for (int tick = 0; tick <= time.ticks; ++tick) {
         const std::string label = time.label(tick);
-        page.text(left + plot.width * tick / time.ticks - text_width(label, Font::small) / 2, bottom + 16, label,
+        page.text(left_margin + plot.width * tick / time.ticks - text_width(label, Font::small) / 2, bottom + 16, label,
                   palette::faint_ink, Font::small);
     }
-    page.text(left + (plot.width - text_width("wall time (s)")) / 2, bottom + 36, "wall time (s)", palette::ink);
+    page.text(left_margin + (plot.width - text_width("wall time (s)")) / 2, bottom + 36, "wall time (s)", palette::ink);
     return image;
 }
 

@@ -44,7 +44,7 @@ JobResult run_or_recall(const Suite& suite, const Job& job, const RunOptions& op
 
 std::string fingerprint_of(std::span<const Job> jobs, const RunOptions& options) {
     std::string hash = hash_of(join(options.filters, "\n") + options.only_case.value_or(""));
-    for (const Job& job : jobs) hash = hash_of(hash + job.name + job.entry->settings);
+    for (const Job& job : jobs) hash = hash_of(hash.append(job.name).append(job.entry->settings));
     return hash;
 }
 

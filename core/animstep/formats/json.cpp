@@ -19,6 +19,13 @@ void append_real(std::string& out, Real value) {
     out.append(digits.data(), fmt::format_to(digits.data(), FMT_COMPILE("{}"), value == 0 ? 0 : value));  // never -0
 }
 
+template <class Real>
+std::string real_text(Real value) {
+    std::string text;
+    append_real(text, value);
+    return text;
+}
+
 }  // namespace
 
 void append_json(std::string& out, float value) { append_real(out, value); }
@@ -29,9 +36,9 @@ void append_json(std::string& out, std::span<const float> values) {
     out += ']';
 }
 
-Json::Json(float value) : text_() { append_real(text_, value); }
+Json::Json(float value) : text_(real_text(value)) {}
 
-Json::Json(double value) : text_() { append_real(text_, value); }
+Json::Json(double value) : text_(real_text(value)) {}
 
 Json::Json(std::string_view text) : text_("\"") {
     for (const char c : repair_utf8(text)) {

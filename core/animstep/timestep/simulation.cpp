@@ -59,7 +59,7 @@ Limit make_limit(std::string_view figure, std::string_view most) {
     if (!std::ranges::binary_search(known, name))
         fail("there is no figure {} to limit{}", quote(figure), suggestion(name, known));
     const bool has_unit = contains(name, "_ms") && trim(most).ends_with('s');
-    const Limit limit{name, has_unit ? parse_time(most).milliseconds() : parse_number(most)};
+    Limit limit{name, has_unit ? parse_time(most).milliseconds() : parse_number(most)};
     if (limit.most < 0) fail("a limit bounds a figure's size, so it can't be negative");
     return limit;
 }

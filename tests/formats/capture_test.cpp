@@ -64,6 +64,14 @@ TEST(Capture, ALongColumnReadsTheSameAloneAndInATable) {
     EXPECT_THAT(trace_error(alone + "9999999999999\n" + repeated("1\n", 20)), HasSubstr("t.csv:100002"));
 }
 
+TEST(Capture, NoRowWithoutAValueIsDroppedInSilence) {
+    EXPECT_THAT(frame_ms("dt_ms\n16\n# level 2\n#\n17\n"), ElementsAre(16, 17));
+    for (const std::string error : {"#DIV/0!", "#N/A", "#WERT!"})
+        EXPECT_THAT(trace_error("dt_ms\n16\n" + error + "\n17\n"), HasSubstr("t.csv:3"));
+    for (const char* text : {"dt_ms\n16\nNA\n", "fps,frametime\n60,16\n60,\n"})
+        EXPECT_THAT(parse_capture(text, "t.csv").warnings, ElementsAre(HasSubstr("left out 1 row")));
+}
+
 TEST(Capture, ACutLastLineIsLeftOutWithAWarning) {
     const Capture capture = parse_capture("dt_ms\n16.667\n16.667\n1", "t.csv");
     EXPECT_THAT(capture.streams[0].trace.deltas, SizeIs(2));

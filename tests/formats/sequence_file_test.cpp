@@ -43,6 +43,15 @@ TEST(SequenceFile, EachMistakeHasItsOwnMessage) {
         EXPECT_THAT(load_error(replaced(hero, from, to)), HasSubstr(message)) << to;
 }
 
+TEST(SequenceFile, ASyntaxErrorNamesItsLikelyCause) {
+    EXPECT_THAT(load_error("```yaml\n" + hero + "```\n"), HasSubstr("Markdown fence"));
+    EXPECT_THAT(load_error(replaced(hero, "    target", "\ttarget")), HasSubstr("not tabs"));
+    EXPECT_THAT(load_error("name:\u00A0a\nduration: 1\n"), HasSubstr("no-break space"));
+    EXPECT_THAT(load_error("// a\n{}", "test.json"), HasSubstr("no comments"));
+    EXPECT_THAT(load_error(R"({"duration": NaN})", "test.json"), HasSubstr("finite"));
+    EXPECT_THAT(load_error("{\"duration\": 1,\n}", "test.json"), HasSubstr("remove the comma"));
+}
+
 TEST(SequenceFile, FormsThatEditorsSaveReadTheSame) {
     std::string crlf;
     for (const char c : hero) crlf += c == '\n' ? "\r\n" : std::string(1, c);

@@ -68,7 +68,7 @@ void read_any(Lines& lines, std::optional<Time> unit, Capture& capture) {
         if (read_if_header(lines, *line, has_preamble, capture)) return;
         has_preamble = has_preamble || text.starts_with("//") || text.starts_with("\"//");
         window = gfxinfo_window(text).value_or(window);
-        if (!text.empty() && !text.starts_with('#')) title = text;
+        if (!text.empty() && !is_comment(text)) title = text;
         rows_of_data += !text.empty() && text.find_first_not_of("0123456789.,;+- \t") == std::string_view::npos ? 1 : 0;
     }
     if (title.empty()) fail_at({capture.file}, "the file is empty");

@@ -182,7 +182,9 @@ std::string Node::field() const {
 void Node::require(NodeType wanted) const {
     if (type() == wanted) return;
     fail("expected {}, found {}{}", describe(wanted), is_scalar() ? quote(text()) : std::string(describe(type())),
-         is_null() && !document_->machine_made_ ? " (in YAML, text that starts with # needs quotes)" : "");
+         is_null() && !extension_of(document_->file_).starts_with(".json") && !document_->machine_made_
+             ? " (in YAML, text that starts with # needs quotes)"
+             : "");
 }
 
 void Node::raise(const std::string& message) const {

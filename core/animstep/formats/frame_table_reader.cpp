@@ -12,6 +12,10 @@ constexpr std::array<std::string_view, 4> unit_names{"ns", "us", "ms", "s"};
 
 Time unit_named(std::string_view name) { return try_time_unit(name).value_or(Time{}); }
 
+void warn_of_missing(std::size_t rows, Capture& capture) {
+    if (rows > 0) warn(capture.warnings, {capture.file}, "left out {} with no frame time", counted(rows, "row"));
+}
+
 void read_column(Table& table, std::size_t column, Time unit, Capture& capture) {
     std::vector<Time>& deltas = capture.streams.emplace_back().trace.deltas;
     const bool unreal = capture.format == "unreal-csv";
@@ -23,7 +27,7 @@ void read_column(Table& table, std::size_t column, Time unit, Capture& capture) 
         missing += delta ? 0 : 1;
         table.take_plain_lengths(unit, deltas);
     }
-    if (missing > 0) warn(capture.warnings, {capture.file}, "left out {} with no frame time", counted(missing, "row"));
+    warn_of_missing(missing, capture);
 }
 
 void read_fraps(Table& table, std::size_t column, Capture& capture) {
@@ -49,6 +53,7 @@ void read_mangohud(Table& table, std::size_t column, Capture& capture) {
     std::vector<double> products;
     std::optional<double> first;
     double last = 0;
+    std::size_t missing = 0;
     for (bool first_row = true; table.next_row(); first_row = false) {
         if (first_row && table.number(column).value_or(0) > 1e7) {
             warn(capture.warnings, {capture.file},
@@ -56,12 +61,14 @@ void read_mangohud(Table& table, std::size_t column, Capture& capture) {
             continue;
         }
         const auto delta = table.length(column, milliseconds(1));
+        missing += delta ? 0 : 1;
         if (!delta) continue;
         deltas.push_back(*delta);
         if (products.size() < 1000) products.push_back(table.number(fps).value_or(0) * delta->milliseconds());
         last = table.number(elapsed).value_or(last);
         if (!first) first = last;
     }
+    warn_of_missing(missing, capture);
     // Before 0.6.9 the same header meant microseconds.
     if (median(products) > 30'000) {
         for (Time& delta : deltas) delta = scaled(delta, 1, 1000);

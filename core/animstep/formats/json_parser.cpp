@@ -1,5 +1,7 @@
+#include <algorithm>
 #include <animstep/base/text.hpp>
 #include <animstep/formats/document.hpp>
+#include <animstep/formats/syntax_advice.hpp>
 #include <nlohmann/json.hpp>
 
 namespace animstep {
@@ -57,7 +59,11 @@ public:
         cause = cause.substr(0, cause.find("; last read"));
         const Location where{document_->file(), line_, column()};
         if (position > text_.size()) fail_at(where, "the JSON ends too early; the file is cut off");
-        fail_at(where, "not valid JSON: {}", printable(cause.substr(0, 200)));
+        const bool after_comma = trim({text_.data(), static_cast<std::size_t>(scanned_ - text_.data())}).ends_with(',');
+        if (after_comma && (*scanned_ == '}' || *scanned_ == ']'))
+            fail_at(where, "not valid JSON: remove the comma after the last item");
+        fail_at(where, "not valid JSON: {}{}", printable(cause.substr(0, 200)),
+                syntax_advice(text_, std::count(text_.data(), scanned_, '\n'), Syntax::json));
     }
 
 private:

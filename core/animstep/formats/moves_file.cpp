@@ -25,6 +25,8 @@ void for_each_line(std::string bytes, const std::string& file, const std::functi
     for (const std::string_view line : split(text, '\n')) {
         ++number;
         if (trim(line).empty()) continue;
+        if (trim(line) == "[" || trim(line) == "{")
+            fail_at({file, number}, "moves are JSON Lines: one whole object on each line, and no list around them");
         const Document document = parse_json(line, file, false, number);
         use(document.root());
     }

@@ -48,6 +48,13 @@ std::optional<PlainRow> plain_row(std::string_view text) {
 
 }  // namespace
 
+bool is_comment(std::string_view line) {
+    line = trim(line);
+    if (!line.starts_with('#')) return false;
+    const std::string_view word = line.substr(0, line.find_first_of(",;|\t")).substr(1);
+    return word.empty() || word.find_first_of("abcdefghijklmnopqrstuvwxyz #-=") != std::string_view::npos;
+}
+
 void split_cells(std::string_view line, char separator, std::vector<std::string_view>& cells) {
     cells.clear();
     const bool has_quotes = line.find('"') != std::string_view::npos;
@@ -94,7 +101,7 @@ bool Table::next_row() {
         const std::string_view key = cell(key_);
         if (key.empty() || key[0] > '9' || key[0] < '0') {
             const bool blank = line_.find_first_not_of(" \t,;\"\x1A") == std::string_view::npos;
-            if (blank || same_word(key, header_.names[key_]) || trim(line_).starts_with('#')) continue;
+            if (blank || same_word(key, header_.names[key_]) || is_comment(line_)) continue;
         }
         if (lines_->unterminated() && was_cut()) {
             warn(*warnings_, lines_->where(), "the last line has no line end and looks cut off, so it is left out");

@@ -8,6 +8,9 @@
 
 namespace animstep {
 
+/// Starts with #, and not with a spreadsheet's error such as #DIV/0! or #N/A, which stands where a value was.
+[[nodiscard]] bool is_comment(std::string_view line);
+
 /// A table's header. Names are matched whole, ignoring case and surrounding spaces.
 class Header {
 public:

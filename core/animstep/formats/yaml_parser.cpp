@@ -1,6 +1,7 @@
 #include <yaml-cpp/eventhandler.h>
 #include <yaml-cpp/exceptions.h>
 #include <yaml-cpp/parser.h>
+#include <animstep/formats/syntax_advice.hpp>
 
 #include <algorithm>
 #include <animstep/base/limits.hpp>
@@ -74,15 +75,6 @@ void refuse_bracket_runs(std::string_view text, const std::string& file) {
     }
 }
 
-std::string tab_advice(std::string_view text, int line) {
-    const std::vector<std::string_view> lines = split(text, '\n');
-    for (int i = std::max(line - 1, 0); i <= line && i < std::ssize(lines); ++i) {
-        if (contains(lines[i].substr(0, lines[i].find_first_not_of(" \t")), "\t"))
-            return "; indent with spaces, not tabs";
-    }
-    return {};
-}
-
 }  // namespace
 
 Document parse_yaml(std::string_view text, const std::string& file) {
@@ -95,7 +87,7 @@ Document parse_yaml(std::string_view text, const std::string& file) {
         }
     } catch (const YAML::Exception& error) {
         fail_at(place(file, error.mark), "not valid YAML: {}{}", printable(error.msg),
-                tab_advice(text, error.mark.line));
+                syntax_advice(text, error.mark.line, Syntax::yaml));
     }
     return document;
 }

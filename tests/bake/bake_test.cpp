@@ -46,6 +46,17 @@ TEST(RateBake, KeysAreOnFramesAndAtTheExactEnd) {
     EXPECT_EQ(baked.timing.duration, milliseconds(100));
 }
 
+TEST(RateBake, OneKeyIsAConstantWhateverItsTangents) {
+    const Sequence source = one_track("position", "{time: 0, value: [1, 0], curve: cubic, out: [1, 0]}", "duration: 1");
+    EXPECT_THAT(bake(source, {.rate = Rate{30}}).sequence.tracks[0].values, ElementsAre(1, 0, 0));
+}
+
+TEST(RateBake, InAChainTheWorstErrorNamesItsScene) {
+    EXPECT_EQ(
+        bake(yaml("scenes: [{name: still, duration: 1}, {source: walk.yaml}]"), {.rate = Rate{5}}).pose_error.scene,
+        "walk");
+}
+
 TEST(RateBake, AStepKeepsItsOwnTime) {
     const Sequence source =
         one_track("number", "{time: 0, value: 0}, {time: 8f, value: 1, curve: step}, {time: 9f, value: 0}");
@@ -199,6 +210,29 @@ TEST(GltfBake, WhatGltfHasNoChannelForComesBack) {
             ADD_FAILURE() << name << ": " << change.message;
         EXPECT_EQ(copy.rules.size(), source.rules.size());
     }
+}
+
+TEST(GltfBake, ACurveThatTurnsVerticalFitsInFloatTimes) {
+    const Sequence source =
+        one_track("position", "{time: 1, value: [0, 0], curve: ease-out-circ}, {time: 2, value: [1, 0]}");
+    const Bake baked = bake(source, {.tolerance = 0.001, .float_times = true});
+    EXPECT_TRUE(baked.within_tolerance);
+    EXPECT_NEAR(pose_at(through_glb(baked.sequence), 1.00005).entities[0].local.position.x, 0.01, 0.001);
+}
+
+TEST(GltfBake, AJumpOnAnEarlyFrameGoesOnToJson) {
+    const Sequence source = one_track(
+        "position", "{time: 0, value: [0, 0], curve: step}, {time: 1f, value: [5, 0]}, {time: 1, value: [6, 0]}",
+        "rate: 240");
+    const Sequence copy = parse_asset(write_sequence_json(through_glb(source)), "copy.json").clips[0];
+    EXPECT_EQ(world_position(copy, "a", frame_time({240}, 1)).x, 5);
+    EXPECT_EQ(world_position(copy, "a", frame_time({240}, 1) - nanoseconds(2)).x, 0);
+}
+
+TEST(GltfBake, ADurationThatEndsBeforeTheLastKeyComesBack) {
+    EXPECT_EQ(through_glb(one_track("position", "{time: 0, value: [0, 0]}, {time: 2, value: [1, 0]}", "duration: 1"))
+                  .timing.duration,
+              seconds(1));
 }
 
 TEST(Bake, ARatePastTheLimitIsRefused) {

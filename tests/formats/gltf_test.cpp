@@ -36,6 +36,25 @@ TEST(Gltf, UnnamedAndSameNamedNodesGetIds) {
     EXPECT_EQ(clip.entities[2].id, "node2");
 }
 
+TEST(Gltf, ItsOwnNameAndKeysWinOverStaleExtras) {
+    json root = json::parse(gltf("/animations/0/name", "Jog"));
+    for (const double duration : {0.5, 3.0}) {
+        root["animations"][0]["extras"]["animstep"] = {{"name", "Walk"}, {"duration", duration}, {"rate", 30}};
+        const Asset asset = parse_asset(root.dump(), "a.gltf");
+        EXPECT_EQ(asset.clips[0].name, "Jog");
+        EXPECT_EQ(asset.clips[0].timing.duration, seconds(1));
+        EXPECT_THAT(asset.warnings, ElementsAre(HasSubstr("out of date")));
+    }
+}
+
+TEST(Gltf, ARepeatedClipNameIsPickedByIndex) {
+    json root = json::parse(gltf("/animations/0/name", "c"));
+    root["animations"].push_back(json(root["animations"][0]));
+    const Asset asset = parse_asset(root.dump(), "a.gltf");
+    EXPECT_THAT(error_of([&] { std::ignore = find_clip(asset, "c"); }), HasSubstr("by its index"));
+    EXPECT_EQ(find_clip(asset, "1").index, 1);
+}
+
 TEST(Gltf, EachFaultHasItsOwnMessage) {
     const std::vector<std::tuple<std::string, json, std::string>> faults{
         {"/nodes/1/children", {0}, "cycle"},

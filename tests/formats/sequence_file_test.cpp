@@ -35,6 +35,7 @@ TEST(SequenceFile, EachMistakeHasItsOwnMessage) {
         {"{name: hero}", "{name: hero, parent: hero}", "cycle"},
         {"{name: hero}", "{name: hero}\n  - {name: hero}", "two entities"},
         {"{name: hero}", "{name: hero, color: red}", "#"},
+        {"{name: hero}", "{name: hero, rotation: [0, 90, 0]}", "quaternion"},
         {"entities:", "animstep: 2\nentities:", "upgrade animstep"},
         {"entities:", "source: nowhere.glb\nentities:", "no file"},
         {"tracks:", "---\ntracks:", "document"},

@@ -36,6 +36,14 @@ Patch patch(const DrawnSheet& sheet, std::size_t frame, const std::array<int, 3>
     return found;
 }
 
+TEST(Strip, TheFramingHoldsAMoveBetweenTheFramesShown) {
+    const Sequence hop =
+        one_track("position", "{time: 4.1, value: [1, 0]}, {time: 4.2, value: [1, 5]}, {time: 4.3, value: [1, 0]}",
+                  "duration: 10");
+    const Framing framing = strip(hop, 2).framing;
+    EXPECT_GE(framing.centre.y + framing.size.y / 2, 5);
+}
+
 const std::string ball = R"(view: [8, 4]
 entities: [{name: a, shape: circle, size: 2, color: "#ff0000"}]
 tracks: [{kind: position, target: a, keys: [{time: 0, value: [-2, 0]}, {time: 1, value: [0, 0]}, {time: 2, value: [2, 1]}]}]

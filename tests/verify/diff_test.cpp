@@ -38,6 +38,19 @@ TEST(Diff, AHipOffByATenthOfADegreeShowsAtTheFoot) {
     EXPECT_TRUE(diff(before, after, {.ignore = {"f*"}}).same());
 }
 
+TEST(Diff, WhatChangesNoSampledNumberIsStillSeen) {
+    EXPECT_THAT(changes(yaml("units: m"), yaml("units: cm")), ElementsAre("setting units"));
+    EXPECT_THAT(changes(one_track("position", "{time: 0, value: [0, 0]}, {time: 1, value: [9, 0], teleport: true}"),
+                        one_track("position", "{time: 0, value: [0, 0], curve: step}, {time: 1, value: [9, 0]}")),
+                ElementsAre("teleport a"));
+}
+
+TEST(Diff, APatternThatIgnoresNothingIsNamed) {
+    const Sequence clip = yaml("entities: [{name: knee}]");
+    const DiffOptions options{.ignore = {"kn*", "kneee"}};
+    EXPECT_THAT(unused_patterns(diff(clip, clip, options), options), ElementsAre("kneee"));
+}
+
 TEST(Diff, ALeafThatOnlyScalesIsSeen) {
     EXPECT_THAT(changes(one_track("scale", "{time: 0, value: [1, 1, 1]}, {time: 1, value: [2, 2, 2]}"),
                         one_track("scale", "{time: 1, value: [1, 1, 1]}")),

@@ -25,7 +25,6 @@ struct Summary {
     std::size_t keys_out = 0;
     BakeError pose;
     BakeError value;
-    std::string clip;  // of the worst pose error
     bool ok = true;
 };
 
@@ -80,7 +79,7 @@ void report(const Arguments& arguments, const Summary& summary, const BakeOption
              {"keys_in", summary.keys_in},
              {"keys_out", summary.keys_out},
              {"max_error", pose.size},
-             {"worst", Json::object({{"clip", summary.clip}, {"entity", pose.subject}, {"time", pose.time}})},
+             {"worst", Json::object({{"clip", pose.scene}, {"entity", pose.subject}, {"time", pose.time}})},
              {"tolerance", options.tolerance},
              {"max_value_error", summary.value.size},
              {"value_tolerance", options.value_tolerance}}));
@@ -90,13 +89,13 @@ void report(const Arguments& arguments, const Summary& summary, const BakeOption
                                counted(summary.keys_in, "key"), summary.keys_out));
     const std::string place = pose.size == 0 ? ""
                                              : fmt::format(", at {} at {} of {}", quote(pose.subject),
-                                                           describe(pose.time), quote(summary.clip));
+                                                           describe(pose.time), quote(pose.scene));
     const std::string bound =
         options.tolerance ? fmt::format(" (tolerance {})", describe_distance(*options.tolerance, metres)) : "";
     print_line(fmt::format("largest pose error: {}{}{}", describe_distance(pose.size, metres), place, bound));
     if (summary.value.size == 0) return;
-    print_line(fmt::format("largest value error: {:.4g}, in the {} at {}{}", summary.value.size, summary.value.subject,
-                           describe(summary.value.time),
+    print_line(fmt::format("largest value error: {:.4g}, in the {} at {} of {}{}", summary.value.size,
+                           summary.value.subject, describe(summary.value.time), quote(summary.value.scene),
                            options.tolerance ? fmt::format(" (tolerance {})", options.value_tolerance) : ""));
 }
 
@@ -116,8 +115,8 @@ int bake_main(const Arguments& arguments) {
         summary.keys_in += count_keys(clip);
         summary.keys_out += count_keys(result.sequence);
         summary.ok = summary.ok && result.within_tolerance;
-        if (baked.empty() || result.pose_error.size > summary.pose.size)
-            std::tie(summary.pose, summary.clip) = std::pair(result.pose_error, clip_label(clip));
+        if (baked.empty() || result.pose_error.size > summary.pose.size) summary.pose = result.pose_error;
+        if (summary.pose.scene.empty()) summary.pose.scene = clip_label(clip);
         if (result.value_error.size > summary.value.size) summary.value = result.value_error;
         baked.push_back(std::move(result.sequence));
     }
@@ -130,9 +129,13 @@ int bake_main(const Arguments& arguments) {
             options.rate
                 ? fmt::format("with keys on frames at {}; raise --rate or leave it out, or raise the tolerance",
                               to_string(*options.rate))
-                : "in 32-bit floats at this clip's size; raise the tolerance"));
+                : "in 32-bit floats at this clip's size and speed; raise the tolerance"));
     }
-    report(arguments, summary, options, metres_per_unit(scenes_of(asset.clips[0])[0]));
+    const double metres = metres_per_unit(scenes_of(asset.clips[0])[0]);
+    if (!options.rate && !options.tolerance && summary.pose.size * metres > 1e-4)
+        print_error_line(
+            "warning: glTF's 32-bit times can't hold this clip exactly; only a bake to JSON is always lossless");
+    report(arguments, summary, options, metres);
     return summary.ok ? exit_ok : exit_found;
 }
 

@@ -96,6 +96,8 @@ int diff_animations(const Arguments& arguments, std::array<Side, 2>& sides) {
     }
     warn_of_units(assets[0].clips[0]);
     const Diff diff = diff_clips(assets[0].clips, assets[1].clips, options);
+    for (const std::string& pattern : unused_patterns(diff, options))
+        print_error_line("warning: --ignore " + quote(pattern) + " matches no entity");
 
     if (arguments.has("--image") && diff.worst() == nullptr)
         print_error_line("warning: the files have no clip in common, so there is no picture");
@@ -143,7 +145,8 @@ Command diff_command() {
                 {"--value-tolerance", "N", "The same for morph weights and value tracks (default 0.001)"},
                 {"--reach", "DISTANCE", "How far from each entity the error is measured (default 10cm)"},
                 {"--rate", "RATE", "Compare on these frames only"},
-                {"--ignore", "PATTERN", "Leave out the entities whose name or path matches, with * and ?",
+                {"--ignore", "PATTERN",
+                 "Leave out the entities whose name or path matches, with * and ?; what they carry still counts",
                  Option::Times::any},
                 {"--image", "OUT.png", "Draw before, after and both at the worst moments; for PNGs, mark the pixels"},
                 {"--view", "NAME", "For --image: front, side, top, three-quarter or camera"},

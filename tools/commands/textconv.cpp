@@ -35,19 +35,34 @@ std::string key_text(const Sequence& scene, const Track& track, std::size_t key)
     return teleport ? text + " teleport" : text;
 }
 
+/// Those that aren't the usual.
+std::string settings_text(const Sequence& scene, const Entity& entity) {
+    std::string text = entity.weights.empty() ? "" : ", weights" + lanes_text(entity.weights);
+    if (!entity.visible) text += ", hidden";
+    if (!entity.interpolate) text += ", not interpolated";
+    if (entity.follow != no_entity) text += ", follows " + printable(scene.entities[entity.follow].id);
+    if (entity.fov) text += ", fov " + trimmed_decimals(entity.fov.value_or(0), 4);
+    return text;
+}
+
+std::string time_text(Time time) { return trimmed_decimals(time.seconds(), 5) + " s"; }
+
 /// Sorted by name, and each line says what it belongs to, so that a hunk makes sense alone.
 void print_scene(const Sequence& scene) {
     const std::string clip = printable(clip_label(scene));
-    print_line(fmt::format("{}: {}, {}, fades {} and {}", clip, describe(scene.timing.duration),
-                           to_string(scene.timing.loop), describe(scene.fade_in), describe(scene.fade_out)));
+    print_line(fmt::format("{}: {}, {}{}{}, fades {} and {}", clip, time_text(scene.timing.duration),
+                           to_string(scene.timing.loop),
+                           scene.timing.laps ? " for " + counted(scene.timing.laps.value_or(0), "lap") : "",
+                           scene.units ? ", in " + units_name(metres_per_unit(scene)) : "", describe(scene.fade_in),
+                           describe(scene.fade_out)));
     std::map<std::string, std::string> sections;
     for (const Entity& entity : scene.entities) {
         const std::array<float, transform_lanes> rest = write_lanes(entity.rest);
         sections[entity.id] =
-            fmt::format("{}: {} under {}, at rest{} |{} |{}\n", clip, printable(entity.id),
+            fmt::format("{}: {} under {}, at rest{} |{} |{}{}\n", clip, printable(entity.id),
                         entity.parent == no_entity ? "nothing" : printable(scene.entities[entity.parent].id),
                         lanes_text(std::span(rest).first(3)), lanes_text(lanes_of(entity.rest.rotation), true),
-                        lanes_text(std::span(rest).last(3)));
+                        lanes_text(std::span(rest).last(3)), settings_text(scene, entity));
     }
     std::deque<Track> storage;
     for (const Track* track : separate_channels(scene.tracks, storage)) {
@@ -56,12 +71,12 @@ void print_scene(const Sequence& scene) {
             "{} {}", has_target(track->kind) ? scene.entities[track->target].id : track->name, to_string(track->kind));
         for (std::size_t key = 0; key < track->size(); ++key) {
             sections[subject] += fmt::format("{}: {} at {}:{}\n", clip, printable(trim(subject)),
-                                             describe(track->times[key]), key_text(scene, *track, key));
+                                             time_text(track->times[key]), key_text(scene, *track, key));
         }
     }
     for (const auto& section : sections) print(section.second);
     for (const Signal& signal : signals_of(scene))
-        print_line(fmt::format("{}: event {} at {}", clip, printable(signal.name), describe(signal.time)));
+        print_line(fmt::format("{}: event {} at {}", clip, printable(signal.name), time_text(signal.time)));
 }
 
 int textconv_main(const Arguments& arguments) {

@@ -57,7 +57,7 @@ public:
             reduce(result.sequence, worst);
 
         result.pose_error = {worst.distance, worst.entity == no_entity ? "" : source_->entities[worst.entity].id,
-                             worst.time};
+                             worst.time, clip_label(*source_)};
         result.value_error = worst_value_error(result.sequence);
         result.within_tolerance = !options_.tolerance || (worst.distance <= *options_.tolerance &&
                                                           result.value_error.size <= options_.value_tolerance);
@@ -117,7 +117,8 @@ private:
                 const double lever = track.kind == TrackKind::position ? 1 : 2 * reference().extent.size;
                 const double each =
                     moves_entity(track.kind) ? tolerance * share / lever : options_.value_tolerance / 16;
-                return without_repeated_holds(linearise(track, end_, each, rate_));
+                return without_repeated_holds(
+                    linearise(track, end_, each, rate_, options_.float_times && !is_value(track.kind)));
             });
             worst = measure(lines);
             if (!curved || worst.distance <= std::max(tolerance / 8, 2 * reference().extent.noise) || share < 1e-5)
@@ -148,7 +149,8 @@ private:
             const Track& track = *channels_[i];
             if (!is_baked(track) || moves_entity(track.kind)) continue;
             const ValueError error = value_error(track, baked.tracks[i], end_);
-            if (error.difference > worst.size) worst = {error.difference, describe(*source_, track), error.time};
+            if (error.difference > worst.size)
+                worst = {error.difference, describe(*source_, track), error.time, clip_label(*source_)};
         }
         return worst;
     }

@@ -21,6 +21,7 @@ struct BakeError {
     float size = 0;
     std::string subject;  ///< an entity's id, or a description of a track
     Time time;            ///< the scene's own
+    std::string scene;    ///< the clip's label, or in a chain the scene's
 };
 
 struct Bake {

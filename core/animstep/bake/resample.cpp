@@ -4,6 +4,7 @@
 #include <animstep/base/fail.hpp>
 #include <animstep/base/limits.hpp>
 #include <animstep/sequence/channel.hpp>
+#include <animstep/sequence/float_time.hpp>
 #include <cmath>
 #include <set>
 
@@ -93,12 +94,13 @@ std::vector<Time> times_around_holds(const Track& track, std::span<const Time> f
 }
 
 /// The middle of each stretch of `line` that strays from `track`.
-std::vector<Time> middles_to_add(const Track& track, const Track& line, double tolerance, Rate rate) {
+std::vector<Time> middles_to_add(const Track& track, const Track& line, double tolerance, Rate rate, bool float_times) {
     std::vector<Time> probes;
     for (std::size_t key = 0; key + 1 < line.size(); ++key) {
         const auto source_key = key_at(track, line.times[key]);
         const Time length = line.times[key + 1] - line.times[key];
-        if (!source_key || !is_shaped(track, *source_key) || length < nanoseconds(8)) continue;
+        const Time shortest = std::max(nanoseconds(8), float_times ? float_slack(line.times[key]) * 3 : Time{});
+        if (!source_key || !is_shaped(track, *source_key) || length < shortest) continue;
         for (int quarter = 1; quarter < 4; ++quarter) probes.push_back(line.times[key] + length / 4 * quarter);
     }
     const std::vector<float> wanted = sample_track(track, probes);
@@ -156,7 +158,7 @@ Track resample(const Track& track, std::span<const Time> frames) {
     return is_flat(result) ? one_key(result) : result;
 }
 
-Track linearise(const Track& track, Time end, double tolerance, Rate rate) {
+Track linearise(const Track& track, Time end, double tolerance, Rate rate, bool float_times) {
     if (is_constant(track)) return one_key(track);
     std::vector<Time> times;
     bool shaped = false;
@@ -177,7 +179,8 @@ Track linearise(const Track& track, Time end, double tolerance, Rate rate) {
             fail_at(track.where, "this track needs more than {} keys; raise the tolerance", limits::baked_frames);
         }
         Track line = through(track, times);
-        const std::vector<Time> middles = shaped ? middles_to_add(track, line, tolerance, rate) : std::vector<Time>{};
+        const std::vector<Time> middles =
+            shaped ? middles_to_add(track, line, tolerance, rate, float_times) : std::vector<Time>{};
         if (middles.empty()) return line;
         times.clear();
         std::ranges::merge(line.times, middles, std::back_inserter(times));

@@ -14,7 +14,8 @@ namespace animstep {
 [[nodiscard]] Track resample(const Track& track, std::span<const Time> frames);
 
 /// The track's own keys up to `end`, and more inside each shaped stretch until no lane is off by more than `tolerance`.
-[[nodiscard]] Track linearise(const Track& track, Time end, double tolerance, Rate rate);
+/// With `float_times`, added keys stay far enough apart for float32 to tell them apart.
+[[nodiscard]] Track linearise(const Track& track, Time end, double tolerance, Rate rate, bool float_times = false);
 
 /// Negates quaternions so that each is on the same side as the one before. Other tracks are left alone.
 void keep_to_one_hemisphere(Track& track);

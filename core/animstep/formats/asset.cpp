@@ -143,6 +143,9 @@ std::vector<Path> files_behind(const Asset& asset) {
 
 const Sequence& find_clip(const Asset& asset, std::string_view clip) {
     const auto named = std::ranges::find(asset.clips, clip, &Sequence::name);
+    if (std::ranges::count(asset.clips, clip, &Sequence::name) > 1)
+        fail_at({asset.file}, "several clips are called {}; pick one by its index, which `animstep inspect` shows",
+                quote(clip));
     if (named != asset.clips.end()) return *named;
     const auto index = try_integer(clip);
     if (index && *index >= 0 && *index < std::ssize(asset.clips)) return asset.clips[*index];

@@ -101,7 +101,7 @@ void write_sequence_csv(const Sequence& sequence, AtomicFile& file) {
         }
         if (fades) row += fmt::format(",{}", stacked_opacity(moment.fade, pose.fade));
 
-        file.write(row + (events ? "," + csv_cell(join(fired.advance_to(times[frame]), " ")) : "") + "\n");
+        file.write(row + (events ? "," + csv_cell(join(fired.advance_to(times[frame]), " | ")) : "") + "\n");
     }
 }
 

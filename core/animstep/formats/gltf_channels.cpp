@@ -83,8 +83,8 @@ GltfChannel to_channel(const Track& track, CurveKind curve, const std::vector<fl
     return channel;
 }
 
-/// Other players take the last key for the length.
-void reach_duration(const Sequence& clip, std::vector<GltfChannel>& channels) {
+/// Other players take the last key for the length. Returns that key's time.
+float reach_duration(const Sequence& clip, std::vector<GltfChannel>& channels) {
     if (channels.empty()) {
         const Vec3 position = clip.entities.empty() ? Vec3(0) : clip.entities[0].rest.position;
         channels.push_back({0, "translation", "LINEAR", 3, {0}, {position.x, position.y, position.z}, {}, true});
@@ -93,6 +93,7 @@ void reach_duration(const Sequence& clip, std::vector<GltfChannel>& channels) {
         std::ranges::max_element(channels, {}, [](const GltfChannel& each) { return each.times.back(); });
     const float end = to_float_time(clip.timing.duration, clip.rate);
     if (end > std::nextafter(longest->times.back(), end)) hold_until(*longest, end);
+    return longest->times.back();
 }
 
 void warn_of_differences(const Sequence& clip, const GltfClip& split, Warnings& warnings) {
@@ -108,10 +109,7 @@ void warn_of_differences(const Sequence& clip, const GltfClip& split, Warnings& 
     }
     if (clip.fade_in > Time{} || clip.fade_out > Time{}) lost.insert("fades");
     if (clip.timing.loop == Loop::pingpong) lost.insert("ping-pong");
-    const Time end = clip.timing.duration + float_slack(clip.timing.duration);
-    for (const GltfChannel& channel : split.channels) {
-        if (seconds(channel.times.back()) > end) lost.insert("a duration that ends before the last key");
-    }
+    if (split.last_key) lost.insert("a duration that ends before the last key");
     if (lost.empty()) return;
     warn(warnings, {clip.file},
          "other glTF players will show different motion, because only animstep reads these from `extras`: {}",
@@ -143,7 +141,8 @@ GltfClip split_for_gltf(const Sequence& clip, std::span<const std::size_t> morph
         timed = track;
         split.channels.push_back(to_channel(*track, curve, times));
     }
-    reach_duration(clip, split.channels);
+    const Time last_key = seconds(reach_duration(clip, split.channels));
+    if (last_key > clip.timing.duration + float_slack(clip.timing.duration)) split.last_key = last_key;
     warn_of_differences(clip, split, warnings);
     return split;
 }

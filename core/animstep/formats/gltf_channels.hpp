@@ -20,6 +20,7 @@ struct GltfChannel {
 struct GltfClip {
     std::vector<GltfChannel> channels;
     Sequence rest;
+    std::optional<Time> last_key;  ///< of the channels, if that is after the duration
 };
 
 /// `morphs` is how many morph targets each entity's mesh has. Throws Error for a curve that glTF can't state exactly.

@@ -142,11 +142,28 @@ public:
             clip.timing.duration = std::max(clip.timing.duration, timeline.times.back());
         }
         for (const Node& channel : channels) read_channel(channel, first_node, clip);
-        if (extras) overlay_sequence(*extras, clip, asset_->warnings);
+        if (extras) read_extras(*extras, clip);
         clip.rate = options.source_rate.value_or(clip.rate);
     }
 
 private:
+    /// Editors keep extras that they don't understand, so where the two disagree the glTF's own name and keys win.
+    void read_extras(const Node& extras, Sequence& clip) const {
+        const std::string name = clip.name;
+        const Time last_key = clip.timing.duration;
+        overlay_sequence(extras, clip, asset_->warnings);
+        if (!name.empty()) clip.name = name;
+        const auto noted = our_extras(animation_, "animstep_last_key");
+        const Time expected = noted ? noted->as(parse_length, std::nullopt) : clip.timing.duration;
+        if (abs(last_key - expected) <= float_slack(expected) * 8 + nanoseconds(10'000)) return;
+        warn(asset_->warnings, extras.where(),
+             "the keys of {} now end at {}, not at {} as when it was baked; its events and other `extras` may be out "
+             "of date",
+             quote(clip_label(clip)), describe(last_key), describe(expected));
+        clip.timing.duration = last_key;
+        if (last_key == Time{}) clip.timing.loop = Loop::once;
+    }
+
     [[nodiscard]] Node sampler_of(const Node& channel) const {
         const Node reference = channel.at("sampler");
         const auto index = static_cast<std::size_t>(reference.integer(0, largest_gltf_size));

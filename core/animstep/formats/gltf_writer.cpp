@@ -74,6 +74,8 @@ public:
         if (!extras.is_object()) extras = GltfJson::object();
         extras["animstep"] = from_json(overlay_json(split.rest, base));
         extras.erase("animstep_nodes");
+        extras.erase("animstep_last_key");
+        if (split.last_key) extras["animstep_last_key"] = from_json(split.last_key);
         if (chain != nullptr || clip.entities.empty())
             extras["animstep_nodes"] = {{"first", first}, {"count", clip.entities.size()}};
         if (chain != nullptr) extras["animstep_nodes"]["chain"] = repair_utf8(chain->name);

@@ -44,6 +44,7 @@ private:
 [[nodiscard]] Vec3 read_position(const Node& node);
 
 /// One number for all axes, or two, or three; the third is 1.
+[[nodiscard]] std::vector<float> read_rotation_lanes(const Node& node);
 [[nodiscard]] Vec3 read_scale(const Node& node);
 
 /// "#rrggbb", or three or four numbers from 0 to 1.

@@ -12,7 +12,7 @@ namespace {
 
 Quat read_rotation(const Node& node) {
     if (node.is_scalar()) return Quat(about_axis(2, node.number()));
-    const Quat rotation = quat_from(node.numbers(4, 4).data());
+    const Quat rotation = quat_from(read_rotation_lanes(node).data());
     if (squared_length(rotation) < 1e-12) node.fail("this is a zero quaternion; no rotation is written [0, 0, 0, 1]");
     return normalised(rotation);
 }
@@ -208,6 +208,8 @@ void read_sequence_file(std::string bytes, const SourceLoader& load_source, Asse
     const Node root = document.root();
     if (!root.is_map())
         root.fail("this is not a sequence file, glTF or BVH; a sequence has keys such as `entities` and `tracks`");
+    if (root.find("cases") && root.find("shard"))
+        root.fail("this is a report from `animstep test`, not a sequence; keep reports outside a suite's `inputs`");
     if (root.find("cases")) root.fail("this is a suite, not a sequence; run it with `animstep test`");
     Sequence sequence = SequenceReader(load_source, asset).read(root, {});
     if (sequence.name.empty() && !root.find("name")) sequence.name = Path(asset.file).stem().string();

@@ -38,7 +38,7 @@ std::vector<float> read_value(const Node& node, TrackKind kind, Warnings& warnin
         case TrackKind::scale:
             return lanes_from(read_scale(node));
         case TrackKind::rotation:
-            return node.is_scalar() ? node.numbers(1, 1) : node.numbers(4, 4);
+            return read_rotation_lanes(node);
         case TrackKind::transform:
             return read_transform(node, warnings);
         case TrackKind::weights:
@@ -72,10 +72,24 @@ void read_tangent(const std::optional<Node>& node, const Track& track, std::vect
     tangents.insert(tangents.end(), slopes.begin(), slopes.end());
 }
 
-Time read_rising_time(const Node& key, const Track& track, Rate rate) {
+/// Before it is put on a frame that is within a nanosecond.
+Time as_written(const Node& key, Rate rate) {
     const Node node = key.at("time");
+    return node.as(parse_length, lower(trim(node.text())).ends_with('f') ? std::optional(rate) : std::nullopt);
+}
+
+/// `keys` are all the track's, of which it has those before this one.
+Time read_rising_time(std::span<const Node> keys, Track& track, Rate rate) {
+    const std::size_t index = track.size();
+    const Node node = keys[index].at("time");
     const Time time = node.as(parse_length, rate);
-    if (track.times.empty() || time > track.times.back()) return time;
+    if (index == 0 || time > track.times.back()) return time;
+    // A glTF's jump can put two keys that close to one frame, and then neither moves.
+    const Time earlier = as_written(keys[index - 1], rate);
+    if (as_written(keys[index], rate) > earlier && (index == 1 || earlier > track.times[index - 2])) {
+        track.times.back() = earlier;
+        return as_written(keys[index], rate);
+    }
     if (time == track.times.back()) {
         node.fail("the key time {} is repeated; for a jump, use one key with `teleport: true` or `curve: step`",
                   describe(time));
@@ -84,10 +98,12 @@ Time read_rising_time(const Node& key, const Track& track, Rate rate) {
               describe(track.times.back()));
 }
 
-void read_numeric_key(const Node& key, Rate rate, const Curve& usual_curve, Track& track, Warnings& warnings) {
+void read_numeric_key(std::span<const Node> keys, Rate rate, const Curve& usual_curve, Track& track,
+                      Warnings& warnings) {
+    const Node& key = keys[track.size()];
     if (is_blended(track.kind)) key.allow("a key", {"time", "value", "curve", "in", "out", "teleport"});
     if (!is_blended(track.kind)) key.allow("a key of this kind", {"time", "value"});
-    const Time time = read_rising_time(key, track, rate);
+    const Time time = read_rising_time(keys, track, rate);
     const Node node = key.at("value");
     const std::vector<float> value = read_value(node, track.kind, warnings);
     if (track.times.empty()) track.lanes = value.size();
@@ -102,10 +118,11 @@ void read_numeric_key(const Node& key, Rate rate, const Curve& usual_curve, Trac
     read_tangent(key.find("out"), track, track.out_tangents);
 }
 
-void read_entity_key(const Node& key, Rate rate, const EntityIndex& entities, Track& track) {
+void read_entity_key(std::span<const Node> keys, Rate rate, const EntityIndex& entities, Track& track) {
+    const Node& key = keys[track.size()];
     key.allow("a key of this kind", {"time", "name", "value"});
     const Node name = key.find("name") || !key.find("value") ? key.at("name") : key.at("value");
-    track.times.push_back(read_rising_time(key, track, rate));
+    track.times.push_back(read_rising_time(keys, track, rate));
     track.entities.push_back(
         entities.find(name, track.kind == TrackKind::parent ? "the new parent is" : "the camera is"));
 }
@@ -152,6 +169,13 @@ Vec3 read_position(const Node& node) {
     return {v[0], v[1], v.size() > 2 ? v[2] : 0};
 }
 
+std::vector<float> read_rotation_lanes(const Node& node) {
+    if (node.is_scalar()) return node.numbers(1, 1);
+    std::vector<float> lanes = node.numbers(3, 4);
+    if (lanes.size() == 3) node.fail("a rotation is a quaternion [x, y, z, w] or one angle about Z, not three angles");
+    return lanes;
+}
+
 Vec3 read_scale(const Node& node) {
     if (node.is_scalar()) return Vec3(node.number());
     const std::vector<float> v = node.numbers(2, 3);
@@ -179,13 +203,14 @@ Track read_track(const Node& node, Rate rate, const EntityIndex& entities, Warni
     const auto curve = node.find("curve");
     if (curve && !is_blended(track.kind)) curve->fail("a {} track has no curves", to_string(track.kind));
     const Curve usual_curve = curve ? read_curve(*curve) : Curve{};
-    for (const Node& key : node.items("keys")) {
+    const std::vector<Node> keys = node.items("keys");
+    for (const Node& key : keys) {
         if (is_signal(track.kind)) {
             read_cue_key(key, rate, track);
         } else if (track.kind == TrackKind::parent || track.kind == TrackKind::camera) {
-            read_entity_key(key, rate, entities, track);
+            read_entity_key(keys, rate, entities, track);
         } else {
-            read_numeric_key(key, rate, usual_curve, track, warnings);
+            read_numeric_key(keys, rate, usual_curve, track, warnings);
         }
         track.lines.push_back(key.line());
     }

@@ -101,6 +101,9 @@ Framing framing_for(const Sequence& sequence, std::span<const StripRun> runs, co
     for (const StripRun& run : runs) {
         for (const StripFrame& frame : run.frames) shots.push_back(frame.shot);
     }
+    if (!simulated)
+        std::ranges::move(outermost_shots(sequence, runs[0].frames.front().time, runs[0].frames.back().time),
+                          std::back_inserter(shots));
     FramingRequest request = options.request;
     const bool one_picture = options.layout == Layout::onion || options.layout == Layout::trails;
     if (one_picture) request.follow = options.layout == Layout::onion && request.follow.value_or(false);

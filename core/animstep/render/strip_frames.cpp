@@ -4,6 +4,7 @@
 #include <animstep/base/quantity.hpp>
 #include <animstep/base/text.hpp>
 #include <animstep/render/strip_frames.hpp>
+#include <animstep/render/view.hpp>
 #include <animstep/sequence/timeline.hpp>
 #include <animstep/sequence/timeline_events.hpp>
 #include <utility>
@@ -12,6 +13,7 @@ namespace animstep {
 namespace {
 
 constexpr std::size_t most_marks = 12;
+constexpr std::int64_t most_places_looked_at = 200'000;
 constexpr std::size_t most_path_points = 5'000'000;
 
 void add_marks(const std::vector<std::string>& names, std::vector<std::string>& marks) {
@@ -80,6 +82,40 @@ StripRun sampled_run(const Sequence& sequence, const StripSpan& span) {
         extend_paths(scene, pose, world_transforms(scene, pose), path_scene, run);
     }
     return run;
+}
+
+std::vector<Shot> outermost_shots(const Sequence& sequence, Time from, Time to) {
+    std::vector<Poser> posers;
+    std::vector<EntityId> roots;
+    std::int64_t entities = 1;
+    for (const Sequence& scene : scenes_of(sequence)) {
+        posers.emplace_back(scene);
+        roots.push_back(root_of(scene));
+        entities = std::max(entities, std::ssize(scene.entities));
+    }
+    const std::int64_t frames = frame_at(sequence.rate, to - from) + 1;
+    const std::int64_t stride = frames / std::clamp<std::int64_t>(most_places_looked_at / entities, 1, 20'000) + 1;
+    std::map<int, std::pair<float, Moment>> furthest;  // by direction
+    for (std::int64_t frame = 0; frame < frames; frame += stride) {
+        const Moment moment = moment_at(sequence, from + frame_time(sequence.rate, frame));
+        const std::vector<Affine> world =
+            world_transforms(scenes_of(sequence)[moment.scene], posers[moment.scene].at(moment.time));
+        for (int direction = 0; direction < 12 && !world.empty(); ++direction) {
+            const int axis = direction % 3;
+            const float origin = direction < 6 ? 0 : world[roots[moment.scene]][3][axis];
+            float most = std::numeric_limits<float>::lowest();
+            for (const Affine& each : world)
+                most = std::max(most, (each[3][axis] - origin) * (direction % 2 == 0 ? 1.0F : -1.0F));
+            auto& record = furthest.try_emplace(direction, most, moment).first->second;
+            if (most > record.first) record = {most, moment};
+        }
+    }
+    std::vector<Shot> shots;
+    for (const auto& [direction, record] : furthest) {
+        const Moment& moment = record.second;
+        shots.push_back(make_shot(scenes_of(sequence)[moment.scene], posers[moment.scene].at(moment.time)));
+    }
+    return shots;
 }
 
 StripRun simulated_run(const Sequence& sequence, const StripSpan& span, const Trace& trace, const ClockSpec& clock,

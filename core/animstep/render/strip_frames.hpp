@@ -30,6 +30,9 @@ struct StripSpan {
 /// `count` evenly spaced poses, both ends included.
 [[nodiscard]] StripRun sampled_run(const Sequence& sequence, const StripSpan& span);
 
+/// The frames of a stretch at which some entity is furthest out along each axis, in the world and from the root.
+[[nodiscard]] std::vector<Shot> outermost_shots(const Sequence& sequence, Time from, Time to);
+
 /// What a simulation drew: `count` evenly spaced frames of the stretch, or consecutive ones if it has only a start.
 /// Throws Error if no frame lies there.
 [[nodiscard]] StripRun simulated_run(const Sequence& sequence, const StripSpan& span, const Trace& trace,

@@ -99,11 +99,13 @@ Rate rate_from_frame_length(double length, int decimals) {
     for (int i = 0; i < std::min(decimals, 7); ++i) scale *= 10;
     const double slack = std::min(1 / static_cast<double>(scale), 0.0045 * length);
     const std::int64_t hz = std::max<std::int64_t>(1, std::llround(1 / length));
-    std::vector<Rate> candidates(usual_rates.begin(), usual_rates.end());
-    candidates.insert(candidates.end(), {{hz}, {hz * 1000, 1001}});
-    candidates.push_back({10'000'000, std::llround(length * 1e7)});  // as printed
-    const Rate rate = *std::find_if(candidates.begin(), candidates.end() - 1,
-                                    [&](Rate each) { return std::abs(1 / each.hz() - length) <= slack; });
+    Rate rate{10'000'000, std::llround(length * 1e7)};  // as printed
+    const auto fits = [&](Rate each, double within) { return std::abs(1 / each.hz() - length) <= within; };
+    // Some whole rate is near any length, so an unusual one has to fit more closely.
+    for (const Rate each : {Rate{hz * 1000, 1001}, Rate{hz}})
+        rate = fits(each, std::min(slack, 0.001 * length)) ? each : rate;
+    const auto* const usual = std::ranges::find_if(usual_rates, [&](Rate each) { return fits(each, slack); });
+    if (usual != usual_rates.end()) rate = *usual;
     const std::int64_t common = std::gcd(rate.numerator, rate.denominator);
     return {rate.numerator / common, rate.denominator / common};
 }

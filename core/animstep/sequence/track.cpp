@@ -65,12 +65,12 @@ bool is_shaped(const Track& track, std::size_t key) {
 }
 
 bool is_constant(const Track& track) {
+    if (track.size() <= 1) return true;  // whatever its tangents
     const auto flat = [](const std::vector<float>& tangents) {
         return std::ranges::all_of(tangents, [](float slope) { return slope == 0; });
     };
     const std::span<const float> values = track.values;
-    const std::size_t lanes = std::min(track.lanes, values.size());
-    const std::span<const float> later = values.subspan(lanes);
+    const std::span<const float> later = values.subspan(std::min(track.lanes, values.size()));
     // The bytes settle it far faster, but for 0 and -0.
     const bool same = later.empty() || std::memcmp(later.data(), values.data(), later.size_bytes()) == 0 ||
                       std::ranges::equal(later, values.first(later.size()));

@@ -80,6 +80,11 @@ void compare_settings(ClipDiff& diff) {
     compare_length("duration", "duration", a.timing.duration, b.timing.duration);
     compare_length("fade", "fade-in", a.fade_in, b.fade_in);
     compare_length("fade", "fade-out", a.fade_out, b.fade_out);
+    if (a.units && b.units && a.units != b.units) {
+        diff.changes.push_back({"setting", "units",
+                                fmt::format("the units changed from {} to {}; poses are compared by their numbers",
+                                            units_name(metres_per_unit(a)), units_name(metres_per_unit(b)))});
+    }
     const auto looping = [](const Timing& timing) {
         return std::string(to_string(timing.loop)) +
                (timing.laps && timing.loop != Loop::once ? " for " + counted(*timing.laps, "lap") : "");
@@ -175,6 +180,19 @@ Diff diff_clips(std::span<const Sequence> before, std::span<const Sequence> afte
     for (const ClipDiff& clip : diff.clips)
         diff.changes.insert(diff.changes.end(), clip.changes.begin(), clip.changes.end());
     return diff;
+}
+
+std::vector<std::string> unused_patterns(const Diff& diff, const DiffOptions& options) {
+    std::vector<std::string> unused = options.ignore;
+    for (const ClipDiff& clip : diff.clips) {
+        for (const Sequence* side : {clip.before, clip.after}) {
+            for (EntityId entity = 0; entity < side->entities.size(); ++entity)
+                std::erase_if(unused, [&](const std::string& pattern) {
+                    return is_ignored(*side, entity, {.ignore = {pattern}});
+                });
+        }
+    }
+    return unused;
 }
 
 std::vector<Time> compared_frames(const ClipDiff& diff, Rate rate) {

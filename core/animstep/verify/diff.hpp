@@ -61,6 +61,9 @@ struct Diff {
     [[nodiscard]] const ClipDiff* worst() const;
 };
 
+/// The `ignore` patterns that match no entity of any pair.
+[[nodiscard]] std::vector<std::string> unused_patterns(const Diff& diff, const DiffOptions& options);
+
 /// Pairs clips by name, or two single clips whatever their names; a chain counts as its scenes. The clips outlive the
 /// result.
 [[nodiscard]] Diff diff_clips(std::span<const Sequence> before, std::span<const Sequence> after,

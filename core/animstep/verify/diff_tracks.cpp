@@ -47,6 +47,18 @@ struct Held {
     }
 };
 
+/// When an entity's transform jumps, and whether a key marks that as a teleport.
+std::map<Time, bool> jumps_of(const Drivers& drivers, EntityId entity) {
+    std::map<Time, bool> jumps;
+    for (const TrackKind kind : {TrackKind::position, TrackKind::rotation, TrackKind::scale, TrackKind::transform}) {
+        const Track* track = drivers.find(kind, entity);
+        for (std::size_t key = 0; track != nullptr && key < track->styles.size(); ++key) {
+            if (jumps_at(*track, key)) jumps[track->times[key]] |= track->styles[key].teleport;
+        }
+    }
+    return jumps;
+}
+
 class TrackComparer {
 public:
     TrackComparer(const DiffOptions& options, ClipDiff& diff)
@@ -72,6 +84,7 @@ public:
                 compare_held("parent", "the parent of " + quote(a.id), TrackKind::parent, pair, a.parent, b.parent);
             }
             compare_weights(pair);
+            compare_teleports(pair);
         }
         compare_values();
     }
@@ -136,6 +149,20 @@ private:
         const std::string& id = a_->entities[pair.expected].id;
         compare_blended("weights", id, "the morph weights of " + quote(id), weights_of(ours_, *a_, pair.expected),
                         weights_of(theirs_, *b_, pair.actual));
+    }
+
+    /// A jump that is marked on one side only samples the same, but streaks when it is drawn between steps.
+    void compare_teleports(const EntityPair& pair) {
+        const std::map<Time, bool> after = jumps_of(theirs_, pair.actual);
+        for (const auto& [time, marked] : jumps_of(ours_, pair.expected)) {
+            const auto other = after.lower_bound(time - slack_at(time));
+            if (other == after.end() || other->first > time + slack_at(time) || other->second == marked) continue;
+            const std::string& id = a_->entities[pair.expected].id;
+            return diff_->changes.push_back({"teleport", id,
+                                             fmt::format("the jump of {} at {} is {} a teleport", quote(id),
+                                                         describe(time), marked ? "no longer" : "now"),
+                                             time});
+        }
     }
 
     void compare_values() {

@@ -5,6 +5,7 @@
 
 #include "cli/command.hpp"
 #include "cli/console.hpp"
+#include "cli/outputs.hpp"
 #include "system/process.hpp"
 
 namespace {
@@ -26,6 +27,7 @@ int run(std::vector<std::string> words) {
     const Invocation invocation = parse_command_line(commands, std::move(words));
     int code = exit_ok;
     if (invocation.command != nullptr) {
+        check_output_names(*invocation.command, invocation.arguments);
         const auto threads = invocation.arguments.get("-j", parse_integer, 1, 256).value_or(0);
         with_threads(static_cast<int>(threads), [&] { code = invocation.command->run(invocation.arguments); });
     }

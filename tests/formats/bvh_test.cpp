@@ -39,6 +39,11 @@ TEST(Bvh, PositionChannelsMayAddToTheOffset) {
 
 TEST(Bvh, ARoundedFrameTimeIsTheRateItMeans) { EXPECT_EQ(parse_asset(arm, "arm.bvh").clips[0].rate, Rate{120}); }
 
+TEST(Bvh, AFrameTimeThatIsOnlyNearAnOddRateStaysAsPrinted) {
+    EXPECT_EQ(parse_asset(replaced(arm, ".0083333", "0.017"), "arm.bvh").clips[0].timing.duration, milliseconds(17));
+    EXPECT_EQ(parse_asset(replaced(arm, ".0083333", "0.0667"), "arm.bvh").clips[0].rate, Rate{15});
+}
+
 TEST(Bvh, FormsThatEditorsSaveReadTheSame) {
     for (const std::string& form :
          {utf16(arm), "\xEF\xBB\xBF" + arm, replaced(arm, "MOTION", "\r\nmotion\r"), arm + "\n\n"})

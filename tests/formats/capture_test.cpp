@@ -39,6 +39,8 @@ TEST(Capture, BadRowsAreNamed) {
     EXPECT_THAT(trace_error("dt_ms\n16\ninf\n16\n"), testing::AllOf(HasSubstr("t.csv:3"), HasSubstr("finite")));
     EXPECT_THAT(trace_error("frame,dt_ms\n0,16,5\n"), HasSubstr("semicolons"));
     EXPECT_THAT(trace_error("dt_us\n16,667\n"), HasSubstr("thousands"));
+    EXPECT_THAT(trace_error("frame;dt_us\n1;16.667\n"), HasSubstr("thousands"));
+    EXPECT_THAT(trace_error("0\n16.7\n33.3\n50\n66.7\n83.3\n100\n"), HasSubstr("running times"));
     EXPECT_THAT(trace_error("dt_ms\n"), HasSubstr("no frames"));
     EXPECT_THAT(trace_error("a,b\n1,2\n"), HasSubstr("two columns"));
     EXPECT_THAT(trace_error("a,b,c\n1,2,3\n"), HasSubstr("found no frame times"));

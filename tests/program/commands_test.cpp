@@ -196,6 +196,24 @@ TEST_F(Program, GitShowsWhatMovedThroughTextconv) {
                 HasSubstr("> teleport: hero position at 1 s: 5 0 0"));
 }
 
+TEST_F(Program, AnOutputReplacesNoInputAndNoOtherOutput) {
+    const std::string capture = read("stutter.csv");
+    run("trace stutter.csv -o ./stutter.csv", 2);
+    run("simulate --trace stutter.csv --frames stutter.csv", 2);
+    EXPECT_EQ(read("stutter.csv"), capture);
+    run("simulate --trace stutter.csv --frames same.png --plot same.png", 2);
+    EXPECT_THAT(run("trace stutter.csv --plot a.jpg", 2).errors, HasSubstr(".png"));
+    run("bake door.yaml -o door.json");
+    run("bake door.json --rate 10 -o door.json");
+}
+
+TEST_F(Program, AWorldTransformThatOverflowsIsAnError) {
+    write("big.yaml",
+          "entities: [{name: a, scale: 1e15}, {name: b, parent: a, scale: 1e15}, {name: c, parent: b, scale: 1e15}]");
+    for (const char* command : {"sample big.yaml --at 0", "diff big.yaml big.yaml", "strip big.yaml -o a.png"})
+        EXPECT_THAT(run(command, 2).errors, HasSubstr("\"c\" overflows"));
+}
+
 TEST_F(Program, TheFoxGoesThroughEveryStage) {
     REQUIRE_CORPUS();
     const std::string fox = "$CORPUS/clips/Fox.glb";

@@ -220,5 +220,21 @@ TEST(Artifacts, EachFixtureIsCleanByDefaultAndItsFaultIsNamed) {
     }
 }
 
+TEST(Artifacts, PointsAndTheChildrenOfATurnedOrScaledEntityStreakToo) {
+    const Trace trace = generate_trace("vsync,hz=144");
+    const std::string arm = "entities: [{name: a}, {name: b, parent: a, position: [5, 0]}]\n";
+    for (const std::string track :
+         {"{kind: point, name: b, keys: [{time: 0, value: [-30, 0]}, {time: 0.5, value: [30, 0], teleport: true}]}",
+          "{kind: rotation, target: a, keys: [{time: 0, value: 0}, {time: 0.5, value: 170, teleport: true}]}",
+          "{kind: scale, target: a, keys: [{time: 0, value: 1}, {time: 0.5, value: 10, teleport: true}]}"}) {
+        const Sequence clip = yaml(std::string(arm).append("tracks: [").append(track).append("]"));
+        EXPECT_THAT(simulate(trace, {}, {}, &clip, {}).artifacts.listed, IsEmpty()) << track;
+        const std::vector<Artifact> found = simulate(trace, {}, {}, &clip, {BlendMode::plain}).artifacts.listed;
+        ASSERT_THAT(found, Not(IsEmpty())) << track;
+        EXPECT_EQ(to_string(found[0].kind), "streak");
+        EXPECT_EQ(found[0].entity, "b");
+    }
+}
+
 }  // namespace
 }  // namespace animstep

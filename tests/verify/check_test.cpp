@@ -136,6 +136,45 @@ Rules judged(const std::string& first_dt, const std::string& first, const std::s
     return rules_of(check_sessions(parse_moves(log, "log.jsonl", nullptr).sessions, {.logged = true})[0].findings);
 }
 
+TEST(Rules, AClockThatFallsBehindStillPlaysToTheEndOrSaysSo) {
+    const Sequence clip = with_rule("{count: b, is: 3}");
+    for (const char* clock : {"capped,hz=2000", "capped,hz=0.1", "bevy,max-delta=1ms"}) {
+        const CheckOptions options{.clock = parse_clock(clock)};
+        EXPECT_THAT(rules_of(check_clip(clip, {}, options).findings), ElementsAre("count")) << clock;
+        EXPECT_THAT(check_clip(clip, std::vector<Time>(80, milliseconds(20)), options).not_checked, SizeIs(1)) << clock;
+    }
+}
+
+TEST(Rules, DuringCoversAWholeRange) {
+    const std::string text = R"(entities: [{name: hero}]
+tracks:
+  - {kind: event, keys: [{time: 0.2, until: 0.9, name: hit}]}
+  - {kind: visible, target: hero, keys: [{time: 0.5, value: false}, {time: 0.7, value: true}]}
+rules: [{during: hit, visible: hero}])";
+    EXPECT_THAT(rules_of(check_clip(yaml(text), {}, {}).findings), ElementsAre("during"));
+    EXPECT_THAT(check_clip(yaml(replaced(text, "during: hit", "during: hit.begin")), {}, {}).findings, IsEmpty());
+}
+
+TEST(Check, WallTimeRunsThroughAFade) {
+    const Sequence clip = yaml("{fade_in: 1, duration: 1, tracks: [{kind: event, name: e, keys: [{time: 0.5}]}]}");
+    EXPECT_EQ(check_clip(clip, std::vector<Time>(30, milliseconds(100)), {}).fired.at(0).wall, milliseconds(1500));
+}
+
+TEST(Log, AnEventDueJustAsTheLogStopsIsNotPassedInSilence) {
+    const std::vector<Session> log = parse_moves(R"({"op": "load", "duration": 1, "keys": [{"name": "a", "time": 1}]}
+{"op": "advance", "dt": 1, "events": []})",
+                                                 "log.jsonl", nullptr)
+                                         .sessions;
+    CheckOptions options{.logged = true};
+    EXPECT_THAT(check_sessions(log, options)[0].not_checked, ElementsAre(HasSubstr("one more frame")));
+    options.slack = {};
+    EXPECT_THAT(rules_of(check_sessions(log, options)[0].findings), ElementsAre("lost"));
+}
+
+TEST(Log, AListIsNotJsonLines) {
+    EXPECT_THAT(error_of([] { std::ignore = parse_moves("[\n{}\n]", "log.jsonl", nullptr); }), HasSubstr("JSON Lines"));
+}
+
 TEST(Log, EachFaultHasItsName) {
     EXPECT_THAT(judged("0.6", R"("a")", R"("b")"), IsEmpty());
     EXPECT_THAT(judged("0.6", "", R"("b")"), ElementsAre("lost"));

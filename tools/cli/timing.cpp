@@ -51,11 +51,11 @@ Trace open_trace(const Arguments& arguments) {
 
 Options clock_options() {
     const std::vector<std::string_view> names = clock_names();
-    return {
-        {"--clock", "NAME",
-         join(std::vector<std::string>(names.begin(), names.end()), ", ") + " or all; with limits, capped,max-steps=8",
-         Times::any},
-        {"--hz", "RATE", "Steps a second (default: the clock's own, else 60)"}};
+    return {{"--clock", "NAME",
+             join(std::vector<std::string>(names.begin(), names.end()), ", ") +
+                 "; with limits, capped,max-steps=8; `simulate` and `strip` take several, or all",
+             Times::any},
+            {"--hz", "RATE", "Steps a second (default: the clock's own, else 60)"}};
 }
 
 std::vector<ClockSpec> read_clocks(const Arguments& arguments) {
@@ -80,10 +80,9 @@ Options frame_options() {
             {"--no-reset", "", "Don't reset the clock on resuming, and see the burst of steps"}};
 }
 
-LoopOptions read_loop_options(const Arguments& arguments) {
-    return {arguments.get("--display", parse_rate),
-            arguments.get("--step-cost", parse_length, std::nullopt).value_or(Time{}),
-            arguments.each("--control", parse_control), !arguments.has("--no-reset")};
+LoopOptions read_loop_options(const Arguments& arguments, std::optional<Rate> rate) {
+    return {arguments.get("--display", parse_rate), arguments.get("--step-cost", parse_length, rate).value_or(Time{}),
+            arguments.each("--control", parse_control, rate), !arguments.has("--no-reset")};
 }
 
 std::vector<DrawOptions> read_draw_options(const Arguments& arguments, std::optional<Vec2> view) {

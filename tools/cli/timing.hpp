@@ -23,7 +23,7 @@ namespace animstep::cli {
 
 /// How frames are run and drawn.
 [[nodiscard]] Options frame_options();
-[[nodiscard]] LoopOptions read_loop_options(const Arguments& arguments);
+[[nodiscard]] LoopOptions read_loop_options(const Arguments& arguments, std::optional<Rate> rate);
 
 /// One for each --blend.
 [[nodiscard]] std::vector<DrawOptions> read_draw_options(const Arguments& arguments, std::optional<Vec2> view);

@@ -1,3 +1,4 @@
+#include <animstep/base/quantity.hpp>
 #include <animstep/base/text.hpp>
 #include <animstep/formats/files.hpp>
 #include <animstep/formats/png.hpp>
@@ -5,6 +6,7 @@
 #include <animstep/render/chart.hpp>
 #include <animstep/render/palette.hpp>
 #include <animstep/timestep/recorder.hpp>
+#include <animstep/timestep/trace_stats.hpp>
 
 #include "cli/console.hpp"
 #include "cli/inputs.hpp"
@@ -76,7 +78,7 @@ private:
 int simulate_main(const Arguments& arguments) {
     const std::vector<ClockSpec> clocks = read_clocks(arguments);
     const std::vector<DrawOptions> draws = read_draw_options(arguments, arguments.get("--view", parse_view_size));
-    const LoopOptions loop = read_loop_options(arguments);
+
     const std::vector<Limit> limits = arguments.each("--limit", parse_limit);
     if (clocks.size() * draws.size() > 1)
         arguments.refuse({"--frames", "-o"}, "holds one run; give one --clock and one --blend");
@@ -90,7 +92,14 @@ int simulate_main(const Arguments& arguments) {
     }
     const Asset asset = arguments.has("FILE") ? open_asset(arguments, read_load_options(arguments)) : Asset{};
     const Sequence* clip = asset.clips.empty() ? nullptr : &only_clip(asset);
+    const LoopOptions loop = read_loop_options(arguments, clip == nullptr ? std::nullopt : std::optional(clip->rate));
     const Trace trace = open_trace(arguments);
+    if (arguments.has("-o") && std::ssize(trace.deltas) > animstep::limits::baked_frames)
+        fail("-o would hold more than the limit of {} frames; use a shorter trace", animstep::limits::baked_frames);
+    for (const Control& control : loop.controls) {
+        if (loop.step_cost == Time{} && control.at > total_time(trace.measured()))
+            print_error_line("warning: the trace ends before the --control at " + describe(control.at));
+    }
 
     Outputs outputs(arguments, clip);
     std::vector<Run> runs;

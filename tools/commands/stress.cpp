@@ -47,6 +47,8 @@ void print_result(const Arguments& arguments, const Stress& result) {
         print_line("  shown by: " + moves_text(failure.session));
     }
     print_not_checked(result.not_checked);
+    if (result.cases == 0 && result.failures.empty())
+        return print_line(toned("not checked", Tone::notice) + ": no case could be played to its end");
     if (result.failures.empty())
         return print_line(fmt::format("{}: {} passed", toned("ok", Tone::good), counted(result.cases, "case")));
     print_line(fmt::format("{}: {} in {}", toned("failed", Tone::bad),

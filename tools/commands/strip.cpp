@@ -54,7 +54,7 @@ std::vector<StripRun> runs_of(const Arguments& arguments, const Sequence& clip, 
     std::vector<StripRun> runs;
     for (const ClockSpec& clock : read_clocks(arguments)) {
         for (const DrawOptions& draw : read_draw_options(arguments, {}))
-            runs.push_back(simulated_run(clip, span, trace, clock, read_loop_options(arguments), draw));
+            runs.push_back(simulated_run(clip, span, trace, clock, read_loop_options(arguments, clip.rate), draw));
     }
     return runs;
 }

@@ -17,6 +17,8 @@ std::string histogram_text(const Metrics& metrics) {
     for (const auto& [steps, frames] : metrics.histogram) {
         if (parts.size() < 10 || steps == metrics.histogram.rbegin()->first)
             parts.push_back(fmt::format("{} x {}", counted(steps, "step"), frames));
+        else if (parts.size() == 10)
+            parts.emplace_back("...");
     }
     return join(parts, ", ");
 }

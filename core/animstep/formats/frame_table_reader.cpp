@@ -87,6 +87,13 @@ Time infer_unit(const Lines& lines, Warnings& warnings) {
         std::ranges::replace(digits, ',', '.');
         if (const auto value = try_number(digits); value && *value > 0) values.push_back(*value);
     }
+    // Running times rise at every row, and start within a frame or two of 0.
+    const bool rises = values.size() >= 5 && std::ranges::adjacent_find(values, std::greater_equal<>()) == values.end();
+    if (rises && values[0] < 2 * (values.back() - values[0]) / static_cast<double>(values.size() - 1)) {
+        fail_at({lines.file()},
+                "the column has no header and looks like running times; subtract each row from the next, or if these "
+                "are frame times add a header such as dt_ms");
+    }
     const double typical = median(values);
     std::vector<std::string> plausible;
     for (const std::string_view name : unit_names) {

@@ -204,6 +204,8 @@ void overlay_sequence(const Node& root, Sequence& sequence, Warnings& warnings) 
 }
 
 void read_sequence_file(std::string bytes, const SourceLoader& load_source, Asset& asset) {
+    if (extension_of(asset.file) == ".jsonl")
+        fail_at({asset.file}, "these are moves, not an animation; replay them with `animstep check --moves`");
     const Document document = parse_document(std::move(bytes), asset.file);
     const Node root = document.root();
     if (!root.is_map())

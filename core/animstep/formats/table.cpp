@@ -175,8 +175,10 @@ std::optional<Time> Table::time(std::optional<std::size_t> column, Time unit) {
     const std::string_view text = cell(column);
     if (!column || is_missing(text)) return {};
     const char mark = decimal_mark(*column);
-    if (mark == ',' && unit < milliseconds(1) && text.size() - text.find(',') == 4) {
-        fail_in(*column, "may have a decimal comma or a thousands separator; save it with neither");
+    // Semicolons come from a locale in which a point may group thousands.
+    const bool may_group = mark == ',' || (header_.separator == ';' && header_.names.size() > 1);
+    if (may_group && unit < milliseconds(1) && text.size() > 4 && text[text.size() - 4] == mark) {
+        fail_in(*column, "may have a decimal mark or a thousands separator; save it with neither");
     }
     const auto value = try_decimal_time(text, unit, mark);
     if (!value)

@@ -116,12 +116,13 @@ std::vector<bool> cameras_in(const Sequence& scene) {
 
 Figure figure_of(const Shot& shot, Parts parts) {
     const Sequence& scene = *shot.scene;
+    const std::vector<bool> shown = shown_entities(scene, shot.pose);
     Figure figure;
     bool all_meshes_drawn = scene.geometry && !scene.geometry->instances.empty();
     for (std::size_t i = 0; scene.geometry && parts != Parts::skeleton && i < scene.geometry->instances.size(); ++i) {
         const MeshInstance& instance = scene.geometry->instances[i];
         all_meshes_drawn = all_meshes_drawn && !scene.geometry->meshes[instance.mesh].empty();
-        if (is_shown(shot.pose, instance.entity)) add_mesh(shot, instance, figure);
+        if (shown[instance.entity]) add_mesh(shot, instance, figure);
     }
     const bool skeleton = parts != Parts::mesh || !all_meshes_drawn;
     const std::vector<bool> cameras = cameras_in(scene);
@@ -135,7 +136,7 @@ Figure figure_of(const Shot& shot, Parts parts) {
         const Entity& drawn = scene.entities[entity];
         const bool has_shape = drawn.shape != Shape::joint && drawn.shape != Shape::none;
         shapes += has_shape ? 1 : 0;
-        if (!is_shown(shot.pose, entity)) continue;
+        if (!shown[entity]) continue;
         if (drawn.shape == Shape::joint && skeleton && !cameras[entity]) add_joint(shot, entity, moves, figure);
         if (!has_shape) continue;
         Figure::Blob blob{shape_points(drawn.shape), shot.world[entity][3],

@@ -25,8 +25,9 @@ void add_marks(const std::vector<std::string>& names, std::vector<std::string>& 
 void extend_paths(const Sequence& scene, const Pose& pose, const std::vector<Affine>& world,
                   const Sequence*& path_scene, StripRun& run) {
     if (std::exchange(path_scene, &scene) != &scene) run.paths.assign(world.size(), {});
+    const std::vector<bool> shown = shown_entities(scene, pose);
     for (EntityId entity = 0; entity < world.size(); ++entity) {
-        if (is_shown(pose, entity)) run.paths[entity].push_back(world[entity][3]);
+        if (shown[entity]) run.paths[entity].push_back(world[entity][3]);
         if (run.paths[entity].size() * world.size() > most_path_points)
             fail("the trails have too many dots; pick a stretch with --from and --to");
     }

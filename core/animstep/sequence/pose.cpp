@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <animstep/base/fail.hpp>
+#include <animstep/base/text.hpp>
 #include <animstep/sequence/hierarchy.hpp>
 #include <animstep/sequence/kernels.hpp>
 #include <animstep/sequence/pose.hpp>
@@ -20,6 +22,15 @@ bool is_shown(const Pose& pose, EntityId entity) {
     return true;
 }
 
+std::vector<bool> shown_entities(const Sequence& sequence, const Pose& pose) {
+    std::vector<bool> shown(pose.entities.size());
+    for (const EntityId entity : make_hierarchy(sequence, parents_in(pose)).order) {
+        const EntityState& state = pose.entities[entity];
+        shown[entity] = state.visible && (state.parent == no_entity || shown[state.parent]);
+    }
+    return shown;
+}
+
 std::vector<EntityId> parents_in(const Pose& pose) {
     std::vector<EntityId> parents(pose.entities.size());
     std::ranges::transform(pose.entities, parents.begin(), &EntityState::parent);
@@ -38,7 +49,13 @@ std::vector<Affine> world_transforms(const Sequence& sequence, const Pose& pose)
     }
     compose_world(make_hierarchy(sequence, parents_in(pose)), local.rows(), 1, world.rows());
     std::vector<Affine> matrices(count);
-    for (EntityId entity = 0; entity < count; ++entity) matrices[entity] = world_in(world.rows(), entity, 0);
+    for (EntityId entity = 0; entity < count; ++entity) {
+        const Affine& matrix = matrices[entity] = world_in(world.rows(), entity, 0);
+        const Vec3 sum = matrix[0] + matrix[1] + matrix[2] + matrix[3];
+        if (!std::isfinite(sum.x + sum.y + sum.z))
+            fail_at({sequence.file}, "the world transform of {} overflows 32-bit floats; check its ancestors' scales",
+                    quote(sequence.entities[entity].id));
+    }
     return matrices;
 }
 

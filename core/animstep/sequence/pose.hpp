@@ -39,6 +39,9 @@ struct Pose {
 /// Whether the entity and all its ancestors are visible.
 [[nodiscard]] bool is_shown(const Pose& pose, EntityId entity);
 
+/// The same for every entity, in time that doesn't grow with their depth.
+[[nodiscard]] std::vector<bool> shown_entities(const Sequence& sequence, const Pose& pose);
+
 [[nodiscard]] std::vector<EntityId> parents_in(const Pose& pose);
 
 /// One matrix for each entity. A following camera is placed from the world position of what it follows.

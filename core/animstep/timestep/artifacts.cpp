@@ -12,6 +12,7 @@ double least_visible(const Vec3& near) { return 1e-4 + 1e-6 * distance_between(n
 
 void ArtifactFinder::look(const Sequence& scene, const Frame& frame, const Picture& picture) {
     look_at_bodies(scene, frame, picture);
+    look_at_points(frame, picture);
     look_at_angles(frame, picture);
     if (picture.settled && last_scene_ == picture.scene) {
         if (picture.played <= last_played_ && frame.delta > Time{}) look_for_stall(scene, frame, picture);
@@ -48,6 +49,17 @@ void ArtifactFinder::look_at_bodies(const Sequence& scene, const Frame& frame, c
         } else if (breaks.displaced && was_there && std::min(from_now, from_before) > least_visible(drawn)) {
             add(ArtifactKind::streak, scene.entities[entity].id, frame, std::min(from_now, from_before));
         }
+    }
+}
+
+void ArtifactFinder::look_at_points(const Frame& frame, const Picture& picture) {
+    for (const std::string& name : picture.steps->jumped_values) {
+        if (picture.drawn.pose.values.at(name).kind != TrackKind::point) continue;
+        const auto point_in = [&](const Pose& pose) { return point_of(pose.values.at(name)); };
+        const Vec3 drawn = point_in(picture.drawn.pose);
+        const double off = std::min(distance_between(drawn, point_in(picture.steps->before)),
+                                    distance_between(drawn, point_in(picture.steps->after)));
+        if (off > least_visible(drawn)) add(ArtifactKind::streak, name, frame, off);
     }
 }
 

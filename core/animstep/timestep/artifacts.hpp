@@ -39,6 +39,7 @@ public:
 private:
     void add(ArtifactKind kind, const std::string& entity, const Frame& frame, double size);
     void look_at_bodies(const Sequence& scene, const Frame& frame, const Picture& picture);
+    void look_at_points(const Frame& frame, const Picture& picture);
     void look_at_angles(const Frame& frame, const Picture& picture);
     void look_for_stall(const Sequence& scene, const Frame& frame, const Picture& picture);
     void look_at_cameras(const Sequence& scene, const Frame& frame, const Picture& picture);

@@ -21,10 +21,10 @@ void blend_lanes(const StepBlend& blend, const std::vector<float>& from, std::ve
 /// `value` goes in as the last step left it.
 void blend_guarded(const StepBlend& blend, const Value& before, Value& value) {
     std::vector<float>& lanes = value.lanes;
-    const auto point = [](const std::vector<float>& v) { return Vec3(v[0], v[1], v.size() > 2 ? v[2] : 0); };
+
     if (value.kind == TrackKind::angle) {
         lanes[0] = blend.turn(before.lanes[0], lanes[0]);
-    } else if (value.kind != TrackKind::point || !blend.moves_too_far(point(before.lanes), point(lanes))) {
+    } else if (value.kind != TrackKind::point || !blend.moves_too_far(point_of(before), point_of(value))) {
         blend_lanes(blend, before.lanes, lanes);
     }
 }

@@ -16,7 +16,7 @@ std::int64_t next_refresh(Rate display, Time wall) { return frame_at(display, wa
 
 }  // namespace
 
-Control parse_control(std::string_view text) {
+Control parse_control(std::string_view text, std::optional<Rate> rate) {
     using Action = Control::Action;
     constexpr std::array<Named<Action>, 4> actions{
         {{"pause", Action::pause}, {"step", Action::step}, {"rewind", Action::rewind}, {"resume", Action::resume}}};
@@ -26,7 +26,7 @@ Control parse_control(std::string_view text) {
     if (halves.size() != 2 || parts.size() != (action == Action::rewind ? 2 : 1)) {
         fail("{} is not a control; write it like pause@2s, step@2.5s, rewind=1s@3s or resume@4s", quote(text));
     }
-    return {action, parse_length(halves[1]), parts.size() > 1 ? parse_length(parts[1]) : Time{}};
+    return {action, parse_length(halves[1], rate), parts.size() > 1 ? parse_length(parts[1], rate) : Time{}};
 }
 
 FrameLoop::FrameLoop(const Trace& trace, const ClockSpec& clock, LoopOptions options)

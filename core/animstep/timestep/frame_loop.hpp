@@ -15,7 +15,7 @@ struct Control {
 };
 
 /// `pause@2s`, `step@2.5s`, `rewind=1s@3s` or `resume@4s`.
-[[nodiscard]] Control parse_control(std::string_view text);
+[[nodiscard]] Control parse_control(std::string_view text, std::optional<Rate> rate = {});
 
 struct LoopOptions {
     std::optional<Rate> display;  ///< for a trace with no display times

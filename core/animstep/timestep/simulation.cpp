@@ -36,6 +36,9 @@ std::map<std::string, double> figures_of(const Run& run) {
 
 Run simulate(const Trace& trace, const ClockSpec& clock, const LoopOptions& loop_options, const Sequence* sequence,
              const DrawOptions& draw_options, const FrameSink& sink) {
+    // The clock alone is quick, and tells at once if drawing would pass the limit.
+    for (FrameLoop dry_run(trace, clock, loop_options); sequence != nullptr && dry_run.next();)
+        require_playable(dry_run.frame());
     FrameLoop loop(trace, clock, loop_options);
     MetricsMeter meter(loop, trace.deltas.size(), draw_options.blend != BlendMode::none);
     std::optional<Stage> stage;

@@ -96,10 +96,14 @@ Stage::Stage(const Sequence& sequence, const DrawOptions& options) : sequence_(&
     scenes_->init();
 }
 
-const Picture& Stage::play(const FrameLoop& loop) {
-    const Frame& frame = loop.frame();
+void require_playable(const Frame& frame) {
     if (frame.total_steps > limits::steps)
         fail("the run has more than the limit of {} steps; lower --hz", limits::steps);
+}
+
+const Picture& Stage::play(const FrameLoop& loop) {
+    const Frame& frame = loop.frame();
+    require_playable(frame);
     // Scenes only run forwards, so a rewind plays them again from the start.
     if (frame.rewound) {
         scenes_->init();

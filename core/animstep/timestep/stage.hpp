@@ -45,4 +45,7 @@ private:
     Picture picture_;
 };
 
+/// Throws Error if a run has by this frame taken more steps than a stage will play.
+void require_playable(const Frame& frame);
+
 }  // namespace animstep

@@ -34,7 +34,8 @@ StepSampler::StepSampler(const Sequence& scene, const Timing& timing) : scene_(&
             const bool deliberate = track.kind == TrackKind::visible ? jumps_at(track, key) : track.style(key).teleport;
             const bool displaces =
                 jumps_at(track, key) && moves_position(track, track.value(key - 1), track.value(key));
-            if (deliberate || displaces) jump_keys_.push_back({track.times[key], index, deliberate, displaces});
+            if (deliberate || displaces)
+                jump_keys_.push_back({track.times[key], index, deliberate, displaces, jumps_at(track, key)});
         }
     }
     std::ranges::stable_sort(jump_keys_, {}, &JumpKey::time);
@@ -62,6 +63,9 @@ void StepSampler::mark(const JumpKey& jump) {
     Breaks& breaks = pair_.breaks[track.target];
     breaks.jumped = breaks.jumped || jump.deliberate;
     breaks.displaced = breaks.displaced || jump.displaces;
+    const bool swings = track.kind == TrackKind::rotation || track.kind == TrackKind::scale ||
+                        (track.kind == TrackKind::transform && !jump.displaces);
+    breaks.swung = breaks.swung || (jump.changes && swings);
 }
 
 /// A jump at T lies between T and the moment before, whichever way playback runs.
@@ -108,6 +112,7 @@ const StepPair& StepSampler::step(Time from, Time to, bool first) {
         const bool reparented = before.parent != after.parent;
         const bool appeared = after.visible && (!before.visible || (reparented && !is_shown(pair_.before, entity)));
         const bool cut_to = entity == pair_.after.camera && entity != pair_.before.camera;
+        breaks.displaced = breaks.displaced || (after.parent != no_entity && pair_.breaks[after.parent].swung);
         breaks.spawned = breaks.spawned || appeared;
         breaks.jumped = breaks.jumped || appeared || reparented || cut_to;
         breaks.displaced = breaks.displaced || (reparented && frame_of(before.parent) != frame_of(after.parent));

@@ -9,6 +9,7 @@ namespace animstep {
 struct Breaks {
     bool spawned = false;    ///< it appeared, or its scene has only just begun
     bool jumped = false;     ///< a cause to draw it as it is
+    bool swung = false;      ///< it was teleported to another rotation or scale, which displaces its children
     bool displaced = false;  ///< it got to its place without passing the points in between
 };
 
@@ -36,6 +37,7 @@ private:
         std::size_t track = 0;
         bool deliberate = false;  // a teleport or an appearance, and not only a stepped curve
         bool displaces = false;
+        bool changes = true;  // the value, which a teleport needn't
     };
 
     void find_seam_jumps();
@@ -51,6 +53,10 @@ private:
     std::optional<Time> last_;
     StepPair pair_;
 };
+
+[[nodiscard]] inline Vec3 point_of(const Value& point) {
+    return {point.lanes[0], point.lanes[1], point.lanes.size() > 2 ? point.lanes[2] : 0};
+}
 
 /// Whether two samples of a blended track differ by more than an exporter's rounding. `lanes` are as sample_track
 /// gives.

@@ -28,11 +28,25 @@ void forgive_last_boundary(const Session& session, std::vector<Due>& all_due) {
     }
 }
 
+/// An event that is due within the slack of where a log stops may have been on its way.
+void note_pending(const Session& session, std::span<const Signal> signals, std::span<const Due> all_due,
+                  std::span<const Firing> firings, Verdict& verdict) {
+    for (const Due& due : all_due) {
+        if (!due.optional || due.direction == 0 || due.move + 1 != session.moves.size()) continue;
+        const auto answers = [&](const Firing& firing) {
+            return firing.due && firing.due->signal == due.signal && firing.due->position == due.position;
+        };
+        if (std::ranges::any_of(firings, answers)) continue;
+        verdict.not_checked.push_back(fmt::format("the log stops just as {} falls due at {}; record one more frame",
+                                                  quote(signals[due.signal].name), describe(due.position)));
+    }
+}
+
 Verdict judge_session(const Session& session, const CheckOptions& options, RuleScope scope) {
     const bool real = options.logged || options.player;
     const std::vector<Signal> signals = signals_of(*session.clip);
     std::vector<Due> due = due_events(session.clip->timing, signals, session.moves, options.reverse,
-                                      real ? std::optional(options.slack) : std::nullopt);
+                                      real && options.slack > Time{} ? std::optional(options.slack) : std::nullopt);
     if (!real && options.crossing == Crossing::from_inclusive) forgive_last_boundary(session, due);
 
     Findings findings;
@@ -48,6 +62,7 @@ Verdict judge_session(const Session& session, const CheckOptions& options, RuleS
         const Time time = named == signals.end() ? Time{} : named->time;
         verdict.fired.push_back({firing.name, time, firing.due ? firing.due->position : time, move.frame, move.wall});
     }
+    if (options.logged) note_pending(session, signals, due, firings, verdict);
     if (session.unsupported) verdict.not_checked.push_back("the player lacks " + printable(*session.unsupported));
     return verdict;
 }
@@ -78,14 +93,16 @@ Verdict check_trace(const Sequence& clip, std::size_t index, std::span<const Tim
     }
     const Time start = scene_start(clip, index);
     std::size_t skipped = 0;
-    for (Time wall; wall < start && skipped < deltas.size();) wall += deltas[skipped++];
+    Time wall;
+    while (wall < start && skipped < deltas.size()) wall += deltas[skipped++];
     Session session = session_of(played, deltas.subspan(skipped), "");
-    const Time length = session.moves.empty() ? Time{} : session.moves.back().wall;
+    const Time length = time_played(deltas.subspan(skipped), options.clock);
     for (Move& move : session.moves) move.frame += static_cast<std::int64_t>(skipped);
 
     std::vector<Session> sessions;
     sessions.push_back(std::move(session));
     Verdict verdict = std::move(check_sessions(std::move(sessions), options)[0]);
+    for (FiredEvent& fired : verdict.fired) fired.wall += wall;
     if (length < timing.duration) {
         verdict.not_checked.push_back(fmt::format("the trace ends {} into {}, which lasts {}", describe(length),
                                                   quote(clip_label(scene)), describe(timing.duration)));
@@ -108,7 +125,7 @@ std::vector<Verdict> check_sessions(std::vector<Session> sessions, const CheckOp
 }
 
 Verdict check_common_rates(const std::shared_ptr<const Sequence>& scene, const CheckOptions& options) {
-    std::vector<Session> sessions = common_rate_sessions(scene);
+    std::vector<Session> sessions = common_rate_sessions(scene, options.clock);
     const std::size_t rates = sessions.size();
     if (!options.clock) sessions.push_back(on_event_session(scene));
     // Frames from event to event are far longer than real ones, so they would break rules about timing unfairly.

@@ -98,7 +98,10 @@ private:
         Queue& queue = queues_[name];
         const Move& made = session_->moves[move];
         const Due* last = queue.last_claimed;
-        if (last != nullptr && made.op == Move::Op::advance && move <= std::max(last->latest, queue.last_move) + 1) {
+        const bool stood_in =
+            last != nullptr && last->optional && last->direction == 0;  // for a range that may be open
+        if (last != nullptr && !stood_in && made.op == Move::Op::advance &&
+            move <= std::max(last->latest, queue.last_move) + 1) {
             queue.last_move = move;
             report("doubled", *last, move, "fired again in " + describe_frame(*session_, move));
             return last;
@@ -106,10 +109,11 @@ private:
         if (!findings_->has_room("unexpected", name)) return nullptr;
         const auto signal = std::ranges::find(signals_, name, &Signal::name);
         const bool known = signal != signals_.end();
-        const char* why = !known                      ? "but the clip has no such event"
-                          : made.op == Move::Op::seek ? "which is a seek"
-                          : made.amount < Time{}      ? "which moves backwards"
-                                                      : "which doesn't pass it";
+        const char* why = !known                            ? "but the clip has no such event"
+                          : signal->role == SignalRole::end ? "which ends no open range"
+                          : made.op == Move::Op::seek       ? "which is a seek"
+                          : made.amount < Time{}            ? "which moves backwards"
+                                                            : "which doesn't pass it";
         findings_->add({"unexpected", name,
                         fmt::format("{} fired in {}, {}", quote(name), describe_frame(*session_, move), why),
                         known ? key_location(session_->clip->tracks[signal->track], signal->key)

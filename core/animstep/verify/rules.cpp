@@ -6,6 +6,7 @@
 #include <animstep/sequence/timeline.hpp>
 #include <animstep/sequence/validate.hpp>
 #include <animstep/verify/rules.hpp>
+#include <functional>
 
 namespace animstep {
 namespace {
@@ -172,7 +173,7 @@ private:
         };
         const Time into_lap = event.due.position - lap_length(clip_->timing) * event.due.lap;
         const bool when_due = holds(event.due.returning ? lap_length(clip_->timing) - into_lap : into_lap);
-        if (when_due && holds(clip_time(clip_->timing, played_[event.move]))) return;
+        if (when_due && holds(clip_time(clip_->timing, played_[event.move]))) return judge_rest_of_range(event, holds);
         report(event.due.position, event.move,
                fmt::format("{}, due at {}, fired {} {} was {}", quote(event.name), describe(event.due.position),
                            when_due ? "just after" : "while", quote(clip_->entities[rule_->entity].id),
@@ -181,8 +182,27 @@ private:
                                                                   : "not the live camera"));
     }
 
+    /// A rule that names a whole range, and not one of its ends, holds for as long as that is open.
+    void judge_rest_of_range(const Event& event, const std::function<bool(Time)>& holds) {
+        if (event.name == rule_->events[0]) return;
+        if (signals_.empty()) signals_ = signals_of(*clip_);
+        const Signal& begin = signals_[event.due.signal];
+        for (const Track& track : clip_->tracks) {
+            if (is_blended(track.kind) || is_signal(track.kind)) continue;
+            for (const Time time : track.times) {
+                if (time <= begin.time || time >= signals_[begin.partner].time || holds(time)) continue;
+                return report(
+                    event.due.position, event.move,
+                    fmt::format("{} is {} at {}, inside {}, which opened", quote(clip_->entities[rule_->entity].id),
+                                rule_->kind == RuleKind::while_visible ? "hidden" : "cut away from", describe(time),
+                                quote(rule_->events[0])));
+            }
+        }
+    }
+
     const Session* session_;
     const Sequence* clip_;
+    std::vector<Signal> signals_;
     bool wall_gaps_;
     Findings* findings_;
     std::vector<Time> played_;  // after each move

@@ -5,6 +5,7 @@
 #include <animstep/sequence/timeline.hpp>
 #include <animstep/timestep/frame_loop.hpp>
 #include <animstep/timestep/generators.hpp>
+#include <animstep/timestep/trace_stats.hpp>
 #include <animstep/verify/session.hpp>
 #include <utility>
 
@@ -80,16 +81,31 @@ void play(Session& session, Crossing rule, Reverse reverse) {
     }
 }
 
-std::vector<Session> common_rate_sessions(const std::shared_ptr<const Sequence>& clip) {
+Time time_played(std::span<const Time> deltas, const std::optional<ClockSpec>& clock) {
+    if (!clock) return total_time(deltas);
+    const Trace trace{{deltas.begin(), deltas.end()}};
+    FrameLoop loop(trace, *clock);
+    while (loop.next()) {
+    }
+    return loop.step_time(loop.frame().total_steps);
+}
+
+std::vector<Session> common_rate_sessions(const std::shared_ptr<const Sequence>& clip,
+                                          const std::optional<ClockSpec>& clock) {
     constexpr std::array<Rate, 11> rates{
         {{60}, {20}, {24}, {25}, {30}, {50}, {60000, 1001}, {90}, {120}, {144}, {240}}};
     std::vector<Session> sessions;
     for (const Rate rate : rates) {
-        const std::int64_t frames = frame_at(rate, length_to_check(clip->timing)) + 2;
-        if (frames > 1'000'000)
-            fail_at({clip->file}, "the clip is too long to try at every frame rate; give a --trace or --moves");
-        sessions.push_back(
-            session_of(clip, steady_trace(rate, frames).deltas, fmt::format("at {:.4g} fps", rate.hz())));
+        const Time length = length_to_check(clip->timing);
+        std::vector<Time> deltas;
+        for (std::int64_t frames = frame_at(rate, length) + 2; time_played(deltas, clock) <= length;
+             frames += frames / 16 + 1) {
+            if (frames > 1'000'000)
+                fail_at({clip->file},
+                        "the clip takes too many frames to try at every frame rate; give a --trace or --moves");
+            deltas = steady_trace(rate, frames).deltas;
+        }
+        sessions.push_back(session_of(clip, deltas, fmt::format("at {:.4g} fps", rate.hz())));
     }
     return sessions;
 }

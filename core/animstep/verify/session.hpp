@@ -45,7 +45,11 @@ void add_move(Session& session, Move::Op op, Time amount, std::uint32_t line = 0
 void play(Session& session, Crossing rule, Reverse reverse);
 
 /// What `check` tries when it is given nothing: the common frame rates, 60 first, through two laps or past the end.
-[[nodiscard]] std::vector<Session> common_rate_sessions(const std::shared_ptr<const Sequence>& clip);
+[[nodiscard]] std::vector<Session> common_rate_sessions(const std::shared_ptr<const Sequence>& clip,
+                                                        const std::optional<ClockSpec>& clock);
+
+/// How far these frames take a game: under a clock that drops time, or has long steps, less than their sum.
+[[nodiscard]] Time time_played(std::span<const Time> deltas, const std::optional<ClockSpec>& clock);
 
 /// Frames that end exactly on each event, and on each seam, for as long.
 [[nodiscard]] Session on_event_session(const std::shared_ptr<const Sequence>& clip);

@@ -9,6 +9,9 @@ namespace {
 
 constexpr std::size_t most_failures = 12;
 
+/// Steps and firings. It bounds memory, and ordinary clips fit in one batch.
+constexpr double work_in_batch = 1e6;
+
 class CaseMaker {
 public:
     CaseMaker(const Sequence& scene, const CheckOptions& check, const StressOptions& options)
@@ -68,7 +71,8 @@ private:
         }
         if (roll < 58) return advance(frame_time(random_.pick(rates), 1));
         if (roll < 66) return advance({});
-        if (roll < 73) return advance(std::min(random_.pick(stalls), std::max(lap_, milliseconds(10)) * 200));
+        if (roll < 73)
+            return advance(std::min(random_.pick(stalls), std::clamp(lap_, milliseconds(1), milliseconds(1000)) * 200));
         if (roll < 83) return advance_laps();
         if (roll < 88 && backwards_ && !session_.moves.empty()) return advance(-anywhere());
         seek();
@@ -100,27 +104,37 @@ private:
     Time position_;
 };
 
+void keep_shortest(const Finding& finding, const Session& session, std::vector<Failure>& failures) {
+    const auto known =
+        std::ranges::find_if(failures, [&](const Failure& each) { return same_fault(each.finding, finding); });
+    if (known == failures.end()) {
+        if (failures.size() < most_failures) failures.push_back({finding, session});
+    } else if (session.moves.size() < known->session.moves.size()) {
+        *known = {finding, session};
+    }
+}
+
 }  // namespace
 
 Stress stress(const Sequence& scene, const CheckOptions& check, const StressOptions& options) {
     CaseMaker maker(scene, check, options);
-    std::vector<Session> cases;
-    while (cases.size() < options.cases) cases.push_back(maker.make());
-    std::vector<Verdict> verdicts = check_sessions(cases, check);
-
+    const double steps_a_second = check.clock && check.clock->fixed() ? check.clock->hz.hz() : 0;
+    const double events_a_second = scene.timing.loop == Loop::once ? 0
+                                                                   : static_cast<double>(signals_of(scene).size()) /
+                                                                         scene.timing.duration.seconds();
     Stress result;
     Verdict notes;
-    for (std::size_t i = 0; i < cases.size(); ++i) {
-        result.cases += verdicts[i].not_checked.empty() ? 1 : 0;
-        notes.add({.not_checked = verdicts[i].not_checked});
-        for (const Finding& finding : verdicts[i].findings) {
-            const auto known = std::ranges::find_if(
-                result.failures, [&](const Failure& each) { return same_fault(each.finding, finding); });
-            if (known == result.failures.end()) {
-                if (result.failures.size() < most_failures) result.failures.push_back({finding, cases[i]});
-            } else if (cases[i].moves.size() < known->session.moves.size()) {
-                *known = {finding, cases[i]};
-            }
+    for (std::size_t made = 0; made < options.cases;) {
+        std::vector<Session> cases;
+        for (double work = 0; made < options.cases && work < work_in_batch; ++made) {
+            const Session& session = cases.emplace_back(maker.make());
+            work += session.moves.back().wall.seconds() * (steps_a_second + events_a_second);
+        }
+        const std::vector<Verdict> verdicts = check_sessions(cases, check);
+        for (std::size_t i = 0; i < cases.size(); ++i) {
+            result.cases += verdicts[i].not_checked.empty() ? 1 : 0;
+            notes.add({.not_checked = verdicts[i].not_checked});
+            for (const Finding& finding : verdicts[i].findings) keep_shortest(finding, cases[i], result.failures);
         }
     }
     result.not_checked = notes.not_checked;

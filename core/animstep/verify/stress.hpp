@@ -22,8 +22,8 @@ struct Stress {
     std::vector<std::string> not_checked;
 };
 
-/// Searches frame timings and moves around the clip's events and seams, and shrinks what fails. A player gets all the
-/// cases in one batch, and then one batch for each round of shrinking.
+/// Searches frame timings and moves around the clip's events and seams, and shrinks what fails. A player gets the
+/// cases in a batch or a few, and then one batch for each round of shrinking.
 [[nodiscard]] Stress stress(const Sequence& scene, const CheckOptions& check, const StressOptions& options);
 
 }  // namespace animstep

@@ -1,7 +1,9 @@
 #include <malloc.h>
+#include <sys/mman.h>
 
 #include <animstep/base/parallel.hpp>
 #include <animstep/base/quantity.hpp>
+#include <cstdlib>
 
 #include "cli/command.hpp"
 #include "cli/console.hpp"
@@ -19,6 +21,12 @@ void keep_freed_memory() {
     mallopt(M_MMAP_THRESHOLD, 32 << 20);
     mallopt(M_TRIM_THRESHOLD, 128 << 20);
     mallopt(M_TOP_PAD, 4 << 20);
+    // The heap's first stretch stays with malloc after this, and faults in 2 MiB at a time where the kernel allows.
+    constexpr std::size_t huge_page = 2 << 20;
+    constexpr std::size_t size = 14 * huge_page;
+    void* const stretch = std::aligned_alloc(huge_page, size);
+    if (stretch != nullptr) madvise(stretch, size, MADV_HUGEPAGE);
+    std::free(stretch);
 #endif
 }
 

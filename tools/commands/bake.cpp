@@ -102,7 +102,7 @@ void report(const Arguments& arguments, const Summary& summary, const BakeOption
 int bake_main(const Arguments& arguments) {
     const Path path = arguments.text("-o");
     const Output output = output_kind(path);
-    const Asset asset = open_asset(arguments, read_load_options(arguments));
+    Asset asset = open_asset(arguments, read_load_options(arguments));
     if (output == Output::json || output == Output::csv) std::ignore = only_clip(asset);
     if (arguments.has("--tolerance")) warn_of_units(asset.clips[0]);
 
@@ -120,6 +120,7 @@ int bake_main(const Arguments& arguments) {
         if (result.value_error.size > summary.value.size) summary.value = result.value_error;
         baked.push_back(std::move(result.sequence));
     }
+    asset.clips.clear();  // the writer reuses their memory, which is quicker than asking for more
     if (summary.ok) {
         write_output(path, output, baked, asset);
         if (arguments.has("--depfile")) write_file(arguments.text("--depfile"), depfile_text(path, asset));
@@ -131,7 +132,7 @@ int bake_main(const Arguments& arguments) {
                               to_string(*options.rate))
                 : "in 32-bit floats at this clip's size and speed; raise the tolerance"));
     }
-    const double metres = metres_per_unit(scenes_of(asset.clips[0])[0]);
+    const double metres = metres_per_unit(scenes_of(baked[0])[0]);
     if (!options.rate && !options.tolerance && summary.pose.size * metres > 1e-4)
         print_error_line(
             "warning: glTF's 32-bit times can't hold this clip exactly; only a bake to JSON is always lossless");

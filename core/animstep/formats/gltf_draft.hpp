@@ -24,6 +24,9 @@ public:
     std::size_t add_accessor(std::span<const float> values, std::size_t components, bool key_times);
 
     /// One self-contained file: GLB, or JSON with its buffer in a data URI.
+    /// Makes room for this much more data, so that adding it copies nothing twice.
+    void reserve(std::size_t bytes) { bytes_.reserve(bytes_.size() + bytes); }
+
     [[nodiscard]] std::string finish(bool binary);
 
 private:

@@ -82,6 +82,15 @@ public:
         draft_.root()["animations"].push_back(std::move(animation));
     }
 
+    /// An estimate, with room for each channel's JSON.
+    void reserve_for(std::span<const Sequence> clips) {
+        std::size_t bytes = 0;
+        for (const Sequence& clip : clips) {
+            for (const Track& track : clip.tracks) bytes += sizeof(float) * (track.size() + track.values.size()) + 400;
+        }
+        draft_.reserve(bytes);
+    }
+
     [[nodiscard]] std::size_t node_count() const { return nodes_.size(); }
     [[nodiscard]] std::string finish(bool binary) { return draft_.finish(binary); }
 
@@ -133,6 +142,7 @@ private:
 std::string write_gltf(std::span<const Sequence> clips, GltfFile* origin, bool binary, Warnings& warnings) {
     try {
         Writer writer(origin, warnings);
+        writer.reserve_for(clips);
         for (const Sequence& clip : clips) {
             const Sequence* chain = clip.scenes.empty() ? nullptr : &clip;
             if (chain != nullptr)

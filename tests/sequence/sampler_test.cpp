@@ -43,7 +43,7 @@ TEST(Sampler, ABatchInAnyOrderHasTheBitsOfSingleTimes) {
     const Sequence rig = swaying_rig({.chains = 2, .joints = 3, .seconds = 4});
     Random random(2);
     std::vector<Time> times(201);
-for (int i = 0; i < 201; ++i) times[i] = i < 100 ? frame_time({60}, i) : seconds(4 * random.unit());
+    for (int i = 0; i < 201; ++i) times[i] = i < 100 ? frame_time({60}, i) : seconds(4 * random.unit());
     const Sampler sampler(rig);
     Batch local;
     Batch world;

@@ -1,4 +1,5 @@
 #include <animstep/bake/bake.hpp>
+#include <animstep/base/parallel.hpp>
 #include <animstep/formats/gltf_writer.hpp>
 #include <animstep/formats/sequence_writer.hpp>
 #include <animstep/sequence/player.hpp>
@@ -165,6 +166,14 @@ TEST(ToleranceBake, HoldsAcrossTheWindowsOfAWideRig) {
     const Sequence rig = swaying_rig({.chains = 50, .seconds = 4});
     expect_true_bound(rig, 0.001, 0.1);
     EXPECT_LT(count_keys(bake(rig, {.tolerance = 0.001}).sequence), count_keys(rig) / 2);
+}
+
+TEST(ToleranceBake, WindowsGiveTheSameBitsOnOneThreadOrSeveral) {
+    const Sequence rig = swaying_rig({.chains = 100, .joints = 1, .seconds = 40});
+    std::array<std::string, 2> baked;
+    with_threads(1, [&] { baked[0] = write_sequence_json(bake(rig, {.tolerance = 0.001}).sequence); });
+    with_threads(4, [&] { baked[1] = write_sequence_json(bake(rig, {.tolerance = 0.001}).sequence); });
+    EXPECT_TRUE(baked[0] == baked[1]);
 }
 
 TEST(ToleranceBake, HoldsAt997HzOnEveryCorpusClip) {

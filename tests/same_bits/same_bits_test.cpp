@@ -24,7 +24,7 @@ namespace animstep {
 namespace {
 
 constexpr std::string_view pinned =
-    "bakes 42408d7082a42a70, traces de222d1df2176115, simulations d3c7cc257bee9fd4, pictures b5c54055ed8a9df9";
+    "bakes f9199ca772f654ed, traces de222d1df2176115, simulations d3c7cc257bee9fd4, pictures b5c54055ed8a9df9";
 
 struct Hash {
     std::uint64_t value = 0;
@@ -42,15 +42,18 @@ Sequence small_rig(std::uint64_t seed = 1) {
 
 std::uint64_t bakes() {
     Hash hash;
-    for (const Sequence& clip : {fixture("walk"), fixture("door"), fixture("reparent"), small_rig()}) {
-        for (const BakeOptions& options : {BakeOptions{.rate = Rate{30000, 1001}}, BakeOptions{.tolerance = 0.002}}) {
-            const Bake baked = bake(clip, options);
-            Warnings warnings;
-            hash.add(write_sequence_json(baked.sequence));
-            hash.add(write_gltf(std::span(&baked.sequence, 1), nullptr, true, warnings));
-            hash.add(std::array{baked.pose_error.size, baked.value_error.size});
-        }
-    }
+    const auto add = [&](const Sequence& clip, const BakeOptions& options) {
+        const Bake baked = bake(clip, options);
+        Warnings warnings;
+        hash.add(write_sequence_json(baked.sequence));
+        hash.add(write_gltf(std::span(&baked.sequence, 1), nullptr, true, warnings));
+        hash.add(std::array{baked.pose_error.size, baked.value_error.size});
+    };
+    for (const Sequence& clip : {fixture("walk"), fixture("door"), fixture("reparent"), small_rig()})
+        add(clip, {.rate = Rate{30000, 1001}});
+    // Small, because reduction is a hundred times slower without optimisation.
+    add(fixture("door"), {.tolerance = 0.05, .value_tolerance = 1});
+    add(swaying_rig({.chains = 1, .joints = 3, .seconds = 1}), {.tolerance = 0.002});
     return hash.value;
 }
 

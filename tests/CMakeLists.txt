@@ -28,4 +28,6 @@ target_compile_definitions(
   animstep_tests PRIVATE ANIMSTEP_PROGRAMS="$<TARGET_FILE_DIR:animstep>:$<TARGET_FILE_DIR:toy-player>"
                          ANIMSTEP_SANITIZED=$<IF:$<BOOL:${ANIMSTEP_SANITIZE}>,true,false>)
 target_precompile_headers(animstep_tests PRIVATE support/clips.hpp)
-gtest_discover_tests(animstep_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 900)
+# A fixed seed, so that a run repeats. Run the program itself, with RC_PARAMS unset, to try others.
+gtest_discover_tests(animstep_tests DISCOVERY_MODE PRE_TEST
+                     PROPERTIES TIMEOUT 900 ENVIRONMENT "RC_PARAMS=seed=1 max_success=2000")

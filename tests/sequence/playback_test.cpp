@@ -119,6 +119,14 @@ TEST(Playback, EachCrossingRuleTreatsABoundaryItsOwnWay) {
     EXPECT_EQ(fires(events("duration: 1", "{time: 1}"), {0.5, 0.5, 0.5}, Crossing::from_inclusive), 0);
 }
 
+TEST(Playback, BackingOffATurnEndsTheRangeThatOpenedThere) {
+    Playback playback(events("duration: 1\nloop: pingpong", "{time: 0.5, until: 1}"));
+    EXPECT_THAT(playback.advance(seconds(1)), SizeIs(3));  // begin, end, and begin for the way back
+    const std::span<const Fired> back = playback.advance(seconds(-0.1));
+    ASSERT_THAT(back, SizeIs(1));
+    EXPECT_EQ(playback.signals()[back[0].signal].role, SignalRole::end);
+}
+
 /// Everything lies on a coarse grid, so that moves often land exactly on events and seams.
 Time grid(int least, int most) { return milliseconds(100) * *rc::gen::resize(100, rc::gen::inRange(least, most + 1)); }
 
@@ -130,7 +138,10 @@ Sequence arbitrary_clip() {
         track.times.push_back(grid(0, 6));
         track.cues.push_back(
             {name, *rc::gen::arbitrary<bool>() ? std::optional(track.times.back() + grid(0, 4)) : std::nullopt});
+        RC_LOG() << name << " from " << track.times.back() << " to "
+                 << track.cues.back().until.value_or(track.times.back()) << "\n";
     }
+    RC_LOG() << to_string(clip.timing.loop) << (clip.timing.laps ? " for 2 laps\n" : "\n");
     return clip;
 }
 

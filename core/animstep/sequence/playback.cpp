@@ -125,10 +125,14 @@ void Playback::close_ranges_not_around(Time toward) {
         there = here - one_tick;
     }
     const Time low = std::min(here, there);
+    // No range reaches across a seam or a turn: what lies on its other side is the same range on another pass.
+    const bool on_joint = timing_.loop != Loop::once && position_.ticks % timing_.duration.ticks == 0;
+    const bool leaves_pass = on_joint && (toward < Time{}) != (heading_ < 0);
     std::vector<std::size_t> ends;
     for (const std::size_t begin : open_) {
         const std::size_t end = signals_[begin].partner;
-        if (beside == position_ || low < signals_[begin].time || low >= signals_[end].time) ends.push_back(end);
+        if (leaves_pass || beside == position_ || low < signals_[begin].time || low >= signals_[end].time)
+            ends.push_back(end);
     }
     std::ranges::sort(ends);
     for (const std::size_t end : ends) fire({end, position_, floor_div(position_, lap_)}, false);

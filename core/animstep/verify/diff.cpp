@@ -106,6 +106,7 @@ ClipDiff diff_pair(const Sequence& a, const Sequence& b, const DiffOptions& opti
     const auto structural = std::ssize(diff.changes);
     compare_poses(before, after, options, diff);
     std::rotate(diff.changes.begin(), diff.changes.begin() + structural, diff.changes.end());  // motion first
+    compare_events(diff);
     compare_tracks(options, diff);
     for (Change& change : diff.changes) change.clip = diff.name;
     return diff;

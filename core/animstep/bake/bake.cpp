@@ -90,6 +90,7 @@ private:
         }
     }
 
+    /// Made on first use, so never ask for it from inside a parallel loop such as `convert`'s.
     [[nodiscard]] const Reference& reference() const {
         if (!reference_) reference_ = std::make_unique<Reference>(*source_, options_.reach);
         return *reference_;
@@ -112,17 +113,17 @@ private:
     [[nodiscard]] Sequence fine_enough_lines(PoseError& worst) const {
         const double tolerance = options_.tolerance.value_or(0);
         const bool curved = std::ranges::any_of(channels_, [](const Track* track) { return !track->styles.empty(); });
+        const Extent extent = reference().extent;
         for (double share = 1.0 / 32;; share /= 8) {
             Sequence lines = convert([&](const Track& track) {
-                const double lever = track.kind == TrackKind::position ? 1 : 2 * reference().extent.size;
+                const double lever = track.kind == TrackKind::position ? 1 : 2 * extent.size;
                 const double each =
                     moves_entity(track.kind) ? tolerance * share / lever : options_.value_tolerance / 16;
                 return without_repeated_holds(
                     linearise(track, end_, each, rate_, options_.float_times && !is_value(track.kind)));
             });
             worst = measure(lines);
-            if (!curved || worst.distance <= std::max(tolerance / 8, 2 * reference().extent.noise) || share < 1e-5)
-                return lines;
+            if (!curved || worst.distance <= std::max(tolerance / 8, 2 * extent.noise) || share < 1e-5) return lines;
         }
     }
 

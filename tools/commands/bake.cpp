@@ -116,7 +116,6 @@ int bake_main(const Arguments& arguments) {
         summary.keys_out += count_keys(result.sequence);
         summary.ok = summary.ok && result.within_tolerance;
         if (baked.empty() || result.pose_error.size > summary.pose.size) summary.pose = result.pose_error;
-        if (summary.pose.scene.empty()) summary.pose.scene = clip_label(clip);
         if (result.value_error.size > summary.value.size) summary.value = result.value_error;
         baked.push_back(std::move(result.sequence));
     }

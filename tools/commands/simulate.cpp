@@ -29,6 +29,15 @@ std::string frame_row(const Frame& frame, std::optional<double> error) {
                        frame.shown == never_shown ? 0 : 1, error ? trimmed_decimals(*error, 9) : "");
 }
 
+void warn_of_late_controls(const LoopOptions& loop, const Trace& trace) {
+    if (loop.controls.empty() || loop.step_cost > Time{}) return;  // steps that cost time lengthen the trace
+    const Time end = total_time(trace.measured());
+    for (const Control& control : loop.controls) {
+        if (control.at > end)
+            print_error_line("warning: the trace ends before the --control at " + describe(control.at));
+    }
+}
+
 /// The files that are written as the frames go by.
 class Outputs {
 public:
@@ -78,7 +87,6 @@ private:
 int simulate_main(const Arguments& arguments) {
     const std::vector<ClockSpec> clocks = read_clocks(arguments);
     const std::vector<DrawOptions> draws = read_draw_options(arguments, arguments.get("--view", parse_view_size));
-
     const std::vector<Limit> limits = arguments.each("--limit", parse_limit);
     if (clocks.size() * draws.size() > 1)
         arguments.refuse({"--frames", "-o"}, "holds one run; give one --clock and one --blend");
@@ -96,10 +104,7 @@ int simulate_main(const Arguments& arguments) {
     const Trace trace = open_trace(arguments);
     if (arguments.has("-o") && std::ssize(trace.deltas) > animstep::limits::baked_frames)
         fail("-o would hold more than the limit of {} frames; use a shorter trace", animstep::limits::baked_frames);
-    for (const Control& control : loop.controls) {
-        if (loop.step_cost == Time{} && control.at > total_time(trace.measured()))
-            print_error_line("warning: the trace ends before the --control at " + describe(control.at));
-    }
+    warn_of_late_controls(loop, trace);
 
     Outputs outputs(arguments, clip);
     std::vector<Run> runs;

@@ -168,7 +168,7 @@ private:
 }  // namespace
 
 Bake bake(const Sequence& source, const BakeOptions& options) {
-    if (!options.rate && !options.tolerance && !options.float_times) return {source};
+    if (!options.rate && !options.tolerance && !options.float_times) return {source, {.scene = clip_label(source)}};
     if (source.scenes.empty()) return Baker(source, options).run();
     Bake whole{without_tracks(source)};
     whole.sequence.rate = options.rate.value_or(source.rate);

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <animstep/bake/reduce_values.hpp>
 #include <animstep/bake/reduce_window.hpp>
+#include <animstep/base/quaternion_lanes.hpp>
 #include <cmath>
 #include <numeric>
 
@@ -54,7 +55,7 @@ bool turns_too_far(const Track& track, std::size_t from, std::size_t to) {
     if (track.kind != TrackKind::rotation) return false;
     const float* a = &track.values[from * 4];
     const float* b = &track.values[to * 4];
-    return std::abs(a[0] * b[0] + a[1] * b[1] + a[2] * b[2] + a[3] * b[3]) < least_quaternion_dot;
+    return std::abs(quaternion_dot(a, b)) < least_quaternion_dot;
 }
 
 class Window {

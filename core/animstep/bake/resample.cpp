@@ -3,6 +3,7 @@
 #include <animstep/bake/stretches.hpp>
 #include <animstep/base/fail.hpp>
 #include <animstep/base/limits.hpp>
+#include <animstep/base/quaternion_lanes.hpp>
 #include <animstep/sequence/channel.hpp>
 #include <animstep/sequence/float_time.hpp>
 #include <cmath>
@@ -30,9 +31,7 @@ Track part_of(const Track& whole, TrackKind kind, std::size_t first_lane, std::s
 /// What sampling a separate channel at its own keys gives.
 std::vector<float> own_values(const Track& track) {
     std::vector<float> values = track.values;
-    for (std::size_t at = 0; track.kind == TrackKind::rotation && at < values.size(); at += 4) {
-        std::ranges::copy(lanes_of(normalised(quat_from(&values[at]))), &values[at]);
-    }
+    if (track.kind == TrackKind::rotation) normalise_each(values);
     return values;
 }
 
@@ -109,8 +108,7 @@ std::vector<Time> middles_to_add(const Track& track, const Track& line, double t
     for (std::size_t probe = 0; probe < probes.size(); ++probe) {
         const float* a = &wanted[probe * line.lanes];
         const float* b = &got[probe * line.lanes];
-        const bool negated =
-            line.kind == TrackKind::rotation && a[0] * b[0] + a[1] * b[1] + a[2] * b[2] + a[3] * b[3] < 0;
+        const bool negated = line.kind == TrackKind::rotation && quaternion_dot(a, b) < 0;
         float size = 0;
         float off = 0;
         for (std::size_t lane = 0; lane < line.lanes; ++lane) {
@@ -188,12 +186,7 @@ Track linearise(const Track& track, Time end, double tolerance, Rate rate, bool 
 }
 
 void keep_to_one_hemisphere(Track& track) {
-    if (track.kind != TrackKind::rotation || track.lanes != 4) return;
-    for (std::size_t key = 1; key < track.size(); ++key) {
-        float* q = &track.values[key * 4];
-        if (q[-4] * q[0] + q[-3] * q[1] + q[-2] * q[2] + q[-1] * q[3] >= 0) continue;
-        for (int lane = 0; lane < 4; ++lane) q[lane] = -q[lane];
-    }
+    if (track.kind == TrackKind::rotation && track.lanes == 4) align_each(track.values);
 }
 
 bool has_same_keys(const Track& a, const Track& b) {

@@ -3,6 +3,7 @@
 #include <animstep/base/fail.hpp>
 #include <animstep/base/limits.hpp>
 #include <animstep/base/quantity.hpp>
+#include <animstep/base/quaternion_lanes.hpp>
 #include <animstep/sequence/float_time.hpp>
 #include <cmath>
 #include <utility>
@@ -21,8 +22,7 @@ void sort_uniquely(std::vector<Time>& times) {
 
 /// From the quaternion at `a` to the one `stride` floats later.
 bool is_narrow_turn(const float* a, std::size_t stride) {
-    const float* b = a + stride;
-    return std::abs(a[0] * b[0] + a[1] * b[1] + a[2] * b[2] + a[3] * b[3]) > cosine_of_half_turn;
+    return std::abs(quaternion_dot(a, a + stride)) > cosine_of_half_turn;
 }
 
 double degrees_turned(const Track& track, std::size_t key) {

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <animstep/bake/resample.hpp>
 #include <animstep/base/fail.hpp>
+#include <animstep/base/quaternion_lanes.hpp>
 #include <animstep/base/text.hpp>
 #include <animstep/formats/gltf_channels.hpp>
 #include <animstep/sequence/float_time.hpp>
@@ -76,10 +77,7 @@ GltfChannel to_channel(const Track& track, CurveKind curve, const std::vector<fl
         channel.values.insert(channel.values.end(), track.value(key).begin(), track.value(key).end());
         if (curve == CurveKind::cubic) append_tangent(track, key, false, channel.values);
     }
-    for (std::size_t at = 0;
-         track.kind == TrackKind::rotation && curve != CurveKind::cubic && at < channel.values.size(); at += 4) {
-        std::ranges::copy(lanes_of(normalised(quat_from(&channel.values[at]))), &channel.values[at]);
-    }
+    if (track.kind == TrackKind::rotation && curve != CurveKind::cubic) normalise_each(channel.values);
     return channel;
 }
 

@@ -23,10 +23,10 @@ public:
     /// Returns the new accessor's index. Key times get the bounds that glTF asks for.
     std::size_t add_accessor(std::span<const float> values, std::size_t components, bool key_times);
 
-    /// One self-contained file: GLB, or JSON with its buffer in a data URI.
     /// Makes room for this much more data, so that adding it copies nothing twice.
     void reserve(std::size_t bytes) { bytes_.reserve(bytes_.size() + bytes); }
 
+    /// One self-contained file: GLB, or JSON with its buffer in a data URI.
     [[nodiscard]] std::string finish(bool binary);
 
 private:

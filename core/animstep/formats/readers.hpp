@@ -43,8 +43,10 @@ private:
 /// Two or three numbers; the third is 0.
 [[nodiscard]] Vec3 read_position(const Node& node);
 
-/// One number for all axes, or two, or three; the third is 1.
+/// A quaternion as written, or degrees about Z.
 [[nodiscard]] std::vector<float> read_rotation_lanes(const Node& node);
+
+/// One number for all axes, or two, or three; the third is 1.
 [[nodiscard]] Vec3 read_scale(const Node& node);
 
 /// "#rrggbb", or three or four numbers from 0 to 1.

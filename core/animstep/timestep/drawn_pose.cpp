@@ -21,7 +21,6 @@ void blend_lanes(const StepBlend& blend, const std::vector<float>& from, std::ve
 /// `value` goes in as the last step left it.
 void blend_guarded(const StepBlend& blend, const Value& before, Value& value) {
     std::vector<float>& lanes = value.lanes;
-
     if (value.kind == TrackKind::angle) {
         lanes[0] = blend.turn(before.lanes[0], lanes[0]);
     } else if (value.kind != TrackKind::point || !blend.moves_too_far(point_of(before), point_of(value))) {

@@ -112,10 +112,11 @@ const StepPair& StepSampler::step(Time from, Time to, bool first) {
         const bool reparented = before.parent != after.parent;
         const bool appeared = after.visible && (!before.visible || (reparented && !is_shown(pair_.before, entity)));
         const bool cut_to = entity == pair_.after.camera && entity != pair_.before.camera;
-        breaks.displaced = breaks.displaced || (after.parent != no_entity && pair_.breaks[after.parent].swung);
+        const bool swung_about = after.parent != no_entity && pair_.breaks[after.parent].swung;
         breaks.spawned = breaks.spawned || appeared;
         breaks.jumped = breaks.jumped || appeared || reparented || cut_to;
-        breaks.displaced = breaks.displaced || (reparented && frame_of(before.parent) != frame_of(after.parent));
+        breaks.displaced =
+            breaks.displaced || swung_about || (reparented && frame_of(before.parent) != frame_of(after.parent));
     }
     return pair_;
 }

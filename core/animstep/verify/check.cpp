@@ -51,7 +51,7 @@ Verdict judge_session(const Session& session, const CheckOptions& options, RuleS
 
     Findings findings;
     const std::vector<Firing> firings = judge_log(session, signals, due, real ? options.slack : Time{}, findings);
-    if (scope != RuleScope::none) judge_rules(session, firings, scope == RuleScope::wall_gaps, findings);
+    if (scope != RuleScope::none) judge_rules(session, signals, firings, scope == RuleScope::wall_gaps, findings);
 
     Verdict verdict{.findings = findings.all()};
     std::ranges::stable_sort(verdict.findings, {}, &Finding::frame);

@@ -2,6 +2,7 @@
 #include <animstep/bake/resample.hpp>
 #include <animstep/base/fail.hpp>
 #include <animstep/base/quantity.hpp>
+#include <animstep/base/quaternion_lanes.hpp>
 #include <animstep/sequence/channel.hpp>
 #include <animstep/sequence/validate.hpp>
 #include <animstep/timestep/step_pair.hpp>
@@ -20,10 +21,7 @@ struct Corner {
 /// `times` are: just before the moment, the moment as the first side has it, as the second has it, and just after.
 Corner corner_at(std::span<const Time> times, std::span<float> values, TrackKind kind) {
     const std::size_t lanes = values.size() / 4;
-    for (std::size_t sample = 1; kind == TrackKind::rotation && sample < 4; ++sample) {
-        float* q = &values[sample * 4];
-        if (q[-4] * q[0] + q[-3] * q[1] + q[-2] * q[2] + q[-1] * q[3] < 0) std::transform(q, q + 4, q, std::negate<>());
-    }
+    if (kind == TrackKind::rotation) align_each(values);
     Corner corner;
     for (std::size_t lane = 0; lane < lanes; ++lane) {
         const double arriving = (double{values[lanes + lane]} - values[lane]) / (times[1] - times[0]).seconds();

@@ -25,8 +25,13 @@ struct Event {
 
 class RuleJudge {
 public:
-    RuleJudge(const Session& session, std::span<const Firing> firings, bool wall_gaps, Findings& findings)
-        : session_(&session), clip_(session.clip.get()), wall_gaps_(wall_gaps), findings_(&findings) {
+    RuleJudge(const Session& session, std::span<const Signal> signals, std::span<const Firing> firings, bool wall_gaps,
+              Findings& findings)
+        : session_(&session),
+          clip_(session.clip.get()),
+          signals_(signals),
+          wall_gaps_(wall_gaps),
+          findings_(&findings) {
         for (const Move& move : session.moves) {
             if (move.op == Move::Op::seek || move.amount < Time{}) break;
             played_.push_back((played_.empty() ? Time{} : played_.back()) + move.amount);
@@ -185,7 +190,6 @@ private:
     /// A rule that names a whole range, and not one of its ends, holds for as long as that is open.
     void judge_rest_of_range(const Event& event, const std::function<bool(Time)>& holds) {
         if (event.name == rule_->events[0]) return;
-        if (signals_.empty()) signals_ = signals_of(*clip_);
         const Signal& begin = signals_[event.due.signal];
         for (const Track& track : clip_->tracks) {
             if (is_blended(track.kind) || is_signal(track.kind)) continue;
@@ -202,7 +206,7 @@ private:
 
     const Session* session_;
     const Sequence* clip_;
-    std::vector<Signal> signals_;
+    std::span<const Signal> signals_;
     bool wall_gaps_;
     Findings* findings_;
     std::vector<Time> played_;  // after each move
@@ -214,9 +218,10 @@ private:
 
 }  // namespace
 
-void judge_rules(const Session& session, std::span<const Firing> firings, bool wall_gaps, Findings& findings) {
+void judge_rules(const Session& session, std::span<const Signal> signals, std::span<const Firing> firings,
+                 bool wall_gaps, Findings& findings) {
     if (session.clip->rules.empty()) return;
-    RuleJudge judge(session, firings, wall_gaps, findings);
+    RuleJudge judge(session, signals, firings, wall_gaps, findings);
     for (const Rule& rule : session.clip->rules) judge.judge(rule);
 }
 

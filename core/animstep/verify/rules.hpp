@@ -6,6 +6,7 @@ namespace animstep {
 
 /// Judges the clip's rules on what fired, up to the session's first seek or move backwards.
 /// With `wall_gaps`, two events that must be a time apart must be so on the wall clock too, not only in the clip.
-void judge_rules(const Session& session, std::span<const Firing> firings, bool wall_gaps, Findings& findings);
+void judge_rules(const Session& session, std::span<const Signal> signals, std::span<const Firing> firings,
+                 bool wall_gaps, Findings& findings);
 
 }  // namespace animstep

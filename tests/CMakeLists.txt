@@ -31,3 +31,7 @@ target_precompile_headers(animstep_tests PRIVATE support/clips.hpp)
 # A fixed seed, so that a run repeats. Run the program itself, with RC_PARAMS unset, to try others.
 gtest_discover_tests(animstep_tests DISCOVERY_MODE PRE_TEST
                      PROPERTIES TIMEOUT 900 ENVIRONMENT "RC_PARAMS=seed=1 max_success=2000")
+
+add_executable(released_consumer released/consumer.cpp)
+target_link_libraries(released_consumer PRIVATE animstep::core)
+add_test(NAME Released.AConsumerOfEveryInstalledHeaderRuns COMMAND released_consumer)

@@ -7,17 +7,23 @@ export CMAKE_BUILD_PARALLEL_LEVEL ?= $(JOBS)
 export ANIMSTEP := $(abspath $(BUILD))/animstep
 
 configure = cmake -S . -B $(1) --log-level=WARNING $(CMAKE_FLAGS)
-united = -DCMAKE_UNITY_BUILD=ON -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON -DANIMSTEP_TESTS=ON -DCMAKE_BUILD_TYPE=None
+united = -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON -DANIMSTEP_TESTS=ON -DCMAKE_BUILD_TYPE=None
 sanitized = $(united) -DCMAKE_CXX_COMPILER=clang++ -DCMAKE_CXX_FLAGS='-O1 -gline-tables-only' -DANIMSTEP_SANITIZE=ON
 ctest = ctest --test-dir $(1) -j $(JOBS) --output-on-failure --no-tests=error
 
-.PHONY: all demo test interop sanitize same-bits package package-test bench fuzz lint pictures clean
+.PHONY: all dev demo test interop sanitize races schemas same-bits package package-test bench fuzz lint pictures clean
 .NOTPARALLEL:
 
 all:
 	@scripts/need build
 	$(call configure,$(BUILD))
 	cmake --build $(BUILD) --target animstep completions
+
+# A file at a time, so that a rebuild after an edit takes seconds.
+dev:
+	@scripts/need build test
+	$(call configure,$(BUILD)-dev) -DANIMSTEP_TESTS=ON -DANIMSTEP_UNITY=OFF -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS=-O1
+	cmake --build $(BUILD)-dev
 
 demo: all
 	@scripts/demo $(BUILD)/animstep $(BUILD)/demo
@@ -37,6 +43,17 @@ sanitize:
 	$(call configure,$(BUILD)-sanitize) $(sanitized)
 	cmake --build $(BUILD)-sanitize
 	$(call ctest,$(BUILD)-sanitize)
+
+races:
+	@scripts/need build test clang
+	$(call configure,$(BUILD)-races) $(united) -DCMAKE_CXX_COMPILER=clang++ -DCMAKE_CXX_FLAGS='-O1 -gline-tables-only' -DANIMSTEP_RACES=ON
+	cmake --build $(BUILD)-races --target animstep
+	tests/races/run $(BUILD)-races/animstep
+
+schemas:
+	$(call configure,$(BUILD)) -DANIMSTEP_TESTS=ON
+	cmake --build $(BUILD) --target animstep_tests
+	ANIMSTEP_WRITE_SCHEMA=1 $(BUILD)/tests/animstep_tests --gtest_filter='Settings.TheSchema*'
 
 # The pinned hashes under one compiler and level, such as: make same-bits COMPILER=clang++ LEVEL=O0
 COMPILER ?= g++
@@ -63,7 +80,7 @@ bench: all
 fuzz: all
 	@scripts/need test clang
 	$(call configure,$(BUILD)-fuzz) $(sanitized) -DANIMSTEP_FUZZERS=ON
-	cmake --build $(BUILD)-fuzz --target fuzzers
+	cmake --build $(BUILD)-fuzz --target fuzzer
 	tests/fuzz/run $(BUILD)/animstep $(BUILD)-fuzz $(FUZZ_SECONDS) $(ONLY)
 
 lint:

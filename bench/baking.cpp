@@ -1,7 +1,7 @@
 #include <benchmark/benchmark.h>
 
 #include <animstep/bake/bake.hpp>
-#include <animstep/verify/diff.hpp>
+#include <animstep/diff/diff.hpp>
 
 #include "workloads.hpp"
 

@@ -1,7 +1,7 @@
 #include <benchmark/benchmark.h>
 #include <stb_image_write.h>
 
-#include <animstep/formats/png.hpp>
+#include <animstep/formats/png/png.hpp>
 #include <animstep/render/image_diff.hpp>
 
 #include "workloads.hpp"

@@ -1,10 +1,10 @@
 #include <benchmark/benchmark.h>
 #include <fmt/format.h>
 
-#include <animstep/formats/capture.hpp>
-#include <animstep/formats/files.hpp>
-#include <animstep/timestep/generators.hpp>
-#include <animstep/timestep/simulation.hpp>
+#include <animstep/formats/captures/capture.hpp>
+#include <animstep/io/files.hpp>
+#include <animstep/timestep/simulate/simulation.hpp>
+#include <animstep/timestep/traces/generators.hpp>
 #include <charconv>
 
 #include "workloads.hpp"

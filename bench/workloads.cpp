@@ -2,9 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <animstep/formats/asset.hpp>
 #include <animstep/render/strip.hpp>
-#include <animstep/timestep/generators.hpp>
+#include <animstep/timestep/traces/generators.hpp>
 #include <cstdlib>
 
 #include "support/rig.hpp"

@@ -1,3 +1,4 @@
+// The inputs that the benchmarks share.
 #pragma once
 
 #include <animstep/render/sheet.hpp>

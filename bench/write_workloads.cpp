@@ -1,10 +1,11 @@
 // Writes the files for the whole-process comparisons into the folder that it is given.
 #include <fmt/format.h>
 
-#include <animstep/formats/files.hpp>
-#include <animstep/formats/gltf_writer.hpp>
-#include <animstep/formats/png.hpp>
-#include <animstep/formats/sequence_writer.hpp>
+#include <algorithm>
+#include <animstep/formats/gltf/writer.hpp>
+#include <animstep/formats/png/png.hpp>
+#include <animstep/formats/sequence_file/writer.hpp>
+#include <animstep/io/files.hpp>
 
 #include "support/rig.hpp"
 #include "workloads.hpp"
@@ -14,7 +15,7 @@ namespace {
 using namespace animstep;
 
 void write_glb(const Path& path, const Sequence& clip) {
-    Warnings warnings;
+    Diagnostics warnings;
     write_file(path, write_gltf(std::span(&clip, 1), nullptr, true, warnings));
 }
 

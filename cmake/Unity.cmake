@@ -1,8 +1,7 @@
-# With CMAKE_UNITY_BUILD=ON, compiles each folder of a target as one file. Reading the standard headers is most of a
-# build, so this is what lets the sanitizer, compiler-matrix and lint runs fit in CI. It asks that file-local names differ
-# within a folder.
+# With ANIMSTEP_UNITY, compiles each folder of a target as one file, since reading the standard headers is most of a
+# build. It asks that file-local names differ within a folder.
 function(animstep_unite_by_folder target)
-  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${ANIMSTEP_UNITY} UNITY_BUILD_MODE GROUP)
   get_target_property(sources ${target} SOURCES)
   foreach(source IN LISTS sources)
     if(source MATCHES "([a-z_]+)/[a-z_]+\\.cpp$")

@@ -1,4 +1,5 @@
 find_package(nlohmann_json REQUIRED)
+find_package(utf8cpp REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS animstep/*.cpp)
 add_library(animstep_core STATIC ${sources})
@@ -30,4 +31,5 @@ target_link_libraries(
           PkgConfig::animstep_deflate
           PkgConfig::animstep_stb
           PkgConfig::animstep_xxhash
-          $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+          $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>
+          $<BUILD_INTERFACE:utf8cpp>)

@@ -17,17 +17,19 @@ add_executable(same_bits same_bits/same_bits_test.cpp)
 target_link_libraries(same_bits PRIVATE animstep_rig fmt::fmt GTest::gtest_main hwy::hwy)
 gtest_discover_tests(same_bits DISCOVERY_MODE PRE_TEST)
 
-file(GLOB sources CONFIGURE_DEPENDS */*_test.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp)
+file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
+list(FILTER support EXCLUDE REGEX "/(rig|toy_player).cpp$")
 list(FILTER sources EXCLUDE REGEX "/same_bits_test.cpp$")
-add_executable(animstep_tests ${sources} support/clips.cpp support/workspace.cpp)
+add_executable(animstep_tests ${sources} ${support})
 animstep_unite_by_folder(animstep_tests)
 add_dependencies(animstep_tests animstep toy-player)
 target_link_libraries(animstep_tests PRIVATE animstep_fuzz_readers animstep_rig GTest::gmock_main
                                              nlohmann_json::nlohmann_json PkgConfig::animstep_stb rapidcheck)
 target_compile_definitions(
   animstep_tests PRIVATE ANIMSTEP_PROGRAMS="$<TARGET_FILE_DIR:animstep>:$<TARGET_FILE_DIR:toy-player>"
-                         ANIMSTEP_SANITIZED=$<IF:$<BOOL:${ANIMSTEP_SANITIZE}>,true,false>)
-target_precompile_headers(animstep_tests PRIVATE support/clips.hpp)
+                         ANIMSTEP_SANITIZED=$<IF:$<OR:$<BOOL:${ANIMSTEP_SANITIZE}>,$<BOOL:${ANIMSTEP_RACES}>>,true,false>)
+target_precompile_headers(animstep_tests PRIVATE support/workspace.hpp)
 # A fixed seed, so that a run repeats. Run the program itself, with RC_PARAMS unset, to try others.
 gtest_discover_tests(animstep_tests DISCOVERY_MODE PRE_TEST
                      PROPERTIES TIMEOUT 900 ENVIRONMENT "RC_PARAMS=seed=1 max_success=2000")

@@ -7,7 +7,7 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS viewer/page.css v
 configure_file(viewer/embedded.cpp.in embedded.cpp @ONLY)
 
 # All but main, so that tests and fuzzers can link it.
-file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp commands/*.cpp reports/*.cpp suite/*.cpp system/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
 add_library(animstep_tools STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)
 animstep_unite_by_folder(animstep_tools)
 target_include_directories(animstep_tools PUBLIC .)

@@ -8,7 +8,7 @@
 #include "cli/command.hpp"
 #include "cli/console.hpp"
 #include "cli/outputs.hpp"
-#include "system/process.hpp"
+#include "platform/process.hpp"
 
 namespace {
 

@@ -47,35 +47,5 @@ TEST(Time, PrintsEnoughDigitsToReadBack) {
         EXPECT_EQ(parse_time(to_string(Time{ticks})), Time{ticks});
 }
 
-TEST(Distance, ABareOneIsInTheFilesUnitsAndAMetricOneConverts) {
-    EXPECT_DOUBLE_EQ(parse_distance("0.5").in_units(0.01), 0.5);
-    EXPECT_DOUBLE_EQ(parse_distance("1mm").in_units(0.01), 0.1);
-    EXPECT_DOUBLE_EQ(parse_distance("10cm").in_units(1), 0.1);
-}
-
-TEST(Trig, AgreesWithTheCLibrary) {
-    for (int i = -2000; i <= 2000; ++i) {
-        const double x = i * 0.0137;
-        EXPECT_NEAR(portable::sin(x), std::sin(x), 1e-14);
-        EXPECT_NEAR(portable::atan2(x, 1.3 - x), std::atan2(x, 1.3 - x), 1e-14);
-        EXPECT_NEAR(portable::exp2(x) / std::exp2(x), 1, 1e-14);
-    }
-}
-
-TEST(Lanes, ReadingFillsWhatIsMissing) {
-    const std::array<float, 10> lanes{1, 2, 3, 0, 0, 2, 0, 4, 5, 6};
-    const auto first = [&](std::size_t count) { return write_lanes(read_lanes(std::span(lanes).first(count))); };
-    EXPECT_THAT(first(2), ElementsAre(1, 2, 0, 0, 0, 0, 1, 1, 1, 1));
-    EXPECT_THAT(first(6), ElementsAre(1, 2, 3, 0, 0, 0, 1, 1, 1, 1));
-    EXPECT_THAT(first(7), ElementsAre(1, 2, 3, 0, 0, 1, 0, 1, 1, 1));
-    EXPECT_THAT(first(9), ElementsAre(1, 2, 3, 0, 0, 1, 0, 1, 1, 1));
-    EXPECT_THAT(first(10), ElementsAre(1, 2, 3, 0, 0, 1, 0, 4, 5, 6));
-}
-
-TEST(Text, ANameCantStartALineOrDriveATerminal) {
-    EXPECT_THAT(printable("a\n::error\x1b[31m\xFF"), Not(testing::ContainsRegex("[\n\x1b]")));
-    EXPECT_EQ(printable("脚"), "脚");
-}
-
 }  // namespace
 }  // namespace animstep

@@ -1,7 +1,7 @@
 #include <animstep/base/text.hpp>
-#include <animstep/formats/capture.hpp>
+#include <animstep/formats/captures/capture.hpp>
 #include <animstep/sequence/player.hpp>
-#include <animstep/timestep/simulation.hpp>
+#include <animstep/timestep/simulate/simulation.hpp>
 #include <nlohmann/json.hpp>
 
 #include "support/clips.hpp"

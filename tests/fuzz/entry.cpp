@@ -1,9 +1,18 @@
+// libFuzzer's way in. ANIMSTEP_READER names the reader; without it, the program lists them.
 #include <cstdint>
+#include <cstdio>
+#include <cstdlib>
 
 #include "fuzz/readers.hpp"
 
-// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer sets the name.
+extern "C" int LLVMFuzzerInitialize(int* /*argc*/, char*** /*argv*/) {
+    if (std::getenv("ANIMSTEP_READER") != nullptr) return 0;
+    for (const std::string& name : animstep::reader_names()) std::puts(name.c_str());
+    std::exit(0);
+}
+
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-    animstep::feed_reader(ANIMSTEP_READER, std::string(data, data + size));
+    static const std::string reader = std::getenv("ANIMSTEP_READER");
+    animstep::feed_reader(reader, {data, data + size});
     return 0;
 }

@@ -2,17 +2,19 @@
 
 #include <libdeflate.h>
 
-#include <animstep/formats/capture.hpp>
-#include <animstep/formats/gltf_writer.hpp>
-#include <animstep/formats/moves_file.hpp>
-#include <animstep/formats/png.hpp>
-#include <animstep/formats/sequence_writer.hpp>
+#include <animstep/base/text.hpp>
+#include <animstep/events/check.hpp>
+#include <animstep/events/content.hpp>
+#include <animstep/formats/captures/capture.hpp>
+#include <animstep/formats/gltf/writer.hpp>
+#include <animstep/formats/moves/moves_file.hpp>
+#include <animstep/formats/png/png.hpp>
+#include <animstep/formats/readers.hpp>
+#include <animstep/formats/sequence_file/writer.hpp>
 #include <animstep/render/figure.hpp>
 #include <animstep/sequence/player.hpp>
-#include <animstep/timestep/simulation.hpp>
-#include <animstep/timestep/trace_stats.hpp>
-#include <animstep/verify/check.hpp>
-#include <animstep/verify/content.hpp>
+#include <animstep/timestep/simulate/simulation.hpp>
+#include <animstep/timestep/traces/trace_stats.hpp>
 #include <suite/suite_file.hpp>
 
 namespace animstep {
@@ -30,7 +32,7 @@ void feed_animation(const std::string& bytes, const std::string& extension) {
     } catch (const Error& error) {
         throw std::logic_error(std::string("a bake doesn't read back: ") + error.what());
     }
-    Warnings warnings;
+    Diagnostics warnings;
     if (asset.gltf) std::ignore = write_gltf(asset.clips, asset.gltf.get(), true, warnings);
 }
 
@@ -45,13 +47,14 @@ void feed_capture(const std::string& bytes) {
 void feed_moves(const std::string& bytes) {
     MovesFile moves = parse_moves(bytes, "input.jsonl", nullptr);
     // Playing a million laps is allowed, but too slow to fuzz.
-    for (const Session& session : moves.sessions) {
-        for (const Move& move : session.moves) {
-            if (abs(move.amount) / 100 > session.clip->timing.duration && session.clip->timing.loop != Loop::once)
-                return;
+    for (const Script& script : moves.scripts) {
+        for (const Move& move : script.moves) {
+            if (abs(move.amount) / 100 > script.clip->timing.duration && script.clip->timing.loop != Loop::once) return;
         }
     }
-    std::ignore = check_sessions(std::move(moves.sessions), {.reverse = Reverse::fire, .logged = moves.logged});
+    CheckOptions options{.reverse = Reverse::fire};
+    if (moves.logged) use_recording(std::move(moves.logs), options);
+    std::ignore = check_scripts(std::move(moves.scripts), options);
 }
 
 /// Mends the checksums first, or a fuzzer would never get past them.
@@ -67,6 +70,15 @@ void feed_png(std::string bytes) {
 }
 
 }  // namespace
+
+std::vector<std::string> reader_names() {
+    std::vector<std::string> names;
+    for (const Format& format : all_formats()) {
+        for (const std::string_view extension : split(format.extensions, ' ')) names.emplace_back(extension.substr(1));
+    }
+    names.insert(names.end(), {"capture", "moves", "png", "suite"});
+    return names;
+}
 
 bool feed_reader(const std::string& reader, const std::string& bytes) {
     try {

@@ -1,20 +1,7 @@
-#include <stb_image.h>
-#include <stb_image_write.h>
-#include <animstep/formats/png.hpp>
-#include <animstep/render/chart.hpp>
-#include <animstep/render/image_diff.hpp>
-#include <animstep/render/strip.hpp>
-#include <animstep/sequence/geometry.hpp>
-#include <random>
-
-#include "support/clips.hpp"
+#include "support/pictures.hpp"
 
 namespace animstep {
 namespace {
-
-DrawnSheet strip(const Sequence& clip, int count, const StripOptions& options = {}) {
-    return draw_strip(clip, std::array{sampled_run(clip, {.count = count})}, options);
-}
 
 /// The pixels of one frame that are exactly this colour, and where their middle is from the frame's corner.
 struct Patch {
@@ -43,12 +30,6 @@ TEST(Strip, TheFramingHoldsAMoveBetweenTheFramesShown) {
     const Framing framing = strip(hop, 2).framing;
     EXPECT_GE(framing.centre.y + framing.size.y / 2, 5);
 }
-
-const std::string ball = R"(view: [8, 4]
-entities: [{name: a, shape: circle, size: 2, color: "#ff0000"}]
-tracks: [{kind: position, target: a, keys: [{time: 0, value: [-2, 0]}, {time: 1, value: [0, 0]}, {time: 2, value: [2, 1]}]}]
-)";
-const StripOptions fifty_a_unit{.size = std::pair(400, 200)};
 
 TEST(Strip, AShapeIsDrawnWhereTheViewPutsIt) {
     const DrawnSheet sheet = strip(yaml(ball), 3, fifty_a_unit);
@@ -95,61 +76,6 @@ TEST(Strip, InAPinnedFramingAChangeShowsInItsOwnFrameOnly) {
 
 TEST(Strip, AnImagePastTheLimitIsRefused) {
     EXPECT_THAT(error_of([] { strip(yaml(ball), 1000, {.size = std::pair(8192, 8192)}); }), HasSubstr("limit"));
-}
-
-TEST(Png, StbReadsWhatWeWriteAndSoDoWe) {
-    const DrawnSheet sheet = strip(yaml(ball), 2);
-    const std::string bytes = encode_png(sheet);
-    std::array<int, 3> shape{};
-    const std::unique_ptr<unsigned char, void (*)(void*)> pixels(
-        stbi_load_from_memory(reinterpret_cast<const unsigned char*>(bytes.data()), static_cast<int>(bytes.size()),
-                              shape.data(), &shape[1], &shape[2], 3),
-        stbi_image_free);
-    ASSERT_THAT(shape, ElementsAre(sheet.image.width(), sheet.image.height(), 3));
-    EXPECT_TRUE(std::ranges::equal(sheet.image.bytes(), std::span(pixels.get(), sheet.image.bytes().size())));
-    const PngFile file = open_png(bytes, "a.png");
-    EXPECT_TRUE(std::ranges::equal(sheet.image.bytes(), decode_png(file).bytes()));
-    EXPECT_EQ(file.note.places.at(1).time, seconds(2));
-    EXPECT_THAT(error_of([&] { std::ignore = open_png(bytes.substr(0, bytes.size() / 2), "a.png"); }),
-                HasSubstr("cut off"));
-    EXPECT_THAT(error_of([&] { std::ignore = open_png(replaced(bytes, "front", "frond"), "a.png"); }),
-                HasSubstr("checksum"));
-}
-
-TEST(Png, WeReadEveryFilterThatStbWrites) {
-    for (int kind = 0; kind < 10; ++kind) {
-        Image noise(37, 21, 3 + kind / 5);
-        std::ranges::generate(std::span(noise.pixel(0, 0), noise.bytes().size()), std::minstd_rand(kind));
-        std::string bytes;
-        stbi_write_force_png_filter = kind % 5;
-        const auto append = [](void* out, void* data, int size) {
-            static_cast<std::string*>(out)->append(static_cast<char*>(data), size);
-        };
-        stbi_write_png_to_func(append, &bytes, 37, 21, noise.channels(), noise.pixel(0, 0), 0);
-        EXPECT_TRUE(std::ranges::equal(noise.bytes(), decode_png(open_png(bytes, "a.png")).bytes())) << kind;
-    }
-}
-
-TEST(ImageDiff, CountsThePixelsOverTheThreshold) {
-    const auto grey = [](int width) {
-        Image image(width, 10);
-        std::fill_n(image.pixel(0, 0), image.bytes().size(), 100);
-        return image;
-    };
-    Image changed = grey(200);
-    changed.pixel(7, 3)[1] = 105;
-    changed.pixel(199, 9)[2] = 94;
-    EXPECT_EQ(compare_images(grey(200), changed, 4, {}).pixels, 2);
-    EXPECT_EQ(compare_images(grey(200), changed, 5, {}).pixels, 1);
-    EXPECT_EQ(compare_images(grey(200), changed, 6, {}).pixels, 0);
-    EXPECT_EQ(compare_images(grey(200), grey(201), 0, {}).pixels, 10);
-}
-
-TEST(Chart, ASpikeSurvivesAMillionPoints) {
-    Series series("", {});
-    for (int i = 0; i < 1'000'000; ++i) series.add(i * 0.01, i == 654'321 ? 99 : 1);
-    EXPECT_LT(series.bins().size(), 10'000);
-    EXPECT_EQ(std::ranges::count(series.bins(), 99, &Series::Bin::high), 1);
 }
 
 }  // namespace

@@ -9,14 +9,14 @@
 #include <animstep/bake/bake.hpp>
 #include <animstep/base/parallel.hpp>
 #include <animstep/formats/asset.hpp>
-#include <animstep/formats/gltf_writer.hpp>
-#include <animstep/formats/sequence_writer.hpp>
+#include <animstep/formats/gltf/writer.hpp>
+#include <animstep/formats/sequence_file/writer.hpp>
 #include <animstep/render/diff_sheet.hpp>
 #include <animstep/render/strip.hpp>
 #include <animstep/sequence/geometry.hpp>
-#include <animstep/timestep/generators.hpp>
-#include <animstep/timestep/recorder.hpp>
-#include <animstep/timestep/simulation.hpp>
+#include <animstep/timestep/simulate/recorder.hpp>
+#include <animstep/timestep/simulate/simulation.hpp>
+#include <animstep/timestep/traces/generators.hpp>
 
 #include "support/rig.hpp"
 
@@ -44,7 +44,7 @@ std::uint64_t bakes() {
     Hash hash;
     const auto add = [&](const Sequence& clip, const BakeOptions& options) {
         const Bake baked = bake(clip, options);
-        Warnings warnings;
+        Diagnostics warnings;
         hash.add(write_sequence_json(baked.sequence));
         hash.add(write_gltf(std::span(&baked.sequence, 1), nullptr, true, warnings));
         hash.add(std::array{baked.pose_error.size, baked.value_error.size});

@@ -1,8 +1,8 @@
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
+#include <animstep/events/due.hpp>
 #include <animstep/sequence/playback.hpp>
-#include <animstep/verify/due.hpp>
 #include <numeric>
 
 #include "support/clips.hpp"

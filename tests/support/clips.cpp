@@ -81,4 +81,10 @@ std::string utf16(const std::string& text) {
     return bytes;
 }
 
+Warnings lines_of(const Diagnostics& diagnostics) {
+    Warnings lines;
+    for (const Diagnostic& each : diagnostics) lines.push_back(to_string(each));
+    return lines;
+}
+
 }  // namespace animstep

@@ -1,3 +1,4 @@
+// Short ways for tests to make, load and sample clips.
 #pragma once
 
 #include <gmock/gmock.h>
@@ -5,7 +6,7 @@
 
 #include <animstep/base/quantity.hpp>
 #include <animstep/formats/asset.hpp>
-#include <animstep/formats/files.hpp>
+#include <animstep/io/files.hpp>
 #include <animstep/sequence/pose.hpp>
 #include <functional>
 #include <ostream>
@@ -57,5 +58,7 @@ inline std::ostream& operator<<(std::ostream& out, Time time) { return out << to
 
 /// ASCII text as little-endian UTF-16 with a byte order mark.
 [[nodiscard]] std::string utf16(const std::string& text);
+
+[[nodiscard]] Warnings lines_of(const Diagnostics& diagnostics);
 
 }  // namespace animstep

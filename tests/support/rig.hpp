@@ -1,3 +1,4 @@
+// A generated rig of any size, for tests and benchmarks.
 #pragma once
 
 #include <animstep/sequence/sequence.hpp>

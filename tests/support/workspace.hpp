@@ -1,7 +1,8 @@
+// A scratch folder in which tests run the built program.
 #pragma once
 
 #include <nlohmann/json.hpp>
-#include <system/process.hpp>
+#include <platform/process.hpp>
 
 #include "support/clips.hpp"
 
@@ -36,5 +37,7 @@ protected:
 private:
     cli::ScratchFolder folder_;
 };
+
+using Program = Workspace;
 
 }  // namespace animstep

@@ -1,3 +1,4 @@
+// Commands, their options and what was typed for them.
 #pragma once
 
 #include <animstep/base/fail.hpp>

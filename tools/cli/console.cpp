@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <animstep/base/fail.hpp>
 #include <animstep/base/text.hpp>
-#include <animstep/formats/files.hpp>
+#include <animstep/io/files.hpp>
 #include <cerrno>
 
 namespace animstep::cli {
@@ -44,9 +44,9 @@ void print_error_line(std::string_view text) {
     std::fwrite(line.data(), 1, line.size(), stderr);
 }
 
-void print_warnings(const Warnings& warnings) {
+void print_warnings(const Diagnostics& warnings) {
     constexpr std::size_t most = 20;
-    for (std::size_t i = 0; i < std::min(warnings.size(), most); ++i) print_error_line(warnings[i]);
+    for (std::size_t i = 0; i < std::min(warnings.size(), most); ++i) print_error_line(to_string(warnings[i]));
     if (warnings.size() > most) print_error_line("... and " + counted(warnings.size() - most, "more warning"));
 }
 

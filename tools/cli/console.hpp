@@ -1,9 +1,9 @@
+// Results go to stdout, and warnings and progress to stderr.
 #pragma once
 
 #include <animstep/base/error.hpp>
-#include <animstep/formats/json.hpp>
+#include <animstep/io/json.hpp>
 
-// Results go to stdout, and warnings and progress to stderr.
 namespace animstep::cli {
 
 /// Throws Error if stdout is full or closed.
@@ -13,7 +13,7 @@ void print_json(const Json& json);
 void flush_output();
 
 void print_error_line(std::string_view text);
-void print_warnings(const Warnings& warnings);
+void print_warnings(const Diagnostics& warnings);
 
 /// Writes a file, or stdout for "-".
 void write_or_print(const std::string& path, std::string_view text);

@@ -2,31 +2,22 @@
 
 #include <animstep/base/quantity.hpp>
 #include <animstep/base/text.hpp>
-#include <animstep/verify/scale_advice.hpp>
+#include <animstep/measure/scale_advice.hpp>
 
 #include "cli/console.hpp"
+#include "cli/settings.hpp"
 
 namespace animstep::cli {
 
 Options load_options() {
-    return {{"--clip", "X", "The clip, by name or else by index; FILE#X does the same"},
-            {"--units", "UNIT", "What one unit of the file is: m (default), cm, mm, in, ft, or metres as a number"},
-            {"--up", "y|z", "The axis that points up (default y)"},
-            {"--source-rate", "RATE", "The frame rate of a glTF or BVH file, in place of the one inferred"},
-            {"--bvh-positions", "replace|add", "What BVH position channels do to OFFSET (default replace)"},
-            {"--allow-outside", "", "Let a glTF refer to files outside its own folder"}};
+    return Options{{"--clip", "X", "The clip, by name or else by index; FILE#X does the same"}} +
+           options_of(Group::loading);
 }
 
-LoadOptions read_load_options(const Arguments& arguments) {
-    return {.bvh_positions = arguments.get("--bvh-positions", parse_bvh_positions).value_or(BvhPositions::replace),
-            .source_rate = arguments.get("--source-rate", parse_rate),
-            .units = arguments.get("--units", parse_units),
-            .up = arguments.get("--up", parse_up),
-            .outside_files = arguments.has("--allow-outside")};
-}
+LoadOptions read_load_options(const Arguments& arguments) { return read_settings(arguments, {Group::loading}).load; }
 
 void pick_clips(const Arguments& arguments, const ClipPath& path, Asset& asset) {
-    print_warnings(asset.warnings);
+    print_warnings(asset.diagnostics);
     if (!path.clip && !arguments.has("--clip")) return;
     const auto index = &find_clip(asset, path.clip.value_or(arguments.text("--clip"))) - asset.clips.data();
     std::swap(asset.clips[0], asset.clips[index]);

@@ -1,10 +1,10 @@
+// Opening the animation files that the command line names.
 #pragma once
 
 #include <animstep/formats/asset.hpp>
 
 #include "cli/command.hpp"
 
-// Opening the animation files that the command line names.
 namespace animstep::cli {
 
 [[nodiscard]] Options load_options();

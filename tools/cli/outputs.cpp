@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <animstep/base/text.hpp>
 #include <animstep/formats/asset.hpp>
-#include <animstep/formats/files.hpp>
+#include <animstep/io/files.hpp>
 
 namespace animstep::cli {
 namespace {

@@ -1,3 +1,4 @@
+// Keeps a command's outputs off its inputs.
 #pragma once
 
 #include "cli/command.hpp"

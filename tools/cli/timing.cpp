@@ -4,42 +4,24 @@
 #include <animstep/base/text.hpp>
 
 #include "cli/console.hpp"
-#include "system/external_player.hpp"
+#include "cli/settings.hpp"
+#include "engines/external_player.hpp"
 
 namespace animstep::cli {
 namespace {
 
 using Times = Option::Times;
 
-Time parse_unit(std::string_view name) {
-    const auto unit = try_time_unit(lower(name));
-    if (!unit) fail("unknown unit {}; the choices are ns, us, ms, s", quote(name));
-    return *unit;
-}
-
-std::uint64_t parse_address(std::string_view text) {
-    const auto address = try_address(text);
-    if (!address) fail("{} is not an address; write it like 0x2A70D2CAC00, as `animstep trace` lists it", quote(text));
-    return *address;
-}
-
 }  // namespace
 
-Options stream_options() {
-    return {{"--process", "NAME", "Take the stream of this program (default: the busiest but the desktop's)"},
-            {"--pid", "N", "Take the stream of this process"},
-            {"--swap-chain", "ADDRESS", "Take the stream of this swap chain"},
-            {"--unit", "ns|us|ms|s", "The unit of a column of frame times with no header"}};
-}
+Options stream_options() { return options_of(Group::tracing); }
 
 Capture open_capture(const Arguments& arguments, std::string_view name) {
-    return load_capture(arguments.text(name), arguments.get("--unit", parse_unit));
+    return load_capture(arguments.text(name), read_settings(arguments, {Group::tracing}).trace_unit);
 }
 
 StreamChoice read_stream_choice(const Arguments& arguments) {
-    return {arguments.has("--process") ? std::optional(arguments.text("--process")) : std::nullopt,
-            arguments.get("--pid", parse_integer, 0, std::int64_t{1} << 40),
-            arguments.get("--swap-chain", parse_address)};
+    return read_settings(arguments, {Group::tracing}).stream;
 }
 
 Trace open_trace(const Arguments& arguments) {

@@ -1,12 +1,12 @@
+// The options for traces, clocks, frames and players that several commands share.
 #pragma once
 
-#include <animstep/formats/capture.hpp>
-#include <animstep/timestep/stage.hpp>
-#include <animstep/verify/check.hpp>
+#include <animstep/events/check.hpp>
+#include <animstep/formats/captures/capture.hpp>
+#include <animstep/timestep/simulate/stage.hpp>
 
 #include "cli/command.hpp"
 
-// The options for traces, clocks, frames and players that several commands share.
 namespace animstep::cli {
 
 [[nodiscard]] Options stream_options();

@@ -1,12 +1,15 @@
 #include <animstep/bake/bake.hpp>
 #include <animstep/base/quantity.hpp>
 #include <animstep/base/text.hpp>
-#include <animstep/formats/csv_writer.hpp>
-#include <animstep/formats/gltf_writer.hpp>
-#include <animstep/formats/sequence_writer.hpp>
+#include <animstep/diff/diff.hpp>
+#include <animstep/formats/csv/writer.hpp>
+#include <animstep/formats/gltf/writer.hpp>
+#include <animstep/formats/sequence_file/writer.hpp>
+#include <tuple>
 
 #include "cli/console.hpp"
 #include "cli/inputs.hpp"
+#include "cli/settings.hpp"
 #include "commands/commands.hpp"
 
 namespace animstep::cli {
@@ -30,12 +33,12 @@ struct Summary {
 
 BakeOptions read_options(const Arguments& arguments, const Sequence& clip, Output output) {
     const double metres = metres_per_unit(scenes_of(clip)[0]);
-    BakeOptions options{
-        .rate = arguments.get("--rate", parse_rate),
-        .reach = arguments.get("--reach", parse_distance).value_or(Distance{0.1, true}).in_units(metres),
-        .value_tolerance = arguments.get("--value-tolerance", parse_tolerance).value_or(default_value_tolerance),
-        .float_times = output == Output::glb || output == Output::gltf,
-        .keep_keys = output == Output::csv};
+    const DiffOptions measure = read_settings(arguments, {Group::measuring}).diff;
+    BakeOptions options{.rate = arguments.get("--rate", parse_rate),
+                        .reach = measure.reach.in_units(metres),
+                        .value_tolerance = measure.value_tolerance,
+                        .float_times = output == Output::glb || output == Output::gltf,
+                        .keep_keys = output == Output::csv};
     if (const auto tolerance = arguments.get("--tolerance", parse_distance))
         options.tolerance = tolerance->in_units(metres);
     if (output == Output::csv && !options.rate) options.rate = clip.rate;
@@ -43,7 +46,7 @@ BakeOptions read_options(const Arguments& arguments, const Sequence& clip, Outpu
 }
 
 void write_output(const Path& path, Output output, std::span<const Sequence> clips, const Asset& asset) {
-    Warnings warnings;
+    Diagnostics warnings;
     const std::string bytes = output == Output::json ? write_sequence_json(clips[0])
                               : output == Output::csv
                                   ? ""
@@ -149,10 +152,8 @@ Command bake_command() {
                     {"--rate", "RATE", "Put keys on the frames of this rate: 30, 29.97, 30000/1001"},
                     {"--tolerance", "DISTANCE",
                      "Keep as few keys as hold the pose error within this at all times: 1mm, 0.001"},
-                    {"--value-tolerance", "N", "The same for morph weights and value tracks (default 0.001)"},
-                    {"--reach", "DISTANCE", "How far from each entity the error is measured (default 10cm)"},
                     {"--depfile", "OUT.d", "List the files that were read, for Make and Ninja"}} +
-                load_options(),
+                options_of(Group::measuring) + load_options(),
             bake_main};
 }
 

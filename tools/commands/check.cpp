@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <animstep/base/text.hpp>
-#include <animstep/formats/files.hpp>
-#include <animstep/formats/moves_file.hpp>
-#include <animstep/verify/content.hpp>
+#include <animstep/events/content.hpp>
+#include <animstep/formats/moves/moves_file.hpp>
+#include <animstep/io/files.hpp>
 
 #include "cli/console.hpp"
 #include "cli/inputs.hpp"
@@ -13,29 +13,27 @@
 namespace animstep::cli {
 namespace {
 
-Verdict check_moves(const Arguments& arguments, const Asset& asset, CheckOptions options) {
+EventVerdict check_moves(const Arguments& arguments, const Asset& asset, CheckOptions options) {
     arguments.refuse({"--trace"}, "and --moves both say how time passes; keep one");
     const Sequence* clip = asset.clips.empty() ? nullptr : &only_scene(only_clip(asset), arguments.text("--scene"));
     const std::string file = arguments.text("--moves");
     MovesFile moves =
         parse_moves(read_bytes(file, limits::text_bytes), file, clip == nullptr ? nullptr : borrowed(*clip));
-    options.logged = moves.logged && !options.player;
-    if (options.logged)
+    if (moves.logged && !options.player) {
         arguments.refuse({"--crossing", "--clock", "--hz"},
                          "can't apply to a log, which says what fired; remove its `events` to replay it");
-    for (Session& session : moves.sessions) {
-        if (options.player) session.unsupported.reset();
+        use_recording(std::move(moves.logs), options);
     }
-    Verdict verdict;
+    EventVerdict verdict;
     if (clip != nullptr) verdict.findings = check_content(*clip);
-    for (Verdict& each : check_sessions(std::move(moves.sessions), options)) verdict.add(std::move(each));
+    for (EventVerdict& each : check_scripts(std::move(moves.scripts), options)) verdict.add(std::move(each));
     return verdict;
 }
 
-Verdict check_clips(const Arguments& arguments, const Asset& asset, const CheckOptions& options) {
+EventVerdict check_clips(const Arguments& arguments, const Asset& asset, const CheckOptions& options) {
     arguments.refuse({"--scene"}, "goes with --moves; otherwise every scene is checked");
     const Trace trace = arguments.has("--trace") ? open_trace(arguments) : Trace{};
-    Verdict verdict;
+    EventVerdict verdict;
     for (const Sequence& clip : asset.clips) {
         verdict.add(
             check_clip(clip, arguments.has("--trace") ? std::optional(trace.measured()) : std::nullopt, options));
@@ -43,7 +41,7 @@ Verdict check_clips(const Arguments& arguments, const Asset& asset, const CheckO
     return verdict;
 }
 
-Json verdict_json(const Verdict& verdict) {
+Json verdict_json(const EventVerdict& verdict) {
     Json json = Json::object({{"ok", verdict.findings.empty()}});
     json.set("fired", Json::array(verdict.fired, [](const FiredEvent& event) {
                  return Json::raw(Json::object({{"name", event.name},
@@ -55,7 +53,7 @@ Json verdict_json(const Verdict& verdict) {
                                       .one_line());
              }));
     json.set("findings", Json::array(verdict.findings, finding_json));
-    return json.set("not_checked", Json::array(verdict.not_checked));
+    return json.set("not_checked", Json::array(verdict.evidence.not_checked));
 }
 
 int check_main(const Arguments& arguments) {
@@ -65,14 +63,14 @@ int check_main(const Arguments& arguments) {
     LoadOptions load = read_load_options(arguments);
     load.keep_faults = true;
     const Asset asset = arguments.has("FILE") ? open_asset(arguments, load) : Asset{};
-    const Verdict verdict =
+    const EventVerdict verdict =
         arguments.has("--moves") ? check_moves(arguments, asset, options) : check_clips(arguments, asset, options);
 
     if (arguments.json()) {
         print_json(verdict_json(verdict));
     } else {
         print_findings(verdict.findings);
-        print_not_checked(verdict.not_checked);
+        print_not_checked(verdict.evidence.not_checked);
         const bool timed = arguments.has("--moves") || arguments.has("--trace");
         const std::string fired = verdict.fired.empty()
                                       ? "no events fired"

@@ -1,12 +1,14 @@
 #include <animstep/base/parallel.hpp>
 #include <animstep/base/text.hpp>
-#include <animstep/formats/files.hpp>
-#include <animstep/formats/png.hpp>
+#include <animstep/formats/png/png.hpp>
+#include <animstep/formats/readers.hpp>
+#include <animstep/io/files.hpp>
 #include <animstep/render/diff_sheet.hpp>
 #include <animstep/render/strip.hpp>
 
 #include "cli/console.hpp"
 #include "cli/inputs.hpp"
+#include "cli/settings.hpp"
 #include "commands/commands.hpp"
 #include "reports/diff_report.hpp"
 #include "reports/escape.hpp"
@@ -69,18 +71,9 @@ int diff_pictures(const Arguments& arguments, const std::array<Side, 2>& sides) 
     return same ? exit_ok : exit_found;
 }
 
-DiffOptions diff_options(const Arguments& arguments) {
-    DiffOptions options{.rate = arguments.get("--rate", parse_rate)};
-    options.tolerance = arguments.get("--tolerance", parse_distance).value_or(options.tolerance);
-    options.reach = arguments.get("--reach", parse_distance).value_or(options.reach);
-    options.value_tolerance = arguments.get("--value-tolerance", parse_tolerance).value_or(options.value_tolerance);
-    options.ignore.assign(arguments.all("--ignore").begin(), arguments.all("--ignore").end());
-    return options;
-}
-
 int diff_animations(const Arguments& arguments, std::array<Side, 2>& sides) {
     arguments.refuse({"--threshold", "--max-pixels"}, "is for pictures; for animations see --tolerance");
-    const DiffOptions options = diff_options(arguments);
+    const DiffOptions options = read_settings(arguments, {Group::measuring, Group::comparing}).diff;
     const FramingRequest request{.view = arguments.get("--view", parse_view),
                                  .parts = arguments.get("--draw", parse_parts).value_or(Parts::mesh)};
     LoadOptions load = read_load_options(arguments);
@@ -123,7 +116,7 @@ int diff_main(const Arguments& arguments) {
     std::array<Side, 2> sides{{{arguments.text("A")}, {arguments.text("B")}}};
     parallel_for(2, [&](std::size_t i) {
         sides[i].path = split_clip_path(sides[i].typed);
-        sides[i].bytes = read_bytes(sides[i].path.file);
+        sides[i].bytes = read_animation_bytes(sides[i].path.file);
     });
     const auto is_picture = [](const Side& side) {
         return is_png(side.bytes) || extension_of(side.path.file) == ".png";
@@ -139,15 +132,9 @@ Command diff_command() {
     return {
         "diff", "Say what changed between two animations, or two PNGs",
         "animstep diff old.glb new.glb --image changed.png",
-        Options{{"A", "", "The file before", Option::Times::once},
-                {"B", "", "The file after", Option::Times::once},
-                {"--tolerance", "DISTANCE", "The pose error that still counts as the same (default 1mm)"},
-                {"--value-tolerance", "N", "The same for morph weights and value tracks (default 0.001)"},
-                {"--reach", "DISTANCE", "How far from each entity the error is measured (default 10cm)"},
-                {"--rate", "RATE", "Compare on these frames only"},
-                {"--ignore", "PATTERN",
-                 "Leave out the entities whose name or path matches, with * and ?; what they carry still counts",
-                 Option::Times::any},
+        Options{{"A", "", "The file before", Option::Times::once}, {"B", "", "The file after", Option::Times::once}} +
+            options_of(Group::comparing) + options_of(Group::measuring) +
+            Options{
                 {"--image", "OUT.png", "Draw before, after and both at the worst moments; for PNGs, mark the pixels"},
                 {"--view", "NAME", "For --image: front, side, top, three-quarter or camera"},
                 {"--draw", "PARTS", "For --image: mesh (default), skeleton or both"},

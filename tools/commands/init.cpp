@@ -2,9 +2,10 @@
 #include <animstep/base/quantity.hpp>
 #include <animstep/base/text.hpp>
 #include <animstep/formats/asset.hpp>
-#include <animstep/verify/scale_advice.hpp>
+#include <animstep/measure/scale_advice.hpp>
 
 #include <algorithm>
+#include <animstep/formats/readers.hpp>
 #include "cli/console.hpp"
 #include "commands/commands.hpp"
 #include "suite/glob.hpp"
@@ -19,20 +20,14 @@ struct Found {
     std::string problem;
 };
 
-bool is_surely_animation(const std::string& extension) {
-    return extension == ".glb" || extension == ".gltf" || extension == ".bvh";
-}
-
 void look_at(const Path& folder, Found& found) {
-    const std::string extension = extension_of(found.file);
-    const bool text = extension == ".yaml" || extension == ".yml" || extension == ".json";
-    if (!text && !is_surely_animation(extension)) return;
+    const Format* format = format_of_extension(found.file);
+    if (format == nullptr || format->name == "FBX") return;
+    const bool text = format->holds_animation != nullptr;
     try {
-        const std::string bytes = read_bytes(folder / found.file);
+        const std::string bytes = read_animation_bytes(folder / found.file);
         // Other YAML and JSON files are none of our business, and so aren't reported when they don't load.
-        const bool ours = contains(bytes, "entities") || contains(bytes, "tracks") || contains(bytes, "scenes") ||
-                          contains(bytes, "source");
-        if (text && (!ours || contains(bytes.substr(0, 96), "golden_of"))) return;
+        if (text && !format->holds_animation(bytes)) return;
         found.is_clip = !text || (contains(bytes, "tracks") && contains(bytes, "kind") && contains(bytes, "keys"));
         const Asset asset = parse_asset(bytes, folder / found.file);
         found.is_clip = true;
@@ -40,8 +35,8 @@ void look_at(const Path& folder, Found& found) {
         if (const auto units = clip.units ? std::nullopt : suggested_units(clip, 1)) {
             found.settings = fmt::format("    units: {}  # from the size of the rig\n", units_name(*units));
         }
-        for (const std::string& warning : asset.warnings) {
-            if (contains(warning, "--bvh-positions add"))
+        for (const Diagnostic& warning : asset.diagnostics) {
+            if (contains(warning.message, "--bvh-positions add"))
                 found.settings += "    bvh_positions: add  # its position channels look like offsets\n";
         }
     } catch (const Error& error) {
@@ -127,8 +122,7 @@ int init_main(const Arguments& arguments) {
     std::string entries;
     for (const auto& [pattern, group] : by_pattern) entries += entries_for(pattern, group);
     if (entries.empty() && fbx_pattern.empty())
-        fail_at({folder.empty() ? "." : folder.string()},
-                "found no glTF, GLB, BVH, FBX or sequence files in this folder");
+        fail_at({folder.empty() ? "." : folder.string()}, "found no {} files in this folder", format_names());
     write_file(path, suite_text(entries, fbx_pattern));
 
     const auto count = static_cast<std::size_t>(std::ranges::count(files, true, &Found::is_clip));

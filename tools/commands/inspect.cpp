@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <animstep/base/quantity.hpp>
 #include <animstep/base/text.hpp>
+#include <animstep/formats/readers.hpp>
 #include <animstep/sequence/signal.hpp>
 #include <animstep/sequence/timeline.hpp>
 
@@ -96,10 +97,8 @@ int inspect_main(const Arguments& arguments) {
 }  // namespace
 
 Command inspect_command() {
-    return {
-        "inspect", "List a file's clips, and one clip's entities and events", "animstep inspect hero.glb",
-        Options{{"FILE", "", "A sequence (YAML or JSON), glTF, GLB or BVH file", Option::Times::once}} + load_options(),
-        inspect_main};
+    return {"inspect", "List a file's clips, and one clip's entities and events", "animstep inspect hero.glb",
+            Options{{"FILE", "", "A " + format_names() + " file", Option::Times::once}} + load_options(), inspect_main};
 }
 
 }  // namespace animstep::cli

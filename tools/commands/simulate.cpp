@@ -1,12 +1,12 @@
 #include <animstep/base/quantity.hpp>
 #include <animstep/base/text.hpp>
-#include <animstep/formats/files.hpp>
-#include <animstep/formats/png.hpp>
-#include <animstep/formats/sequence_writer.hpp>
+#include <animstep/formats/png/png.hpp>
+#include <animstep/formats/sequence_file/writer.hpp>
+#include <animstep/io/files.hpp>
 #include <animstep/render/chart.hpp>
 #include <animstep/render/palette.hpp>
-#include <animstep/timestep/recorder.hpp>
-#include <animstep/timestep/trace_stats.hpp>
+#include <animstep/timestep/simulate/recorder.hpp>
+#include <animstep/timestep/traces/trace_stats.hpp>
 
 #include "cli/console.hpp"
 #include "cli/inputs.hpp"

@@ -1,8 +1,9 @@
+#include <algorithm>
 #include <animstep/base/quantity.hpp>
 #include <animstep/base/text.hpp>
-#include <animstep/formats/files.hpp>
-#include <animstep/formats/moves_file.hpp>
-#include <animstep/verify/stress.hpp>
+#include <animstep/events/stress.hpp>
+#include <animstep/formats/moves/moves_file.hpp>
+#include <animstep/io/files.hpp>
 
 #include "cli/console.hpp"
 #include "cli/inputs.hpp"
@@ -23,11 +24,11 @@ std::string replay_command(const Arguments& arguments) {
     return command;
 }
 
-std::string moves_text(const Session& session) {
+std::string moves_text(const Script& script) {
     constexpr std::size_t most = 8;
     std::vector<std::string> parts;
-    if (session.moves.size() > most) parts.push_back(counted(session.moves.size() - most, "earlier move"));
-    for (const Move& move : std::span(session.moves).last(std::min(most, session.moves.size()))) {
+    if (script.moves.size() > most) parts.push_back(counted(script.moves.size() - most, "earlier move"));
+    for (const Move& move : std::span(script.moves).last(std::min(most, script.moves.size()))) {
         parts.push_back((move.op == Move::Op::seek ? "seek " : "advance ") + to_string(move.amount));
     }
     return join(parts, ", ");
@@ -35,7 +36,7 @@ std::string moves_text(const Session& session) {
 
 Json failure_json(const Failure& failure) {
     return finding_json(failure.finding)
-        .set("moves", Json::array(failure.session.moves, [](const Move& move) {
+        .set("moves", Json::array(failure.script.moves, [](const Move& move) {
                  const bool seek = move.op == Move::Op::seek;
                  return Json::object({{"op", seek ? "seek" : "advance"}, {seek ? "time" : "dt", move.amount}});
              }));
@@ -44,9 +45,9 @@ Json failure_json(const Failure& failure) {
 void print_result(const Arguments& arguments, const Stress& result) {
     for (const Failure& failure : result.failures) {
         print_findings(std::span(&failure.finding, 1));
-        print_line("  shown by: " + moves_text(failure.session));
+        print_line("  shown by: " + moves_text(failure.script));
     }
-    print_not_checked(result.not_checked);
+    print_not_checked(result.evidence.not_checked);
     if (result.cases == 0 && result.failures.empty())
         return print_line(toned("not checked", Tone::notice) + ": no case could be played to its end");
     if (result.failures.empty())
@@ -74,7 +75,8 @@ int stress_main(const Arguments& arguments) {
         std::string repro;
         for (const Failure& failure : result.failures) {
             // An engine's own fault needs no clip to show, so its repro stands alone. A broken rule needs the file.
-            repro += write_moves(std::span(&failure.session, 1), check.player && !failure.finding.from_file_rule);
+            repro +=
+                write_moves(std::span(&failure.script, 1), check.player && failure.finding.check.about != About::rule);
         }
         write_file(arguments.text("-o"), repro);
     }
@@ -83,7 +85,7 @@ int stress_main(const Arguments& arguments) {
                                  {"cases", result.cases},
                                  {"seed", options.seed},
                                  {"findings", Json::array(result.failures, failure_json)},
-                                 {"not_checked", Json::array(result.not_checked)},
+                                 {"not_checked", Json::array(result.evidence.not_checked)},
                                  {"replay", saves ? Json(replay_command(arguments)) : Json()}}));
     } else {
         print_result(arguments, result);

@@ -1,11 +1,11 @@
 #include <animstep/base/quantity.hpp>
 #include <animstep/base/text.hpp>
-#include <animstep/formats/files.hpp>
-#include <animstep/formats/png.hpp>
+#include <animstep/formats/png/png.hpp>
+#include <animstep/io/files.hpp>
 #include <animstep/render/strip.hpp>
 #include <animstep/sequence/timeline.hpp>
 
-#include <animstep/verify/scale_advice.hpp>
+#include <animstep/measure/scale_advice.hpp>
 #include "cli/console.hpp"
 #include "cli/inputs.hpp"
 #include "cli/timing.hpp"

@@ -1,6 +1,7 @@
 #include <animstep/bake/resample.hpp>
 #include <animstep/base/quantity.hpp>
 #include <animstep/base/text.hpp>
+#include <animstep/sequence/drivers.hpp>
 #include <animstep/sequence/signal.hpp>
 #include <map>
 
@@ -25,6 +26,7 @@ std::string key_text(const Sequence& scene, const Track& track, std::size_t key)
         text = track.entities[key] == no_entity ? " none" : " " + printable(scene.entities[track.entities[key]].id);
     if (!track.values.empty())
         text = lanes_text(track.value(key), track.kind == TrackKind::rotation && track.lanes == 4);
+    if (!track.texts.empty()) text = " " + printable(track.texts[key]);
     const auto [curve, teleport] = track.style(key);
     if (curve.kind != CurveKind::linear)
         text += curve.kind == CurveKind::bezier ? " bezier" + lanes_text(curve.controls) : " " + curve_name(curve);
@@ -75,8 +77,12 @@ void print_scene(const Sequence& scene) {
         }
     }
     for (const auto& section : sections) print(section.second);
-    for (const Signal& signal : signals_of(scene))
-        print_line(fmt::format("{}: event {} at {}", clip, printable(signal.name), time_text(signal.time)));
+    for (const Signal& signal : signals_of(scene)) {
+        const std::vector<std::string>& arguments = scene.tracks[signal.track].texts;
+        const std::string passed =
+            arguments.empty() || arguments[signal.key].empty() ? "" : " with " + printable(arguments[signal.key]);
+        print_line(fmt::format("{}: event {} at {}{}", clip, printable(signal.name), time_text(signal.time), passed));
+    }
 }
 
 int textconv_main(const Arguments& arguments) {

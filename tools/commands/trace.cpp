@@ -1,10 +1,10 @@
 #include <animstep/base/quantity.hpp>
 #include <animstep/base/text.hpp>
-#include <animstep/formats/files.hpp>
-#include <animstep/formats/png.hpp>
+#include <animstep/formats/png/png.hpp>
+#include <animstep/io/files.hpp>
 #include <animstep/render/chart.hpp>
 #include <animstep/render/palette.hpp>
-#include <animstep/timestep/trace_stats.hpp>
+#include <animstep/timestep/traces/trace_stats.hpp>
 
 #include <algorithm>
 #include "cli/console.hpp"

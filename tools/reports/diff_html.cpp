@@ -92,8 +92,8 @@ Json curve_json(const ClipDiff& clip) {
 Json clip_json(const ClipDiff& clip) {
     const std::vector<Time> times = frames_to_embed(clip);
     std::array<std::vector<EntityId>, 2> marked;
-    for (const Change& change : clip.changes) {
-        if (change.kind != "pose" || marked[0].size() >= 8) continue;
+    for (const Finding& change : clip.changes) {
+        if (change.check != checks::pose || marked[0].size() >= 8) continue;
         marked[0].push_back(find_entity(*clip.before, change.subject));
         marked[1].push_back(clip.match[marked[0].back()]);
     }

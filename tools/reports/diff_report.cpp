@@ -29,7 +29,7 @@ std::string ranges_text(const ClipDiff& clip) {
 
 std::string headline(const Diff& diff) {
     const ClipDiff* clip = diff.worst();
-    std::string text = diff.same() ? "same" : "different: " + counted(diff.changes.size(), "change");
+    std::string text = diff.same() ? "same" : "different: " + counted(diff.findings.size(), "change");
     if (clip == nullptr || clip->profile.worst.entity == no_entity) return text;
     const PoseError& worst = clip->profile.worst;
     text += fmt::format("{} the largest pose error is {}", diff.same() ? ":" : ";",
@@ -41,15 +41,13 @@ std::string headline(const Diff& diff) {
     return text + fmt::format(" (tolerance {})", describe_distance(clip->tolerance, clip->metres));
 }
 
-Json change_json(const Change& change) {
-    const char* subject = change.kind.starts_with("event")                             ? "event"
-                          : change.kind == "pose" || change.kind.starts_with("entity") ? "entity"
-                                                                                       : nullptr;
-    Json json = Json::object({{"kind", change.kind}, {"clip", change.clip}, {"subject", change.subject}});
-    if (subject != nullptr) json.set(subject, change.subject);
+Json change_json(const Finding& change) {
+    Json json = Json::object({{"kind", change.check.id}, {"clip", change.clip}, {"subject", change.subject}});
+    if (change.check.about == About::event) json.set("event", change.subject);
+    if (change.check.about == About::entity) json.set("entity", change.subject);
     json.set("message", change.message);
     if (change.time) json.set("time", change.time);
-    if (change.size) json.set(change.kind == "shift" ? "frames" : "size", static_cast<float>(*change.size));
+    if (change.size) json.set(change.check == checks::shift ? "frames" : "size", static_cast<float>(*change.size));
     if (change.parts)
         json.set("local", parts_json(*change.parts))
             .set("worst_entity", change.worst_entity)
@@ -61,12 +59,12 @@ Json change_json(const Change& change) {
 
 std::vector<std::string> diff_lines(const Diff& diff, std::size_t most) {
     std::vector<std::string> lines{headline(diff)};
-    for (const Change& change : std::span(diff.changes).first(std::min(most, diff.changes.size()))) {
-        const bool name_clip = diff.clips.size() > 1 && !change.clip.empty() && !change.kind.starts_with("clip");
+    for (const Finding& change : std::span(diff.findings).first(std::min(most, diff.findings.size()))) {
+        const bool name_clip = diff.clips.size() > 1 && !change.clip.empty() && !change.check.id.starts_with("clip");
         lines.push_back((name_clip ? printable(change.clip) + ": " : "") + change.message);
     }
-    if (diff.changes.size() > most)
-        lines.push_back(fmt::format("... and {}", counted(diff.changes.size() - most, "more change")));
+    if (diff.findings.size() > most)
+        lines.push_back(fmt::format("... and {}", counted(diff.findings.size() - most, "more change")));
     if (const ClipDiff* clip = diff.worst(); clip != nullptr && !clip->over_tolerance.empty())
         lines.push_back("over the tolerance " + ranges_text(*clip));
     return lines;
@@ -95,7 +93,7 @@ Json diff_json(const Diff& diff) {
                          {"tolerance", largest == nullptr ? Json() : Json(largest->tolerance)},
                          {"worst", worst},
                          {"over_tolerance", ranges},
-                         {"changes", Json::array(diff.changes, change_json)}});
+                         {"changes", Json::array(diff.findings, change_json)}});
 }
 
 std::string diff_markdown(const Diff& diff, const std::string& before, const std::string& after) {

@@ -1,8 +1,9 @@
+// Reports of what changed between two files.
 #pragma once
 
-#include <animstep/formats/json.hpp>
+#include <animstep/diff/diff.hpp>
+#include <animstep/io/json.hpp>
 #include <animstep/render/image_diff.hpp>
-#include <animstep/verify/diff.hpp>
 
 namespace animstep::cli {
 

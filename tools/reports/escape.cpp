@@ -5,7 +5,7 @@
 
 #include <algorithm>
 #include <animstep/base/text.hpp>
-#include <animstep/formats/encoding.hpp>
+#include <animstep/io/encoding.hpp>
 
 namespace animstep::cli {
 namespace {

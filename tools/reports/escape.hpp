@@ -1,9 +1,9 @@
+// Names from files stay text, wherever a report goes.
 #pragma once
 
 #include <string>
 #include <string_view>
 
-// Names from files stay text, wherever a report goes.
 namespace animstep::cli {
 
 /// For HTML and XML, in text or in a quoted attribute.

@@ -8,11 +8,11 @@
 namespace animstep::cli {
 
 Json finding_json(const Finding& finding) {
-    return Json::object({{"rule", finding.rule},
-                         {"event", finding.event},
+    return Json::object({{"rule", finding.check.id},
+                         {"event", finding.subject},
                          {"message", finding.message},
                          {"clip", finding.clip},
-                         {"due", finding.due},
+                         {"due", finding.time},
                          {"frame", finding.frame},
                          {"file", finding.where.file},
                          {"line", finding.where.line == 0 ? Json() : Json(finding.where.line)}});
@@ -20,13 +20,13 @@ Json finding_json(const Finding& finding) {
 
 void print_findings(std::span<const Finding> findings) {
     constexpr int most_alike = 3;
-    std::map<std::pair<std::string, std::string>, int> seen;
+    std::map<std::pair<std::string_view, std::string>, int> seen;
     std::size_t hidden = 0;
     for (const Finding& finding : findings) {
-        const bool shown = ++seen[{finding.rule, finding.event}] <= most_alike;
+        const bool shown = ++seen[{finding.check.id, finding.subject}] <= most_alike;
         if (shown)
-            print_line(
-                diagnostic({finding.where.file, finding.where.line}, toned(finding.rule, Tone::bad), finding.message));
+            print_line(diagnostic({finding.where.file, finding.where.line}, toned(finding.check.id, Tone::bad),
+                                  finding.message));
         hidden += shown ? 0 : 1;
     }
     if (hidden > 0) print_line(fmt::format("... and {} more like these; --json lists them", hidden));

@@ -1,7 +1,8 @@
+// Findings and evidence, as text and as JSON.
 #pragma once
 
-#include <animstep/formats/json.hpp>
-#include <animstep/verify/finding.hpp>
+#include <animstep/base/finding.hpp>
+#include <animstep/io/json.hpp>
 
 namespace animstep::cli {
 

@@ -1,3 +1,4 @@
+// The frame around each HTML report.
 #pragma once
 
 #include <string>

@@ -1,7 +1,8 @@
+// Reports of what clocks made of a trace.
 #pragma once
 
-#include <animstep/formats/json.hpp>
-#include <animstep/timestep/simulation.hpp>
+#include <animstep/io/json.hpp>
+#include <animstep/timestep/simulate/simulation.hpp>
 
 namespace animstep::cli {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <animstep/base/text.hpp>
-#include <animstep/formats/files.hpp>
+#include <animstep/io/files.hpp>
 
 #include "cli/console.hpp"
 #include "reports/escape.hpp"

@@ -1,9 +1,9 @@
+// What `test` and `merge` both write.
 #pragma once
 
 #include "cli/command.hpp"
-#include "suite/results.hpp"
+#include "reports/suite_result.hpp"
 
-// What `test` and `merge` both write.
 namespace animstep::cli {
 
 [[nodiscard]] Options report_options();

@@ -1,3 +1,4 @@
+// Skips the files that passed and haven't changed.
 #pragma once
 
 #include "suite/run_job.hpp"

@@ -1,6 +1,7 @@
+// Finds the files that a pattern names.
 #pragma once
 
-#include <animstep/formats/files.hpp>
+#include <animstep/io/files.hpp>
 #include <vector>
 
 namespace animstep::cli {

@@ -1,6 +1,7 @@
+// Hashes of content, for the cache and for shards.
 #pragma once
 
-#include <animstep/formats/files.hpp>
+#include <animstep/io/files.hpp>
 
 namespace animstep::cli {
 

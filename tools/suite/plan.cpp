@@ -28,7 +28,7 @@ Path goldens_of(const Suite& suite, const std::string& name) {
 
 }  // namespace
 
-TraceSet::TraceSet(const Suite& suite, const SuiteEntry& entry) : folder_(suite.folder), stream_(entry.stream) {
+TraceSet::TraceSet(const Suite& suite, const SuiteEntry& entry) : folder_(suite.folder), settings_(&entry) {
     std::string all;
     for (const Pattern& pattern : entry.traces) {
         const bool generated = pattern.text.starts_with("gen:");
@@ -47,8 +47,8 @@ std::string TraceSet::source_of(const std::string& name) const {
 const TraceSet::Loaded& TraceSet::load(const std::string& name) {
     const std::scoped_lock lock(mutex_);
     if (const auto found = loaded_.find(name); found != loaded_.end()) return found->second;
-    Capture capture = load_capture(source_of(name));
-    Trace trace = take_trace(capture, stream_);
+    Capture capture = load_capture(source_of(name), settings_->trace_unit);
+    Trace trace = take_trace(capture, settings_->stream);
     return loaded_.emplace(name, Loaded{std::move(trace), capture.warnings}).first->second;
 }
 

@@ -1,8 +1,9 @@
+// Turns a suite's patterns into a list of files to test.
 #pragma once
 
 #include <mutex>
 
-#include "suite/results.hpp"
+#include "reports/suite_result.hpp"
 #include "suite/suite_file.hpp"
 
 namespace animstep::cli {
@@ -12,7 +13,7 @@ class TraceSet {
 public:
     struct Loaded {
         Trace trace;
-        Warnings warnings;
+        Diagnostics warnings;
     };
 
     /// Throws Error for a pattern that matches nothing.
@@ -30,7 +31,7 @@ private:
     [[nodiscard]] std::string source_of(const std::string& name) const;
 
     Path folder_;
-    StreamChoice stream_;
+    const CaseSettings* settings_;
     std::vector<std::string> names_;
     std::string hash_;
     std::mutex mutex_;

@@ -2,18 +2,19 @@
 
 #include <algorithm>
 #include <animstep/base/text.hpp>
-#include <animstep/formats/encoding.hpp>
-#include <animstep/formats/png.hpp>
-#include <animstep/formats/sequence_writer.hpp>
+#include <animstep/events/check.hpp>
+#include <animstep/formats/png/png.hpp>
+#include <animstep/formats/sequence_file/writer.hpp>
+#include <animstep/io/encoding.hpp>
 #include <animstep/render/diff_sheet.hpp>
-#include <animstep/verify/check.hpp>
 #include <set>
+#include <tuple>
 #include <utility>
 
+#include "platform/process.hpp"
 #include "reports/diff_report.hpp"
 #include "reports/escape.hpp"
 #include "suite/hash.hpp"
-#include "system/process.hpp"
 
 namespace animstep::cli {
 namespace {
@@ -140,7 +141,7 @@ private:
 
     void check_trace(const std::string& name) {
         const TraceSet::Loaded& loaded = job_->traces->load(name);
-        result_->warnings.insert(result_->warnings.end(), loaded.warnings.begin(), loaded.warnings.end());
+        for (const Diagnostic& warning : loaded.warnings) result_->warnings.push_back(to_string(warning));
         for (const ClockSpec& clock : entry_->clocks) {
             for (const std::string& sentence :
                  broken_limits(simulate(loaded.trace, clock, entry_->loop, clip_, entry_->draw), entry_->limits)) {
@@ -154,11 +155,12 @@ private:
     /// Each fault once. A seam that pops only warns: root motion does that on purpose, and the golden pins it anyway.
     void add_findings(const Verdict& verdict, const std::string& context) {
         for (const Finding& finding : verdict.findings) {
-            if (!reported_.insert({finding.rule, finding.event, finding.where.line}).second) continue;
-            if (finding.rule == "seam") {
+            if (!reported_.insert({finding.check.id, finding.subject, finding.where.line}).second) continue;
+            if (finding.check == checks::seam) {
                 result_->warnings.push_back(diagnostic(finding.where, "warning", finding.message));
             } else {
-                add_problem({finding.rule + ": " + finding.message + context, finding.where.file, finding.where.line});
+                add_problem({std::string(finding.check.id) + ": " + finding.message + context, finding.where.file,
+                             finding.where.line});
             }
         }
     }
@@ -169,7 +171,7 @@ private:
     const Sequence* clip_;
     CaseResult* result_;
     JobResult* whole_;
-    std::set<std::tuple<std::string, std::string, std::uint32_t>> reported_;
+    std::set<std::tuple<std::string_view, std::string, std::uint32_t>> reported_;
 };
 
 void run_clips(const Job& job, const JobOptions& options, const Asset& asset, JobResult& result) {

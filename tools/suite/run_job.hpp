@@ -1,3 +1,4 @@
+// Tests the clips of one file.
 #pragma once
 
 #include <functional>

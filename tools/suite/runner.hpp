@@ -1,3 +1,4 @@
+// Runs a whole suite, or one shard of it.
 #pragma once
 
 #include "suite/run_job.hpp"

@@ -1,3 +1,4 @@
+// Finds and removes the goldens that no case owns.
 #pragma once
 
 #include "suite/plan.hpp"

@@ -2,26 +2,16 @@
 
 #include <algorithm>
 #include <animstep/base/text.hpp>
-#include <animstep/formats/readers.hpp>
+#include <animstep/formats/sequence_file/reader.hpp>
 #include <animstep/render/image_diff.hpp>
 
 namespace animstep::cli {
 namespace {
 
-/// These may also stand at the top of the file, for every entry.
-constexpr std::array<std::string_view, 10> shared_keys{"tolerance",     "value_tolerance", "reach", "rate",
-                                                       "ignore",        "units",           "up",    "source_rate",
-                                                       "bvh_positions", "allow_outside"};
-
+/// The table's settings may stand in a case, or at the top of the file for every case.
 void allow_keys(const Node& node, std::string_view what, std::vector<std::string_view> own) {
-    own.insert(own.end(), shared_keys.begin(), shared_keys.end());
+    for (const Setting& setting : all_settings()) own.push_back(setting.key);
     node.allow(what, own);
-}
-
-/// One value, or a list of them.
-std::vector<Node> one_or_more(const Node& parent, std::string_view key) {
-    const auto node = parent.find(key);
-    return node && node->is_scalar() ? std::vector{*node} : parent.items(key);
 }
 
 std::vector<Pattern> read_patterns(const Node& parent, std::string_view key) {
@@ -46,16 +36,7 @@ std::string spelled_out(const Node& node) {
 }
 
 void read_shared(const Node& node, SuiteEntry& entry) {
-    if (const auto value = node.find("tolerance")) entry.diff.tolerance = value->as(parse_distance);
-    if (const auto value = node.find("value_tolerance")) entry.diff.value_tolerance = value->as(parse_tolerance);
-    if (const auto value = node.find("reach")) entry.diff.reach = value->as(parse_distance);
-    if (const auto value = node.find("rate")) entry.diff.rate = value->as(parse_rate);
-    for (const Node& pattern : one_or_more(node, "ignore")) entry.diff.ignore.push_back(pattern.string());
-    if (const auto value = node.find("units")) entry.load.units = value->as(parse_units);
-    if (const auto value = node.find("up")) entry.load.up = value->as(parse_up);
-    if (const auto value = node.find("source_rate")) entry.load.source_rate = value->as(parse_rate);
-    if (const auto value = node.find("bvh_positions")) entry.load.bvh_positions = value->as(parse_bvh_positions);
-    if (const auto value = node.find("allow_outside")) entry.load.outside_files = value->boolean();
+    read_settings(node, entry);
     entry.settings += spelled_out(node);
 }
 
@@ -90,7 +71,7 @@ void read_simulation(const Node& node, SuiteEntry& entry) {
     for (const char* key : {"clocks", "hz", "display", "blend", "process", "limits"}) {
         if (entry.traces.empty() && node.find(key)) node.at(key).fail("`{}` does nothing without `traces`", key);
     }
-    if (const auto value = node.find("process")) entry.stream.process = value->string();
+
     if (const auto value = node.find("display")) entry.loop.display = value->as(parse_rate);
     if (const auto value = node.find("blend")) entry.draw.blend = value->as(parse_blend_mode);
     const auto hz = node.find("hz") ? std::optional(node.at("hz").as(parse_rate)) : std::nullopt;
@@ -121,7 +102,7 @@ Suite parse_suite(std::string bytes, const Path& file) {
     for (const Node& node : root.at("cases").items()) {
         allow_keys(node, "a case",
                    {"inputs", "exclude", "clip", "convert", "timeout", "strip", "traces", "clocks", "hz", "display",
-                    "blend", "process", "limits"});
+                    "blend", "limits"});
         SuiteEntry& entry = suite.entries.emplace_back(usual);
         read_shared(node, entry);
         entry.inputs = read_patterns(node, "inputs");

@@ -1,10 +1,13 @@
+// Reads a suite file.
 #pragma once
 
+#include <animstep/diff/diff.hpp>
 #include <animstep/formats/asset.hpp>
-#include <animstep/formats/capture.hpp>
-#include <animstep/formats/files.hpp>
+#include <animstep/formats/captures/capture.hpp>
+#include <animstep/io/files.hpp>
 #include <animstep/render/strip.hpp>
-#include <animstep/verify/diff.hpp>
+
+#include "cli/settings.hpp"
 
 namespace animstep::cli {
 
@@ -21,17 +24,16 @@ struct SuiteStrip {
 };
 
 /// One entry under `cases`.
-struct SuiteEntry {
+struct SuiteEntry : CaseSettings {
     std::vector<Pattern> inputs;
     std::vector<Pattern> excluded;
     std::optional<std::string> clip;
     std::vector<std::string> convert;
     Time timeout = milliseconds(600'000);  ///< for the converter
-    LoadOptions load;
-    DiffOptions diff;
+
     std::optional<SuiteStrip> strip;
     std::vector<Pattern> traces;
-    StreamChoice stream;
+
     std::vector<ClockSpec> clocks;
     LoopOptions loop;
     DrawOptions draw;

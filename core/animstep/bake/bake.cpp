@@ -6,8 +6,10 @@
 #include <animstep/base/fail.hpp>
 #include <animstep/base/limits.hpp>
 #include <animstep/base/parallel.hpp>
+#include <animstep/sequence/drivers.hpp>
 #include <animstep/sequence/float_time.hpp>
 #include <animstep/sequence/validate.hpp>
+#include <animstep/sequence/well_formed.hpp>
 
 namespace animstep {
 namespace {
@@ -168,6 +170,7 @@ private:
 }  // namespace
 
 Bake bake(const Sequence& source, const BakeOptions& options) {
+    require_well_formed(source);
     if (!options.rate && !options.tolerance && !options.float_times) return {source, {.scene = clip_label(source)}};
     if (source.scenes.empty()) return Baker(source, options).run();
     Bake whole{without_tracks(source)};

@@ -1,3 +1,4 @@
+// Resamples a clip, or reduces its keys within a bound.
 #pragma once
 
 #include <animstep/sequence/sequence.hpp>

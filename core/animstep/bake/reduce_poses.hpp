@@ -1,6 +1,7 @@
+// Removes position, rotation and scale keys, and verifies the result.
 #pragma once
 
-#include <animstep/bake/pose_error.hpp>
+#include <animstep/measure/pose_error.hpp>
 
 namespace animstep {
 

@@ -1,3 +1,4 @@
+// Removes keys of morph weights and value tracks, lane by lane.
 #pragma once
 
 #include <animstep/sequence/track.hpp>

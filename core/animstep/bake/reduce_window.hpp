@@ -1,6 +1,7 @@
+// The search for keys that can go, within one window of time.
 #pragma once
 
-#include <animstep/bake/pose_error.hpp>
+#include <animstep/measure/pose_error.hpp>
 
 namespace animstep {
 

@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <animstep/bake/resample.hpp>
-#include <animstep/bake/stretches.hpp>
 #include <animstep/base/fail.hpp>
 #include <animstep/base/limits.hpp>
 #include <animstep/base/quaternion_lanes.hpp>
+#include <animstep/measure/stretches.hpp>
 #include <animstep/sequence/channel.hpp>
 #include <animstep/sequence/float_time.hpp>
 #include <cmath>
@@ -11,22 +11,6 @@
 
 namespace animstep {
 namespace {
-
-Track part_of(const Track& whole, TrackKind kind, std::size_t first_lane, std::size_t lanes) {
-    const auto slice = [&](const std::vector<float>& all) {
-        std::vector<float> part;
-        for (std::size_t at = first_lane; at < all.size(); at += whole.lanes)
-            part.insert(part.end(), &all[at], &all[at] + lanes);
-        return part;
-    };
-    Track part = whole;
-    part.kind = kind;
-    part.lanes = lanes;
-    part.values = slice(whole.values);
-    part.in_tangents = slice(whole.in_tangents);
-    part.out_tangents = slice(whole.out_tangents);
-    return part;
-}
 
 /// What sampling a separate channel at its own keys gives.
 std::vector<float> own_values(const Track& track) {
@@ -123,31 +107,6 @@ std::vector<Time> middles_to_add(const Track& track, const Track& line, double t
 }
 
 }  // namespace
-
-std::vector<const Track*> separate_channels(const std::vector<Track>& tracks, std::deque<Track>& storage) {
-    std::vector<const Track*> kept;
-    std::set<std::tuple<TrackKind, EntityId, std::string>> driven;
-    const auto keep = [&](const Track& track) {
-        const bool value = is_value(track.kind);
-        const bool drives = track.plays() && !is_signal(track.kind);
-        if (!drives ||
-            driven.insert({value ? TrackKind::number : track.kind, track.target, value ? track.name : ""}).second) {
-            kept.push_back(&track);
-        }
-    };
-    // From the last, which wins.
-    for (auto track = tracks.rbegin(); track != tracks.rend(); ++track) {
-        if (track->kind == TrackKind::transform && track->plays()) {
-            keep(storage.emplace_back(part_of(*track, TrackKind::scale, scale_lane, 3)));
-            keep(storage.emplace_back(part_of(*track, TrackKind::rotation, rotation_lane, 4)));
-            keep(storage.emplace_back(part_of(*track, TrackKind::position, position_lane, 3)));
-        } else {
-            keep(*track);
-        }
-    }
-    std::ranges::reverse(kept);
-    return kept;
-}
 
 Track resample(const Track& track, std::span<const Time> frames) {
     if (is_constant(track)) return one_key(track);

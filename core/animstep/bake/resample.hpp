@@ -1,14 +1,10 @@
+// From tracks with any curves to tracks that only hold and blend linearly.
 #pragma once
 
 #include <animstep/sequence/sequence.hpp>
 #include <deque>
 
-// From tracks with any curves to tracks that only hold and blend linearly.
 namespace animstep {
-
-/// The same motion, with each transform track as three and with overridden tracks gone.
-/// The result points into `tracks`, and into `storage` for the new ones.
-[[nodiscard]] std::vector<const Track*> separate_channels(const std::vector<Track>& tracks, std::deque<Track>& storage);
 
 /// Keys at `frames`, but holds and teleports keep their own times. A constant track becomes one key.
 [[nodiscard]] Track resample(const Track& track, std::span<const Time> frames);

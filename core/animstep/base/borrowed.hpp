@@ -1,3 +1,4 @@
+// A shared pointer that owns nothing.
 #pragma once
 
 #include <memory>

@@ -1,3 +1,4 @@
+// Colours, as numbers and as text.
 #pragma once
 
 #include <cstdint>

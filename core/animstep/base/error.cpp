@@ -19,4 +19,10 @@ std::string diagnostic(const Location& where, const std::string& severity, const
 Error::Error(Location where, std::string message)
     : std::runtime_error(diagnostic(where, "error", message)), where_(std::move(where)), message_(std::move(message)) {}
 
+std::string to_string(Severity severity) {
+    return severity == Severity::error ? "error" : severity == Severity::warning ? "warning" : "note";
+}
+
+std::string to_string(const Diagnostic& said) { return diagnostic(said.where, to_string(said.severity), said.message); }
+
 }  // namespace animstep

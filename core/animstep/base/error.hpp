@@ -1,3 +1,4 @@
+// How bad input is reported: errors that stop the work, and diagnostics that don't.
 #pragma once
 
 #include <cstdint>
@@ -33,7 +34,22 @@ private:
     std::string message_;
 };
 
-/// Diagnostic lines that didn't stop the work, for the caller to show.
+enum class Severity : std::uint8_t { note, warning, error };
+
+/// Something to tell the user that didn't stop the work.
+struct Diagnostic {
+    Severity severity = Severity::warning;
+    Location where;
+    std::string message;
+};
+using Diagnostics = std::vector<Diagnostic>;
+
+[[nodiscard]] std::string to_string(Severity severity);
+
+/// As a line, in the form that `diagnostic` gives.
+[[nodiscard]] std::string to_string(const Diagnostic& said);
+
+/// Diagnostics as finished lines.
 using Warnings = std::vector<std::string>;
 
 }  // namespace animstep

@@ -1,10 +1,10 @@
+// Formatting front ends for error.hpp, kept apart so that installed headers don't need fmt.
 #pragma once
 
 #include <fmt/core.h>
 
 #include <animstep/base/error.hpp>
 
-// Formatting front ends for error.hpp, kept apart so that installed headers don't need fmt.
 namespace animstep {
 
 template <class... Args>
@@ -18,8 +18,13 @@ template <class... Args>
 }
 
 template <class... Args>
-void warn(Warnings& warnings, const Location& where, fmt::format_string<Args...> format, Args&&... args) {
-    warnings.push_back(diagnostic(where, "warning", fmt::format(format, std::forward<Args>(args)...)));
+void warn(Diagnostics& warnings, const Location& where, fmt::format_string<Args...> format, Args&&... args) {
+    warnings.push_back({Severity::warning, where, fmt::format(format, std::forward<Args>(args)...)});
+}
+
+template <class... Args>
+void note(Diagnostics& notes, const Location& where, fmt::format_string<Args...> format, Args&&... args) {
+    notes.push_back({Severity::note, where, fmt::format(format, std::forward<Args>(args)...)});
 }
 
 /// Runs `work`, and gives `where` to an error that has no place yet.

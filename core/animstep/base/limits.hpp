@@ -1,3 +1,4 @@
+// The largest inputs that are accepted.
 #pragma once
 
 #include <cstddef>

@@ -1,12 +1,55 @@
-#include <oneapi/tbb/global_control.h>
-#include <oneapi/tbb/parallel_for.h>
-#include <oneapi/tbb/task_arena.h>
-
 #include <animstep/base/parallel.hpp>
 #include <exception>
 #include <vector>
 
+// ThreadSanitizer can't see the synchronisation inside a packaged oneTBB, so its build uses plain threads.
+#ifdef ANIMSTEP_PLAIN_THREADS
+#include <atomic>
+#include <thread>
+#else
+#include <tbb/global_control.h>
+#include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
+#endif
+
 namespace animstep {
+namespace {
+
+#ifdef ANIMSTEP_PLAIN_THREADS
+
+std::atomic<bool> one_thread;
+
+/// Neighbouring indices always go to different threads, so a race between them shows in every run.
+void spread(std::size_t count, const std::function<void(std::size_t)>& work) {
+    const auto work_from = [&](std::size_t first, std::size_t stride) {
+        for (std::size_t index = first; index < count; index += stride) work(index);
+    };
+    if (one_thread) return work_from(0, 1);
+    const std::jthread odd(work_from, 1, 2);
+    work_from(0, 2);
+}
+
+void limit_threads(int threads, const std::function<void()>& work) {
+    one_thread = threads == 1;
+    work();
+    one_thread = false;
+}
+
+#else
+
+void spread(std::size_t count, const std::function<void(std::size_t)>& work) {
+    // Isolated, so that a thread waiting here doesn't start an outer task and pile its memory on top of this one's.
+    tbb::this_task_arena::isolate([&] { tbb::parallel_for(std::size_t{0}, count, work); });
+}
+
+void limit_threads(int threads, const std::function<void()>& work) {
+    const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, threads);
+    tbb::task_arena(threads).execute(work);
+}
+
+#endif
+
+}  // namespace
 
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& work) {
     if (count <= 1) {
@@ -14,15 +57,12 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t)>& wor
         return;
     }
     std::vector<std::exception_ptr> errors(count);
-    // Isolated, so that a thread waiting here doesn't start an outer task and pile its memory on top of this one's.
-    tbb::this_task_arena::isolate([&] {
-        tbb::parallel_for(std::size_t{0}, count, [&](std::size_t index) {
-            try {
-                work(index);
-            } catch (...) {
-                errors[index] = std::current_exception();
-            }
-        });
+    spread(count, [&](std::size_t index) {
+        try {
+            work(index);
+        } catch (...) {
+            errors[index] = std::current_exception();
+        }
     });
     for (const std::exception_ptr& error : errors) {
         if (error) std::rethrow_exception(error);
@@ -30,9 +70,7 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t)>& wor
 }
 
 void with_threads(int threads, const std::function<void()>& work) {
-    if (threads == 0) return work();
-    const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, threads);
-    tbb::task_arena(threads).execute(work);
+    threads == 0 ? work() : limit_threads(threads, work);
 }
 
 }  // namespace animstep

@@ -1,3 +1,4 @@
+// Runs work on several threads, with the same result as on one.
 #pragma once
 
 #include <cstddef>

@@ -1,3 +1,5 @@
+// Numbers, times, rates and distances as people type them. Nothing here looks at the locale.
+// The `try_` functions return nothing for bad text; the `parse_` functions throw Error and show the right form.
 #pragma once
 
 #include <animstep/base/time.hpp>
@@ -5,8 +7,6 @@
 #include <string>
 #include <string_view>
 
-// Numbers, times, rates and distances as people type them. Nothing here looks at the locale.
-// The `try_` functions return nothing for bad text; the `parse_` functions throw Error and show the right form.
 namespace animstep {
 
 /// A finite number that fills `text`.

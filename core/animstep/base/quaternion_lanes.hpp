@@ -1,9 +1,9 @@
+// Quaternions as tracks store them: runs of x, y, z, w.
 #pragma once
 
 #include <algorithm>
 #include <animstep/base/transform.hpp>
 
-// Quaternions as tracks store them: runs of x, y, z, w.
 namespace animstep {
 
 [[nodiscard]] inline float quaternion_dot(const float* a, const float* b) {

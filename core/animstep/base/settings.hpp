@@ -1,3 +1,4 @@
+// Parses a name with comma-separated settings.
 #pragma once
 
 #include <map>

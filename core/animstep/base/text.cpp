@@ -1,3 +1,6 @@
+#include <fmt/format.h>
+#include <utf8.h>
+
 #include <algorithm>
 #include <animstep/base/fail.hpp>
 #include <animstep/base/text.hpp>
@@ -51,25 +54,12 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
 }
 
 std::string join(std::span<const std::string> parts, std::string_view separator) {
-    std::string text;
-    for (const std::string& part : parts) text.append(&part == parts.data() ? "" : separator).append(part);
-    return text;
+    return fmt::format("{}", fmt::join(parts, separator));
 }
 
 std::size_t utf8_length(std::string_view text) {
-    const auto byte = [&](std::size_t i) { return i < text.size() ? static_cast<unsigned char>(text[i]) : 0; };
-    const int lead = byte(0);
-    if (lead < 0x80) return text.empty() ? 0 : 1;
-    if (lead < 0xC2 || lead > 0xF4) return 0;
-    const std::size_t length = lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
-    // The second byte's range rules out overlong forms, surrogates and values past U+10FFFF.
-    const int least = lead == 0xE0 ? 0xA0 : lead == 0xF0 ? 0x90 : 0x80;
-    const int most = lead == 0xED ? 0x9F : lead == 0xF4 ? 0x8F : 0xBF;
-    if (byte(1) < least || byte(1) > most) return 0;
-    for (std::size_t i = 2; i < length; ++i) {
-        if ((byte(i) & 0xC0) != 0x80) return 0;
-    }
-    return length;
+    const auto* end = text.begin();
+    return utf8::internal::validate_next(end, text.end()) == utf8::internal::UTF8_OK ? end - text.begin() : 0;
 }
 
 std::string printable(std::string_view text) {

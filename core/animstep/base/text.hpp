@@ -1,3 +1,4 @@
+// Small operations on strings, and words for messages.
 #pragma once
 
 #include <array>

@@ -15,6 +15,7 @@ Time seconds(double value) {
 }
 
 Time scaled(Time time, std::int64_t numerator, std::int64_t denominator) {
+    if (denominator <= 0) fail("a rate or a divisor of time must be above 0");
     const WideInt ticks = divide_nearest(WideInt{time.ticks} * numerator, denominator);
     constexpr std::int64_t most = std::numeric_limits<std::int64_t>::max() / 2;
     if (ticks > most || ticks < -most) fail("a time is out of range; the limit is {} days", limits::days);
@@ -26,6 +27,7 @@ Time frame_time(Rate rate, std::int64_t frame) {
 }
 
 std::int64_t nearest_frame(Rate rate, Time time) {
+    if (rate.denominator <= 0) fail("a rate's denominator must be above 0");
     return static_cast<std::int64_t>(
         divide_nearest(WideInt{time.ticks} * rate.numerator, WideInt{Time::per_second} * rate.denominator));
 }

@@ -1,3 +1,4 @@
+// Exact times and frame rates.
 #pragma once
 
 #include <compare>

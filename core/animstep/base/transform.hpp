@@ -1,3 +1,4 @@
+// Positions, rotations and scales, and the matrices made of them.
 #pragma once
 
 #include <array>

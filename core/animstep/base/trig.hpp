@@ -1,3 +1,4 @@
+// Trigonometry that gives the same bits on every machine.
 #pragma once
 
 #include <numbers>

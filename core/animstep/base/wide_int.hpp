@@ -1,3 +1,4 @@
+// 128-bit arithmetic, for products of tick counts.
 #pragma once
 
 namespace animstep {

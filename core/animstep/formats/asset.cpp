@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <animstep/base/quantity.hpp>
 #include <animstep/base/text.hpp>
-#include <animstep/formats/encoding.hpp>
-#include <animstep/formats/files.hpp>
-#include <animstep/formats/gltf_file.hpp>
-#include <animstep/formats/readers.hpp>
+#include <animstep/formats/gltf/file.hpp>
+#include <animstep/formats/sequence_file/reader.hpp>
+#include <animstep/io/encoding.hpp>
+#include <animstep/io/files.hpp>
 #include <animstep/sequence/validate.hpp>
 #include <map>
 #include <set>
@@ -12,45 +12,12 @@
 namespace animstep {
 namespace {
 
-enum class Format : std::uint8_t { sequence, gltf, bvh };
-
-void refuse_foreign(std::string_view head, const Path& path) {
-    const Location where{path.string()};
-    if (head.starts_with("Kaydara FBX") || head.starts_with("; FBX") || extension_of(path) == ".fbx") {
-        fail_at(where,
-                "FBX is not read, because the open readers misplace joints. Convert it to glTF with either of\n"
-                "  FBX2glTF --binary --input IN.fbx --output OUT.glb\n"
-                "  blender -b --python-expr \"import bpy; bpy.ops.wm.read_factory_settings(use_empty=True); "
-                "bpy.ops.import_scene.fbx(filepath='IN.fbx'); bpy.ops.export_scene.gltf(filepath='OUT.glb')\"\n"
-                "or name your converter under `convert:` in a suite");
-    }
-    if (head.starts_with("version https://git-lfs")) fail_at(where, "this is a Git LFS pointer; run `git lfs pull`");
-    if (head.starts_with("\x89PNG")) fail_at(where, "this is a PNG picture, not an animation");
-    if (extension_of(path) == ".csv") {
-        fail_at(where, "CSV is not an animation that can be read: bake to JSON instead, or pass a capture as --trace");
-    }
-}
-
-Format recognise(std::string_view bytes, const Path& path) {
-    if (bytes.starts_with("glTF")) return Format::gltf;
-    refuse_foreign(bytes, path);
-    std::string head(bytes.substr(0, 4096));
-    std::erase_if(head, [](char c) { return c == 0 || static_cast<unsigned char>(c) >= 0x80; });  // any encoding
-    const std::string extension = extension_of(path);
-    if (extension == ".bvh" || lower(trim(head)).starts_with("hierarchy")) return Format::bvh;
-    if (extension == ".gltf" || extension == ".glb") return Format::gltf;
-    // Git hands its diff tools files without their extensions.
-    const bool like_gltf = trim(head).starts_with('{') && !contains(head.substr(0, 40), "\"animstep\"") &&
-                           contains(bytes, "\"asset\"") && contains(bytes, "\"version\"");
-    return like_gltf ? Format::gltf : Format::sequence;
-}
-
-void settle(Sequence& scene, const LoadOptions& options, Warnings& warnings) {
-    validate(scene, warnings);
+void settle(Sequence& scene, const LoadOptions& options, Diagnostics& warnings) {
+    validate_scene(scene, warnings);
     if (options.keep_faults) return;
-    for (const ContentFault& fault : content_faults(scene)) {
-        if (fault.fatal) throw Error(fault.where, fault.message);
-        if (fault.rule == "quaternion") warn(warnings, fault.where, "{}; it is normalised", fault.message);
+    for (const Finding& fault : content_faults(scene)) {
+        if (is_fatal(fault)) throw Error(fault.where, fault.message);
+        if (fault.check == checks::quaternion) warn(warnings, fault.where, "{}; it is normalised", fault.message);
     }
 }
 
@@ -62,19 +29,15 @@ public:
     Asset parse(std::string bytes, const Path& path) {
         Asset asset{.file = path.string(), .inputs = {path}};
         if (bytes.empty()) fail_at({asset.file}, "the file is empty");
-        const Format format = recognise(bytes, path);
-        if (format != Format::gltf && bytes.size() > limits::text_bytes) {
-            fail_at({asset.file}, "the text is larger than the limit of {} MiB; use GLB", limits::text_bytes >> 20);
+        const Format& format = recognise_format(bytes, path);
+        if (bytes.size() > format.most_bytes) {
+            fail_at({asset.file}, "the file is larger than the limit of {} MiB; use GLB", format.most_bytes >> 20);
         }
         reading_.push_back(path);
-        located({asset.file}, [&] {
-            if (format == Format::gltf) return read_gltf(std::move(bytes), options_, asset);
-            if (format == Format::bvh) return read_bvh(decode_text(std::move(bytes), asset.file), options_, asset);
-            const auto load = [&](const Node& where, const Path& source) -> const Asset& {
-                return load_source(where, source, asset);
-            };
-            read_sequence_file(std::move(bytes), load, asset);
-        });
+        const SourceLoader load = [&](const Location& where, const Path& source) -> const Asset& {
+            return load_source(where, source, asset);
+        };
+        located({asset.file}, [&] { format.read(std::move(bytes), {options_, load, asset}); });
         reading_.pop_back();
         return asset;
     }
@@ -85,21 +48,21 @@ private:
         return weakly_canonical(absolute(path, ignored), ignored);
     }
 
-    const Asset& load_source(const Node& where, const Path& path, Asset& user) {
+    const Asset& load_source(const Location& where, const Path& path, Asset& user) {
         std::vector<std::string> names;
         for (const Path& open : reading_) {
             if (!names.empty() || identity(open) == identity(path)) names.push_back(printable(open.string()));
         }
-        if (!names.empty()) where.fail("sources form a cycle: {} -> {}", join(names, " -> "), names[0]);
+        if (!names.empty()) fail_at(where, "sources form a cycle: {} -> {}", join(names, " -> "), names[0]);
         if (reading_.size() > limits::source_depth)
-            where.fail("sources nest deeper than the limit of {}", limits::source_depth);
+            fail_at(where, "sources nest deeper than the limit of {}", limits::source_depth);
         if (const auto found = sources_.find(identity(path)); found != sources_.end()) return found->second;
 
         std::error_code ignored;
         if (!is_regular_file(path, ignored))
-            where.fail("there is no file {}; a source is relative to this file", quote(path.string()));
-        const Asset& source = sources_.emplace(identity(path), parse(read_bytes(path), path)).first->second;
-        user.warnings.insert(user.warnings.end(), source.warnings.begin(), source.warnings.end());
+            fail_at(where, "there is no file {}; a source is relative to this file", quote(path.string()));
+        const Asset& source = sources_.emplace(identity(path), parse(read_animation_bytes(path), path)).first->second;
+        user.diagnostics.insert(user.diagnostics.end(), source.diagnostics.begin(), source.diagnostics.end());
         user.inputs.insert(user.inputs.end(), source.inputs.begin(), source.inputs.end());
         return source;
     }
@@ -117,7 +80,9 @@ std::vector<std::string> clip_labels(const Asset& asset) {
 
 }  // namespace
 
-Asset load_asset(const Path& path, const LoadOptions& options) { return parse_asset(read_bytes(path), path, options); }
+Asset load_asset(const Path& path, const LoadOptions& options) {
+    return parse_asset(read_animation_bytes(path), path, options);
+}
 
 Asset parse_asset(std::string bytes, const Path& path, const LoadOptions& options) {
     Asset asset = Loader(options).parse(std::move(bytes), path);
@@ -129,9 +94,10 @@ Asset parse_asset(std::string bytes, const Path& path, const LoadOptions& option
         apply_options(clip);
         for (Sequence& scene : scenes_of(clip)) {
             apply_options(scene);
-            settle(scene, options, asset.warnings);
+            settle(scene, options, asset.diagnostics);
         }
     }
+    for (const Diagnostic& each : asset.diagnostics) asset.warnings.push_back(to_string(each));
     return asset;
 }
 

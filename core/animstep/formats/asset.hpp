@@ -1,3 +1,4 @@
+// Opens an animation file of any format.
 #pragma once
 
 #include <animstep/sequence/sequence.hpp>
@@ -13,9 +14,10 @@ struct LoadOptions {
     std::optional<Rate> source_rate;  ///< overrides the rate inferred for glTF and BVH
     std::optional<double> units;      ///< metres in one unit; overrides the file's
     std::optional<Up> up;
-    bool meshes = false;         ///< also read glTF meshes, for drawing
+    bool meshes = false;         ///< also read meshes, for drawing
     bool outside_files = false;  ///< let a glTF's URIs leave its folder
     bool keep_faults = false;    ///< load zero quaternions and backwards ranges, for a caller that will report them
+    bool surfaces = false;       ///< read meshes to measure them, which unlike `meshes` needs no colours or textures
 };
 
 class GltfFile;
@@ -23,13 +25,14 @@ class GltfFile;
 /// What an animation file holds.
 struct Asset {
     std::string file;
-    std::vector<Sequence> clips;  ///< at least one
-    Warnings warnings;
+    std::vector<Sequence> clips;                ///< at least one
+    Warnings warnings;                          ///< the diagnostics, as lines
     std::vector<std::filesystem::path> inputs;  ///< every file that was looked at, sources and buffers included
     std::shared_ptr<GltfFile> gltf;             ///< what a bake to glTF passes through, if the clips came from one
+    Diagnostics diagnostics;
 };
 
-/// Reads a sequence file (YAML or JSON), glTF, GLB or BVH, recognised from its content. Throws Error for bad input.
+/// Reads any animation format, recognised from its content. Throws Error for bad input.
 [[nodiscard]] Asset load_asset(const std::filesystem::path& path, const LoadOptions& options = {});
 
 /// The same from memory. `path` is for messages, and for finding the files that this one refers to.

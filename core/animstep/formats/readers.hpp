@@ -1,55 +1,51 @@
+// The table of animation formats, from which loading, `init`, messages and the fuzzer all learn of them.
 #pragma once
 
 #include <animstep/formats/asset.hpp>
-#include <animstep/formats/document.hpp>
+#include <animstep/io/files.hpp>
 #include <functional>
-#include <unordered_map>
 
-// The readers behind load_asset. Each adds to the asset's clips, warnings and inputs.
 namespace animstep {
 
-/// The newest version of the sequence and suite formats.
-inline constexpr int format_version = 1;
+/// Gives the asset of another animation file that the one being read refers to at `where`. Each is read once, a cycle
+/// is an error, and it joins the asset's inputs.
+using SourceLoader = std::function<const Asset&(const Location& where, const Path& path)>;
 
-/// Fails for a file from a later release.
-void check_format_version(const Node& root);
-
-/// Gives the asset that a `source:` key names.
-using SourceLoader = std::function<const Asset&(const Node& where, const std::filesystem::path& path)>;
-
-void read_sequence_file(std::string bytes, const SourceLoader& load_source, Asset& asset);
-void read_bvh(std::string_view text, const LoadOptions& options, Asset& asset);
-void read_gltf(std::string bytes, const LoadOptions& options, Asset& asset);
-
-/// Lays a sequence file's settings, entities, tracks and rules over those that `sequence` already has.
-void overlay_sequence(const Node& root, Sequence& sequence, Warnings& warnings);
-
-/// Finds entities by id.
-class EntityIndex {
-public:
-    explicit EntityIndex(const std::vector<Entity>& entities);
-
-    /// `no_entity` for null. `phrase` starts the error: "track targets".
-    [[nodiscard]] EntityId find(const Node& node, std::string_view phrase) const;
-
-private:
-    std::vector<std::string_view> ids_;
-    std::unordered_map<std::string_view, EntityId> by_id_;
+/// What a reader is given besides the bytes. It adds to the asset's clips, diagnostics and inputs.
+struct Reading {
+    const LoadOptions& options;
+    const SourceLoader& load_source;
+    Asset& asset;
 };
 
-[[nodiscard]] Track read_track(const Node& node, Rate rate, const EntityIndex& entities, Warnings& warnings);
-[[nodiscard]] Rule read_rule(const Node& node, Rate rate, const EntityIndex& entities);
+struct Format {
+    std::string_view name;
+    std::string_view extensions;  ///< in lower case, with spaces between
 
-/// Two or three numbers; the third is 0.
-[[nodiscard]] Vec3 read_position(const Node& node);
+    /// Whether the content is surely of this format. `head` is the start of the bytes as ASCII, whatever their
+    /// encoding.
+    bool (*sniff)(std::string_view head, std::string_view bytes);
 
-/// A quaternion as written, or degrees about Z.
-[[nodiscard]] std::vector<float> read_rotation_lanes(const Node& node);
+    void (*read)(std::string&& bytes, const Reading& reading);
+    std::size_t most_bytes = limits::text_bytes;
 
-/// One number for all axes, or two, or three; the third is 1.
-[[nodiscard]] Vec3 read_scale(const Node& node);
+    /// For extensions that files with no animation have too: whether `init` should take this one for a clip.
+    bool (*holds_animation)(std::string_view bytes) = nullptr;
+};
 
-/// "#rrggbb", or three or four numbers from 0 to 1.
-[[nodiscard]] Color read_color(const Node& node);
+[[nodiscard]] std::span<const Format> all_formats();
+
+/// Null if no format has the file's extension.
+[[nodiscard]] const Format* format_of_extension(const Path& path);
+
+/// By content, since git hands its diff tools files without their names; else by extension; else a sequence file.
+/// Throws Error, naming it, for a kind of file that is no animation.
+[[nodiscard]] const Format& recognise_format(std::string_view bytes, const Path& path);
+
+/// "glTF, BVH or sequence"
+[[nodiscard]] std::string format_names();
+
+/// The file's bytes. One that is too large for its format is refused before it is read.
+[[nodiscard]] std::string read_animation_bytes(const Path& path);
 
 }  // namespace animstep

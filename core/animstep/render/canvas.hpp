@@ -1,3 +1,4 @@
+// Anti-aliased shapes and text on an image.
 #pragma once
 
 #include <animstep/base/color.hpp>

@@ -1,3 +1,4 @@
+// Plots values over time.
 #pragma once
 
 #include <animstep/base/color.hpp>

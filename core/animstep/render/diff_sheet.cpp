@@ -19,8 +19,8 @@ std::vector<Time> worst_moments(const ClipDiff& diff) {
         if (apart && moments.size() < most_moments) moments.push_back(time);
     };
     if (diff.profile.worst.distance > diff.tolerance) consider(diff.profile.worst.time);
-    for (const Change& change : diff.changes) {
-        if (change.time && change.kind != "shift") consider(*change.time);
+    for (const Finding& change : diff.changes) {
+        if (change.time && change.check != checks::shift) consider(*change.time);
     }
     std::vector<StretchError> stretches = diff.profile.stretches;
     std::erase_if(stretches, [&](const StretchError& each) { return each.errors[1] <= diff.tolerance; });

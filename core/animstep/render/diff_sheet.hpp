@@ -1,7 +1,8 @@
+// The picture of what changed between two clips.
 #pragma once
 
+#include <animstep/diff/diff.hpp>
 #include <animstep/render/sheet.hpp>
-#include <animstep/verify/diff.hpp>
 
 namespace animstep {
 

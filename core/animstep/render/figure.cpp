@@ -2,6 +2,7 @@
 #include <animstep/base/trig.hpp>
 #include <animstep/render/figure.hpp>
 #include <animstep/render/palette.hpp>
+#include <animstep/sequence/deform.hpp>
 #include <animstep/sequence/geometry.hpp>
 
 namespace animstep {
@@ -28,47 +29,16 @@ std::vector<Vec3> shape_points(Shape shape) {
     return points;
 }
 
-Affine product(const Affine& a, const Affine& b) {
-    const auto turned = [&](const Vec3& v) { return a[0] * v.x + a[1] * v.y + a[2] * v.z; };
-    return {turned(b[0]), turned(b[1]), turned(b[2]), turned(b[3]) + a[3]};
-}
-
-Vec3 skinned(const Surface& surface, std::size_t vertex, const Vec3& position, std::span<const Affine> joints) {
-    Vec3 sum(0);
-    float total = 0;
-    for (const auto& [joint, weight] :
-         std::span(surface.influences).subspan(vertex * surface.influences_each, surface.influences_each)) {
-        if (weight == 0 || joint >= joints.size()) continue;
-        sum += transform_point(joints[joint], position) * weight;
-        total += weight;
-    }
-    return total > 0 ? sum / total : position;
-}
-
 void add_mesh(const Shot& shot, const MeshInstance& instance, Figure& figure) {
     const Geometry& geometry = *shot.scene->geometry;
-    const std::vector<float>& weights = shot.pose.entities[instance.entity].weights;
-    std::vector<Affine> joints;
-    if (instance.skin) {
-        const Skin& skin = geometry.skins[*instance.skin];
-        for (std::size_t i = 0; i < skin.joints.size(); ++i)
-            joints.push_back(product(shot.world[skin.joints[i]], skin.inverse_binds[i]));
-    }
+    auto first = static_cast<std::uint32_t>(figure.vertices.size());
+    std::ranges::copy(deformed_vertices(geometry, instance, shot.pose, shot.world),
+                      std::back_inserter(figure.vertices));
     for (const Surface& surface : geometry.meshes[instance.mesh]) {
-        const auto first = static_cast<std::uint32_t>(figure.vertices.size());
-        for (std::size_t vertex = 0; vertex < surface.positions.size(); ++vertex) {
-            Vec3 position = surface.positions[vertex];
-            for (std::size_t target = 0; target < std::min(weights.size(), surface.morphs.size()); ++target) {
-                if (weights[target] != 0 && !surface.morphs[target].empty())
-                    position += surface.morphs[target][vertex] * weights[target];
-            }
-            const bool skins = !joints.empty() && surface.influences_each > 0;
-            figure.vertices.push_back(skins ? skinned(surface, vertex, position, joints)
-                                            : transform_point(shot.world[instance.entity], position));
-        }
         for (const auto& [corners, color] : surface.triangles) {
             figure.facets.push_back({{first + corners[0], first + corners[1], first + corners[2]}, color});
         }
+        first += surface.positions.size();
     }
 }
 

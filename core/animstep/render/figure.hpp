@@ -1,3 +1,4 @@
+// What there is to draw of a pose, in world space.
 #pragma once
 
 #include <animstep/sequence/pose.hpp>

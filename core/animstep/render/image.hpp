@@ -1,3 +1,4 @@
+// Pixels in memory.
 #pragma once
 
 #include <cstdint>

@@ -1,3 +1,4 @@
+// Compares two pictures pixel by pixel.
 #pragma once
 
 #include <animstep/render/sheet.hpp>

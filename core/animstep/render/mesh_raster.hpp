@@ -1,3 +1,4 @@
+// Draws triangles with a depth buffer.
 #pragma once
 
 #include <animstep/render/paint.hpp>

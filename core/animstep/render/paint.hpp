@@ -1,3 +1,4 @@
+// Draws figures, the ground and gauges through a lens.
 #pragma once
 
 #include <animstep/render/view.hpp>

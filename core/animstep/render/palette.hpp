@@ -1,3 +1,4 @@
+// The colours of every picture.
 #pragma once
 
 #include <animstep/base/color.hpp>

@@ -1,3 +1,4 @@
+// Lays out labelled panels as one picture.
 #pragma once
 
 #include <animstep/render/paint.hpp>

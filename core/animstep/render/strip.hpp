@@ -1,3 +1,4 @@
+// Draws a clip's frames side by side, or over each other.
 #pragma once
 
 #include <animstep/render/sheet.hpp>

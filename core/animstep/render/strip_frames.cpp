@@ -1,12 +1,13 @@
 #include <algorithm>
-#include <animstep/bake/stretches.hpp>
 #include <animstep/base/fail.hpp>
 #include <animstep/base/quantity.hpp>
 #include <animstep/base/text.hpp>
+#include <animstep/measure/stretches.hpp>
 #include <animstep/render/strip_frames.hpp>
 #include <animstep/render/view.hpp>
 #include <animstep/sequence/timeline.hpp>
 #include <animstep/sequence/timeline_events.hpp>
+#include <tuple>
 #include <utility>
 
 namespace animstep {

@@ -1,9 +1,9 @@
+// Which moments a strip shows, and what happened at each.
 #pragma once
 
 #include <animstep/render/figure.hpp>
-#include <animstep/timestep/simulation.hpp>
+#include <animstep/timestep/simulate/simulation.hpp>
 
-// Which moments a strip shows, and what happened at each.
 namespace animstep {
 
 struct StripFrame {

@@ -1,3 +1,4 @@
+// Where a picture looks from, and how much it shows.
 #pragma once
 
 #include <animstep/render/canvas.hpp>

@@ -1,3 +1,4 @@
+// Rows of floats with a column for each time, which is what the kernels work on.
 #pragma once
 
 #include <cstddef>

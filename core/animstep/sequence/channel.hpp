@@ -1,3 +1,4 @@
+// One blended track, laid out for the kernels.
 #pragma once
 
 #include <animstep/sequence/kernels.hpp>

@@ -143,4 +143,6 @@ double ease(const Curve& curve, double progress) {
     return curve.kind == CurveKind::bezier ? bezier(curve.controls, progress) : progress;
 }
 
+std::size_t count_easings() { return easings().size(); }
+
 }  // namespace animstep

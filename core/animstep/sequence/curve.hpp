@@ -1,3 +1,4 @@
+// The shapes that a value can take between two keys.
 #pragma once
 
 #include <array>
@@ -35,5 +36,8 @@ struct Curve {
 
 /// How far along the value is when the time is `progress` (0 to 1) along. Not for cubic curves, which need tangents.
 [[nodiscard]] double ease(const Curve& curve, double progress);
+
+/// `Curve::easing` is below this.
+[[nodiscard]] std::size_t count_easings();
 
 }  // namespace animstep

@@ -1,3 +1,4 @@
+// Times as float32 seconds, which is how glTF stores them, and the rates that formats don't state.
 #pragma once
 
 #include <animstep/base/time.hpp>
@@ -5,7 +6,6 @@
 #include <span>
 #include <vector>
 
-// Times as float32 seconds, which is how glTF stores them, and the rates that formats don't state.
 namespace animstep {
 
 /// How far float32 rounding may have moved a time: two units in the last place, and at least a nanosecond.

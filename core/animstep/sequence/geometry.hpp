@@ -1,3 +1,4 @@
+// The meshes and skins that a file's clips share.
 #pragma once
 
 #include <animstep/sequence/sequence.hpp>
@@ -15,12 +16,22 @@ struct Triangle {
     Color color;
 };
 
+/// For a morph target with in-between shapes: one shape, and the weight at which it is fully on.
+struct MorphStage {
+    std::uint32_t weight = 0;  ///< an index into the entity's weights
+    float full_at = 1;
+};
+
 struct Surface {
     std::vector<Vec3> positions;
     std::vector<Triangle> triangles;
     std::vector<std::vector<Vec3>> morphs;  ///< offsets for each target; empty where it moves no vertex
     std::size_t influences_each = 0;
     std::vector<Influence> influences;
+
+    /// Empty, if each of `morphs` follows the weight of its index. Otherwise one for each, with the stages of one
+    /// weight next to each other and rising.
+    std::vector<MorphStage> stages;
 };
 
 struct Skin {
@@ -32,13 +43,15 @@ struct MeshInstance {
     EntityId entity = no_entity;
     std::size_t mesh = 0;
     std::optional<std::size_t> skin;
+    Affine placement{1};  ///< of a rigid mesh within its entity
 };
 
-/// What strips need of a glTF file's meshes. Poses never depend on it.
+/// Poses never depend on it.
 struct Geometry {
     std::vector<std::vector<Surface>> meshes;
     std::vector<Skin> skins;
     std::vector<MeshInstance> instances;
+    std::vector<std::string> not_checked;  ///< meshes, or ways of deforming them, that were not read
 };
 
 }  // namespace animstep

@@ -31,6 +31,8 @@ std::vector<EntityId> declared_parents(const Sequence& sequence) {
 
 Hierarchy make_hierarchy(const Sequence& sequence, std::vector<EntityId> parents) {
     const auto count = static_cast<EntityId>(parents.size());
+    if (count > sequence.entities.size())
+        fail("the pose has more entities than the sequence; make it with rest_pose()");
     Hierarchy hierarchy{std::move(parents), std::vector<bool>(count), {}};
     std::vector<EntityId> first_child(count + 1, no_entity);  // the last slot is for the roots
     std::vector<EntityId> next_sibling(count, no_entity);
@@ -38,6 +40,9 @@ Hierarchy make_hierarchy(const Sequence& sequence, std::vector<EntityId> parents
         EntityId& above = hierarchy.above[entity];
         hierarchy.follows[entity] = above == no_entity && sequence.entities[entity].follow != no_entity;
         if (hierarchy.follows[entity]) above = sequence.entities[entity].follow;
+        if (above != no_entity && above >= count)
+            fail_at({sequence.file}, "the `parent` or `follow` of {} is not an index into `entities`",
+                    quote(sequence.entities[entity].name));
         next_sibling[entity] = std::exchange(first_child[std::min(above, count)], entity);
     }
     for (std::vector<EntityId> pending{first_child[count]}; !pending.empty();) {

@@ -1,3 +1,4 @@
+// Who hangs from whom at a moment, and the world transforms that follow from it.
 #pragma once
 
 #include <animstep/sequence/batch.hpp>

@@ -1,3 +1,4 @@
+// The SIMD loops behind sampling and measuring.
 #pragma once
 
 #include <animstep/base/transform.hpp>

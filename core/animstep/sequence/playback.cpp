@@ -16,6 +16,10 @@ Playback::Playback(const Timing& timing, std::vector<Signal> signals, Crossing r
     if (timing.loop != Loop::once && timing.duration <= Time{}) {
         fail("a looping clip can't have length 0; give it a duration, or set loop: once");
     }
+    if (timing.duration < Time{} || timing.laps.value_or(1) < 1)
+        fail("a playback needs a duration of 0 or more, and at least one lap");
+    if (std::ranges::any_of(signals_, [&](const Signal& each) { return each.partner >= signals_.size(); }))
+        fail("a signal's `partner` is out of range; get the signals from signals_of");
     for (std::size_t i = 0; i < signals_.size(); ++i) marks_.push_back({signals_[i].time, i});
     for (std::size_t i = signals_.size(); timing.loop == Loop::pingpong && i-- > 0;) {
         const Signal& signal = signals_[i];

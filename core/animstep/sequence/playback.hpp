@@ -1,3 +1,4 @@
+// A playhead with laps and open ranges, which fires each event once each time it passes.
 #pragma once
 
 #include <animstep/sequence/signal.hpp>

@@ -65,7 +65,7 @@ std::size_t SequencePlayer::apply(Time time) {
     for (std::size_t index = 0; index < sequence_->tracks.size(); ++index) {
         const Track& track = sequence_->tracks[index];
         if (!track.plays() || (has_target(track.kind) && !scene_->entities[track.target].alive)) continue;
-        apply_track(index);
+        if (sampler_->drives(index)) apply_track(index);
         ++applied;
     }
     return applied;
@@ -85,7 +85,7 @@ std::size_t SequencePlayer::apply(Time time, Time previous, Crossing rule) {
 
 void SequencePlayer::apply_track(std::size_t index) {
     const Track& track = sequence_->tracks[index];
-    if (is_signal(track.kind)) return;
+    if (is_signal(track.kind) || track.kind == TrackKind::text) return;
     if (moves_entity(track.kind)) {
         return apply_motion(track.kind, local_in(local_.rows(), track.target, 0), scene_->entities[track.target].local);
     }

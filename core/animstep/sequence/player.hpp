@@ -1,3 +1,4 @@
+// Puts a scene in the state for a time.
 #pragma once
 
 #include <animstep/sequence/batch.hpp>

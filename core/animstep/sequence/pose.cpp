@@ -16,7 +16,9 @@ Pose rest_pose(const Sequence& sequence) {
 }
 
 bool is_shown(const Pose& pose, EntityId entity) {
-    for (; entity != no_entity; entity = pose.entities[entity].parent) {
+    for (std::size_t depth = 0; entity != no_entity; entity = pose.entities[entity].parent) {
+        if (entity >= pose.entities.size() || ++depth > pose.entities.size())
+            fail("the pose has a parent that is out of range, or a cycle of parents");
         if (!pose.entities[entity].visible) return false;
     }
     return true;

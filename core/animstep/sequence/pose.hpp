@@ -1,3 +1,4 @@
+// The state of a scene at one moment.
 #pragma once
 
 #include <animstep/sequence/sequence.hpp>

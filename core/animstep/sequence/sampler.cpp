@@ -1,20 +1,29 @@
 #include <algorithm>
 #include <animstep/base/parallel.hpp>
+#include <animstep/sequence/drivers.hpp>
 #include <animstep/sequence/sampler.hpp>
+#include <animstep/sequence/well_formed.hpp>
 
 namespace animstep {
 
 namespace {
 
-/// One for each blended track that plays.
-std::vector<std::optional<Channel>> make_channels(const Sequence& sequence) {
+std::vector<bool> driving_tracks(const Sequence& sequence) {
+    require_well_formed(sequence);
+    const Drivers drivers(sequence.tracks);
+    std::vector<bool> drives(sequence.tracks.size());
+    for (std::size_t i = 0; i < drives.size(); ++i) drives[i] = drivers.drives(sequence.tracks[i]);
+    return drives;
+}
+
+/// One for each blended track that drives something.
+std::vector<std::optional<Channel>> make_channels(const Sequence& sequence, const std::vector<bool>& drives) {
     constexpr std::size_t keys_in_task = 20'000;
     std::vector<std::optional<Channel>> channels(sequence.tracks.size());
     const std::size_t tasks = count_keys(sequence) / keys_in_task + 1;
     parallel_for(tasks, [&](std::size_t task) {
         for (std::size_t i = task; i < channels.size(); i += tasks) {
-            if (sequence.tracks[i].plays() && is_blended(sequence.tracks[i].kind))
-                channels[i].emplace(sequence.tracks[i]);
+            if (drives[i] && is_blended(sequence.tracks[i].kind)) channels[i].emplace(sequence.tracks[i]);
         }
     });
     return channels;
@@ -24,6 +33,7 @@ std::vector<std::optional<Channel>> make_channels(const Sequence& sequence) {
 
 Sampler::Sampler(const Sequence& sequence)
     : sequence_(&sequence),
+      drives_(driving_tracks(sequence)),
       track_rows_(sequence.tracks.size()),
       rows_(sequence.entities.size() * transform_lanes),
       hierarchy_(rest_hierarchy(sequence)),
@@ -33,7 +43,7 @@ Sampler::Sampler(const Sequence& sequence)
     for (const Entity& entity : sequence.entities) {
         for (const float lane : write_lanes(entity.rest)) still.emplace_back(lane);
     }
-    std::vector<std::optional<Channel>> channels = make_channels(sequence);
+    std::vector<std::optional<Channel>> channels = make_channels(sequence, drives_);
     for (std::size_t index = 0; index < channels.size(); ++index) {
         std::optional<Channel>& made = channels[index];
         if (!made) continue;

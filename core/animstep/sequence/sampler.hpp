@@ -1,3 +1,4 @@
+// Samples a whole sequence at many times at once.
 #pragma once
 
 #include <animstep/sequence/channel.hpp>
@@ -19,7 +20,10 @@ public:
     /// Fills 12 rows for each entity from what `sample` gave for the same times.
     void compose(std::span<const Time> times, const Batch& local, Batch& world) const;
 
-    /// The first row of a blended track that plays.
+    /// Whether the track plays, and no later one overrides all of it.
+    [[nodiscard]] bool drives(std::size_t track) const { return drives_[track]; }
+
+    /// The first row of a blended track that drives something.
     [[nodiscard]] std::size_t row_of(std::size_t track) const { return track_rows_[track]; }
 
     /// How many times to pass at once so that the rows stay in cache.
@@ -37,6 +41,7 @@ private:
     };
 
     const Sequence* sequence_;
+    std::vector<bool> drives_;
     std::vector<Feed> feeds_;
     std::vector<Still> stills_;  // rows that no moving track drives
     std::vector<std::size_t> track_rows_;

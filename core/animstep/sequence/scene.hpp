@@ -1,3 +1,4 @@
+// Scenes that a game steps and draws, with fades and chains around them.
 #pragma once
 
 #include <animstep/base/time.hpp>

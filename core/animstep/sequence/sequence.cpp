@@ -49,7 +49,8 @@ Sequence without_tracks(const Sequence& sequence) {
             .rules = sequence.rules,
             .geometry = sequence.geometry,
             .file = sequence.file,
-            .index = sequence.index};
+            .index = sequence.index,
+            .not_checked = sequence.not_checked};
 }
 
 std::size_t count_keys(const Sequence& sequence) {

@@ -1,3 +1,4 @@
+// The model that every animation format is read into.
 #pragma once
 
 #include <animstep/base/color.hpp>
@@ -74,7 +75,15 @@ struct Sequence {
     std::shared_ptr<const Geometry> geometry;  ///< meshes, if they were asked for
     std::string file;                          ///< for messages
     std::size_t index = 0;                     ///< among the clips of that file
+
+    /// What the file has that a player would show and that this model doesn't hold. Every verdict lists these.
+    std::vector<std::string> not_checked;
 };
+
+/// For a sequence that you built or edited. Throws Error, naming the entity, track or rule, for whatever a reader would
+/// have refused: an index out of range, arrays that disagree in length, keys out of order, a number that isn't finite,
+/// a cycle of parents.
+void validate(const Sequence& sequence);
 
 /// The scenes of a chain, or else the sequence itself.
 [[nodiscard]] std::span<const Sequence> scenes_of(const Sequence& sequence);

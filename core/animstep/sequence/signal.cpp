@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <animstep/base/text.hpp>
 #include <animstep/sequence/signal.hpp>
+#include <animstep/sequence/well_formed.hpp>
 #include <map>
 
 namespace animstep {
@@ -16,6 +17,7 @@ constexpr std::array<Named<Reverse>, 2> reverses{{{"silent", Reverse::silent}, {
 }  // namespace
 
 std::vector<Signal> signals_of(const Sequence& sequence) {
+    require_well_formed(sequence);
     const Time duration = sequence.timing.duration;
     std::vector<Signal> signals;
     for (std::size_t index = 0; index < sequence.tracks.size(); ++index) {

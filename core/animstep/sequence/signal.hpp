@@ -1,3 +1,4 @@
+// The events of a sequence as a flat list, and the rules for when a frame crosses one.
 #pragma once
 
 #include <animstep/sequence/sequence.hpp>

@@ -1,8 +1,8 @@
+// From time spent playing to a clip's own time, through laps, fades and chains of scenes.
 #pragma once
 
 #include <animstep/sequence/sequence.hpp>
 
-// From time spent playing to a clip's own time, through laps, fades and chains of scenes.
 namespace animstep {
 
 /// The duration, or twice that for ping-pong.

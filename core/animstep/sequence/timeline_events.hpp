@@ -1,3 +1,4 @@
+// The events of a whole sequence as it is played forwards, for strips and CSV.
 #pragma once
 
 #include <animstep/sequence/playback.hpp>

@@ -6,7 +6,7 @@
 namespace animstep {
 namespace {
 
-constexpr std::array<Named<TrackKind>, 15> track_kinds{{
+constexpr std::array<Named<TrackKind>, 16> track_kinds{{
     {"position", TrackKind::position},
     {"rotation", TrackKind::rotation},
     {"scale", TrackKind::scale},
@@ -22,6 +22,7 @@ constexpr std::array<Named<TrackKind>, 15> track_kinds{{
     {"camera", TrackKind::camera},
     {"event", TrackKind::event},
     {"audio", TrackKind::audio},
+    {"text", TrackKind::text},
 }};
 
 }  // namespace

@@ -1,3 +1,4 @@
+// One thing's keys over time.
 #pragma once
 
 #include <animstep/base/error.hpp>
@@ -31,12 +32,13 @@ enum class TrackKind : std::uint8_t {
     camera,     ///< held; `entities`
     event,      ///< `cues`
     audio,      ///< `cues`
+    text,       ///< held; `texts`: what belongs to a name and can't be blended, such as a sprite
 };
 
 [[nodiscard]] constexpr bool moves_entity(TrackKind kind) { return kind <= TrackKind::transform; }
 [[nodiscard]] constexpr bool is_value(TrackKind kind) { return kind >= TrackKind::number && kind <= TrackKind::color; }
 [[nodiscard]] constexpr bool is_blended(TrackKind kind) { return kind <= TrackKind::color; }
-[[nodiscard]] constexpr bool is_signal(TrackKind kind) { return kind >= TrackKind::event; }
+[[nodiscard]] constexpr bool is_signal(TrackKind kind) { return kind == TrackKind::event || kind == TrackKind::audio; }
 [[nodiscard]] constexpr bool has_target(TrackKind kind) {
     return kind <= TrackKind::weights || kind == TrackKind::visible || kind == TrackKind::parent;
 }
@@ -74,6 +76,8 @@ struct Track {
 
     Location where;
     std::vector<std::uint32_t> lines;  ///< of each key, in `where.file`
+
+    std::vector<std::string> texts;  ///< a text track's values, or the arguments that each cue passes to its handler
 
     [[nodiscard]] std::size_t size() const { return times.size(); }
     [[nodiscard]] bool plays() const { return !muted && !times.empty(); }

@@ -2,12 +2,15 @@
 #include <animstep/base/fail.hpp>
 #include <animstep/base/quantity.hpp>
 #include <animstep/base/text.hpp>
+#include <animstep/sequence/drivers.hpp>
 #include <animstep/sequence/hierarchy.hpp>
 #include <animstep/sequence/timeline.hpp>
 #include <animstep/sequence/validate.hpp>
+#include <animstep/sequence/well_formed.hpp>
 #include <cmath>
 #include <map>
 #include <set>
+#include <tuple>
 #include <utility>
 
 namespace animstep {
@@ -44,52 +47,49 @@ void validate_rules(const Sequence& scene) {
     }
 }
 
-void warn_of_overrides(const Sequence& scene, Warnings& warnings) {
-    std::map<std::tuple<TrackKind, EntityId, std::string>, const Track*> drivers;
-    for (const Track& track : scene.tracks) {
-        if (!track.plays() || is_signal(track.kind)) continue;
-        std::vector<TrackKind> driven{is_value(track.kind) ? TrackKind::number : track.kind};
-        if (track.kind == TrackKind::transform) driven = {TrackKind::position, TrackKind::rotation, TrackKind::scale};
-        bool overrides = false;
-        for (const TrackKind kind : driven) {
-            const Track* earlier =
-                std::exchange(drivers[{kind, track.target, is_value(kind) ? track.name : ""}], &track);
-            overrides = overrides || (earlier != nullptr && earlier->where.file == track.where.file);
-        }
-        if (overrides)
-            warn(warnings, track.where, "this track overrides an earlier one for the {}", describe(scene, track));
+void warn_of_overrides(const Sequence& scene, Diagnostics& warnings) {
+    const Drivers drivers(scene.tracks);
+    const Track* warned = nullptr;
+    for (const auto& [earlier, later] : drivers.overrides()) {
+        if (earlier->where.file == later->where.file && std::exchange(warned, later) != later)
+            warn(warnings, later->where, "this track overrides an earlier one for the {}", describe(scene, *later));
     }
 }
 
-void find_event_faults(const Sequence& scene, std::vector<ContentFault>& faults) {
+void find_event_faults(const Sequence& scene, std::vector<Finding>& faults) {
     const Time duration = scene.timing.duration;
     std::set<std::tuple<std::string, Time, TrackKind, bool>> seen;
     for (const Track& track : scene.tracks) {
         for (std::size_t key = 0; !track.muted && key < track.cues.size(); ++key) {
             const Cue& cue = track.cues[key];
             const Time time = track.times[key];
-            const auto add = [&](const char* rule, const std::string& problem, bool fatal = false) {
-                faults.push_back({rule, cue.name, fmt::format("{} at {} {}", quote(cue.name), describe(time), problem),
-                                  key_location(track, key), time, fatal});
+            const auto add = [&](const Check& check, const std::string& problem) {
+                faults.push_back({check,
+                                  cue.name,
+                                  fmt::format("{} at {} {}", quote(cue.name), describe(time), problem),
+                                  time,
+                                  {},
+                                  key_location(track, key)});
             };
             const Time until = cue.until.value_or(time);
             if (time < Time{} || time > duration) {
-                add("outside", fmt::format("lies outside the clip's {}, so it never fires", describe(duration)));
+                add(checks::outside, fmt::format("lies outside the clip's {}, so it never fires", describe(duration)));
             } else if (until > duration) {
-                add("outside", fmt::format("lasts until {}, past the clip's {}", describe(until), describe(duration)));
+                add(checks::outside,
+                    fmt::format("lasts until {}, past the clip's {}", describe(until), describe(duration)));
             }
-            if (until < time) add("range", fmt::format("ends at {}, before it begins", describe(until)), true);
+            if (until < time) add(checks::range, fmt::format("ends at {}, before it begins", describe(until)));
             if (!seen.insert({cue.name, time, track.kind, cue.until.has_value()}).second) {
-                add("duplicate", "is there twice, so it fires twice");
+                add(checks::duplicate, "is there twice, so it fires twice");
             }
         }
     }
 }
 
 /// One fault a track: the first zero quaternion, or else the first that is far from unit.
-void find_quaternion_fault(const Sequence& scene, const Track& track, std::vector<ContentFault>& faults) {
+void find_quaternion_fault(const Sequence& scene, const Track& track, std::vector<Finding>& faults) {
     const std::size_t lane = track.kind == TrackKind::transform ? rotation_lane : 0;
-    std::optional<ContentFault> fault;
+    std::optional<Finding> fault;
     for (std::size_t key = 0; key < track.size(); ++key) {
         const double squared = squared_length(quat_from(&track.values[key * track.lanes + lane]));
         const bool zero = squared < 1e-12;
@@ -97,13 +97,12 @@ void find_quaternion_fault(const Sequence& scene, const Track& track, std::vecto
         const std::string& entity = scene.entities[track.target].id;
         const std::string problem = zero ? "is a zero quaternion; no rotation is written [0, 0, 0, 1]"
                                          : fmt::format("is a quaternion of length {:.3g}, not 1", std::sqrt(squared));
-        fault =
-            ContentFault{"quaternion",
-                         entity,
-                         fmt::format("the rotation of {} at {} {}", quote(entity), describe(track.times[key]), problem),
-                         key_location(track, key),
-                         track.times[key],
-                         zero};
+        fault = Finding{checks::quaternion,
+                        entity,
+                        fmt::format("the rotation of {} at {} {}", quote(entity), describe(track.times[key]), problem),
+                        track.times[key],
+                        zero ? 0 : std::sqrt(squared),
+                        key_location(track, key)};
         if (zero) break;
     }
     if (fault) faults.push_back(*fault);
@@ -111,7 +110,19 @@ void find_quaternion_fault(const Sequence& scene, const Track& track, std::vecto
 
 }  // namespace
 
-void validate(const Sequence& scene, Warnings& warnings) {
+void validate(const Sequence& sequence) {
+    require_well_formed(sequence);
+    for (const Sequence& scene : scenes_of(sequence)) {
+        require_finite(scene);
+        Diagnostics unheard;
+        validate_scene(scene, unheard);
+        for (const Finding& fault : content_faults(scene)) {
+            if (is_fatal(fault)) throw Error(fault.where, fault.message);
+        }
+    }
+}
+
+void validate_scene(const Sequence& scene, Diagnostics& warnings) {
     if (scene.timing.loop != Loop::once && scene.timing.duration <= Time{}) {
         fail_at({scene.file}, "a looping clip can't have length 0; give it a duration, or set loop: once");
     }
@@ -128,8 +139,8 @@ void validate(const Sequence& scene, Warnings& warnings) {
     warn_of_overrides(scene, warnings);
 }
 
-std::vector<ContentFault> content_faults(const Sequence& scene) {
-    std::vector<ContentFault> faults;
+std::vector<Finding> content_faults(const Sequence& scene) {
+    std::vector<Finding> faults;
     find_event_faults(scene, faults);
     for (const Track& track : scene.tracks) {
         const bool turns =

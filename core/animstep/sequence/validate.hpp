@@ -1,25 +1,22 @@
+// What makes a loaded scene unplayable, or can't be what its author meant.
 #pragma once
 
+#include <animstep/base/finding.hpp>
 #include <animstep/sequence/sequence.hpp>
 
 namespace animstep {
 
 /// Throws Error for what no command could play: a cycle of parents, a loop of no length, a rule about no event.
 /// Warns of tracks that a later one overrides.
-void validate(const Sequence& scene, Warnings& warnings);
+void validate_scene(const Sequence& scene, Diagnostics& warnings);
 
-/// A key that loads but can't be what was meant.
-struct ContentFault {
-    std::string rule;
-    std::string subject;  ///< the event or entity
-    std::string message;
-    Location where;
-    Time time;
-    bool fatal = false;  ///< there is no sensible way to play it
-};
+/// Whether there is no sensible way to play a clip with this content fault.
+[[nodiscard]] inline bool is_fatal(const Finding& fault) {
+    return fault.check == checks::range || (fault.check == checks::quaternion && fault.size == 0);
+}
 
 /// Events outside the duration, duplicates, backwards ranges, and quaternions that are zero or far from unit.
-[[nodiscard]] std::vector<ContentFault> content_faults(const Sequence& scene);
+[[nodiscard]] std::vector<Finding> content_faults(const Sequence& scene);
 
 /// The signal that a rule means by `name`: a range stands for its beginning.
 [[nodiscard]] std::string signal_name(const Sequence& scene, const std::string& name);

@@ -1,3 +1,4 @@
+// A transform that is stepped, and drawn between its steps.
 #pragma once
 
 #include <animstep/timestep/step_blend.hpp>

@@ -1,3 +1,4 @@
+// Every engine's clock behind one interface.
 #pragma once
 
 #include <animstep/base/time.hpp>
@@ -24,7 +25,7 @@ public:
     virtual ClockFrame advance(Time delta) = 0;
 };
 
-enum class ClockKind : std::uint8_t { capped, uncapped, variable, snapped, godot, bevy, vixen, unity };
+enum class ClockKind : std::uint8_t { capped, uncapped, variable, snapped, godot, bevy, vixen, unity, other };
 
 /// A clock and its limits. To reset one, make it again.
 struct ClockSpec {
@@ -36,6 +37,8 @@ struct ClockSpec {
     Rate display{60};         ///< snapped
     double jitter_fix = 0.5;  ///< godot
     bool smooth = false;      ///< godot
+
+    std::string model;  ///< for the kind `other`: which of clock_names()
 
     /// False for `variable`, whose one step a frame is as long as the frame.
     [[nodiscard]] bool fixed() const { return kind != ClockKind::variable; }

@@ -1,3 +1,4 @@
+// The fixed-timestep clock that a game can use as it is.
 #pragma once
 
 #include <animstep/base/time.hpp>

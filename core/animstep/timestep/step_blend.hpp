@@ -1,3 +1,4 @@
+// How a frame is drawn between the last two steps.
 #pragma once
 
 #include <animstep/base/color.hpp>

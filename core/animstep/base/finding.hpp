@@ -1,0 +1,55 @@
+// One thing that a check found: a lost event, a broken rule, a change.
+#pragma once
+
+#include <animstep/base/checks.hpp>
+#include <animstep/base/time.hpp>
+#include <map>
+#include <optional>
+
+namespace animstep {
+
+/// What lies behind a pose error.
+struct PoseParts {
+    double position = 0;
+    double degrees = 0;
+    double scale = 0;  ///< the largest change in an axis's length, as a share of it
+};
+
+struct Finding {
+    Check check;
+    std::string subject;  ///< the entity, event, value or clip
+    std::string message;
+    std::optional<Time> time;  ///< for an event, when it was due, as time played
+    std::optional<double> size;
+    Location where;
+    std::optional<std::int64_t> frame;  ///< the one that went wrong, from 0
+    std::string clip;
+    Severity severity = check.severity;
+
+    // For a change of pose, whose subject is the joint where it starts:
+    std::string worst_entity;
+    std::vector<std::string> carried;  ///< descendants that it takes over the tolerance
+    std::optional<PoseParts> parts;    ///< of that joint's own, local change
+};
+
+/// Keeps the first hundred findings of each check and subject, since a fault in a loop comes round on every lap.
+class Findings {
+public:
+    [[nodiscard]] bool has_room(const Check& check, const std::string& subject) {
+        return counts_[{check.id, subject}] < 100;
+    }
+
+    void add(Finding finding) {
+        if (!has_room(finding.check, finding.subject)) return;
+        ++counts_[{finding.check.id, finding.subject}];
+        all_.push_back(std::move(finding));
+    }
+
+    [[nodiscard]] const std::vector<Finding>& all() const { return all_; }
+
+private:
+    std::vector<Finding> all_;
+    std::map<std::pair<std::string_view, std::string>, int> counts_;
+};
+
+}  // namespace animstep

@@ -1,0 +1,224 @@
+#include <algorithm>
+#include <animstep/base/borrowed.hpp>
+#include <animstep/base/fail.hpp>
+#include <animstep/base/text.hpp>
+#include <animstep/base/trig.hpp>
+#include <animstep/diff/parts.hpp>
+#include <animstep/sequence/player.hpp>
+#include <cmath>
+
+namespace animstep {
+namespace {
+
+constexpr std::int64_t furthest_shift = 30;  // frames, besides the change in duration
+constexpr std::size_t most_moments = 200;
+
+PoseParts parts_between(const Transform& a, const Transform& b) {
+    PoseParts parts{distance_between(a.position, b.position), degrees_between(a.rotation, b.rotation)};
+    for (int axis = 0; axis < 3; ++axis) {
+        const double base = std::abs(a.scale[axis]) > 1e-9 ? std::abs(a.scale[axis]) : 1;
+        parts.scale = std::max(parts.scale, std::abs(double{b.scale[axis]} - a.scale[axis]) / base);
+    }
+    return parts;
+}
+
+std::vector<Stretch> ranges_over(const ErrorProfile& profile, double tolerance) {
+    std::vector<Stretch> ranges;
+    bool inside = false;
+    for (const auto& [stretch, errors, bound] : profile.stretches) {
+        const std::array times{stretch.from, stretch.middle(), stretch.to};
+        for (std::size_t i = 0; i < times.size(); ++i) {
+            if (errors[i] > tolerance && !inside) ranges.push_back({times[i], times[i]});
+            inside = errors[i] > tolerance;
+            if (inside) ranges.back().to = times[i];
+        }
+    }
+    return ranges;
+}
+
+/// Both clips at one time.
+struct Snapshot {
+    Pose before;
+    Pose after;
+    std::vector<Affine> world_before;
+    std::vector<Affine> world_after;
+};
+
+/// Traces each entity's error up the hierarchy to the joints whose own transform changed.
+class Blame {
+public:
+    Blame(const Sampler& before, const Sampler& after, ClipDiff& diff)
+        : diff_(&diff), before_(borrowed(before)), after_(borrowed(after)) {}
+
+    const Snapshot& at(Time time) {
+        if (const auto found = snapshots_.find(time); found != snapshots_.end()) return found->second;
+        if (snapshots_.size() >= most_moments) return snapshots_.at(diff_->profile.worst.time);
+        Snapshot snapshot{before_.at(time), after_.at(time)};
+        snapshot.world_before = world_transforms(*diff_->before, snapshot.before);
+        snapshot.world_after = world_transforms(*diff_->after, snapshot.after);
+        return snapshots_.emplace(time, std::move(snapshot)).first->second;
+    }
+
+    void add_changes() {
+        std::vector<PoseError> errors = diff_->profile.by_pair;
+        std::erase_if(errors, [&](const PoseError& error) { return error.distance <= diff_->tolerance; });
+        std::ranges::stable_sort(errors, std::greater<>(), &PoseError::distance);
+        std::map<EntityId, std::size_t> change_of;
+        for (const PoseError& error : errors) {
+            for (const auto& [origin, effect] : origins_of(error)) {
+                const auto [slot, added] = change_of.emplace(origin, diff_->changes.size());
+                if (added)
+                    diff_->changes.push_back(change_at(origin, {static_cast<float>(effect), error.entity, error.time}));
+                if (origin != error.entity) diff_->changes[slot->second].carried.push_back(id_of(error.entity));
+            }
+        }
+        for (const auto& [origin, index] : change_of) diff_->changes[index].message = sentence(diff_->changes[index]);
+    }
+
+private:
+    [[nodiscard]] const std::string& id_of(EntityId entity) const { return diff_->before->entities[entity].id; }
+
+    [[nodiscard]] PoseParts local_parts(const Snapshot& snapshot, EntityId joint) const {
+        const EntityState& before = snapshot.before.entities[joint];
+        const EntityState& after = snapshot.after.entities[diff_->match[joint]];
+        const bool same_parent =
+            (before.parent == no_entity ? no_entity : diff_->match[before.parent]) == after.parent &&
+            (before.parent == no_entity) == (after.parent == no_entity);
+        if (!same_parent)
+            return parts_between(decompose(snapshot.world_before[joint]),
+                                 decompose(snapshot.world_after[diff_->match[joint]]));
+        PoseParts parts = parts_between(before.local, after.local);
+        if (before.parent != no_entity) {
+            const Affine& frame = snapshot.world_before[before.parent];
+            parts.position = distance_between(transform_point(frame, before.local.position),
+                                              transform_point(frame, after.local.position));
+        }
+        return parts;
+    }
+
+    /// The ancestor, or the entity itself, whose change moves it most, and any other that alone takes it over the
+    /// tolerance.
+    std::vector<std::pair<EntityId, double>> origins_of(const PoseError& error) {
+        const Snapshot& snapshot = at(error.time);
+        std::vector<std::pair<EntityId, double>> effects;
+        for (EntityId joint = error.entity; joint != no_entity;) {
+            if (diff_->match[joint] != no_entity) {
+                const PoseParts parts = local_parts(snapshot, joint);
+                const double lever =
+                    distance_between(snapshot.world_before[joint][3], snapshot.world_before[error.entity][3]) +
+                    diff_->reach;
+                effects.emplace_back(joint,
+                                     parts.position + (parts.degrees * portable::pi / 180 + parts.scale) * lever);
+            }
+            const EntityId parent = snapshot.before.entities[joint].parent;
+            joint = parent != no_entity ? parent : diff_->before->entities[joint].follow;
+        }
+        std::ranges::stable_sort(effects, std::greater<>(), &std::pair<EntityId, double>::second);
+        while (effects.size() > 1 && effects.back().second <= diff_->tolerance) effects.pop_back();
+        for (auto& [joint, effect] : effects)
+            effect = joint == effects[0].first ? error.distance : std::min<double>(effect, error.distance);
+        return effects;
+    }
+
+    Finding change_at(EntityId origin, const PoseError& error) {
+        return {.check = checks::pose,
+                .subject = id_of(origin),
+                .time = error.time,
+                .size = error.distance,
+                .worst_entity = id_of(error.entity),
+                .parts = local_parts(at(error.time), origin)};
+    }
+
+    [[nodiscard]] std::string sentence(const Finding& change) const {
+        const double metres = diff_->metres;
+        const PoseParts parts = change.parts.value_or(PoseParts{});
+        std::vector<std::string> what;
+        if (parts.position > diff_->tolerance / 10)
+            what.push_back("moved " + describe_distance(parts.position, metres));
+        if (parts.degrees > 0.005) what.push_back(fmt::format("turned {} degrees", trimmed_decimals(parts.degrees, 2)));
+        if (parts.scale > 1e-4)
+            what.push_back(fmt::format("changed scale by {}%", trimmed_decimals(parts.scale * 100, 2)));
+        std::string text =
+            fmt::format("{} {} at {}", quote(change.subject), what.empty() ? "changed" : join(what, ", "),
+                        describe(change.time.value_or(Time{})));
+        const std::string error = describe_distance(change.size.value_or(0), metres);
+        if (change.carried.empty()) return fmt::format("{} (error {})", text, error);
+        return fmt::format("{}, and carries {} (error {} at {})", text, counted(change.carried.size(), "descendant"),
+                           error, quote(change.worst_entity));
+    }
+
+    ClipDiff* diff_;
+    Poser before_;
+    Poser after_;
+    std::map<Time, Snapshot> snapshots_;
+};
+
+/// Whether, wherever both clips have the motion, `after` is `before` that much later.
+bool is_shifted(const Sampler& before, const Sampler& after, const ClipDiff& diff, Time shift) {
+    const Time from = std::max(-shift, Time{});
+    const Time to = std::min(diff.before->timing.duration, diff.after->timing.duration - shift);
+    if ((to - from) * 2 < diff.before->timing.duration || to <= from) return false;
+    const PoseComparer shifted(before, after, diff.pairs, shift);
+    std::vector<Time> times{std::clamp(diff.profile.worst.time, from, to)};
+    for (int i = 0; i < 4; ++i) times.push_back(from + scaled(to - from, 2 * i + 1, 8));
+    if (shifted.at(times).worst.distance > diff.tolerance) return false;
+
+    times = probe_times(smooth_stretches(*diff.before, *diff.before));
+    for (const Time time : probe_times(smooth_stretches(*diff.after, *diff.after))) times.push_back(time - shift);
+    std::erase_if(times, [&](Time time) { return time < from || time > to; });
+    // What stands still looks the same at any shift, so the shift has to explain a difference.
+    return shifted.at(times).worst.distance <= diff.tolerance &&
+           PoseComparer(before, after, diff.pairs).at(times).worst.distance > diff.tolerance;
+}
+
+std::optional<Finding> find_shift(const Sampler& before, const Sampler& after, const ClipDiff& diff) {
+    const Rate rate = diff.before->rate;
+    std::vector<Time> shifts;
+    for (std::int64_t frames = 1; frames <= furthest_shift; ++frames)
+        shifts.insert(shifts.end(), {frame_time(rate, frames), -frame_time(rate, frames)});
+    if (diff.after->timing.duration != diff.before->timing.duration)
+        shifts.push_back(diff.after->timing.duration - diff.before->timing.duration);
+    // Slow motion fits its neighbouring shifts too, so the closest fit wins.
+    std::optional<Time> best;
+    float best_error = 0;
+    for (const Time shift : shifts) {
+        if (!is_shifted(before, after, diff, shift)) continue;
+        const std::array worst{
+            std::clamp(diff.profile.worst.time, std::max(-shift, Time{}), diff.before->timing.duration)};
+        const float error = PoseComparer(before, after, diff.pairs, shift).at(worst).worst.distance;
+        if (best && error >= best_error) continue;
+        best = shift;
+        best_error = error;
+    }
+    if (!best) return {};
+    const double frames = best->seconds() * rate.hz();
+    return Finding{
+        checks::shift, diff.name,
+        fmt::format("the same motion, {} frame{} {} ({})", trimmed_decimals(std::abs(frames), 2),
+                    std::abs(frames) > 1.001 ? "s" : "", frames > 0 ? "later" : "earlier", describe(abs(*best))),
+        best, std::round(frames * 1e6) / 1e6};
+}
+
+}  // namespace
+
+void compare_poses(const Sampler& before, const Sampler& after, const DiffOptions& options, ClipDiff& diff) {
+    const PoseComparer comparer(before, after, diff.pairs);
+    const double noise = extent_of(before, diff.reach).noise;
+    diff.profile =
+        options.rate ? comparer.at(compared_frames(diff, *options.rate)) : comparer.everywhere(diff.tolerance, noise);
+    const PoseError& worst = diff.profile.worst;
+    if (worst.entity == no_entity || worst.distance == 0) return;
+    Blame blame(before, after, diff);
+    const Snapshot& snapshot = blame.at(worst.time);
+    diff.worst_parts = parts_between(decompose(snapshot.world_before[worst.entity]),
+                                     decompose(snapshot.world_after[diff.match[worst.entity]]));
+    if (worst.distance <= diff.tolerance) return;
+    diff.over_tolerance = ranges_over(diff.profile, diff.tolerance);
+    const auto shift = find_shift(before, after, diff);
+    if (shift) diff.changes.push_back(*shift);
+    const std::size_t first = diff.changes.size();
+    blame.add_changes();
+    if (shift) diff.changes.resize(first + 1);  // a shift moves every joint; the worst is enough
+}
+
+}  // namespace animstep

@@ -1,0 +1,224 @@
+#include <algorithm>
+#include <animstep/base/fail.hpp>
+#include <animstep/base/quantity.hpp>
+#include <animstep/base/text.hpp>
+#include <animstep/events/rules.hpp>
+#include <animstep/sequence/player.hpp>
+#include <animstep/sequence/timeline.hpp>
+#include <animstep/sequence/validate.hpp>
+#include <functional>
+
+namespace animstep {
+namespace {
+
+/// Deltas are whole nanoseconds, so wall times drift this little from the exact frame times.
+constexpr Time wall_rounding = nanoseconds(1000);
+
+std::string in_ms(Time time) { return trimmed_decimals(time.milliseconds(), 2) + " ms"; }
+
+/// A firing that answers to something due.
+struct Event {
+    std::string_view name;
+    std::size_t move = 0;
+    Due due;
+};
+
+class RuleJudge {
+public:
+    RuleJudge(const Script& script, std::span<const Signal> signals, std::span<const Firing> firings, bool wall_gaps,
+              Findings& findings)
+        : script_(&script), clip_(script.clip.get()), signals_(signals), wall_gaps_(wall_gaps), findings_(&findings) {
+        for (const Move& move : script.moves) {
+            if (move.op == Move::Op::seek || move.amount < Time{}) break;
+            played_.push_back((played_.empty() ? Time{} : played_.back()) + move.amount);
+        }
+        for (const Firing& firing : firings) {
+            if (firing.due && firing.move < played_.size()) events_.push_back({firing.name, firing.move, *firing.due});
+        }
+    }
+
+    void judge(const Rule& rule) {
+        rule_ = &rule;
+        names_.clear();
+        for (const std::string& name : rule.events) names_.push_back(signal_name(*clip_, name));
+        if (rule.kind == RuleKind::seen) names_ = {rule.events[0] + ".begin", rule.events[0] + ".end"};
+        if (rule.kind == RuleKind::count || rule.kind == RuleKind::order) return judge_passes();
+        if (rule.kind == RuleKind::apart || rule.kind == RuleKind::seen) return judge_gaps();
+        for (const Event& event : events_) {
+            if (event.name == names_[0]) rule.kind == RuleKind::late ? judge_late(event) : judge_during(event);
+        }
+    }
+
+private:
+    [[nodiscard]] Check check() const {
+        constexpr std::array by_kind{checks::count_rule, checks::order_rule,  checks::apart_rule, checks::late_rule,
+                                     checks::seen_rule,  checks::during_rule, checks::during_rule};
+        return by_kind[static_cast<std::size_t>(rule_->kind)];
+    }
+
+    void report(std::optional<Time> due, std::size_t move, const std::string& problem) {
+        findings_->add({check(),
+                        rule_->events[0],
+                        fmt::format("{}, in {}", problem, describe_frame(*script_, move)),
+                        due,
+                        {},
+                        rule_->where,
+                        script_->moves[move].frame});
+    }
+
+    /// A pass runs from 0 to the duration, forwards. Only those that playback finished are judged.
+    void judge_passes() {
+        const Timing& timing = clip_->timing;
+        std::map<std::int64_t, std::vector<const Event*>> by_lap;
+        for (const Event& event : events_) {
+            if (!event.due.returning && std::ranges::find(names_, event.name) != names_.end())
+                by_lap[event.due.lap].push_back(&event);
+        }
+        const std::int64_t laps =
+            timing.loop == Loop::once ? 1 : timing.laps.value_or(std::numeric_limits<std::int64_t>::max());
+        for (std::int64_t lap = 0; lap < laps && findings_->has_room(check(), rule_->events[0]); ++lap) {
+            // Clear of the end, because an event exactly there may fire a frame later.
+            const auto finished =
+                std::ranges::upper_bound(played_, lap_length(timing) * lap + timing.duration + milliseconds(1) / 2);
+            if (finished == played_.end() &&
+                (timing.loop != Loop::once || played_.empty() || played_.back() < timing.duration))
+                return;
+            const auto move = std::min(static_cast<std::size_t>(finished - played_.begin()), played_.size() - 1);
+            rule_->kind == RuleKind::count ? judge_count(by_lap[lap], move) : judge_order(by_lap[lap], move);
+            if (by_lap.rbegin()->first == lap && by_lap[lap].empty()) return;  // the laps after this are just as empty
+        }
+    }
+
+    void judge_count(const std::vector<const Event*>& pass, std::size_t last_move) {
+        const std::int64_t count = std::ssize(pass);
+        if (count >= rule_->least.value_or(0) && count <= rule_->most.value_or(count)) return;
+        const bool too_few = count < rule_->least.value_or(0);
+        const std::string wanted = fmt::format("{}{}",
+                                               rule_->least == rule_->most ? ""
+                                               : too_few                   ? "at least "
+                                                                           : "at most ",
+                                               (too_few ? rule_->least : rule_->most).value_or(0));
+        report(pass.empty() ? std::nullopt : std::optional(pass.back()->due.position),
+               pass.empty() ? last_move : pass.back()->move,
+               fmt::format("{} fired {} in one pass, where the rule says {}", quote(names_[0]),
+                           counted(pass.size(), "time"), wanted));
+    }
+
+    /// The list must be found in the pass in that order, and no event may first fire before its turn.
+    void judge_order(const std::vector<const Event*>& pass, std::size_t last_move) {
+        auto next = names_.begin();
+        for (const Event* event : pass) {
+            if (next == names_.end()) return;
+            if (event->name == *next) {
+                ++next;
+            } else if (std::find(names_.begin(), next, event->name) == next) {
+                return report(event->due.position, event->move,
+                              fmt::format("{}, due at {}, fired before {}", quote(event->name),
+                                          describe(event->due.position), quote(*next)));
+            }
+        }
+        if (next != names_.end())
+            report({}, last_move, fmt::format("the pass ended before {} fired in its turn", quote(*next)));
+    }
+
+    /// Each firing is held against the other event's latest: either way round for `apart`, begin then end for `seen`.
+    void judge_gaps() {
+        std::array<const Event*, 2> latest{};
+        for (const Event& event : events_) {
+            const bool first = event.name == names_[0];
+            const bool second = event.name == names_[1];
+            const bool one_range = rule_->kind == RuleKind::seen || names_[1].ends_with(".end");
+            if (second && latest[0] != nullptr) judge_gap(*latest[0], event);
+            if (first && !second && !one_range && latest[1] != nullptr) judge_gap(*latest[1], event);
+            if (first) latest[0] = &event;
+            if (second) latest[1] = &event;
+        }
+    }
+
+    void judge_gap(const Event& earlier, const Event& later) {
+        const Move& from = script_->moves[earlier.move];
+        const Move& to = script_->moves[later.move];
+        const std::string both =
+            fmt::format("{} (due at {}) and {} (due at {})", quote(earlier.name), describe(earlier.due.position),
+                        quote(later.name), describe(later.due.position));
+        if (rule_->by == Gap::time) {
+            const Time in_clip = later.due.position - earlier.due.position;
+            const Time gap = wall_gaps_ && in_clip >= rule_->time ? to.wall - from.wall : in_clip;
+            if (gap + wall_rounding >= rule_->time) return;
+            return report(
+                later.due.position, later.move,
+                fmt::format("{} fired {} apart, where the rule says {}", both, in_ms(gap), in_ms(rule_->time)));
+        }
+        const char* unit = rule_->by == Gap::step ? "step" : "frame";
+        if (rule_->by == Gap::step ? earlier.move != later.move : from.frame != to.frame) return;
+        report(later.due.position, later.move,
+               rule_->kind == RuleKind::seen
+                   ? fmt::format("no {0} saw {1} open: {2} fired in one {0}", unit, quote(rule_->events[0]), both)
+                   : fmt::format("{} fired in the same {}", both, unit));
+    }
+
+    void judge_late(const Event& event) {
+        const Time late = script_->moves[event.move].wall - event.due.position;
+        if (late <= rule_->time + wall_rounding) return;
+        report(event.due.position, event.move,
+               fmt::format("{}, due at {}, fired {} late, where the rule allows {}", quote(event.name),
+                           describe(event.due.position), in_ms(late), in_ms(rule_->time)));
+    }
+
+    /// A handler sees the scene as it is when the event fires, which can be a frame after it was due.
+    void judge_during(const Event& event) {
+        if (!poser_) poser_.emplace(*clip_);
+        const auto holds = [&](Time time) {
+            const Pose& pose = poser_->at(time);
+            return rule_->kind == RuleKind::while_camera ? pose.camera == rule_->entity : is_shown(pose, rule_->entity);
+        };
+        const Time into_lap = event.due.position - lap_length(clip_->timing) * event.due.lap;
+        const bool when_due = holds(event.due.returning ? lap_length(clip_->timing) - into_lap : into_lap);
+        if (when_due && holds(clip_time(clip_->timing, played_[event.move]))) return judge_rest_of_range(event, holds);
+        report(event.due.position, event.move,
+               fmt::format("{}, due at {}, fired {} {} was {}", quote(event.name), describe(event.due.position),
+                           when_due ? "just after" : "while", quote(clip_->entities[rule_->entity].id),
+                           rule_->kind == RuleKind::while_visible ? "hidden"
+                           : when_due                             ? "cut away from"
+                                                                  : "not the live camera"));
+    }
+
+    /// A rule that names a whole range, and not one of its ends, holds for as long as that is open.
+    void judge_rest_of_range(const Event& event, const std::function<bool(Time)>& holds) {
+        if (event.name == rule_->events[0]) return;
+        const Signal& begin = signals_[event.due.signal];
+        for (const Track& track : clip_->tracks) {
+            if (is_blended(track.kind) || is_signal(track.kind)) continue;
+            for (const Time time : track.times) {
+                if (time <= begin.time || time >= signals_[begin.partner].time || holds(time)) continue;
+                return report(
+                    event.due.position, event.move,
+                    fmt::format("{} is {} at {}, inside {}, which opened", quote(clip_->entities[rule_->entity].id),
+                                rule_->kind == RuleKind::while_visible ? "hidden" : "cut away from", describe(time),
+                                quote(rule_->events[0])));
+            }
+        }
+    }
+
+    const Script* script_;
+    const Sequence* clip_;
+    std::span<const Signal> signals_;
+    bool wall_gaps_;
+    Findings* findings_;
+    std::vector<Time> played_;  // after each move
+    std::vector<Event> events_;
+    std::optional<Poser> poser_;
+    const Rule* rule_ = nullptr;
+    std::vector<std::string> names_;
+};
+
+}  // namespace
+
+void judge_rules(const Script& script, std::span<const Signal> signals, std::span<const Firing> firings, bool wall_gaps,
+                 Findings& findings) {
+    if (script.clip->rules.empty()) return;
+    RuleJudge judge(script, signals, firings, wall_gaps, findings);
+    for (const Rule& rule : script.clip->rules) judge.judge(rule);
+}
+
+}  // namespace animstep

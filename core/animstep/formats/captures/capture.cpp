@@ -1,0 +1,162 @@
+#include <algorithm>
+#include <animstep/base/quantity.hpp>
+#include <animstep/base/text.hpp>
+#include <animstep/formats/captures/readers.hpp>
+#include <animstep/timestep/traces/generators.hpp>
+#include <animstep/timestep/traces/trace_stats.hpp>
+#include <charconv>
+#include <tuple>
+
+namespace animstep {
+namespace {
+
+/// A table's header comes this early; only a gfxinfo report has more before its data.
+constexpr std::uint32_t longest_preamble = 100'000;
+
+std::string_view first_line(std::string_view text) { return trim(text.substr(0, text.find('\n'))); }
+
+bool is_one_number(std::string_view line) {
+    while (line.ends_with(';') || line.ends_with(',') || line.ends_with('"')) line.remove_suffix(1);
+    if (line.starts_with('"')) line.remove_prefix(1);
+    const Time unit = nanoseconds(1);
+    return try_decimal_time(line, unit) || try_decimal_time(line, unit, ',') || same_word(line, "nan") ||
+           same_word(line, "inf");
+}
+
+/// One integer, then rows of three.
+bool is_surfaceflinger(std::string_view text) {
+    const std::string_view second = first_line(trim(text.substr(std::min(text.size(), text.find('\n')))));
+    const auto gaps = std::ranges::count_if(second, is_space);
+    return try_integer(first_line(text)) && gaps >= 2 &&
+           second.find_first_not_of("0123456789 \t") == std::string_view::npos;
+}
+
+bool read_if_header(Lines& lines, std::string_view line, bool has_preamble, Capture& capture) {
+    for (const char separator : {',', ';', '\t', '|'}) {
+        const Header header(line, separator);
+        if (is_presentmon(header)) read_presentmon(lines, header, has_preamble, capture);
+        if (is_presentmon(header) || read_frame_table(lines, header, capture)) return true;
+    }
+    return false;
+}
+
+void read_any(Lines& lines, std::optional<Time> unit, Capture& capture) {
+    if (trim(lines.peek()).starts_with('{')) return read_capframex_json(lines.rest(), capture);
+    bool has_preamble = false;
+    std::string title;
+    std::string window;
+    std::size_t rows_of_data = 0;
+    while (lines.where().line < longest_preamble) {
+        if (is_one_number(first_line(lines.peek()))) {
+            if (is_surfaceflinger(lines.peek())) return read_surfaceflinger(lines, capture);
+            if (contains(lower(title), "fps") && !unit)
+                fail_at(lines.where(),
+                        "this column holds rates, not frame times; export frame times, under the header dt_ms");
+            if (rows_of_data > 0) break;
+            if (contains(title, ",") && contains(first_line(lines.peek()), ","))
+                fail_at(
+                    lines.where(),
+                    "this could be two columns or a title over decimal commas; name the column of frame times dt_ms");
+            if (!title.empty())
+                warn(capture.warnings, lines.where(),
+                     "{} is not a header that animstep knows, so it is taken for a title", quote(title));
+            return read_bare_column(lines, unit, capture);
+        }
+        const auto line = lines.next();
+        if (!line) break;
+        const std::string_view text = trim(*line);
+        if (text == gfxinfo_marker) return read_gfxinfo(lines, window, capture);
+        if (read_if_header(lines, *line, has_preamble, capture)) return;
+        has_preamble = has_preamble || text.starts_with("//") || text.starts_with("\"//");
+        window = gfxinfo_window(text).value_or(window);
+        if (!text.empty() && !is_comment(text)) title = text;
+        rows_of_data += !text.empty() && text.find_first_not_of("0123456789.,;+- \t") == std::string_view::npos ? 1 : 0;
+    }
+    if (title.empty()) fail_at({capture.file}, "the file is empty");
+    fail_at({capture.file},
+            "found no frame times. This reads PresentMon, OCAT, CapFrameX, FrameView, MangoHud, Fraps, Unreal CSV, "
+            "gfxinfo and "
+            "SurfaceFlinger captures (not their summaries), or a column under the header dt_ms, dt_us, dt_ns or dt_s");
+}
+
+Capture read_capture(Lines lines, std::optional<Time> unit) {
+    Capture capture{.file = lines.file()};
+    located({capture.file}, [&] {
+        read_any(lines, unit, capture);
+        for (const Stream& stream : capture.streams)
+            std::ignore = total_time(stream.trace.deltas) + total_time(stream.trace.cpu_deltas);
+    });
+    std::erase_if(capture.streams, [](const Stream& stream) { return stream.trace.deltas.empty(); });
+    if (capture.streams.empty()) fail_at({capture.file}, "the file has no frames");
+    std::ranges::stable_sort(capture.streams, std::greater<>(),
+                             [](const Stream& stream) { return stream.trace.deltas.size(); });
+    return capture;
+}
+
+bool fits(const Stream& stream, const StreamChoice& choice) {
+    const bool named = !choice.process || same_word(stream.process, *choice.process) ||
+                       same_word(stream.process, *choice.process + ".exe");
+    return named && (!choice.pid || stream.pid == choice.pid) &&
+           (!choice.swap_chain || stream.swap_chain == choice.swap_chain);
+}
+
+}  // namespace
+
+Capture load_capture(const std::string& source, std::optional<Time> unit) {
+    if (!source.starts_with("gen:")) return read_capture(Lines(source, limits::trace_bytes), unit);
+    Capture capture{.file = source, .format = "generator"};
+    capture.streams.emplace_back().trace = located({source}, [&] { return generate_trace(source.substr(4)); });
+    return capture;
+}
+
+Capture parse_capture(std::string bytes, const std::string& file, std::optional<Time> unit) {
+    return read_capture(Lines(std::move(bytes), file), unit);
+}
+
+Stream& choose_stream(Capture& capture, const StreamChoice& choice) {
+    for (const bool allow_desktop : {false, true}) {
+        for (Stream& stream : capture.streams) {
+            if (!fits(stream, choice) || (!allow_desktop && same_word(stream.process, "dwm.exe"))) continue;
+            if (capture.streams.size() > 1) {
+                note(capture.warnings, {capture.file},
+                     "using {}, one of {} streams; choose with --process, --pid or --swap-chain", describe(stream),
+                     capture.streams.size());
+            }
+            return stream;
+        }
+    }
+    std::string list;
+    for (const Stream& stream : capture.streams)
+        list += fmt::format("\n  {}: {}", describe(stream), counted(stream.trace.deltas.size(), "frame"));
+    fail_at({capture.file}, "no stream fits that choice; the capture has:{}", list);
+}
+
+Trace take_trace(Capture& capture, const StreamChoice& choice) {
+    if (capture.sampled) fail_at({capture.file}, "{}", sampled_advice);
+    return std::move(choose_stream(capture, choice).trace);
+}
+
+std::string describe(const Stream& stream) {
+    std::vector<std::string> details;
+    if (stream.pid) details.push_back(fmt::format("pid {}", *stream.pid));
+    if (stream.swap_chain) details.push_back(fmt::format("swap chain 0x{:X}", *stream.swap_chain));
+    return (stream.process.empty() ? "unnamed" : printable(stream.process)) +
+           (details.empty() ? "" : " (" + join(details, ", ") + ")");
+}
+
+std::optional<std::uint64_t> try_address(std::string_view text) {
+    const bool hex = text.starts_with("0x") || text.starts_with("0X");
+    text.remove_prefix(hex ? 2 : 0);
+    std::uint64_t value = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value, hex ? 16 : 10);
+    return error == std::errc{} && end == text.data() + text.size() ? std::optional(value) : std::nullopt;
+}
+
+double median(std::vector<double> values) {
+    if (values.empty()) return 0;
+    const auto middle = values.begin() + std::ssize(values) / 2;
+    std::nth_element(values.begin(), middle, values.end());
+    return *middle;
+}
+
+}  // namespace animstep

@@ -1,0 +1,166 @@
+#include <algorithm>
+#include <animstep/base/quantity.hpp>
+#include <animstep/base/text.hpp>
+#include <animstep/formats/captures/readers.hpp>
+#include <animstep/timestep/traces/trace_stats.hpp>
+
+// Captures with one stream and one column that matters.
+namespace animstep {
+namespace {
+
+constexpr std::array<std::string_view, 4> unit_names{"ns", "us", "ms", "s"};
+
+Time unit_named(std::string_view name) { return try_time_unit(name).value_or(Time{}); }
+
+void warn_of_missing(std::size_t rows, Capture& capture) {
+    if (rows > 0) warn(capture.warnings, {capture.file}, "left out {} with no frame time", counted(rows, "row"));
+}
+
+void read_column(Table& table, std::size_t column, Time unit, Capture& capture) {
+    std::vector<Time>& deltas = capture.streams.emplace_back().trace.deltas;
+    const bool unreal = capture.format == "unreal-csv";
+    std::size_t missing = 0;
+    // Unreal closes with a line of metadata, which can have a number under FrameTime.
+    while (table.next_row() && !(unreal && contains(table.line(), "[HasHeaderRowAtEnd]"))) {
+        const auto delta = table.length(column, unit);
+        if (delta) deltas.push_back(*delta);
+        missing += delta ? 0 : 1;
+        table.take_plain_lengths(unit, deltas);
+    }
+    warn_of_missing(missing, capture);
+}
+
+void read_fraps(Table& table, std::size_t column, Capture& capture) {
+    std::vector<Time>& deltas = capture.streams.emplace_back().trace.deltas;
+    std::optional<Time> previous;
+    while (table.next_row()) {
+        const auto time = table.length(column, milliseconds(1));
+        if (!time) table.fail_in(column, "is missing, and each row needs its running time");
+        if (previous && *time < *previous) {
+            table.fail_in(column,
+                          "is less than the row before, but Fraps writes a running time; if these are frame times, "
+                          "name the column dt_ms");
+        }
+        if (previous) deltas.push_back(*time - *previous);
+        previous = time;
+    }
+}
+
+void read_mangohud(Table& table, std::size_t column, Capture& capture) {
+    const auto fps = table.header().find({"fps"});
+    const auto elapsed = table.header().find({"elapsed"});
+    std::vector<Time>& deltas = capture.streams.emplace_back().trace.deltas;
+    std::vector<double> products;
+    std::optional<double> first;
+    double last = 0;
+    std::size_t missing = 0;
+    for (bool first_row = true; table.next_row(); first_row = false) {
+        if (first_row && table.number(column).value_or(0) > 1e7) {
+            warn(capture.warnings, {capture.file},
+                 "the first row had no frame before it to measure from, so it is left out");
+            continue;
+        }
+        const auto delta = table.length(column, milliseconds(1));
+        missing += delta ? 0 : 1;
+        if (!delta) continue;
+        deltas.push_back(*delta);
+        if (products.size() < 1000) products.push_back(table.number(fps).value_or(0) * delta->milliseconds());
+        last = table.number(elapsed).value_or(last);
+        if (!first) first = last;
+    }
+    warn_of_missing(missing, capture);
+    // Before 0.6.9 the same header meant microseconds.
+    if (median(products) > 30'000) {
+        for (Time& delta : deltas) delta = scaled(delta, 1, 1000);
+    }
+    if (deltas.size() < 3 || last <= first.value_or(last)) return;
+    const double covered = total_time(std::span(deltas).subspan(1)).seconds() / ((last - first.value_or(0)) * 1e-9);
+    capture.sampled = covered < 0.9 || covered > 1.1;
+}
+
+/// Frames take from 0.2 ms to 1 s. That range is wider than the step between units, so some columns fit two.
+Time infer_unit(const Lines& lines, Diagnostics& warnings) {
+    std::vector<double> values;
+    for (const std::string_view line : split(lines.peek().substr(0, 20'000), '\n')) {
+        std::string digits(trim(line));
+        std::erase_if(digits, [](char c) { return c == '"' || c == ';'; });
+        std::ranges::replace(digits, ',', '.');
+        if (const auto value = try_number(digits); value && *value > 0) values.push_back(*value);
+    }
+    // Running times rise at every row, and start within a frame or two of 0.
+    const bool rises = values.size() >= 5 && std::ranges::adjacent_find(values, std::greater_equal<>()) == values.end();
+    if (rises && values[0] < 2 * (values.back() - values[0]) / static_cast<double>(values.size() - 1)) {
+        fail_at({lines.file()},
+                "the column has no header and looks like running times; subtract each row from the next, or if these "
+                "are frame times add a header such as dt_ms");
+    }
+    const double typical = median(values);
+    std::vector<std::string> plausible;
+    for (const std::string_view name : unit_names) {
+        const double length = typical * unit_named(name).seconds();
+        if (length >= 0.0002 && length <= 1) plausible.emplace_back(name);
+    }
+    if (plausible.size() != 1) {
+        fail_at({lines.file()},
+                "the column has no header, and a typical value of {:g} {}; pass --unit, or add a header such as dt_ms",
+                typical, plausible.empty() ? "fits no unit" : "could be in " + join(plausible, " or "));
+    }
+    note(warnings, {lines.file()},
+         "the column has no header; reading it as {}, which makes a typical frame {:.4g} ms (--unit overrides this)",
+         plausible[0], typical * unit_named(plausible[0]).milliseconds());
+    return unit_named(plausible[0]);
+}
+
+}  // namespace
+
+bool read_frame_table(Lines& lines, const Header& header, Capture& capture) {
+    for (const std::string_view name : unit_names) {
+        const auto column =
+            header.find({fmt::format("dt_{}", name), fmt::format("dt {}", name), fmt::format("dt ({})", name)});
+        if (!column) continue;
+        capture.format = "column";
+        Table table(lines, header, *column, capture.warnings);
+        read_column(table, *column, unit_named(name), capture);
+        return true;
+    }
+    if (const auto running = header.find({"time (ms)"}); running && header.has("frame")) {
+        capture.format = "fraps";
+        Table table(lines, header, *running, capture.warnings);
+        read_fraps(table, *running, capture);
+        return true;
+    }
+    const auto column = header.find({"frametime"});
+    if (!column && header.has("fps") && header.has("cpu_load"))
+        fail_at(lines.where(), "this MangoHud log has no frametime column; record with MangoHud 0.6 or later");
+    if (!column || header.names.size() == 1) return false;
+    const bool mangohud = header.has("fps") && (header.names[0] == "fps" || header.has("elapsed"));
+    const auto from_unreal = [](const std::string& name) {
+        return name == "events" || name.ends_with("threadtime") || contains(name, "/");
+    };
+    if (!mangohud && std::ranges::none_of(header.names, from_unreal)) {
+        fail_at(lines.where(), "the unit of the FrameTime column is unknown; name it dt_ms, dt_us, dt_ns or dt_s");
+    }
+    capture.format = mangohud ? "mangohud" : "unreal-csv";
+    Table table(lines, header, *column, capture.warnings, !mangohud);
+    mangohud ? read_mangohud(table, *column, capture) : read_column(table, *column, milliseconds(1), capture);
+    return true;
+}
+
+void read_bare_column(Lines& lines, std::optional<Time> unit, Capture& capture) {
+    capture.format = "column";
+    // "1,16" then "2,17" is more likely a frame's number and its time than two decimals.
+    const std::vector<std::string_view> rows = split(lines.peek().substr(0, 200), '\n');
+    const auto leading = [&](std::size_t row) {
+        return contains(rows[row], ",") ? try_integer(split(rows[row], ',')[0]) : std::nullopt;
+    };
+    if (rows.size() > 3 && leading(0).value_or(2) <= 1 && leading(1) == leading(0).value_or(0) + 1 &&
+        leading(2) == leading(0).value_or(0) + 2) {
+        fail_at({lines.file(), lines.where().line + 1},
+                "this could be two columns or decimal commas; add a header such as frame,dt_ms");
+    }
+    const Time each = unit ? *unit : infer_unit(lines, capture.warnings);
+    Table table(lines, Header("frame time", ';'), 0, capture.warnings);
+    read_column(table, 0, each, capture);
+}
+
+}  // namespace animstep

@@ -1,0 +1,243 @@
+#include <animstep/base/text.hpp>
+#include <animstep/formats/gltf/accessor.hpp>
+#include <animstep/formats/gltf/draft.hpp>
+#include <animstep/io/encoding.hpp>
+#include <nlohmann/json.hpp>
+#include <utility>
+
+namespace animstep {
+namespace {
+
+using KeyTest = bool (*)(std::string_view key);
+
+/// Adds each number that lies under a key that `wanted` accepts, at any depth, but not under the key `skipped`.
+void collect_indices(const GltfJson& json, KeyTest wanted, std::set<std::size_t>& found,
+                     std::string_view skipped = "extras", bool inside = false) {
+    if (inside && json.is_number_unsigned()) found.insert(json.get<std::size_t>());
+    if (!json.is_structured()) return;
+    for (const auto& item : json.items()) {
+        if (item.key() != skipped) collect_indices(item.value(), wanted, found, skipped, inside || wanted(item.key()));
+    }
+}
+
+bool names_animation_accessor(std::string_view key) { return key == "input" || key == "output"; }
+bool names_mesh_accessor(std::string_view key) {
+    return key == "attributes" || key == "indices" || key == "targets" || key == "inverseBindMatrices";
+}
+bool names_view(std::string_view key) { return key == "bufferView"; }
+
+void set_listed(GltfJson& root, const char* list, std::string_view name, bool listed) {
+    GltfJson names = GltfJson::array();
+    for (const GltfJson& each : root.value(list, names)) {
+        if (each != name) names.push_back(each);
+    }
+    if (listed) names.push_back(name);
+    root[list] = names;
+}
+
+void append_little_endian(std::string& bytes, std::size_t value) {
+    for (int shift = 0; shift < 32; shift += 8) bytes += static_cast<char>(value >> shift);
+}
+
+}  // namespace
+
+GltfDraft::GltfDraft(GltfFile* origin, Diagnostics& warnings)
+    : root_(std::make_unique<GltfJson>(GltfJson::parse(
+          origin != nullptr ? origin->json() : R"({"asset": {"version": "2.0", "generator": "animstep"}})"))),
+      old_animations_(std::make_unique<GltfJson>(root_->value("animations", GltfJson::array()))) {
+    root()["animations"] = GltfJson::array();
+    if (origin == nullptr) return;
+    drop_animation_data(*origin);
+    embed_images(*origin, warnings);
+}
+
+GltfDraft::~GltfDraft() = default;
+
+GltfJson GltfDraft::animation_shell(std::size_t index) const {
+    GltfJson shell = GltfJson::object();
+    for (const char* key : {"extensions", "extras"}) {
+        if (index < old_animations_->size() && old_animations_->at(index).contains(key))
+            shell[key] = old_animations_->at(index)[key];
+    }
+    return shell;
+}
+
+void GltfDraft::drop_animation_data(GltfFile& origin) {
+    const std::size_t accessors = origin.list("accessors").size();
+    collect_indices(*old_animations_, names_animation_accessor, free_accessors_);
+    std::set<std::size_t> needed;
+    for (const char* list : {"meshes", "skins", "nodes"}) {
+        // Draco's `attributes` number its own streams, not accessors.
+        if (root().contains(list))
+            collect_indices(root()[list], names_mesh_accessor, needed, "KHR_draco_mesh_compression");
+    }
+    std::erase_if(free_accessors_, [&](std::size_t index) { return index >= accessors || needed.contains(index); });
+
+    std::set<std::size_t> animation_views;
+    std::map<std::size_t, std::vector<std::size_t>> plain_users;
+    for (std::size_t index = 0; index < accessors; ++index) {
+        GltfJson& accessor = root()["accessors"][index];
+        if (free_accessors_.contains(index)) {
+            collect_indices(std::exchange(accessor, nullptr), names_view, animation_views);
+        } else if (const auto view = origin.list("accessors")[index].find("bufferView")) {
+            plain_users[origin.index(*view, "bufferViews")].push_back(index);
+        }
+    }
+    std::set<std::size_t> other_views;  // used by images, sparse data and extensions
+    collect_indices(root(), names_view, other_views, "accessors");
+    for (const GltfJson& accessor : root()["accessors"]) {
+        if (accessor.contains("sparse")) collect_indices(accessor["sparse"], names_view, other_views);
+    }
+    for (std::size_t index = 0; index < origin.list("bufferViews").size(); ++index) {
+        const Node view = origin.list("bufferViews")[index];
+        const bool must_stay_whole = !animation_views.contains(index) || other_views.contains(index);
+        if (!must_stay_whole && !plain_users.contains(index)) {
+            free_views_.insert(index);
+        } else if (must_stay_whole || view.find("byteStride") || meshopt_extension(view)) {
+            copy_view(origin, index);
+        } else {
+            copy_used_ranges(origin, index, plain_users[index]);
+        }
+    }
+}
+
+void GltfDraft::copy_view(GltfFile& origin, std::size_t index) {
+    const Node source = origin.list("bufferViews")[index];
+    GltfJson& view = root()["bufferViews"][index];
+    for (const std::string_view name : meshopt_extensions) {
+        const auto compressed = extension(source, name);
+        if (!compressed) continue;
+        view["extensions"][std::string(name)].update(
+            {{"buffer", 0}, {"byteOffset", append(origin.stored_bytes(*compressed))}});
+        view.update({{"buffer", 1}, {"byteOffset", fallback_bytes_}});
+        fallback_bytes_ += (size_field(source, "byteLength") + 3) / 4 * 4;
+        compression_ = name;
+        return;
+    }
+    view.update({{"buffer", 0}, {"byteOffset", append(origin.stored_bytes(source))}});
+}
+
+/// For a view that the old animation shared with other accessors.
+void GltfDraft::copy_used_ranges(GltfFile& origin, std::size_t index, const std::vector<std::size_t>& accessors) {
+    const std::string_view bytes = origin.stored_bytes(origin.list("bufferViews")[index]);
+    const std::size_t start = append({});
+    for (const std::size_t each : accessors) {
+        const Node accessor = origin.list("accessors")[each];
+        const std::size_t offset = size_field(accessor, "byteOffset");
+        const std::size_t length = size_field(accessor, "count") * element_bytes(accessor);
+        if (offset + length > bytes.size()) accessor.fail("the data runs past the end of its buffer view");
+        origin.spend(accessor, length / 4);
+        root()["accessors"][each]["byteOffset"] = append(bytes.substr(offset, length)) - start;
+    }
+    root()["bufferViews"][index].update({{"buffer", 0}, {"byteOffset", start}, {"byteLength", bytes_.size() - start}});
+}
+
+/// The result may go to another folder, where a relative URI would point at nothing.
+void GltfDraft::embed_images(GltfFile& origin, Diagnostics& warnings) {
+    constexpr std::array<Named<std::string_view>, 4> signatures{
+        {{"\x89PNG", "image/png"}, {"\xFF\xD8\xFF", "image/jpeg"}, {"RIFF", "image/webp"}, {"\xABKTX", "image/ktx2"}}};
+    for (std::size_t index = 0; index < origin.list("images").size(); ++index) {
+        const auto uri = origin.list("images")[index].find("uri");
+        if (!uri) continue;
+        try {
+            const std::string bytes = origin.fetch(*uri);
+            for (const auto& [signature, type] : signatures) {
+                if (!bytes.starts_with(signature)) continue;
+                const std::size_t view = add_view(bytes);
+                root()["images"][index].erase("uri");
+                root()["images"][index].update({{"bufferView", view}, {"mimeType", type}});
+            }
+        } catch (const Error& error) {
+            warn(warnings, error.where(), "{}; the image's URI is kept as it is", error.message());
+        }
+    }
+}
+
+std::size_t GltfDraft::append(std::string_view bytes) {
+    const std::size_t offset = (bytes_.size() + 7) / 8 * 8;
+    bytes_.resize(offset);
+    bytes_ += bytes;
+    return offset;
+}
+
+std::size_t GltfDraft::place(const char* list, std::set<std::size_t>& free_slots, GltfJson item) {
+    const std::size_t index = free_slots.empty() ? root()[list].size() : free_slots.extract(free_slots.begin()).value();
+    root()[list][index] = std::move(item);
+    return index;
+}
+
+std::size_t GltfDraft::add_view(std::string_view bytes) {
+    return place("bufferViews", free_views_,
+                 {{"buffer", 0}, {"byteOffset", append(bytes)}, {"byteLength", bytes.size()}});
+}
+
+std::size_t GltfDraft::add_accessor(std::span<const float> values, std::size_t components, bool key_times) {
+    GltfJson accessor{{"bufferView", add_view({reinterpret_cast<const char*>(values.data()), values.size_bytes()})},
+                      {"componentType", gltf_float},
+                      {"count", values.size() / components},
+                      {"type", components == 1 ? "SCALAR" : fmt::format("VEC{}", components)}};
+    if (key_times) {
+        accessor["min"] = GltfJson::array({values.front()});
+        accessor["max"] = GltfJson::array({values.back()});
+    }
+    return place("accessors", free_accessors_, std::move(accessor));
+}
+
+/// Free slots at the end go. One further in can't, so it gets the smallest valid thing.
+void GltfDraft::fill_free_slots() {
+    const auto trim_end = [&](const char* list, std::set<std::size_t>& slots) {
+        while (slots.erase(root()[list].size() - 1) != 0) root()[list].erase(root()[list].size() - 1);
+    };
+    trim_end("accessors", free_accessors_);
+    trim_end("bufferViews", free_views_);
+    for (const std::size_t slot : free_accessors_)
+        root()["accessors"][slot] = {{"componentType", gltf_float}, {"count", 1}, {"type", "SCALAR"}};
+    for (const std::size_t slot : free_views_) root()["bufferViews"][slot] = {{"buffer", 0}, {"byteLength", 1}};
+}
+
+void GltfDraft::declare_buffers(bool binary) {
+    GltfJson first = root()["buffers"].empty() ? GltfJson::object() : root()["buffers"][0];
+    first.erase("uri");
+    first["byteLength"] = bytes_.size();
+    if (!binary) first["uri"] = "data:application/octet-stream;base64," + encode_base64(bytes_);
+    root()["buffers"] = bytes_.empty() ? GltfJson::array() : GltfJson::array({first});
+    if (!compression_.empty()) {
+        GltfJson fallback{{"byteLength", fallback_bytes_}};
+        fallback["extensions"][std::string(compression_)]["fallback"] = true;
+        root()["buffers"].push_back(fallback);
+    }
+    for (const char* list : {"extensionsUsed", "extensionsRequired"}) {
+        for (const std::string_view name : meshopt_extensions) set_listed(root(), list, name, name == compression_);
+        set_listed(root(), list, "KHR_animation_pointer", false);
+    }
+}
+
+std::string GltfDraft::finish(bool binary) {
+    fill_free_slots();
+    bytes_.resize((bytes_.size() + 3) / 4 * 4);
+    declare_buffers(binary);
+    // glTF forbids empty arrays.
+    for (const char* list :
+         {"accessors", "bufferViews", "buffers", "animations", "nodes", "extensionsUsed", "extensionsRequired"}) {
+        if (root()[list].empty()) root().erase(list);
+    }
+    if (!binary) return root().dump(2) + "\n";
+
+    std::string json = root().dump();
+    json.resize((json.size() + 3) / 4 * 4, ' ');
+    const std::size_t size = 20 + json.size() + (bytes_.empty() ? 0 : 8 + bytes_.size());
+    if (size > limits::file_bytes)
+        fail("the result would be larger than the limit of {} MiB", limits::file_bytes >> 20);
+    std::string head = "glTF";
+    append_little_endian(head, 2);
+    append_little_endian(head, size);
+    append_little_endian(head, json.size());
+    head.append("JSON").append(json);
+    if (!bytes_.empty()) {
+        append_little_endian(head, bytes_.size());
+        head.append("BIN\0", 4);
+    }
+    return std::move(bytes_.insert(0, head));
+}
+
+}  // namespace animstep

@@ -1,0 +1,53 @@
+// A glTF that is being written, and the parts that pass through from another.
+#pragma once
+
+#include <animstep/formats/gltf/file.hpp>
+#include <nlohmann/json_fwd.hpp>
+#include <set>
+
+namespace animstep {
+
+using GltfJson = nlohmann::ordered_json;
+
+/// A glTF file being put together: an earlier file less its animation data, or else an empty one.
+/// Accessors and buffer views that stay keep their indices, because an unknown extension may refer to them.
+class GltfDraft {
+public:
+    GltfDraft(GltfFile* origin, Diagnostics& warnings);
+    ~GltfDraft();
+
+    [[nodiscard]] GltfJson& root() { return *root_; }
+
+    /// The earlier file's animation of that index, without channels and samplers; an empty object if there is none.
+    [[nodiscard]] GltfJson animation_shell(std::size_t index) const;
+
+    /// Returns the new accessor's index. Key times get the bounds that glTF asks for.
+    std::size_t add_accessor(std::span<const float> values, std::size_t components, bool key_times);
+
+    /// Makes room for this much more data, so that adding it copies nothing twice.
+    void reserve(std::size_t bytes) { bytes_.reserve(bytes_.size() + bytes); }
+
+    /// One self-contained file: GLB, or JSON with its buffer in a data URI.
+    [[nodiscard]] std::string finish(bool binary);
+
+private:
+    void drop_animation_data(GltfFile& origin);
+    void copy_view(GltfFile& origin, std::size_t index);
+    void copy_used_ranges(GltfFile& origin, std::size_t index, const std::vector<std::size_t>& accessors);
+    void embed_images(GltfFile& origin, Diagnostics& warnings);
+    std::size_t append(std::string_view bytes);
+    std::size_t add_view(std::string_view bytes);
+    std::size_t place(const char* list, std::set<std::size_t>& free_slots, GltfJson item);
+    void fill_free_slots();
+    void declare_buffers(bool binary);
+
+    std::unique_ptr<GltfJson> root_;
+    std::unique_ptr<GltfJson> old_animations_;
+    std::string bytes_;
+    std::size_t fallback_bytes_ = 0;  // of the empty buffer that compressed views decode into
+    std::string_view compression_;    // the meshopt extension that a kept view uses
+    std::set<std::size_t> free_accessors_;
+    std::set<std::size_t> free_views_;
+};
+
+}  // namespace animstep

@@ -1,0 +1,164 @@
+#include <algorithm>
+#include <animstep/formats/gltf/channels.hpp>
+#include <animstep/formats/gltf/draft.hpp>
+#include <animstep/formats/gltf/nodes.hpp>
+#include <animstep/formats/gltf/writer.hpp>
+#include <animstep/formats/sequence_file/writer.hpp>
+#include <animstep/io/encoding.hpp>
+#include <nlohmann/json.hpp>
+
+namespace animstep {
+namespace {
+
+/// Through our own printer, so that 0.1f stays "0.1".
+GltfJson from_json(const Json& json) { return GltfJson::parse(json.one_line()); }
+
+void set_transform(GltfJson& node, const Transform& rest) {
+    const std::array<float, transform_lanes> lanes = write_lanes(rest);
+    const auto set = [&](const char* key, std::size_t first, std::size_t count, bool usual) {
+        node.erase(key);
+        if (!usual) node[key] = from_json(Json::numbers(std::span(lanes).subspan(first, count)));
+    };
+    node.erase("matrix");
+    set("translation", position_lane, 3, rest.position == Transform{}.position);
+    set("rotation", rotation_lane, 4, rest.rotation == Transform{}.rotation);
+    set("scale", scale_lane, 3, rest.scale == Transform{}.scale);
+}
+
+void remove_from_list(GltfJson& owner, const char* key, std::size_t index) {
+    if (!owner.contains(key)) return;
+    GltfJson& list = owner[key];
+    list.erase(std::remove(list.begin(), list.end(), GltfJson(index)), list.end());
+    if (list.empty()) owner.erase(key);
+}
+
+class Writer {
+public:
+    Writer(GltfFile* origin, Diagnostics& warnings) : draft_(origin, warnings), warnings_(&warnings) {
+        if (origin != nullptr) nodes_ = read_gltf_nodes(*origin);
+    }
+
+    /// Makes the nodes from `first` on match the entities, adding those that are missing.
+    void put_nodes(const std::vector<Entity>& entities, std::size_t first) {
+        const std::size_t known = nodes_.size();
+        nodes_.resize(std::max(known, first + entities.size()));
+        for (std::size_t index = known; index < nodes_.size(); ++index) {
+            nodes_[index].name = repair_utf8(entities[index - first].name);
+            node(index) = GltfJson::object();
+            if (!nodes_[index].name.empty()) node(index)["name"] = nodes_[index].name;
+        }
+        for (std::size_t index = first; index < first + entities.size(); ++index) {
+            const Entity& entity = entities[index - first];
+            if (entity.rest != nodes_[index].rest) set_transform(node(index), nodes_[index].rest = entity.rest);
+            const EntityId parent =
+                entity.parent == no_entity ? no_entity : static_cast<EntityId>(entity.parent + first);
+            if (index < known && parent != nodes_[index].parent) detach(index);
+            if (index >= known || parent != nodes_[index].parent) attach(index, parent);
+        }
+    }
+
+    void put_animation(const Sequence& clip, std::size_t first, const Sequence* chain) {
+        std::vector<std::size_t> morphs(clip.entities.size());
+        for (std::size_t i = 0; i < morphs.size(); ++i) morphs[i] = nodes_[first + i].weights.size();
+        GltfClip split = split_for_gltf(clip, morphs, *warnings_);
+        if (clip.entities.empty()) put_nodes({Entity{}}, first);  // for the placeholder channel
+
+        GltfJson animation = chain != nullptr ? GltfJson::object() : draft_.animation_shell(clip.index);
+        if (!clip.name.empty()) animation["name"] = repair_utf8(clip.name);
+        for (const GltfChannel& channel : split.channels) put_channel(channel, first + channel.target, animation);
+
+        // Extras name entities by the ids that a reader will give the nodes.
+        const std::vector<Entity> base = slice_entities(nodes_, first, clip.entities.size());
+        for (std::size_t i = 0; i < base.size(); ++i) split.rest.entities[i].id = base[i].id;
+        GltfJson& extras = animation["extras"];
+        if (!extras.is_object()) extras = GltfJson::object();
+        extras["animstep"] = from_json(overlay_json(split.rest, base));
+        extras.erase("animstep_nodes");
+        extras.erase("animstep_last_key");
+        if (split.last_key) extras["animstep_last_key"] = from_json(split.last_key);
+        if (chain != nullptr || clip.entities.empty())
+            extras["animstep_nodes"] = {{"first", first}, {"count", clip.entities.size()}};
+        if (chain != nullptr) extras["animstep_nodes"]["chain"] = repair_utf8(chain->name);
+        draft_.root()["animations"].push_back(std::move(animation));
+    }
+
+    /// An estimate, with room for each channel's JSON.
+    void reserve_for(std::span<const Sequence> clips) {
+        std::size_t bytes = 0;
+        for (const Sequence& clip : clips) {
+            for (const Track& track : clip.tracks) bytes += sizeof(float) * (track.size() + track.values.size()) + 400;
+        }
+        draft_.reserve(bytes);
+    }
+
+    [[nodiscard]] std::size_t node_count() const { return nodes_.size(); }
+    [[nodiscard]] std::string finish(bool binary) { return draft_.finish(binary); }
+
+private:
+    GltfJson& node(std::size_t index) { return draft_.root()["nodes"][index]; }
+
+    void detach(std::size_t index) {
+        if (nodes_[index].parent != no_entity) return remove_from_list(node(nodes_[index].parent), "children", index);
+        if (!draft_.root().contains("scenes")) return;
+        for (GltfJson& scene : draft_.root()["scenes"]) remove_from_list(scene, "nodes", index);
+    }
+
+    void attach(std::size_t index, EntityId parent) {
+        nodes_[index].parent = parent;
+        if (parent != no_entity) return node(parent)["children"].push_back(index);
+        GltfJson& root = draft_.root();
+        const std::size_t scene =
+            std::min<std::size_t>(root.value("scene", 0), std::max<std::size_t>(root["scenes"].size(), 1) - 1);
+        root["scene"] = scene;
+        root["scenes"][scene]["nodes"].push_back(index);
+    }
+
+    void put_channel(const GltfChannel& channel, std::size_t target, GltfJson& animation) {
+        if (node(target).contains("matrix"))
+            set_transform(node(target), nodes_[target].rest);  // glTF animates no matrix
+        const std::string_view key(reinterpret_cast<const char*>(channel.times.data()),
+                                   channel.times.size() * sizeof(float));
+        auto input = inputs_.find(key);
+        if (input == inputs_.end()) input = inputs_.emplace(key, draft_.add_accessor(channel.times, 1, true)).first;
+        GltfJson json{{"sampler", animation["samplers"].size()},
+                      {"target", {{"node", target}, {"path", channel.path}}}};
+        if (!channel.teleports.empty())
+            json["extras"]["animstep"]["teleports"] = from_json(Json::array(channel.teleports));
+        if (channel.placeholder) json["extras"]["animstep"]["placeholder"] = true;
+        animation["channels"].push_back(std::move(json));
+        animation["samplers"].push_back({{"input", input->second},
+                                         {"output", draft_.add_accessor(channel.values, channel.components, false)},
+                                         {"interpolation", channel.interpolation}});
+    }
+
+    GltfDraft draft_;
+    Diagnostics* warnings_;
+    std::vector<Entity> nodes_;                               // as a reader would see the draft's nodes
+    std::map<std::string, std::size_t, std::less<>> inputs_;  // accessors of key times, by their bytes
+};
+
+}  // namespace
+
+std::string write_gltf(std::span<const Sequence> clips, GltfFile* origin, bool binary, Diagnostics& warnings) {
+    try {
+        Writer writer(origin, warnings);
+        writer.reserve_for(clips);
+        for (const Sequence& clip : clips) {
+            const Sequence* chain = clip.scenes.empty() ? nullptr : &clip;
+            if (chain != nullptr)
+                warn(warnings, {clip.file},
+                     "other glTF players will show each scene as a separate animation, without meshes");
+            for (const Sequence& scene : scenes_of(clip)) {
+                const std::size_t first = chain != nullptr ? writer.node_count() : 0;
+                writer.put_nodes(scene.entities, first);
+                writer.put_animation(scene, first, chain);
+            }
+        }
+        return writer.finish(binary);
+    } catch (const nlohmann::json::exception& error) {
+        // Parts that poses don't need are first looked at here.
+        fail_at({clips[0].file}, "the glTF can't be passed through, because part of it is malformed: {}", error.what());
+    }
+}
+
+}  // namespace animstep

@@ -1,0 +1,66 @@
+#include <algorithm>
+#include <animstep/base/fail.hpp>
+#include <animstep/base/text.hpp>
+#include <animstep/formats/bvh/reader.hpp>
+#include <animstep/formats/fbx/reader.hpp>
+#include <animstep/formats/gltf/reader.hpp>
+#include <animstep/formats/readers.hpp>
+#include <animstep/formats/sequence_file/reader.hpp>
+
+namespace animstep {
+
+namespace {
+
+constexpr std::array formats{
+    Format{"glTF", ".glb .gltf .vrm .vrma", is_gltf, read_gltf, limits::file_bytes},
+    Format{"FBX", ".fbx", is_fbx, read_fbx, limits::file_bytes},
+    Format{"BVH", ".bvh", is_bvh, read_bvh},
+    // Last, because it is also what a file of no known kind is read as.
+    Format{"sequence", ".yaml .yml .json", nullptr, read_sequence_file, limits::text_bytes, is_like_sequence_file},
+};
+
+void refuse_foreign(std::string_view bytes, const Path& path) {
+    const Location where{path.string()};
+    if (bytes.starts_with("version https://git-lfs")) fail_at(where, "this is a Git LFS pointer; run `git lfs pull`");
+    if (bytes.starts_with("\x89PNG")) fail_at(where, "this is a PNG picture, not an animation");
+    if (extension_of(path) == ".csv") {
+        fail_at(where, "CSV is not an animation that can be read: bake to JSON instead, or pass a capture as --trace");
+    }
+}
+
+}  // namespace
+
+std::span<const Format> all_formats() { return formats; }
+
+const Format* format_of_extension(const Path& path) {
+    const std::string extension = extension_of(path);
+    for (const Format& format : formats) {
+        if (std::ranges::count(split(format.extensions, ' '), extension) > 0) return &format;
+    }
+    return nullptr;
+}
+
+const Format& recognise_format(std::string_view bytes, const Path& path) {
+    std::string head(bytes.substr(0, 4096));
+    std::erase_if(head, [](char c) { return c == 0 || static_cast<unsigned char>(c) >= 0x80; });
+    for (const Format& format : formats) {
+        if (format.sniff != nullptr && format.sniff(trim(head), bytes)) return format;
+    }
+    refuse_foreign(bytes, path);
+    const Format* named = format_of_extension(path);
+    return named != nullptr ? *named : formats.back();
+}
+
+std::string format_names() {
+    std::string names;
+    for (const Format& format : formats)
+        names.append(names.empty() ? "" : &format == &formats.back() ? " or " : ", ").append(format.name);
+    return names;
+}
+
+std::string read_animation_bytes(const Path& path) {
+    const Format* named = format_of_extension(path);
+    return read_bytes(path, named != nullptr ? named->most_bytes : limits::file_bytes);
+}
+
+}  // namespace animstep

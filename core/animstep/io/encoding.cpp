@@ -1,0 +1,92 @@
+#include <utf8.h>
+#include <yaml-cpp/binary.h>
+
+#include <algorithm>
+#include <animstep/base/fail.hpp>
+#include <animstep/base/text.hpp>
+#include <animstep/io/encoding.hpp>
+
+namespace animstep {
+namespace {
+
+bool is_base64_digit(char c) {
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '/' && c <= '9') || c == '+';
+}
+
+std::string from_utf16(std::string_view bytes, const std::string& file) {
+    const std::size_t high = bytes.starts_with("\xFE\xFF") || bytes[0] == 0 ? 0 : 1;
+    std::u16string units(bytes.size() / 2, 0);
+    for (std::size_t i = 0; i < units.size(); ++i) {
+        units[i] =
+            static_cast<unsigned char>(bytes[2 * i + high]) << 8 | static_cast<unsigned char>(bytes[2 * i + 1 - high]);
+    }
+    if (bytes.size() % 2 != 0 || (units.back() & 0xFC00) == 0xD800)
+        fail_at({file}, "the UTF-16 text stops in the middle of a character; the file is cut off");
+    std::string text;
+    utf8::unchecked::utf16to8(units.begin(), units.end(), std::back_inserter(text));
+    return text;
+}
+
+void unify_line_ends(std::string& text) {
+    std::size_t kept = text.find('\r');
+    if (kept == std::string::npos) return;
+    for (std::size_t at = kept; at < text.size(); ++at) {
+        if (text[at] != '\r') {
+            text[kept++] = text[at];
+        } else if (text[at + 1] != '\n') {
+            text[kept++] = '\n';
+        }
+    }
+    text.resize(kept);
+}
+
+}  // namespace
+
+bool is_utf16(std::string_view bytes) {
+    if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) return true;
+    return bytes.size() >= 4 && (bytes[0] == 0) != (bytes[1] == 0) && (bytes[0] == 0) == (bytes[2] == 0) &&
+           (bytes[1] == 0) == (bytes[3] == 0);
+}
+
+std::string decode_text(std::string bytes, const std::string& file) {
+    if (is_utf16(bytes)) bytes = from_utf16(bytes, file);
+    if (bytes.starts_with("\xEF\xBB\xBF")) bytes.erase(0, 3);
+    unify_line_ends(bytes);
+    return bytes;
+}
+
+void require_utf8(std::string_view text, const std::string& file) {
+    const std::size_t at =
+        std::min<std::size_t>(utf8::find_invalid(text.begin(), text.end()) - text.begin(), text.find('\0'));
+    if (at == text.size()) return;
+    const auto line = static_cast<std::uint32_t>(std::ranges::count(text.substr(0, at), '\n') + 1);
+    fail_at({file, line}, "byte 0x{:02X} is not UTF-8 text; if this is a text file, save it as UTF-8",
+            static_cast<unsigned char>(text[at]));
+}
+
+std::string repair_utf8(std::string_view text) {
+    std::string repaired;
+    while (!text.empty()) {
+        const std::size_t length = utf8_length(text);
+        if (length == 0) utf8::append(static_cast<unsigned char>(text[0]), std::back_inserter(repaired));
+        repaired += text.substr(0, length);
+        text.remove_prefix(std::max<std::size_t>(length, 1));
+    }
+    return repaired;
+}
+
+std::string decode_base64(std::string_view text) {
+    while (text.ends_with('=')) text.remove_suffix(1);
+    if (const auto* bad = std::ranges::find_if_not(text, is_base64_digit); bad != text.end())
+        fail("{} is not a base64 digit; the data is damaged", quote({bad, 1}));
+    std::string whole_groups(text);
+    whole_groups.resize((text.size() + 3) / 4 * 4, 'A');
+    const std::vector<unsigned char> bytes = YAML::DecodeBase64(whole_groups);
+    return {bytes.data(), bytes.data() + text.size() * 3 / 4};
+}
+
+std::string encode_base64(std::string_view bytes) {
+    return YAML::EncodeBase64(reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size());
+}
+
+}  // namespace animstep

@@ -1,0 +1,95 @@
+#include <yaml-cpp/eventhandler.h>
+#include <yaml-cpp/exceptions.h>
+#include <yaml-cpp/parser.h>
+#include <animstep/io/syntax_advice.hpp>
+
+#include <algorithm>
+#include <animstep/base/limits.hpp>
+#include <animstep/base/text.hpp>
+#include <animstep/io/document.hpp>
+#include <map>
+#include <sstream>
+
+namespace animstep {
+namespace {
+
+Location place(const std::string& file, const YAML::Mark& mark) {
+    return {file, static_cast<std::uint32_t>(mark.line + 1), static_cast<std::uint32_t>(mark.column + 1)};
+}
+
+/// The event interface, because yaml-cpp's own nodes take sixty times the file's size.
+class YamlHandler final : public YAML::EventHandler {
+public:
+    explicit YamlHandler(Document& document) : document_(&document) {}
+
+    void OnDocumentStart(const YAML::Mark& /*mark*/) override { ++documents_; }
+    void OnDocumentEnd() override {}
+    void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
+        if (documents_ == 1) add(NodeType::null, {}, mark, anchor);
+        // An empty document after a closing --- is harmless, but on a stray comma yaml-cpp yields them without end.
+        if (documents_ > 2) fail_at(place(document_->file(), mark), "not valid YAML: unexpected text here");
+    }
+    void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
+        document_->add_copy_of(anchors_.at(anchor), mark.line + 1, mark.column + 1);
+    }
+    void OnScalar(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
+                  const std::string& value) override {
+        add(NodeType::scalar, value, mark, anchor);
+    }
+    void OnSequenceStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
+                         YAML::EmitterStyle::value /*style*/) override {
+        add(NodeType::list, {}, mark, anchor);
+    }
+    void OnMapStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
+                    YAML::EmitterStyle::value /*style*/) override {
+        add(NodeType::map, {}, mark, anchor);
+    }
+    void OnSequenceEnd() override { document_->close(); }
+    void OnMapEnd() override { document_->close(); }
+
+private:
+    void add(NodeType type, std::string_view text, const YAML::Mark& mark, YAML::anchor_t anchor) {
+        if (documents_ > 1) {
+            fail_at(place(document_->file(), mark), "a second YAML document starts here; put it in a file of its own");
+        }
+        const std::uint32_t index = document_->add(type, text, mark.line + 1, mark.column + 1);
+        if (anchor != YAML::NullAnchor) anchors_[anchor] = index;
+    }
+
+    Document* document_;
+    std::map<YAML::anchor_t, std::uint32_t> anchors_;
+    int documents_ = 0;
+};
+
+/// yaml-cpp scans a whole run of opening brackets before it reports the first, so a hostile run is caught here.
+void refuse_bracket_runs(std::string_view text, const std::string& file) {
+    std::size_t depth = 0;
+    std::uint32_t line = 1;
+    for (const char c : text) {
+        if (c == '\n') ++line;
+        if (c == '[' || c == '{') ++depth;
+        if ((c == ']' || c == '}') && depth > 0) --depth;
+        if (depth > 100 * limits::nesting) {
+            fail_at({file, line}, "lists and maps nest deeper than the limit of {}", limits::nesting);
+        }
+    }
+}
+
+}  // namespace
+
+Document parse_yaml(std::string_view text, const std::string& file) {
+    refuse_bracket_runs(text, file);
+    Document document(file);
+    YamlHandler handler(document);
+    std::istringstream stream{std::string(text)};
+    try {
+        for (YAML::Parser parser(stream); parser.HandleNextDocument(handler);) {
+        }
+    } catch (const YAML::Exception& error) {
+        fail_at(place(file, error.mark), "not valid YAML: {}{}", printable(error.msg),
+                syntax_advice(text, error.mark.line, Syntax::yaml));
+    }
+    return document;
+}
+
+}  // namespace animstep

@@ -1,0 +1,143 @@
+#include <algorithm>
+#include <animstep/measure/match.hpp>
+#include <map>
+
+namespace animstep {
+namespace {
+
+constexpr int looks = 7;
+constexpr std::size_t most_candidates = 512;
+
+/// One clip's entities, with what tells them apart.
+struct Side {
+    explicit Side(const Sampler& sampler, Time duration)
+        : entities(sampler.sequence().entities),
+          order(rest_hierarchy(sampler.sequence()).order),
+          shape(entities.size()),
+          below(entities.size(), Vec3(0)) {
+        std::vector<Time> times(looks);
+        for (int i = 0; i < looks; ++i) times[i] = scaled(duration, 2 * i + 1, std::int64_t{2} * looks);
+        sampler.sample(times, local);
+        for (auto entity = order.rbegin(); entity != order.rend(); ++entity) {
+            std::uint64_t hash = shape[*entity] + 1;
+            for (const char c : entities[*entity].name) hash = hash * 1'000'003 + static_cast<unsigned char>(c);
+            const EntityId parent = entities[*entity].parent;
+            if (parent == no_entity) continue;
+            below[parent] += below[*entity] + local_in(local.rows(), *entity, looks / 2).position;
+            // Mixed, then summed, so that the order of children doesn't matter.
+            shape[parent] += (hash ^ hash >> 29) * 0x9E3779B97F4A7C15U;
+        }
+    }
+
+    std::span<const Entity> entities;
+    std::vector<EntityId> order;
+    std::vector<std::uint64_t> shape;  // a hash of the names below each entity
+    std::vector<Vec3> below;           // the sum of its descendants' local positions
+    Batch local;
+};
+
+class Matcher {
+public:
+    Matcher(const Sampler& a, const Sampler& b)
+        : a_(a, std::min(a.sequence().timing.duration, b.sequence().timing.duration)),
+          b_(b, std::min(a.sequence().timing.duration, b.sequence().timing.duration)),
+          match_(a_.entities.size(), no_entity),
+          taken_(b_.entities.size()) {}
+
+    std::vector<EntityId> run() {
+        std::map<std::string_view, std::array<std::vector<EntityId>, 2>> by_name;
+        for (EntityId entity = 0; entity < a_.entities.size(); ++entity)
+            by_name[a_.entities[entity].name][0].push_back(entity);
+        for (EntityId entity = 0; entity < b_.entities.size(); ++entity) {
+            by_name[b_.entities[entity].name][1].push_back(entity);
+            children_[b_.entities[entity].parent].push_back(entity);
+        }
+        for (const auto& [name, sides] : by_name) {
+            if (!name.empty() && sides[0].size() == 1 && sides[1].size() == 1) take(sides[0][0], sides[1][0]);
+        }
+        // Parents first, so that each entity is looked for under its own parent's match. Exact twins go before
+        // lookalikes, or a changed entity could take the match of an unchanged sibling.
+        for (const double most : {1e-3, any}) {
+            for (const EntityId entity : a_.order) take_best(entity, siblings_for(entity), true, most);
+        }
+        for (const EntityId entity : a_.order) {
+            take_best(entity, siblings_for(entity), true, any);
+            if (!a_.entities[entity].name.empty()) take_best(entity, by_name[a_.entities[entity].name][1], true, any);
+            take_best(entity, siblings_for(entity), false, 0);
+            if (a_.entities[entity].name.empty()) take_best(entity, by_name[""][1], true, 1e-3);
+        }
+        return std::move(match_);
+    }
+
+private:
+    static constexpr double any = std::numeric_limits<double>::infinity();
+
+    void take(EntityId entity, EntityId other) {
+        match_[entity] = other;
+        taken_[other] = true;
+    }
+
+    [[nodiscard]] std::span<const EntityId> siblings_for(EntityId entity) {
+        const EntityId parent = a_.entities[entity].parent;
+        if (parent != no_entity && match_[parent] == no_entity) return {};
+        return children_[parent == no_entity ? no_entity : match_[parent]];
+    }
+
+    [[nodiscard]] double motion_difference(EntityId entity, EntityId other) const {
+        double sum = 0;
+        for (std::size_t look = 0; look < looks; ++look) {
+            const Transform x = local_in(a_.local.rows(), entity, look);
+            const Transform y = local_in(b_.local.rows(), other, look);
+            sum += distance_between(x.position, y.position) / (1 + distance_between(x.position, {})) +
+                   degrees_between(x.rotation, y.rotation) / 180 + distance_between(x.scale, y.scale);
+        }
+        return sum / looks;
+    }
+
+    /// A renamed entity has the same descendants, or has none and the same motion.
+    [[nodiscard]] bool looks_renamed(EntityId entity, EntityId other, double motion) const {
+        return motion < 1e-3 || (a_.shape[entity] != 0 && a_.shape[entity] == b_.shape[other]);
+    }
+
+    void take_best(EntityId entity, std::span<const EntityId> candidates, bool same_name, double most) {
+        if (match_[entity] != no_entity) return;
+        EntityId best = no_entity;
+        double best_cost = any;
+        // From the same place in the file, where the match usually is, so that a crowd of siblings isn't searched.
+        const auto start = static_cast<std::size_t>(std::ranges::lower_bound(candidates, entity) - candidates.begin());
+        for (std::size_t i = 0; i < std::min(candidates.size(), most_candidates) && best_cost > 0; ++i) {
+            const EntityId other = candidates[(start + i) % candidates.size()];
+            if (taken_[other] || (same_name && a_.entities[entity].name != b_.entities[other].name)) continue;
+            const double motion = motion_difference(entity, other);
+            const double cost =
+                motion + (a_.shape[entity] == b_.shape[other] ? 0 : 1e6) + 1e-4 * below_difference(entity, other);
+            if (cost >= best_cost || (same_name ? cost > most : !looks_renamed(entity, other, motion))) continue;
+            best = other;
+            best_cost = cost;
+        }
+        if (best != no_entity) take(entity, best);
+    }
+
+    /// Tells apart two still, unnamed parents by where their descendants are.
+    [[nodiscard]] double below_difference(EntityId entity, EntityId other) const {
+        return distance_between(a_.below[entity], b_.below[other]);
+    }
+
+    Side a_;
+    Side b_;
+    std::vector<EntityId> match_;
+    std::vector<bool> taken_;
+    std::map<EntityId, std::vector<EntityId>> children_;  // in b, by parent
+};
+
+}  // namespace
+
+std::vector<EntityId> match_entities(const Sampler& a, const Sampler& b) { return Matcher(a, b).run(); }
+
+std::string entity_path(const Sequence& sequence, EntityId entity) {
+    std::string path = sequence.entities[entity].id;
+    while ((entity = sequence.entities[entity].parent) != no_entity) path.insert(0, sequence.entities[entity].id + "/");
+    return path;
+}
+
+}  // namespace animstep

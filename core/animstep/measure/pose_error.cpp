@@ -1,0 +1,180 @@
+#include <algorithm>
+#include <animstep/base/parallel.hpp>
+#include <animstep/measure/pose_error.hpp>
+#include <animstep/sequence/pose.hpp>
+#include <cmath>
+
+namespace animstep {
+namespace {
+
+constexpr int most_halvings = 7;
+
+/// A parabola strays from its three points by an eighth of their second difference. Twice that leaves room for
+/// curves that are only close to parabolas.
+constexpr float stray_per_bend = 0.25F;
+
+void sample_world(const Sampler& sampler, std::vector<Time> times, Time shift, Batch& world) {
+    thread_local Batch local;
+    for (Time& time : times) time = std::clamp(time + shift, Time{}, sampler.sequence().timing.duration);
+    sampler.sample(times, local);
+    sampler.compose(times, local, world);
+}
+
+}  // namespace
+
+void keep_worse(PoseError& kept, const PoseError& other) {
+    const bool worse = other.distance > kept.distance || (other.distance == kept.distance && other.time < kept.time);
+    if (worse || kept.entity == no_entity) kept = other;
+}
+
+std::vector<EntityPair> pair_by_index(const Sequence& expected, double reach) {
+    const std::vector<Affine> rest = world_transforms(expected, rest_pose(expected));
+    std::vector<EntityPair> pairs;
+    for (EntityId entity = 0; entity < rest.size(); ++entity) {
+        EntityPair& pair = pairs.emplace_back(EntityPair{entity, entity});
+        for (int axis = 0; axis < 3; ++axis) {
+            const double scale = distance_between(rest[entity][axis], {});
+            pair.reach[axis] = static_cast<float>(scale > 1e-12 && std::isfinite(scale) ? reach / scale : reach);
+        }
+    }
+    return pairs;
+}
+
+Extent extent_of(const Sampler& sampler, double reach) {
+    constexpr int looks = 16;
+    std::vector<Time> times(looks);
+    for (int i = 0; i < looks; ++i) times[i] = scaled(sampler.sequence().timing.duration, i, looks - 1);
+    Batch world;
+    sample_world(sampler, times, {}, world);
+    double size = 0;
+    for (EntityId entity = 0; entity < sampler.sequence().entities.size(); ++entity) {
+        for (std::size_t i = 0; i < looks; ++i)
+            size = std::max(size, distance_between(world_in(world.rows(), entity, i)[3], {}));
+    }
+    return {size + reach, 4e-7 * (size + reach)};
+}
+
+void PoseComparer::measure_chunk(std::span<const Stretch> stretches, std::span<StretchError> results,
+                                 std::span<PoseError> by_pair) const {
+    std::vector<std::size_t> starts;
+    const std::vector<Time> times = probe_times(stretches, &starts);
+    const std::size_t count = times.size();
+    thread_local Batch expected;
+    thread_local Batch actual;
+    sample_world(*expected_, times, {}, expected);
+    sample_world(*actual_, times, shift_, actual);
+
+    Batch scratch(4, count);
+    float* error = scratch.rows()[0];
+    float* bend = scratch.rows()[1];
+    float* worst = scratch.rows()[2];
+    float* bound = scratch.rows()[3];
+    for (std::size_t index = 0; index < pairs_.size(); ++index) {
+        const EntityPair& pair = pairs_[index];
+        kernels::error_and_bend(expected.rows(pair.expected * kernels::affine_rows),
+                                actual.rows(pair.actual * kernels::affine_rows), pair.reach, count, error, bend);
+        const float before = by_pair[index].entity == no_entity ? -1 : by_pair[index].distance;
+        int rises = 0;
+        for (std::size_t i = 0; i < count; ++i) {
+            const float highest = std::max(error[i], std::max(error[i + 1], error[i + 2]));
+            worst[i] = std::max(worst[i], error[i]);
+            bound[i] = std::max(bound[i], highest + stray_per_bend * bend[i]);
+            rises += error[i] > before ? 1 : 0;
+        }
+        if (rises == 0) continue;
+        const auto column = static_cast<std::size_t>(std::max_element(error, error + count) - error);
+        by_pair[index] = {error[column], pair.expected, times[column]};
+    }
+    for (std::size_t i = 0; i < stretches.size(); ++i) {
+        const float* three = worst + starts[i];
+        results[i] = {stretches[i], {three[0], three[1], three[2]}, bound[starts[i]]};
+    }
+}
+
+/// Appends to the profile's stretches.
+void PoseComparer::measure(std::span<const Stretch> stretches, ErrorProfile& profile) const {
+    const std::size_t before = profile.stretches.size();
+    profile.stretches.resize(before + stretches.size());
+    profile.by_pair.resize(pairs_.size());
+    const std::size_t chunk = std::max<std::size_t>(expected_->good_batch_size() / 2 - 1, 15);
+    const std::size_t share = chunk * std::max<std::size_t>(4, stretches.size() / chunk / 64);
+    std::vector<std::vector<PoseError>> found((stretches.size() + share - 1) / share);
+    parallel_for(found.size(), [&](std::size_t task) {
+        found[task].resize(pairs_.size());
+        const std::size_t end = std::min(stretches.size(), (task + 1) * share);
+        for (std::size_t first = task * share; first < end; first += chunk) {
+            const std::size_t count = std::min(chunk, end - first);
+            measure_chunk(stretches.subspan(first, count), std::span(profile.stretches).subspan(before + first, count),
+                          found[task]);
+        }
+    });
+    for (const std::vector<PoseError>& part : found) {
+        for (std::size_t i = 0; i < part.size(); ++i) keep_worse(profile.by_pair[i], part[i]);
+    }
+    for (const PoseError& error : profile.by_pair) keep_worse(profile.worst, error);
+}
+
+ErrorProfile PoseComparer::at(std::span<const Time> times) const {
+    std::vector<Stretch> instants;
+    for (const Time time : times) instants.push_back({time, time});
+    ErrorProfile profile;
+    measure(instants, profile);
+    return profile;
+}
+
+ErrorProfile PoseComparer::everywhere(double tolerance, double noise) const {
+    return over(smooth_stretches(expected_->sequence(), actual_->sequence()), tolerance, noise);
+}
+
+ErrorProfile PoseComparer::over(std::vector<Stretch> pending, double tolerance, double noise) const {
+    ErrorProfile profile;
+    for (int halvings = 0; !pending.empty(); ++halvings) {
+        const std::size_t settled = profile.stretches.size();
+        measure(pending, profile);
+        pending.clear();
+        if (halvings == most_halvings) break;
+        const double worst = profile.worst.distance;
+        const auto in_doubt = [&](const StretchError& each) {
+            const bool may_hide = each.bound > worst * 1.002 || (each.bound > tolerance && each.worst() <= tolerance);
+            const bool crosses = halvings < 3 && each.worst() > tolerance && std::ranges::min(each.errors) <= tolerance;
+            return each.stretch.to - each.stretch.from > nanoseconds(1) &&
+                   ((may_hide && each.bound - each.worst() > noise) || crosses);
+        };
+        std::size_t kept = settled;
+        for (const StretchError& each : std::span(profile.stretches).subspan(settled)) {
+            if (in_doubt(each)) {
+                pending.push_back({each.stretch.from, each.stretch.middle()});
+                pending.push_back({each.stretch.middle(), each.stretch.to});
+            } else {
+                profile.stretches[kept++] = each;
+            }
+        }
+        profile.stretches.resize(kept);
+    }
+    std::ranges::stable_sort(profile.stretches, {}, [](const StretchError& each) { return each.stretch.from; });
+    return profile;
+}
+
+ValueError value_error(const Track& expected, const Track& actual, std::span<const Time> times) {
+    const std::vector<float> a = sample_track(expected, times);
+    const std::vector<float> b = sample_track(actual, times);
+    const bool wraps = expected.kind == TrackKind::angle;
+    ValueError worst;
+    for (std::size_t i = 0; i < a.size(); ++i) {
+        const auto difference = static_cast<float>(std::abs(wraps ? short_turn(a[i], b[i]) : double{a[i]} - b[i]));
+        if (difference > worst.difference) worst = {difference, times[i / expected.lanes]};
+    }
+    return worst;
+}
+
+ValueError value_error(const Track& expected, const Track& actual, Time end) {
+    std::vector<Time> times;
+    const bool curved = !expected.styles.empty() || !actual.styles.empty() || expected.kind == TrackKind::angle;
+    const int parts = curved ? 7 : 1;  // straight lines are furthest apart at a key
+    for (const auto& [from, to] : smooth_stretches(std::array{&expected, &actual}, end)) {
+        for (int part = 0; part <= parts; ++part) times.push_back(from + scaled(to - from, part, parts));
+    }
+    return value_error(expected, actual, times);
+}
+
+}  // namespace animstep

@@ -1,0 +1,89 @@
+// How far apart two clips' joints are, at all times.
+#pragma once
+
+#include <algorithm>
+#include <animstep/measure/stretches.hpp>
+#include <animstep/sequence/sampler.hpp>
+
+namespace animstep {
+
+/// Where two clips are furthest apart, in world space.
+struct PoseError {
+    float distance = 0;
+    EntityId entity = no_entity;  ///< in the expected clip
+    Time time;
+};
+
+/// Earlier wins a tie, so that the answer doesn't depend on the order of the work.
+void keep_worse(PoseError& kept, const PoseError& other);
+
+/// An entity in both clips, and how far along each local axis its six points lie.
+struct EntityPair {
+    EntityId expected = no_entity;
+    EntityId actual = no_entity;
+    Vec3 reach{0};
+};
+
+/// Each entity with itself, with points that are `reach` away in the rest pose.
+[[nodiscard]] std::vector<EntityPair> pair_by_index(const Sequence& expected, double reach);
+
+struct StretchError {
+    Stretch stretch;
+    std::array<float, 3> errors{};  ///< the worst entity's at the start, middle and end
+    float bound = 0;                ///< no time in the stretch is worse than this
+
+    [[nodiscard]] float worst() const { return std::max(errors[0], std::max(errors[1], errors[2])); }
+};
+
+struct ErrorProfile {
+    PoseError worst;
+    std::vector<PoseError> by_pair;
+    std::vector<StretchError> stretches;  ///< in time order
+};
+
+/// How large a clip's motion is, which sets how small an error floats can show.
+struct Extent {
+    double size = 0;   ///< the furthest that an entity's points get from the origin
+    double noise = 0;  ///< what rounding alone can add to a pose error
+};
+
+[[nodiscard]] Extent extent_of(const Sampler& sampler, double reach);
+
+/// Measures pose error between two clips, each held at its own end. The samplers outlive it.
+class PoseComparer {
+public:
+    /// `actual` is read `shift` later than `expected`.
+    PoseComparer(const Sampler& expected, const Sampler& actual, std::vector<EntityPair> pairs, Time shift = {})
+        : expected_(&expected), actual_(&actual), pairs_(std::move(pairs)), shift_(shift) {}
+
+    /// At just these times.
+    [[nodiscard]] ErrorProfile at(std::span<const Time> times) const;
+
+    /// At all times. It halves each stretch that could hide the worst error or a crossing of `tolerance`, until the
+    /// doubt is under `noise` or a five-hundredth of the error.
+    [[nodiscard]] ErrorProfile everywhere(double tolerance, double noise) const;
+
+    /// The same within some of the two clips' smooth stretches.
+    [[nodiscard]] ErrorProfile over(std::vector<Stretch> pending, double tolerance, double noise) const;
+
+private:
+    void measure(std::span<const Stretch> stretches, ErrorProfile& profile) const;
+    void measure_chunk(std::span<const Stretch> stretches, std::span<StretchError> results,
+                       std::span<PoseError> by_pair) const;
+
+    const Sampler* expected_;
+    const Sampler* actual_;
+    std::vector<EntityPair> pairs_;
+    Time shift_;
+};
+
+/// Where two blended tracks with the same lanes differ most in any lane, from 0 to `end`.
+struct ValueError {
+    float difference = 0;
+    Time time;
+};
+
+[[nodiscard]] ValueError value_error(const Track& expected, const Track& actual, Time end);
+[[nodiscard]] ValueError value_error(const Track& expected, const Track& actual, std::span<const Time> times);
+
+}  // namespace animstep

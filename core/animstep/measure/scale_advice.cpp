@@ -1,0 +1,48 @@
+#include <algorithm>
+#include <animstep/measure/scale_advice.hpp>
+#include <animstep/sequence/player.hpp>
+#include <glm/common.hpp>
+
+namespace animstep {
+
+namespace {
+
+/// The sides of the box around the joints; 0 unless there are enough of them for a skeleton.
+Vec3 skeleton_box(const Sequence& clip, const Pose& pose) {
+    const std::vector<Affine> world = world_transforms(clip, pose);
+    Vec3 low(std::numeric_limits<float>::max());
+    Vec3 high = -low;
+    std::size_t joints = 0;
+    for (EntityId entity = 0; entity < world.size(); ++entity) {
+        if (clip.entities[entity].shape != Shape::joint || clip.entities[entity].parent == no_entity) continue;
+        ++joints;
+        low = glm::min(low, world[entity][3]);
+        high = glm::max(high, world[entity][3]);
+    }
+    return joints < 8 ? Vec3(0) : high - low;
+}
+
+}  // namespace
+
+double rig_size(const Sequence& clip) {
+    const Vec3 box = skeleton_box(clip, rest_pose(clip));
+    return std::max({box.x, box.y, box.z});
+}
+
+bool seems_to_lie_down(const Sequence& clip) {
+    const Vec3 box = skeleton_box(clip, Poser(clip).at({}));
+    return clip.up == Up::y && box.z > 2.5F * box.y;
+}
+
+std::optional<double> suggested_units(const Sequence& clip, double metres_in_force) {
+    const double size = rig_size(clip);
+    const auto plausible = [&](double metres) { return size * metres >= 0.05 && size * metres <= 15; };
+    if (size == 0 || plausible(metres_in_force)) return {};
+    // The one that comes closest to a person's height.
+    for (const auto& [metres, most] : {std::pair(1.0, 15.0), {0.01, 600.0}, {0.001, 15'000.0}}) {
+        if (size <= most && plausible(metres)) return metres;
+    }
+    return {};
+}
+
+}  // namespace animstep

@@ -1,0 +1,14 @@
+// The invariants that readers establish, checked for sequences that a user of the library built.
+#pragma once
+
+#include <animstep/sequence/sequence.hpp>
+
+namespace animstep {
+
+/// Throws Error for whatever would make sampling or playback read out of bounds. Its scenes are checked too.
+void require_well_formed(const Sequence& sequence);
+
+/// Throws Error for a number in an entity or a track that isn't finite.
+void require_finite(const Sequence& scene);
+
+}  // namespace animstep

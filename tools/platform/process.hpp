@@ -1,0 +1,53 @@
+// Runs other programs, and stops them.
+#pragma once
+
+#include <animstep/base/time.hpp>
+#include <animstep/io/files.hpp>
+#include <vector>
+
+namespace animstep::cli {
+
+/// A private folder that goes, with all in it, when this does.
+class ScratchFolder {
+public:
+    ScratchFolder();
+    ScratchFolder(const ScratchFolder&) = delete;
+    ScratchFolder& operator=(const ScratchFolder&) = delete;
+    ~ScratchFolder();
+
+    [[nodiscard]] Path operator/(const Path& name) const { return path_ / name; }
+
+private:
+    Path path_;
+};
+
+struct ProcessRequest {
+    std::vector<std::string> words;  ///< the program and its arguments; no shell sees them
+    std::string role;                ///< "the player", for messages
+    Time timeout;
+    std::string input;
+    Path folder;  ///< to run in; empty for this one
+};
+
+struct ProcessOutput {
+    std::string out;
+    std::string errors;
+};
+
+/// Throws Error, with the program's stderr, if it can't start, fails, hangs or floods its output. Whatever it started
+/// is stopped with it.
+[[nodiscard]] ProcessOutput run_process(const ProcessRequest& request);
+
+/// The end of a program's stderr, indented to follow a message; empty if it wrote none.
+[[nodiscard]] std::string stderr_excerpt(std::string_view errors);
+
+/// Splits at spaces, with quotes and backslashes as in a shell, but expands nothing.
+[[nodiscard]] std::vector<std::string> split_words(std::string_view command);
+
+/// Replaces each `placeholder` in the words, and returns whether there was one.
+bool substitute(std::vector<std::string>& words, std::string_view placeholder, const std::string& value);
+
+/// Makes a closed pipe or a file-size limit an ordinary error, and an interrupt stop the running programs too.
+void install_signal_handlers();
+
+}  // namespace animstep::cli

@@ -1,0 +1,56 @@
+// What a suite's run came to, and that as JSON for shards and the cache.
+#pragma once
+
+#include <animstep/io/document.hpp>
+#include <animstep/io/json.hpp>
+
+namespace animstep::cli {
+
+enum class Status : std::uint8_t { passed, failed, error };
+
+[[nodiscard]] std::string_view to_string(Status status);
+
+struct Message {
+    std::string text;
+    std::string file;
+    std::uint32_t line = 0;
+};
+
+/// One clip of one file.
+struct CaseResult {
+    std::string name;
+    std::string file;
+    std::size_t order = 0;  ///< of its file in the whole suite
+    Status status = Status::passed;
+    bool updated = false;
+    bool cached = false;
+    std::vector<Message> problems;
+    std::vector<std::string> warnings;
+    std::vector<std::string> pictures;  ///< PNGs in base64, for the HTML report
+};
+
+struct Shard {
+    std::int64_t index = 1;
+    std::int64_t count = 1;
+};
+
+struct SuiteResult {
+    std::vector<CaseResult> cases;
+    std::vector<std::string> stale;
+    bool pruned = false;
+    Shard shard;
+    std::string fingerprint;  ///< of the list of files and their settings, so that only one suite's shards merge
+
+    [[nodiscard]] std::size_t count(Status status) const;
+    [[nodiscard]] int exit_code() const;
+};
+
+[[nodiscard]] Json case_json(const CaseResult& result);
+[[nodiscard]] CaseResult read_case(const Node& node);
+[[nodiscard]] Json suite_json(const SuiteResult& result);
+
+/// Joins what `test --shard I/N --json` printed. Throws Error for a shard that is missing, repeated or of another
+/// suite.
+[[nodiscard]] SuiteResult merge_shards(std::span<const std::string> files);
+
+}  // namespace animstep::cli

@@ -1,4 +1,5 @@
 find_package(CLI11 REQUIRED)
+pkg_check_modules(animstep_utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 
 file(READ viewer/page.css page_style)
 file(READ viewer/viewer.html viewer_body)
@@ -11,7 +12,8 @@ file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
 add_library(animstep_tools STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)
 animstep_unite_by_folder(animstep_tools)
 target_include_directories(animstep_tools PUBLIC .)
-target_link_libraries(animstep_tools PUBLIC animstep::core fmt::fmt PRIVATE CLI11::CLI11 PkgConfig::animstep_xxhash)
+target_link_libraries(animstep_tools PUBLIC animstep::core fmt::fmt 
+                      PRIVATE CLI11::CLI11 PkgConfig::animstep_utf8proc PkgConfig::animstep_xxhash)
 set_source_files_properties(cli/parser.cpp PROPERTIES COMPILE_DEFINITIONS ANIMSTEP_VERSION="${PROJECT_VERSION}")
 
 add_executable(animstep main.cpp)

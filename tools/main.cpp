@@ -8,7 +8,7 @@
 #include "cli/command.hpp"
 #include "cli/console.hpp"
 #include "cli/outputs.hpp"
-#include "platform/process.hpp"
+#include "platform/signals.hpp"
 
 namespace {
 

@@ -27,5 +27,35 @@ TEST_F(Program, AnOutputReplacesNoInputAndNoOtherOutput) {
     run("bake door.json --rate 10 -o door.json");
 }
 
+TEST_F(Faults, NoOutputReplacesAFileThatWasRead) {
+    accept("cases: [{inputs: limp.yaml, traces: stutter.csv}]");
+    const std::string listing = "find . -type f -not -path './.animstep-cache/*' | sort | xargs cksum";
+    const std::string before = shell(listing).out;
+    for (const char* command :
+         {"bake gltf/fov-a.gltf -o b.glb --depfile gltf/fov-a.gltf", "bake limp.yaml -o b.json --depfile walk.yaml",
+          "diff limp.yaml door.yaml --html walk.yaml", "stress limp.yaml --crossing open -o walk.yaml",
+          "simulate limp.yaml --trace gen:steady --frames walk.yaml", "test --junit animstep.yaml",
+          "test --html walk.yaml", "test --no-cache --html walk.yaml", "test --junit stutter.csv",
+          "test --junit goldens/limp.yaml/limp.json"}) {
+        EXPECT_THAT(run(command, 2).errors, HasSubstr("also an input")) << command;
+    }
+    EXPECT_EQ(shell(listing).out, before);
+}
+
+TEST_F(Faults, ABakeInPlaceDoesntDropTheOtherClips) {
+    auto file = nlohmann::json::parse(read("gltf/fov-a.gltf"));
+    file["animations"].push_back(nlohmann::json(file["animations"][0]));
+    write("two.gltf", file.dump());
+    EXPECT_THAT(run("bake two.gltf --clip 1 -o two.gltf", 2).errors, HasSubstr("2 clips"));
+    run("bake two.gltf -o two.gltf");
+}
+
+TEST_F(Program, AnInterruptTakesTheTemporaryFileWithIt) {
+    const Outcome outcome = shell(
+        R"(mkdir out; env --default-signal=INT animstep simulate --trace gen:steady,frames=5e6 --frames out/a.csv &
+        until ls -A out | grep -q .; do sleep 0.01; done; kill -INT $!; wait $!; echo $?; ls -A out)");
+    EXPECT_EQ(outcome.out, "130\n");
+}
+
 }  // namespace
 }  // namespace animstep

@@ -29,7 +29,39 @@ TEST_F(Program, CsvHasARowAFrameAndNoFormulas) {
 
 TEST_F(Program, ADepfileListsTheSources) {
     run("bake limp.yaml -o 'a b.json' --depfile a.d");
-    EXPECT_EQ(read("a.d"), "a\\ b.json: limp.yaml walk.yaml\n");
+    EXPECT_EQ(read("a.d"), "a\\ b.json: limp.yaml walk.yaml\nlimp.yaml:\nwalk.yaml:\n");
+}
+
+TEST_F(Program, MakeAndNinjaFollowADepfileAndSurviveADeletedInput) {
+    const std::string command = "animstep bake top.yaml -o out.json --depfile out.d";
+    write("Makefile", "out.json: top.yaml\n\t" + command + "\n-include out.d\n");
+    write("build.ninja", "rule bake\n  command = " + command + "\n  depfile = out.d\nbuild out.json: bake top.yaml\n");
+    for (const std::string tool : {"env -u MAKEFLAGS make", "ninja"}) {
+        for (const std::string odd : {" ", "#", "$", ":", "%", "(", "\xC3\xA9", "=", ";", "|", "*"}) {
+            const std::string name = "a" + odd + "b.yaml";
+            const auto bakes = [&] {
+                const Outcome outcome = shell(tool);
+                EXPECT_EQ(outcome.code, 0) << tool << " " << name << outcome.errors << outcome.out;
+                return contains(outcome.out, "wrote");
+            };
+            write(name, read("logo.yaml"));
+            write("top.yaml", "source: '" + name + "'");
+            std::ignore = shell("rm -f out.*; touch -d '1 hour ago' *.yaml");
+            EXPECT_TRUE(bakes());
+            EXPECT_EQ(bakes(), tool == "ninja" && contains("=;|*", odd)) << tool << " " << name;
+            last_write_time(path(name), last_write_time(path("out.json")) + std::chrono::seconds(2));
+            EXPECT_TRUE(bakes()) << tool << " " << name;
+            remove(path(name));
+            write("top.yaml", "source: logo.yaml");
+            EXPECT_TRUE(bakes()) << tool << " " << name;
+        }
+    }
+}
+
+TEST_F(Faults, EachSceneOfAChainIsBakedInItsOwnUnits) {
+    EXPECT_LE(run("bake bake/mixed-units.yaml --tolerance 1mm --json -o a.json").json()["max_error"],
+              1);  // millimetres
+    run("diff bake/mixed-units.yaml a.json");
 }
 
 }  // namespace

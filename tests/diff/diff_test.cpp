@@ -1,3 +1,4 @@
+#include <fmt/format.h>
 #include <algorithm>
 #include <animstep/diff/diff.hpp>
 #include "support/rig.hpp"
@@ -40,14 +41,14 @@ TEST(Diff, AHipOffByATenthOfADegreeShowsAtTheFoot) {
 }
 
 TEST(Diff, WhatChangesNoSampledNumberIsStillSeen) {
-    EXPECT_THAT(changes(yaml("units: m"), yaml("units: cm")), ElementsAre("setting units"));
+    EXPECT_THAT(changes(yaml("{duration: 1}"), yaml("{duration: 1, units: cm}")), ElementsAre("setting units"));
     EXPECT_THAT(changes(one_track("position", "{time: 0, value: [0, 0]}, {time: 1, value: [9, 0], teleport: true}"),
                         one_track("position", "{time: 0, value: [0, 0], curve: step}, {time: 1, value: [9, 0]}")),
                 ElementsAre("teleport a"));
 }
 
 TEST(Diff, APatternThatIgnoresNothingIsNamed) {
-    const Sequence clip = yaml("entities: [{name: knee}]");
+    const Sequence clip = yaml("entities: [{name: knee}, {name: hip}]");
     const DiffOptions options{.ignore = {"kn*", "kneee"}};
     EXPECT_THAT(unused_patterns(diff(clip, clip, options), options), ElementsAre("kneee"));
 }
@@ -167,6 +168,39 @@ TEST(Diff, FindsChangesPlantedInCorpusClips) {
     const Sequence after = yaml(replaced(text, "time: 6f", "time: 8f"));
     EXPECT_THAT(changes(before, after), ElementsAre("event-moved paw"));
     EXPECT_EQ(diff(before, after).findings.at(0).time, frame_time({24}, 6));
+}
+
+TEST(Diff, OnlyTheSameMotionIsAShift) {
+    const Sequence ramp = one_track("position", "{time: 0, value: [0, 0]}, {time: 1, value: [1, 0]}");
+    EXPECT_THAT(changes(ramp, one_track("position", "{time: 0, value: [0.2, 0]}, {time: 1, value: [1.2, 0]}")),
+                ElementsAre("pose a"));
+    EXPECT_THAT(changes(ramp, one_track("position", "{time: 0.2, value: [0, 0]}, {time: 1, value: [0.8, 0]}")),
+                ElementsAre("shift test", "pose a"));
+}
+
+TEST(Diff, ACrowdOfUnnamedSiblingsPairsInAnyOrder) {
+    Sequence before;
+    for (int i = 0; i < 3000; ++i) before.entities.push_back({.rest = {{i % 50, i / 50, 0}}});
+    Sequence after = before;
+    std::ranges::reverse(after.entities);
+    for (Entity& entity : after.entities) entity.rest.position.z = 1e-5F;
+    assign_ids(before.entities);
+    assign_ids(after.entities);
+    EXPECT_THAT(changes(before, after), IsEmpty());
+}
+
+TEST(Diff, TheRightJointIsBlamedAtAnyNumberOfMoments) {
+    Sequence before{.timing = {seconds(301)}};
+    for (EntityId i = 0; i < 300; ++i) {
+        before.entities.push_back({.name = fmt::format("arm{}", i)});
+        before.entities.push_back({.name = fmt::format("hand{}", i), .parent = 2 * i, .rest = {{1, 0, 0}}});
+    }
+    assign_ids(before.entities);
+    Sequence after = before;
+    for (EntityId i = 0; i < 300; ++i)
+        after.tracks.push_back(
+            {TrackKind::rotation, "", 2 * i, false, 1, {seconds(i), seconds(i + 0.5), seconds(i + 1)}, {0, 10, 0}});
+    EXPECT_THAT(changes(before, after), testing::AllOf(SizeIs(300), testing::Each(testing::StartsWith("pose arm"))));
 }
 
 }  // namespace

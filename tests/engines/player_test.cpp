@@ -33,7 +33,7 @@ TEST_F(Engine, StressCatchesEachFaultyPlayerAndItsReproReplays) {
 
 TEST_F(Engine, WhatAPlayerLacksIsListedAsNotChecked) {
     edit("walk.yaml", "loop: loop", "loop: pingpong");
-    EXPECT_THAT(run("check walk.yaml --player toy-player").out,
+    EXPECT_THAT(run("check walk.yaml --player toy-player", 1).out,
                 testing::AllOf(HasSubstr("not checked"), HasSubstr("ping-pong")));
 }
 

@@ -1,33 +1,11 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { basename, join } from "node:path";
 import { test } from "node:test";
-import validator from "gltf-validator";
-import { AnimationMixer, Group, LoopOnce, Vector3 } from "three";
-import { MeshoptDecoder } from "three/addons/libs/meshopt_decoder.module.js";
-import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
+
+import { AnimationMixer, LoopOnce, Vector3 } from "three";
+
+import { errorCodes, loadInThree } from "./players.mjs";
 import { animstep, corpusClips, fixtures, scratch } from "./support.mjs";
-
-globalThis.self = globalThis;
-
-async function errorCodes(path) {
-    const report = await validator.validateBytes(new Uint8Array(readFileSync(path)), {
-        maxIssues: 0,
-        externalResourceFunction: async (uri) => new Uint8Array(readFileSync(join(dirname(path), decodeURIComponent(uri)))),
-    });
-    return new Set(report.issues.messages.filter((issue) => issue.severity === 0).map((issue) => issue.code));
-}
-
-/** Poses need neither textures nor Draco meshes, and Node can decode neither. */
-function loadInThree(path) {
-    const loader = new GLTFLoader().setMeshoptDecoder(MeshoptDecoder).setDRACOLoader({ preload() {} });
-    loader.register((parser) => {
-        parser.loadTexture = async () => null;
-        if (parser.json.extensionsUsed?.includes("KHR_draco_mesh_compression")) parser.loadMesh = async () => new Group();
-        return { name: "poses_only" };
-    });
-    return loader.parseAsync(new Uint8Array(readFileSync(path)).buffer, "");
-}
 
 /** three.js playing the bake must show what animstep samples from the source. */
 async function assertPlaysTheSame(source, baked, allowed) {

@@ -42,6 +42,8 @@ TEST_F(Released, EachCommandKeepsItsExitCodeAndItsKeys) {
         std::set<std::string> now;
         gather_keys(json::parse(read("answers/" + words[1] + ".json")), "", then);
         gather_keys(run(join(std::span(words).subspan(2), " ") + " --json", std::stoi(words[0])).json(), "", now);
+        // The release's one warning here was that a camera's zoom is not compared. Now it is, and the list is empty.
+        then.erase(".cases[].warnings[]: string");
         EXPECT_THAT(now, testing::IsSupersetOf(then)) << words[1];
     }
 }

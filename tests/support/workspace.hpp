@@ -40,4 +40,15 @@ private:
 
 using Program = Workspace;
 
+/// With a copy of tests/faults: small inputs that once got a wrong answer.
+class Faults : public Workspace {
+protected:
+    Faults() { std::filesystem::copy(fixture("../tests/faults"), path(""), std::filesystem::copy_options::recursive); }
+
+    void accept(const std::string& suite) {
+        write("animstep.yaml", suite);
+        run("test --update");
+    }
+};
+
 }  // namespace animstep

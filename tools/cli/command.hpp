@@ -35,7 +35,9 @@ inline Options operator+(Options a, const Options& b) {
 /// What was typed, by option name.
 class Arguments {
 public:
+    std::string command;
     std::map<std::string, std::vector<std::string>, std::less<>> typed;
+    std::vector<std::string> outputs;  ///< the names of the options that write a file
 
     [[nodiscard]] std::span<const std::string> all(std::string_view name) const {
         const auto found = typed.find(name);
@@ -70,6 +72,9 @@ public:
         }
     }
 };
+
+/// Says so if any of the options was typed. For what has always been allowed although it does nothing.
+void warn_of_unused(const Arguments& arguments, const Options& options, std::string_view reason);
 
 struct Command {
     std::string name;

@@ -20,15 +20,42 @@ std::string_view environment(const char* name) {
     return value == nullptr ? "" : value;
 }
 
+/// Runners obey `##[` and `##vso[` anywhere in a line, and `::` at its start. JSON reads the escapes back as they were.
+std::string defused(std::string_view text, bool line_starts) {
+    std::string safe(text);
+    for (const std::string_view opening : {"##[", "##vso["}) {
+        for (std::size_t at = 0; (at = safe.find(opening, at)) != std::string::npos;)
+            safe.replace(at + opening.size() - 1, 1, "\\u005b");
+    }
+    for (std::size_t at = 0; line_starts && (at = safe.find("::", at)) != std::string::npos; at += 2) {
+        const std::size_t before = at == 0 ? std::string::npos : safe.find_last_not_of(" \t", at - 1);
+        if (before == std::string::npos || safe[before] == '\n') safe.replace(at, 1, "\\u003a");
+    }
+    return safe;
+}
+
+void write_out(std::string_view text) {
+    if (!text.empty() && std::fwrite(text.data(), 1, text.size(), stdout) != text.size()) fail_to_print();
+}
+
+void write_error(std::string_view text) {
+    std::fflush(stdout);  // keeps the two in order where they share a log
+    std::fwrite(text.data(), 1, text.size(), stderr);
+}
+
 std::size_t characters(std::string_view text) {
     return std::ranges::count_if(text, [](char c) { return (c & 0xC0) != 0x80; });
 }
 
 }  // namespace
 
-void print(std::string_view text) {
-    if (!text.empty() && std::fwrite(text.data(), 1, text.size(), stdout) != text.size()) fail_to_print();
+void print(std::string_view text) { write_out(defused(text, true)); }
+
+void print_commands(std::string_view lines, bool to_stdout) {
+    (to_stdout ? write_out : write_error)(defused(lines, false));
 }
+
+bool is_step_summary(const std::string& path) { return !path.empty() && path == environment("GITHUB_STEP_SUMMARY"); }
 
 void print_line(std::string_view text) { print(std::string(text) + "\n"); }
 
@@ -38,11 +65,7 @@ void flush_output() {
     if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) fail_to_print();
 }
 
-void print_error_line(std::string_view text) {
-    const std::string line = std::string(text) + "\n";
-    std::fflush(stdout);  // keeps the two in order where they share a log
-    std::fwrite(line.data(), 1, line.size(), stderr);
-}
+void print_error_line(std::string_view text) { write_error(defused(text, true) + "\n"); }
 
 void print_warnings(const Diagnostics& warnings) {
     constexpr std::size_t most = 20;
@@ -51,7 +74,10 @@ void print_warnings(const Diagnostics& warnings) {
 }
 
 void write_or_print(const std::string& path, std::string_view text) {
-    path == "-" ? print(text) : write_file(path, text);
+    if (path == "-") return print(text);
+    std::error_code ignored;
+    const bool appends = is_step_summary(path) && std::filesystem::is_regular_file(path, ignored);
+    write_file(path, (appends ? read_bytes(path) : "").append(text));
 }
 
 std::string toned(std::string_view text, Tone tone) {

@@ -6,13 +6,21 @@
 
 namespace animstep::cli {
 
-/// Throws Error if stdout is full or closed.
+/// Throws Error if stdout is full or closed. Whatever a CI runner would take for a command is spelled otherwise.
 void print(std::string_view text);
 void print_line(std::string_view text);
 void print_json(const Json& json);
 void flush_output();
 
 void print_error_line(std::string_view text);
+
+/// Lines that are meant as commands to a CI runner.
+void print_commands(std::string_view lines, bool to_stdout);
+
+/// Whether the path is the one that GitHub Actions shows on a job's page. Other commands of the step may write there
+/// too.
+[[nodiscard]] bool is_step_summary(const std::string& path);
+
 void print_warnings(const Diagnostics& warnings);
 
 /// Writes a file, or stdout for "-".

@@ -5,6 +5,7 @@
 #include <animstep/measure/scale_advice.hpp>
 
 #include "cli/console.hpp"
+#include "cli/outputs.hpp"
 #include "cli/settings.hpp"
 
 namespace animstep::cli {
@@ -18,6 +19,7 @@ LoadOptions read_load_options(const Arguments& arguments) { return read_settings
 
 void pick_clips(const Arguments& arguments, const ClipPath& path, Asset& asset) {
     print_warnings(asset.diagnostics);
+    keep_outputs_off(arguments, files_behind(asset));
     if (!path.clip && !arguments.has("--clip")) return;
     const auto index = &find_clip(asset, path.clip.value_or(arguments.text("--clip"))) - asset.clips.data();
     std::swap(asset.clips[0], asset.clips[index]);
@@ -44,6 +46,14 @@ void warn_of_units(const Sequence& clip) {
     const double metres = metres_per_unit(clip);
     const auto better = suggested_units(clip, metres);
     if (!better) return;
+    if (may_be_in_inches(clip)) {
+        return print_warnings(
+            {{Severity::warning,
+              {clip.file},
+              fmt::format("the rig is {:.3g} units across, which makes it {}; its size can't tell centimetres from "
+                          "inches, so pass --units cm, --units in, or metres as a number",
+                          rig_size(clip), describe_distance(rig_size(clip), metres))}});
+    }
     print_error_line(diagnostic(
         {clip.file}, "warning",
         fmt::format("the rig is {:.3g} units across, which makes it {}; if its units are {}, pass --units {}",

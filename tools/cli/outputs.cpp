@@ -1,38 +1,66 @@
 #include "cli/outputs.hpp"
 
 #include <algorithm>
-#include <animstep/base/text.hpp>
 #include <animstep/formats/asset.hpp>
-#include <animstep/io/files.hpp>
+
+#include "platform/process.hpp"
 
 namespace animstep::cli {
+
 namespace {
 
-bool is_output(const Option& option) { return option.name == "-o" || contains(option.value, "OUT."); }
+bool writes_file(const Path& path) {
+    std::error_code ignored;
+    return !path.empty() && path != "-" && !is_other(status(path, ignored));
+}
 
-/// Not a bake's own input, since reducing a file in place is a fair thing to ask.
-bool is_kept_input(const Command& command, const Option& option) {
-    return (option.positional() && command.name != "bake") || option.name == "--trace" || option.name == "--moves";
+[[noreturn]] void fail_to_replace(const Arguments& arguments, const std::string& option, std::string_view user) {
+    fail_at({arguments.text(option)}, "{} would replace this file, which is also {}; pick another name", option, user);
 }
 
 }  // namespace
 
-void check_output_names(const Command& command, const Arguments& arguments) {
-    std::map<Path, std::string> users;
+bool is_same_file(const Path& a, const Path& b) {
     std::error_code ignored;
-    for (const Option& option : command.options) {
-        if (!is_kept_input(command, option)) continue;
-        for (const std::string& name : arguments.all(option.name))
-            users.emplace(weakly_canonical(absolute(split_clip_path(name).file, ignored), ignored), "an input");
+    if (exists(a, ignored) || exists(b, ignored)) return equivalent(a, b, ignored);
+    const Path resolved = weakly_canonical(absolute(a, ignored), ignored);
+    return !resolved.empty() && resolved == weakly_canonical(absolute(b, ignored), ignored);
+}
+
+void keep_outputs_off(const Arguments& arguments, std::span<const Path> inputs) {
+    for (const std::string& option : arguments.outputs) {
+        const Path output = arguments.text(option);
+        for (const Path& input : writes_file(output) ? inputs : std::span<const Path>()) {
+            // A bake may reduce its own file in place, and says for itself when that would lose something.
+            const bool in_place = option == "-o" && arguments.command == "bake" &&
+                                  is_same_file(input, split_clip_path(arguments.text("FILE")).file);
+            if (!in_place && is_same_file(output, input)) fail_to_replace(arguments, option, "an input");
+        }
     }
+}
+
+void check_output_names(const Command& command, const Arguments& arguments) {
+    std::vector<Path> inputs;
+    for (const Option& option : command.options) {
+        for (const std::string& value : arguments.all(option.name)) {
+            if (option.positional() || option.name == "--trace" || option.name == "--moves" || option.name == "--log")
+                inputs.push_back(split_clip_path(value).file);
+            if (option.value == "CMD")
+                std::ranges::copy(located({option.name}, [&] { return split_words(value); }),
+                                  std::back_inserter(inputs));
+        }
+    }
+    keep_outputs_off(arguments, inputs);
+
+    std::vector<std::string> earlier;
     for (const Option& option : command.options) {
         const Path path = arguments.text(option.name);
-        if (!is_output(option) || path.empty() || path == "-" || is_other(status(path, ignored))) continue;
-        const auto [user, added] =
-            users.emplace(weakly_canonical(absolute(path, ignored), ignored), "written by " + option.name);
-        if (!added && !user->first.empty())
-            fail_at({path.string()}, "{} would replace this file, which is also {}; pick another name", option.name,
-                    user->second);
+        if (std::ranges::count(arguments.outputs, option.name) == 0 || !writes_file(path)) continue;
+        for (const std::string& other : earlier) {
+            if (is_same_file(path, arguments.text(other)))
+                fail_to_replace(arguments, option.name, "written by " + other);
+        }
+        earlier.push_back(option.name);
         constexpr std::array other_pictures{".jpg", ".jpeg", ".gif", ".svg", ".webp", ".bmp", ".pdf"};
         if (option.value == "OUT.png" && std::ranges::count(other_pictures, extension_of(path)) > 0)
             fail_at({path.string()}, "{} writes a PNG; end the name in .png", option.name);

@@ -1,5 +1,8 @@
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <animstep/base/text.hpp>
+#include <animstep/formats/readers.hpp>
+#include <animstep/io/files.hpp>
 
 #include "cli/command.hpp"
 #include "cli/console.hpp"
@@ -22,7 +25,22 @@ void declare(const Option& option, CLI::App& app) {
     if (many && option.positional()) declared->expected(1, -1)->allow_extra_args();
 }
 
-/// Options that all commands share may come first, and --markdown's file may be left out.
+/// --markdown's file may be left out, so the word after it may be an input, which must never be written over.
+bool names_markdown_file(const std::string& word) {
+    const std::string extension = extension_of(word);
+    if (word == "-" || extension == ".md" || extension == ".markdown" || is_step_summary(word)) return true;
+    if (word.empty() || word.starts_with('-') || contains(word, "#") || extension == ".png" ||
+        format_of_extension(word) != nullptr)
+        return false;
+    std::error_code ignored;
+    if (!std::filesystem::is_regular_file(word, ignored))
+        return !std::filesystem::exists(word, ignored) || word.starts_with("/dev/std");
+    std::string head;
+    read_more(open_for_reading(word, limits::trace_bytes).get(), word, 4, head);
+    return head.empty() || head == "### ";
+}
+
+/// Options that all commands share may come first.
 void normalise(std::vector<std::string>& words) {
     std::size_t first = 0;
     while (first < words.size() && (words[first] == "--json" || words[first].starts_with("-j")))
@@ -30,9 +48,27 @@ void normalise(std::vector<std::string>& words) {
     const auto command = words.begin() + static_cast<std::ptrdiff_t>(std::min(first, words.size()));
     if (command != words.end()) std::rotate(words.begin(), command, command + 1);
     for (std::size_t i = 0; i < words.size(); ++i) {
-        const std::string next = i + 1 < words.size() ? lower(words[i + 1]) : "";
-        if (words[i] == "--markdown" && !next.ends_with(".md") && !next.ends_with(".markdown") && next != "-")
-            words[i] += "=-";
+        if (words[i] == "--markdown" && (i + 1 == words.size() || !names_markdown_file(words[i + 1]))) words[i] += "=-";
+    }
+}
+
+/// `--update=false` is no `--update`, and `--update=$UNSET` is neither.
+void settle_switches(const Command& command, std::vector<std::string>& words) {
+    constexpr std::array<Named<bool>, 8> answers{{{"true", true},
+                                                  {"false", false},
+                                                  {"yes", true},
+                                                  {"no", false},
+                                                  {"on", true},
+                                                  {"off", false},
+                                                  {"1", true},
+                                                  {"0", false}}};
+    for (std::size_t i = 0; i < words.size() && words[i] != "--"; ++i) {
+        const std::string name = words[i].substr(0, words[i].find('='));
+        const auto option = std::ranges::find(command.options, name, &Option::name);
+        if (name == words[i] || option == command.options.end() || option->positional() || !option->value.empty())
+            continue;
+        const bool on = located({name}, [&] { return choose("value", words[i].substr(name.size() + 1), answers); });
+        words[i] = on ? name : name + "=false";
     }
 }
 
@@ -61,6 +97,7 @@ Invocation parse_command_line(std::span<const Command> commands, std::vector<std
     std::vector<std::string> names;
     for (const Command& command : commands) names.push_back(command.name);
     if (chosen != commands.end()) check_spelling(*chosen, words);
+    if (chosen != commands.end()) settle_switches(*chosen, words);
     if (chosen == commands.end() && !name.starts_with('-')) {
         fail("{}{}\nRun `animstep --help` to see what each does.",
              words.empty() ? "a command is needed" : "unknown command " + quote(name), suggestion(name, names));
@@ -92,15 +129,24 @@ Invocation parse_command_line(std::span<const Command> commands, std::vector<std
     }
     if (chosen == commands.end()) fail("the command comes first, as in `animstep inspect FILE`");
 
-    Invocation invocation{&*chosen};
+    Invocation invocation{&*chosen, {name}};
     for (const Option& option : chosen->options) {
-        const std::vector<std::string>& values = invocation.arguments.typed[option.name] =
+        std::vector<std::string>& values = invocation.arguments.typed[option.name] =
             app.get_subcommand(name)->get_option(option.name)->results();
+        if (!option.positional() && option.value.empty() && !values.empty() && values.back() == "false") values.clear();
+        if (option.name == "-o" || contains(option.value, "OUT.")) invocation.arguments.outputs.push_back(option.name);
         const bool single = option.times == Option::Times::optional || option.times == Option::Times::once;
         if (single && !option.value.empty() && values.size() > 1)
             fail("{} is given more than once; keep one", option.name);
     }
     return invocation;
+}
+
+void warn_of_unused(const Arguments& arguments, const Options& options, std::string_view reason) {
+    for (const Option& option : options) {
+        if (arguments.has(option.name))
+            print_error_line(fmt::format("warning: {} is not used {}", option.name, reason));
+    }
 }
 
 }  // namespace animstep::cli

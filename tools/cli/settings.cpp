@@ -62,7 +62,17 @@ constexpr std::array setting_rows{
             [](CaseSettings& to, Text value) { to.stream.swap_chain = parse_address(value); }},
     Setting{"unit", "ns|us|ms|s", Type::text, Group::tracing,
             "The unit of a column of frame times whose header doesn't say",
-            [](CaseSettings& to, Text value) { to.trace_unit = parse_unit(value); }},
+            [](CaseSettings& to, Text value) { to.capture.unit = parse_unit(value); }},
+    Setting{"column", "NAME", Type::text, Group::tracing,
+            "The column of frame times in your own CSV; its ending gives the unit, as in frame_ms",
+            [](CaseSettings& to, Text value) { to.capture.column = value; }},
+    Setting{"timestamps", "", Type::off_by_default, Group::tracing,
+            "The column holds the time of each frame, and not its length",
+            [](CaseSettings& to, Text value) { to.capture.timestamps = value == "true"; }},
+
+    Setting{"strict", "", Type::off_by_default, Group::judging,
+            "Fail if anything could not be checked, or a golden belongs to no case",
+            [](CaseSettings& to, Text value) { to.strict = value == "true"; }},
 };
 
 }  // namespace

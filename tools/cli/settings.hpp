@@ -14,12 +14,13 @@ namespace animstep::cli {
 struct CaseSettings {
     LoadOptions load;
     DiffOptions diff;
-    std::optional<Time> trace_unit;
+    CaptureOptions capture;
     StreamChoice stream;
+    bool strict = false;
 };
 
 /// Which commands take a setting as a flag. Suites take them all.
-enum class Group : std::uint8_t { loading, measuring, comparing, tracing };
+enum class Group : std::uint8_t { loading, measuring, comparing, tracing, judging };
 
 struct Setting {
     enum class Type : std::uint8_t { text, number, list, off_by_default, on_by_default };
@@ -43,6 +44,10 @@ struct Setting {
 
 /// From the flags of that group.
 [[nodiscard]] CaseSettings read_settings(const Arguments& arguments, std::initializer_list<Group> groups);
+
+[[nodiscard]] inline bool is_strict(const Arguments& arguments) {
+    return read_settings(arguments, {Group::judging}).strict;
+}
 
 /// From the keys of a suite, or of one of its cases.
 void read_settings(const Node& map, CaseSettings& settings);

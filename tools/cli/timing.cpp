@@ -17,7 +17,7 @@ using Times = Option::Times;
 Options stream_options() { return options_of(Group::tracing); }
 
 Capture open_capture(const Arguments& arguments, std::string_view name) {
-    return load_capture(arguments.text(name), read_settings(arguments, {Group::tracing}).trace_unit);
+    return load_capture(arguments.text(name), read_settings(arguments, {Group::tracing}).capture);
 }
 
 StreamChoice read_stream_choice(const Arguments& arguments) {
@@ -27,6 +27,8 @@ StreamChoice read_stream_choice(const Arguments& arguments) {
 Trace open_trace(const Arguments& arguments) {
     Capture capture = open_capture(arguments, "--trace");
     Trace trace = take_trace(capture, read_stream_choice(arguments));
+    if (arguments.has("--display") && !trace.shown.empty() && !arguments.has("--step-cost"))
+        warn(capture.warnings, {capture.file}, "--display: {}", display_unused);
     print_warnings(capture.warnings);
     return trace;
 }
@@ -108,6 +110,8 @@ CheckOptions read_check_options(const Arguments& arguments) {
     if (arguments.has("--player")) {
         arguments.refuse({"--crossing"}, "models an engine, and --player runs a real one; keep one");
         options.player = external_player(arguments.text("--player"), timeout);
+    } else {
+        warn_of_unused(arguments, {{"--timeout"}}, "without --player");
     }
     return options;
 }

@@ -16,6 +16,9 @@ namespace animstep::cli {
 /// The chosen stream of --trace. Prints the warnings.
 [[nodiscard]] Trace open_trace(const Arguments& arguments);
 
+inline constexpr std::string_view display_unused =
+    "the trace has display times of its own, so they are used in place of the display's rate";
+
 [[nodiscard]] Options clock_options();
 
 /// `capped` if none is named; `all` stands for every clock.

@@ -9,8 +9,10 @@
 
 #include "cli/console.hpp"
 #include "cli/inputs.hpp"
+#include "cli/outputs.hpp"
 #include "cli/settings.hpp"
 #include "commands/commands.hpp"
+#include "reports/depfile.hpp"
 
 namespace animstep::cli {
 namespace {
@@ -31,8 +33,8 @@ struct Summary {
     bool ok = true;
 };
 
-BakeOptions read_options(const Arguments& arguments, const Sequence& clip, Output output) {
-    const double metres = metres_per_unit(scenes_of(clip)[0]);
+BakeOptions read_options(const Arguments& arguments, const Sequence& scene, Rate own_rate, Output output) {
+    const double metres = metres_per_unit(scene);
     const DiffOptions measure = read_settings(arguments, {Group::measuring}).diff;
     BakeOptions options{.rate = arguments.get("--rate", parse_rate),
                         .reach = measure.reach.in_units(metres),
@@ -41,37 +43,43 @@ BakeOptions read_options(const Arguments& arguments, const Sequence& clip, Outpu
                         .keep_keys = output == Output::csv};
     if (const auto tolerance = arguments.get("--tolerance", parse_distance))
         options.tolerance = tolerance->in_units(metres);
-    if (output == Output::csv && !options.rate) options.rate = clip.rate;
+    if (output == Output::csv && !options.rate) options.rate = own_rate;
     return options;
 }
 
-void write_output(const Path& path, Output output, std::span<const Sequence> clips, const Asset& asset) {
+void write_output(const Arguments& arguments, const Path& path, Output output, std::span<const Sequence> clips,
+                  const Asset& asset) {
     Diagnostics warnings;
     const std::string bytes = output == Output::json ? write_sequence_json(clips[0])
                               : output == Output::csv
                                   ? ""
                                   : write_gltf(clips, asset.gltf.get(), output == Output::glb, warnings);
     print_warnings(warnings);
+    keep_outputs_off(arguments, files_behind(asset));  // images have joined them
+    const std::string depfile = arguments.has("--depfile") ? depfile_text(path, files_behind(asset)) : "";
     AtomicFile file(path);
     output == Output::csv ? write_sequence_csv(clips[0], file) : file.write(bytes);
     file.commit();
+    if (arguments.has("--depfile")) write_file(arguments.text("--depfile"), depfile);
 }
 
-/// In the form that Make and Ninja both read.
-std::string depfile_text(const Path& output, const Asset& asset) {
-    const auto escaped = [](const Path& path) {
-        std::string text;
-        for (const char c : path.string()) {
-            if (c == '\n') fail_at({path.string()}, "a depfile can't name a file with a line end in its name");
-            text += c == '$' ? "$$" : (c == ' ' || c == '#' || c == ':' ? "\\" : "") + std::string(1, c);
-        }
-        return text;
-    };
-    std::string text = escaped(output) + ":";
-    for (const Path& input : files_behind(asset)) {
-        if (exists(input)) text += " " + escaped(input);
+/// Scene by scene, since each has units of its own. Errors are gathered in the units of the first.
+Sequence bake_clip(const Arguments& arguments, const Sequence& clip, Output output, double metres, Summary& summary) {
+    Sequence chain = without_tracks(clip);
+    for (const Sequence& scene : scenes_of(clip)) {
+        const BakeOptions options = read_options(arguments, scene, clip.rate, output);
+        Bake result = bake(scene, options);
+        result.pose_error.size *= static_cast<float>(metres_per_unit(scene) / metres);
+        if (summary.pose.scene.empty() || result.pose_error.size > summary.pose.size) summary.pose = result.pose_error;
+        if (result.value_error.size > summary.value.size) summary.value = result.value_error;
+        summary.ok = summary.ok && result.within_tolerance;
+        summary.keys_in += count_keys(scene);
+        summary.keys_out += count_keys(result.sequence);
+        if (clip.scenes.empty()) return std::move(result.sequence);
+        chain.rate = options.rate.value_or(clip.rate);
+        chain.scenes.push_back(std::move(result.sequence));
     }
-    return text + "\n";
+    return chain;
 }
 
 void report(const Arguments& arguments, const Summary& summary, const BakeOptions& options, double metres) {
@@ -105,27 +113,25 @@ void report(const Arguments& arguments, const Summary& summary, const BakeOption
 int bake_main(const Arguments& arguments) {
     const Path path = arguments.text("-o");
     const Output output = output_kind(path);
-    Asset asset = open_asset(arguments, read_load_options(arguments));
+    const ClipPath input = split_clip_path(arguments.text("FILE"));
+    Asset asset = load_asset(input.file, read_load_options(arguments));
+    const std::size_t clips_in_file = asset.clips.size();
+    pick_clips(arguments, input, asset);
+    if (asset.clips.size() < clips_in_file && is_same_file(path, input.file))
+        fail_at({path.string()}, "-o would replace the file's {} clips with one of them; pick another name",
+                clips_in_file);
     if (output == Output::json || output == Output::csv) std::ignore = only_clip(asset);
     if (arguments.has("--tolerance")) warn_of_units(asset.clips[0]);
 
     Summary summary;
-    BakeOptions options;
+    const double metres = metres_per_unit(scenes_of(asset.clips[0])[0]);
+    const BakeOptions options = read_options(arguments, scenes_of(asset.clips[0])[0], asset.clips[0].rate, output);
     std::vector<Sequence> baked;
-    for (const Sequence& clip : asset.clips) {
-        options = read_options(arguments, clip, output);
-        Bake result = located({asset.file}, [&] { return bake(clip, options); });
-        summary.keys_in += count_keys(clip);
-        summary.keys_out += count_keys(result.sequence);
-        summary.ok = summary.ok && result.within_tolerance;
-        if (baked.empty() || result.pose_error.size > summary.pose.size) summary.pose = result.pose_error;
-        if (result.value_error.size > summary.value.size) summary.value = result.value_error;
-        baked.push_back(std::move(result.sequence));
-    }
+    for (const Sequence& clip : asset.clips)
+        baked.push_back(located({asset.file}, [&] { return bake_clip(arguments, clip, output, metres, summary); }));
     asset.clips.clear();  // the writer reuses their memory, which is quicker than asking for more
     if (summary.ok) {
-        write_output(path, output, baked, asset);
-        if (arguments.has("--depfile")) write_file(arguments.text("--depfile"), depfile_text(path, asset));
+        write_output(arguments, path, output, baked, asset);
     } else {
         print_error_line(fmt::format(
             "the tolerance can't be met {}; nothing was written",
@@ -134,7 +140,7 @@ int bake_main(const Arguments& arguments) {
                               to_string(*options.rate))
                 : "in 32-bit floats at this clip's size and speed; raise the tolerance"));
     }
-    const double metres = metres_per_unit(scenes_of(baked[0])[0]);
+
     if (!options.rate && !options.tolerance && summary.pose.size * metres > 1e-4)
         print_error_line(
             "warning: glTF's 32-bit times can't hold this clip exactly; only a bake to JSON is always lossless");

@@ -6,6 +6,7 @@
 
 #include "cli/console.hpp"
 #include "cli/inputs.hpp"
+#include "cli/settings.hpp"
 #include "cli/timing.hpp"
 #include "commands/commands.hpp"
 #include "reports/findings.hpp"
@@ -13,21 +14,32 @@
 namespace animstep::cli {
 namespace {
 
-EventVerdict check_moves(const Arguments& arguments, const Asset& asset, CheckOptions options) {
-    arguments.refuse({"--trace"}, "and --moves both say how time passes; keep one");
+/// `player` is set to "log" if the file turns out to be one.
+EventVerdict check_moves_file(const Arguments& arguments, const Asset& asset, CheckOptions options,
+                              std::string& player) {
+    arguments.refuse({"--trace"}, "and the moves both say how time passes; keep one");
+    if (arguments.has("--log"))
+        arguments.refuse({"--moves", "--player"},
+                         "would play the moves, and --log says that they were played; keep one");
     const Sequence* clip = asset.clips.empty() ? nullptr : &only_scene(only_clip(asset), arguments.text("--scene"));
-    const std::string file = arguments.text("--moves");
+    const std::string file = arguments.text("--log", arguments.text("--moves"));
     MovesFile moves =
         parse_moves(read_bytes(file, limits::text_bytes), file, clip == nullptr ? nullptr : borrowed(*clip));
-    if (moves.logged && !options.player) {
+    if ((moves.logged || arguments.has("--log")) && !options.player) {
         arguments.refuse({"--crossing", "--clock", "--hz"},
                          "can't apply to a log, which says what fired; remove its `events` to replay it");
         use_recording(std::move(moves.logs), options);
+        player = "log";
     }
-    EventVerdict verdict;
-    if (clip != nullptr) verdict.findings = check_content(*clip);
-    for (EventVerdict& each : check_scripts(std::move(moves.scripts), options)) verdict.add(std::move(each));
-    return verdict;
+    return check_moves(std::move(moves.scripts), clip, options);
+}
+
+std::string whose_player(const Arguments& arguments, const std::string& player) {
+    if (arguments.has("--player")) return "played by " + quote(player);
+    if (player == "log") return "as the log says";
+    return arguments.has("--moves") ? "played by animstep's own player, since no line has `events`; if this is an "
+                                      "engine's log, pass it as --log"
+                                    : "played by animstep's own player";
 }
 
 EventVerdict check_clips(const Arguments& arguments, const Asset& asset, const CheckOptions& options) {
@@ -38,11 +50,14 @@ EventVerdict check_clips(const Arguments& arguments, const Asset& asset, const C
         verdict.add(
             check_clip(clip, arguments.has("--trace") ? std::optional(trace.measured()) : std::nullopt, options));
     }
+    if (verdict.evidence.judged_nothing() && verdict.evidence.not_checked.empty())
+        verdict.evidence.skip(options.player ? "the player, since there is no event for it to fire"
+                                             : "the clip is empty");
     return verdict;
 }
 
-Json verdict_json(const EventVerdict& verdict) {
-    Json json = Json::object({{"ok", verdict.findings.empty()}});
+Json verdict_json(const EventVerdict& verdict, bool ok, const std::string& player) {
+    Json json = Json::object({{"ok", ok}, {"player", player}});
     json.set("fired", Json::array(verdict.fired, [](const FiredEvent& event) {
                  return Json::raw(Json::object({{"name", event.name},
                                                 {"time", event.time},
@@ -53,34 +68,39 @@ Json verdict_json(const EventVerdict& verdict) {
                                       .one_line());
              }));
     json.set("findings", Json::array(verdict.findings, finding_json));
-    return json.set("not_checked", Json::array(verdict.evidence.not_checked));
+    return add_evidence(verdict.evidence, json);
 }
 
 int check_main(const Arguments& arguments) {
-    if (!arguments.has("FILE") && !arguments.has("--moves"))
-        fail("name a FILE to check, or give --moves that load their own events");
+    const bool has_moves = arguments.has("--moves") || arguments.has("--log");
+    if (!arguments.has("--trace")) warn_of_unused(arguments, stream_options(), "without --trace");
+    if (!arguments.has("FILE") && !has_moves) fail("name a FILE to check, or give --moves that load their own events");
     const CheckOptions options = read_check_options(arguments);
     LoadOptions load = read_load_options(arguments);
     load.keep_faults = true;
     const Asset asset = arguments.has("FILE") ? open_asset(arguments, load) : Asset{};
+    std::string player = arguments.text("--player", "animstep");
     const EventVerdict verdict =
-        arguments.has("--moves") ? check_moves(arguments, asset, options) : check_clips(arguments, asset, options);
-
+        has_moves ? check_moves_file(arguments, asset, options, player) : check_clips(arguments, asset, options);
+    const bool ok = verdict.passes(is_strict(arguments));
     if (arguments.json()) {
-        print_json(verdict_json(verdict));
-    } else {
-        print_findings(verdict.findings);
-        print_not_checked(verdict.evidence.not_checked);
-        const bool timed = arguments.has("--moves") || arguments.has("--trace");
-        const std::string fired = verdict.fired.empty()
-                                      ? "no events fired"
-                                      : counted(verdict.fired.size(), "event") + " fired" + (timed ? "" : " at 60 fps");
-        const char* scope = timed || verdict.fired.empty() ? "" : "; 20 to 240 fps are clean too";
-        print_line(verdict.findings.empty() ? fmt::format("{}: {}{}", toned("ok", Tone::good), fired, scope)
-                                            : fmt::format("{}: {}; {}", toned("failed", Tone::bad),
-                                                          counted(verdict.findings.size(), "finding"), fired));
+        print_json(verdict_json(verdict, ok, player));
+        return ok ? exit_ok : exit_found;
     }
-    return verdict.findings.empty() ? exit_ok : exit_found;
+    print_findings(verdict.findings);
+    print_evidence(verdict.evidence);
+    const bool timed = has_moves || arguments.has("--trace");
+    std::string fired = verdict.fired.empty()
+                            ? "no events fired"
+                            : counted(verdict.fired.size(), "event") + " fired" + (timed ? "" : " at 60 fps");
+    if (ok && !timed && !verdict.fired.empty())
+        fired += verdict.evidence.not_checked.empty() ? "; 20 to 240 fps are clean too" : "";
+    if (verdict.evidence.given) fired += " (" + whose_player(arguments, player) + ")";
+    const std::string cause = verdict.findings.empty() ? std::string(why_unproven(verdict.evidence))
+                                                       : counted(verdict.findings.size(), "finding");
+    print_line(ok ? toned("ok", Tone::good) + ": " + fired
+                  : fmt::format("{}: {}; {}", toned("failed", Tone::bad), cause, fired));
+    return ok ? exit_ok : exit_found;
 }
 
 }  // namespace
@@ -91,9 +111,10 @@ Command check_command() {
             Options{{"FILE", "", "An animation file; optional with --moves"},
                     {"--trace", "TRACE",
                      "A capture, a column of frame times, or gen:... (default: the common frame rates)"},
-                    {"--moves", "FILE", "Moves to replay, or an engine's log to judge"},
+                    {"--moves", "FILE", "Moves to replay; if any line has `events`, a log to judge"},
+                    {"--log", "FILE", "An engine's log to judge, in which a line with no `events` fired none"},
                     {"--scene", "NAME", "The scene of a chain that --moves play"}} +
-                event_options() + stream_options() + load_options(),
+                options_of(Group::judging) + event_options() + stream_options() + load_options(),
             check_main};
 }
 

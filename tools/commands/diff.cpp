@@ -12,6 +12,7 @@
 #include "commands/commands.hpp"
 #include "reports/diff_report.hpp"
 #include "reports/escape.hpp"
+#include "reports/findings.hpp"
 
 namespace animstep::cli {
 namespace {
@@ -41,8 +42,7 @@ int diff_pictures(const Arguments& arguments, const std::array<Side, 2>& sides) 
     std::array<Image, 2> images;
     parallel_for(identical && !arguments.has("--image") ? 1 : 2, [&](std::size_t i) {
         files[i] = open_png(sides[i].bytes, sides[i].path.file.string());
-        if (!identical && files[i].bit_depth > 8)
-            fail_at({files[i].file}, "16-bit PNGs can't be compared exactly; convert them to 8 bits");
+        if (!identical) require_comparable(files[i]);
         if (!identical || arguments.has("--image")) images[i] = decode_png(files[i]);
     });
     const std::vector<PanelPlace>& places = files[files[0].note.places.empty() ? 1 : 0].note.places;
@@ -62,6 +62,7 @@ int diff_pictures(const Arguments& arguments, const std::array<Side, 2>& sides) 
                                  {"same_size", diff.same_size},
                                  {"largest_change", diff.largest},
                                  {"message", sentence},
+                                 {"not_checked", Json::array()},
                                  {"frames", Json::array(diff.frames, [&](std::size_t index) {
                                       return Json::object({{"index", index}, {"time", places[index].time}});
                                   })}}));
@@ -73,6 +74,7 @@ int diff_pictures(const Arguments& arguments, const std::array<Side, 2>& sides) 
 
 int diff_animations(const Arguments& arguments, std::array<Side, 2>& sides) {
     arguments.refuse({"--threshold", "--max-pixels"}, "is for pictures; for animations see --tolerance");
+    if (!arguments.has("--image")) warn_of_unused(arguments, {{"--view"}, {"--draw"}}, "without --image");
     const DiffOptions options = read_settings(arguments, {Group::measuring, Group::comparing}).diff;
     const FramingRequest request{.view = arguments.get("--view", parse_view),
                                  .parts = arguments.get("--draw", parse_parts).value_or(Parts::mesh)};
@@ -85,7 +87,9 @@ int diff_animations(const Arguments& arguments, std::array<Side, 2>& sides) {
     for (std::size_t i = 0; i < 2; ++i) {
         // --clip picks from a file of several, so that a clip can be held against its own bake whatever that is called.
         const bool keeps_its_clip = counts[i] == 1 && counts[1 - i] > 1;
-        pick_clips(keeps_its_clip ? Arguments{} : arguments, sides[i].path, assets[i]);
+        Arguments picking = arguments;
+        if (keeps_its_clip) picking.typed.erase("--clip");
+        pick_clips(picking, sides[i].path, assets[i]);
     }
     warn_of_units(assets[0].clips[0]);
     const Diff diff = diff_clips(assets[0].clips, assets[1].clips, options);
@@ -107,7 +111,14 @@ int diff_animations(const Arguments& arguments, std::array<Side, 2>& sides) {
     if (arguments.has("--markdown"))
         write_or_print(arguments.text("--markdown"), diff_markdown(diff, short_name(0), short_name(1)));
     arguments.json() ? print_json(diff_json(diff)) : print_lines(arguments, diff.same(), diff_lines(diff, 12));
-    return diff.same() ? exit_ok : exit_found;
+    const bool ok = diff.passes(is_strict(arguments));
+    if (!arguments.json() && arguments.text("--markdown") != "-") {
+        for (const std::string& line : gap_lines(diff.evidence)) print_line("  " + toned(line, Tone::notice));
+        if (diff.same()) print_line("  checked: " + checked_text(diff.evidence));
+        if (diff.same() && !ok)
+            print_line(fmt::format("{}: {}", toned("failed", Tone::bad), why_unproven(diff.evidence)));
+    }
+    return ok ? exit_ok : exit_found;
 }
 
 int diff_main(const Arguments& arguments) {
@@ -133,7 +144,7 @@ Command diff_command() {
         "diff", "Say what changed between two animations, or two PNGs",
         "animstep diff old.glb new.glb --image changed.png",
         Options{{"A", "", "The file before", Option::Times::once}, {"B", "", "The file after", Option::Times::once}} +
-            options_of(Group::comparing) + options_of(Group::measuring) +
+            options_of(Group::comparing) + options_of(Group::measuring) + options_of(Group::judging) +
             Options{
                 {"--image", "OUT.png", "Draw before, after and both at the worst moments; for PNGs, mark the pixels"},
                 {"--view", "NAME", "For --image: front, side, top, three-quarter or camera"},

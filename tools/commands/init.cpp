@@ -18,6 +18,7 @@ struct Found {
     bool is_clip = false;
     std::string settings;  // the lines that its entry needs
     std::string problem;
+    std::string doubt;
 };
 
 void look_at(const Path& folder, Found& found) {
@@ -32,7 +33,11 @@ void look_at(const Path& folder, Found& found) {
         const Asset asset = parse_asset(bytes, folder / found.file);
         found.is_clip = true;
         const Sequence& clip = asset.clips[0];
-        if (const auto units = clip.units ? std::nullopt : suggested_units(clip, 1)) {
+        if (!clip.units && may_be_in_inches(clip)) {
+            found.settings =
+                "    # units: cm or in? The size of the rig can't tell. Until you say, a unit counts as a metre.\n";
+            found.doubt = "the size of the rig can't tell centimetres from inches; set `units` for it in the suite";
+        } else if (const auto units = clip.units ? std::nullopt : suggested_units(clip, 1)) {
             found.settings = fmt::format("    units: {}  # from the size of the rig\n", units_name(*units));
         }
         for (const Diagnostic& warning : asset.diagnostics) {
@@ -47,7 +52,7 @@ void look_at(const Path& folder, Found& found) {
 /// "assets/**/*.glb": the files of one kind under one top folder.
 std::string pattern_for(const std::string& file) {
     const std::size_t slash = file.find('/');
-    return (slash == std::string::npos ? "*" : file.substr(0, slash) + "/**/*") + Path(file).extension().string();
+    return (slash == std::string::npos ? "*" : file.substr(0, slash) + "/**/*") + extension_of(file);
 }
 
 std::string yaml_list(const std::vector<std::string>& names) {
@@ -81,6 +86,7 @@ std::string suite_text(const std::string& entries, const std::string& fbx_patter
 # Paths are relative to this file. Commit it, and the goldens.
 animstep: 1
 goldens: goldens
+strict: true  # fail on whatever can't be checked, and on the golden of a clip that has gone
 tolerance: 1mm  # the largest change of pose that passes, through the hierarchy, at any time
 
 cases:
@@ -107,7 +113,8 @@ int init_main(const Arguments& arguments) {
     if (exists(path) && !arguments.has("--force"))
         fail_at({path.string()}, "the suite is there already; pass --force to replace it");
     std::vector<Found> files;
-    for (const std::string& file : find_files(folder, "**", folder / "goldens")) {
+    Diagnostics warnings;
+    for (const std::string& file : find_files(folder, "**", folder / "goldens", &warnings)) {
         if (file != "animstep.yaml") files.push_back({file});
     }
     parallel_for(files.size(), [&](std::size_t i) { look_at(folder, files[i]); });
@@ -116,9 +123,11 @@ int init_main(const Arguments& arguments) {
     std::string fbx_pattern;
     for (const Found& found : files) {
         if (!found.problem.empty()) print_error_line("warning: this will fail until it is fixed: " + found.problem);
+        if (!found.doubt.empty()) warn(warnings, {found.file}, "{}", found.doubt);
         if (extension_of(found.file) == ".fbx") fbx_pattern = pattern_for(found.file);
         by_pattern[pattern_for(found.file)].push_back(found);
     }
+    print_warnings(warnings);
     std::string entries;
     for (const auto& [pattern, group] : by_pattern) entries += entries_for(pattern, group);
     if (entries.empty() && fbx_pattern.empty())

@@ -1,3 +1,4 @@
+#include "cli/settings.hpp"
 #include "commands/commands.hpp"
 #include "reports/suite_report.hpp"
 
@@ -5,7 +6,11 @@ namespace animstep::cli {
 namespace {
 
 int merge_main(const Arguments& arguments) {
-    const SuiteResult result = merge_shards(arguments.all("SHARDS"));
+    SuiteResult result = merge_shards(arguments.all("SHARDS"));
+    if (is_strict(arguments)) {
+        result.strict = true;
+        for (CaseResult& each : result.cases) hold_to_strict(each);
+    }
     for (std::size_t i = 0; prints_text(arguments) && i < result.cases.size(); ++i) print_case(result.cases[i]);
     write_reports(arguments, result);
     return result.exit_code();

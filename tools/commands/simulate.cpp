@@ -94,6 +94,7 @@ int simulate_main(const Arguments& arguments) {
         fail("-o writes a sequence, so its name ends in .json; for a row a frame, use --frames");
     if (!arguments.has("FILE")) {
         arguments.refuse({"-o"}, "writes what was drawn, so it needs a FILE to draw");
+        warn_of_unused(arguments, Options{{"--view"}, {"--camera-phase"}} + load_options(), "without a FILE to draw");
         for (const Limit& limit : limits) {
             if (limit.figure.starts_with("artifacts")) fail("a limit on {} needs a FILE to draw", limit.figure);
         }
@@ -117,9 +118,12 @@ int simulate_main(const Arguments& arguments) {
         }
     }
     outputs.finish();
+    std::string note(display_note(runs[0].display));
+    if (arguments.has("--display") && runs[0].display == DisplaySource::trace)
+        note += " --display does not replace them.";
     if (arguments.json()) {
         print_json(Json::object({{"ok", broken.empty()},
-                                 {"note", display_note(runs[0].display)},
+                                 {"note", note},
                                  {"broken_limits", Json::array(broken)},
                                  {"runs", Json::array(runs, run_json)}}));
     } else {

@@ -7,6 +7,7 @@
 
 #include "cli/console.hpp"
 #include "cli/inputs.hpp"
+#include "cli/settings.hpp"
 #include "cli/timing.hpp"
 #include "commands/commands.hpp"
 #include "reports/findings.hpp"
@@ -42,16 +43,18 @@ Json failure_json(const Failure& failure) {
              }));
 }
 
-void print_result(const Arguments& arguments, const Stress& result) {
+void print_result(const Arguments& arguments, const Stress& result, bool ok) {
     for (const Failure& failure : result.failures) {
         print_findings(std::span(&failure.finding, 1));
         print_line("  shown by: " + moves_text(failure.script));
     }
-    print_not_checked(result.evidence.not_checked);
-    if (result.cases == 0 && result.failures.empty())
-        return print_line(toned("not checked", Tone::notice) + ": no case could be played to its end");
+    print_evidence(result.evidence);
+    const std::string player = arguments.has("--player") ? quote(arguments.text("--player")) : "animstep's own player";
+    if (ok)
+        return print_line(fmt::format("{}: {} passed (played by {})", toned("ok", Tone::good),
+                                      counted(result.cases, "case"), player));
     if (result.failures.empty())
-        return print_line(fmt::format("{}: {} passed", toned("ok", Tone::good), counted(result.cases, "case")));
+        return print_line(fmt::format("{}: {}", toned("failed", Tone::bad), why_unproven(result.evidence)));
     print_line(fmt::format("{}: {} in {}", toned("failed", Tone::bad),
                            counted(result.failures.size(), "distinct fault"), counted(result.cases, "case")));
     print_line(arguments.has("-o") ? "replay with:\n  " + replay_command(arguments)
@@ -80,17 +83,20 @@ int stress_main(const Arguments& arguments) {
         }
         write_file(arguments.text("-o"), repro);
     }
+    const bool ok = result.passes(is_strict(arguments));
     if (arguments.json()) {
-        print_json(Json::object({{"ok", result.failures.empty()},
-                                 {"cases", result.cases},
-                                 {"seed", options.seed},
-                                 {"findings", Json::array(result.failures, failure_json)},
-                                 {"not_checked", Json::array(result.evidence.not_checked)},
-                                 {"replay", saves ? Json(replay_command(arguments)) : Json()}}));
+        Json json = Json::object({{"ok", ok},
+                                  {"player", arguments.text("--player", "animstep")},
+                                  {"cases", result.cases},
+                                  {"seed", options.seed},
+                                  {"findings", Json::array(result.failures, failure_json)},
+
+                                  {"replay", saves ? Json(replay_command(arguments)) : Json()}});
+        print_json(add_evidence(result.evidence, json));
     } else {
-        print_result(arguments, result);
+        print_result(arguments, result, ok);
     }
-    return result.failures.empty() ? exit_ok : exit_found;
+    return ok ? exit_ok : exit_found;
 }
 
 }  // namespace
@@ -103,7 +109,7 @@ Command stress_command() {
                     {"--seed", "N", "Which search to run (default 1)"},
                     {"--cases", "N", "How many playbacks to try (default 1000)"},
                     {"--scene", "NAME", "The scene of a chain"}} +
-                event_options() + load_options(),
+                options_of(Group::judging) + event_options() + load_options(),
             stress_main};
 }
 

@@ -2,6 +2,7 @@
 #include <set>
 
 #include "cli/console.hpp"
+#include "cli/outputs.hpp"
 #include "commands/commands.hpp"
 #include "reports/suite_report.hpp"
 #include "suite/runner.hpp"
@@ -20,7 +21,8 @@ public:
             for (const std::string& warning : each.warnings) {
                 if (warned_.size() < 100 && warned_.insert(warning).second) print_error_line(warning);
             }
-            if (text_ && (!bar_ || each.status != Status::passed || each.updated)) print_case(each);
+            if (text_ && (!bar_ || each.status != Status::passed || each.updated || !each.evidence.not_checked.empty()))
+                print_case(each);
             if (!text_ && each.status == Status::error)
                 print_error_line(diagnostic({each.problems.back().file, each.problems.back().line}, "error",
                                             each.problems.back().text));
@@ -54,6 +56,8 @@ int test_main(const Arguments& arguments) {
     options.shard = arguments.get("--shard", parse_shard).value_or(Shard{});
     options.prune = arguments.has("--prune");
     const Suite suite = open_suite(arguments);
+    options.strict = is_strict(arguments);
+    options.on_inputs = [&](std::span<const Path> inputs) { keep_outputs_off(arguments, inputs); };
     // A shard's JSON carries its pictures, so that `merge --html` has them.
     options.job.pictures = arguments.has("--html") || (arguments.json() && arguments.has("--shard"));
     options.job.update = arguments.has("--update");

@@ -1,13 +1,16 @@
 #include <animstep/bake/resample.hpp>
 #include <animstep/base/quantity.hpp>
 #include <animstep/base/text.hpp>
+#include <animstep/io/files.hpp>
 #include <animstep/sequence/drivers.hpp>
 #include <animstep/sequence/signal.hpp>
+#include <animstep/sequence/validate.hpp>
 #include <map>
 
 #include "cli/console.hpp"
 #include "cli/inputs.hpp"
 #include "commands/commands.hpp"
+#include "suite/hash.hpp"
 
 namespace animstep::cli {
 namespace {
@@ -44,6 +47,13 @@ std::string settings_text(const Sequence& scene, const Entity& entity) {
     if (!entity.interpolate) text += ", not interpolated";
     if (entity.follow != no_entity) text += ", follows " + printable(scene.entities[entity.follow].id);
     if (entity.fov) text += ", fov " + trimmed_decimals(entity.fov.value_or(0), 4);
+    for (const auto& [name, number] : entity.lens)
+        text += fmt::format(", {} {}", printable(name), trimmed_decimals(number, 4));
+    if (entity.shape != Shape::joint && entity.shape != Shape::none)
+        text += fmt::format(", {}{}", to_string(entity.shape),
+                            lanes_text(std::array{entity.size.x, entity.size.y, entity.size.z}));
+    if (entity.color) text += ", " + to_string(*entity.color);
+    if (const auto tip = entity.tip) text += ", tip" + lanes_text(std::array{tip->x, tip->y, tip->z});
     return text;
 }
 
@@ -57,6 +67,10 @@ void print_scene(const Sequence& scene) {
                            scene.timing.laps ? " for " + counted(scene.timing.laps.value_or(0), "lap") : "",
                            scene.units ? ", in " + units_name(metres_per_unit(scene)) : "", describe(scene.fade_in),
                            describe(scene.fade_out)));
+    if (scene.up == Up::z) print_line(clip + ": z is up");
+    if (const auto view = scene.view) print_line(clip + ": view" + lanes_text(std::array{view->x, view->y}));
+    for (const Rule& rule : scene.rules)
+        print_line(clip + ": rule " + describe(rule, rule.entity == no_entity ? "" : scene.entities[rule.entity].id));
     std::map<std::string, std::string> sections;
     for (const Entity& entity : scene.entities) {
         const std::array<float, transform_lanes> rest = write_lanes(entity.rest);
@@ -81,12 +95,26 @@ void print_scene(const Sequence& scene) {
         const std::vector<std::string>& arguments = scene.tracks[signal.track].texts;
         const std::string passed =
             arguments.empty() || arguments[signal.key].empty() ? "" : " with " + printable(arguments[signal.key]);
-        print_line(fmt::format("{}: event {} at {}{}", clip, printable(signal.name), time_text(signal.time), passed));
+        print_line(fmt::format("{}: {} {} at {}{}", clip, to_string(scene.tracks[signal.track].kind),
+                               printable(signal.name), time_text(signal.time), passed));
     }
 }
 
 int textconv_main(const Arguments& arguments) {
-    for (const Sequence& clip : open_asset(arguments, read_load_options(arguments)).clips) {
+    const LoadOptions options = read_load_options(arguments);
+    const Path file = split_clip_path(arguments.text("FILE")).file;
+    Asset asset;
+    try {
+        asset = open_asset(arguments, options);
+    } catch (const Error& error) {
+        if (!exists(file)) throw;
+        // Any other exit would abort a whole `git log -p`. Git's name for the file differs each time, so it is left
+        // out.
+        const std::string line = error.where().line == 0 ? "" : fmt::format(" at line {}", error.where().line);
+        print_line(fmt::format("animstep can't read this version{}: {}\ncontent {}", line, error.message(),
+                               hash_of_file(file)));
+    }
+    for (const Sequence& clip : asset.clips) {
         for (const Sequence& scene : scenes_of(clip)) print_scene(scene);
     }
     return exit_ok;

@@ -9,33 +9,19 @@
 #include <animstep/base/fail.hpp>
 #include <animstep/base/quantity.hpp>
 #include <animstep/base/text.hpp>
+#include <animstep/io/unfinished.hpp>
 #include <atomic>
 #include <chrono>
 #include <csignal>
 #include <thread>
 #include <utility>
 
+#include "platform/signals.hpp"
+
 namespace animstep::cli {
 namespace {
 
 constexpr std::size_t most_output = std::size_t{256} << 20;
-
-/// Each program gets a process group of its own, which the terminal's interrupt doesn't reach.
-std::array<std::atomic<pid_t>, 256> running_groups;
-
-void stop_all_and_die(int signal_number) {
-    for (const std::atomic<pid_t>& group : running_groups) {
-        if (const pid_t id = group.load(); id > 0) kill(-id, SIGKILL);
-    }
-    std::signal(signal_number, SIG_DFL);
-    std::raise(signal_number);
-}
-
-void swap_group(pid_t from, pid_t to) {
-    for (std::atomic<pid_t>& group : running_groups) {
-        if (pid_t expected = from; group.compare_exchange_strong(expected, to)) return;
-    }
-}
 
 pid_t start(const ProcessRequest& request, const ScratchFolder& scratch) {
     posix_spawn_file_actions_t actions;
@@ -49,7 +35,10 @@ pid_t start(const ProcessRequest& request, const ScratchFolder& scratch) {
     sigset_t all;
     sigfillset(&all);
     posix_spawnattr_setsigdefault(&attributes, &all);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGDEF);
+    sigset_t none;
+    sigemptyset(&none);
+    posix_spawnattr_setsigmask(&attributes, &none);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK);
 
     std::vector<std::string> words = request.words;
     std::vector<char*> argv(words.size() + 1);
@@ -91,23 +80,21 @@ ScratchFolder::ScratchFolder() {
     std::error_code ignored;
     const Path base = std::filesystem::temp_directory_path(ignored);
     std::string name = (absolute(base.empty() ? "/tmp" : base) / "animstep-XXXXXX").string();
-    if (mkdtemp(name.data()) == nullptr)
-        fail_at({name}, "can't make a temporary folder: {}", std::generic_category().message(errno));
-    path_ = name;
+    path_ = begin_unfinished([&] {
+        if (mkdtemp(name.data()) == nullptr)
+            fail_at({name}, "can't make a temporary folder: {}", std::generic_category().message(errno));
+        return name;
+    });
 }
 
-ScratchFolder::~ScratchFolder() {
-    std::error_code ignored;
-    remove_all(path_, ignored);
-}
+ScratchFolder::~ScratchFolder() { end_unfinished(path_); }
 
 ProcessOutput run_process(const ProcessRequest& request) {
     const ScratchFolder scratch;
     write_file(scratch / "in", request.input);
-    const pid_t id = start(request, scratch);
-    swap_group(0, id);
+    const pid_t id = watch_group([&] { return start(request, scratch); });
     const std::string problem = supervise(id, request.timeout, scratch);
-    swap_group(id, 0);
+    forget_group(id);
     std::string errors = read_bytes(scratch / "errors");
     if (!problem.empty()) fail("{} {} {}{}", request.role, quote(request.words[0]), problem, stderr_excerpt(errors));
     return {read_bytes(scratch / "out"), std::move(errors)};
@@ -159,12 +146,14 @@ bool substitute(std::vector<std::string>& words, std::string_view placeholder, c
     return found;
 }
 
-void install_signal_handlers() {
-    std::signal(SIGPIPE, SIG_IGN);
-    std::signal(SIGXFSZ, SIG_IGN);
-    for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
-        if (std::signal(number, stop_all_and_die) == SIG_IGN) std::signal(number, SIG_IGN);  // as under nohup
+Path find_program(const std::string& program, const Path& folder) {
+    if (contains(program, "/")) return folder / program;
+    const char* search = std::getenv("PATH");
+    for (const std::string_view place : split(search == nullptr ? "/bin:/usr/bin" : search, ':')) {
+        Path path = folder / place / program;
+        if (std::error_code ignored; is_regular_file(path, ignored) && access(path.c_str(), X_OK) == 0) return path;
     }
+    return {};
 }
 
 }  // namespace animstep::cli

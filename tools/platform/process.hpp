@@ -47,7 +47,7 @@ struct ProcessOutput {
 /// Replaces each `placeholder` in the words, and returns whether there was one.
 bool substitute(std::vector<std::string>& words, std::string_view placeholder, const std::string& value);
 
-/// Makes a closed pipe or a file-size limit an ordinary error, and an interrupt stop the running programs too.
-void install_signal_handlers();
+/// The file that starting `program` in `folder` would run, through PATH if it has no slash; empty if there is none.
+[[nodiscard]] Path find_program(const std::string& program, const Path& folder);
 
 }  // namespace animstep::cli

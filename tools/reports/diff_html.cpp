@@ -127,7 +127,7 @@ std::string diff_html(const Diff& diff, const std::string& before, const std::st
     std::string body = fmt::format("<p class=\"{}\">{}</p>\n<ul id=\"changes\">\n", diff.same() ? "passed" : "failed",
                                    escape_markup(lines[0]));
     for (const std::string& line : std::span(lines).subspan(1)) body += "<li>" + escape_markup(line) + "</li>\n";
-    body += "</ul>\n";
+    body += "</ul>\n" + evidence_html(diff.evidence);
     if (clips.size() > 0) {
         body += fmt::format("{}<script type=\"application/json\" id=\"data\">{}</script>\n<script>\n{}</script>\n",
                             viewer_body, escape_script(clips.one_line()), viewer_script);

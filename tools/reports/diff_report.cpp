@@ -4,6 +4,8 @@
 #include <animstep/base/text.hpp>
 
 #include "reports/escape.hpp"
+#include "reports/findings.hpp"
+#include "reports/markdown.hpp"
 
 namespace animstep::cli {
 namespace {
@@ -29,6 +31,7 @@ std::string ranges_text(const ClipDiff& clip) {
 
 std::string headline(const Diff& diff) {
     const ClipDiff* clip = diff.worst();
+    if (diff.findings.empty() && !diff.same()) return "not judged: 32-bit floats can't show the tolerance at this size";
     std::string text = diff.same() ? "same" : "different: " + counted(diff.findings.size(), "change");
     if (clip == nullptr || clip->profile.worst.entity == no_entity) return text;
     const PoseError& worst = clip->profile.worst;
@@ -59,7 +62,18 @@ Json change_json(const Finding& change) {
 
 std::vector<std::string> diff_lines(const Diff& diff, std::size_t most) {
     std::vector<std::string> lines{headline(diff)};
-    for (const Finding& change : std::span(diff.findings).first(std::min(most, diff.findings.size()))) {
+    // If some are left out, let it be the smaller changes of motion.
+    std::vector<const Finding*> listed(diff.findings.size());
+    std::ranges::transform(diff.findings, listed.begin(), [](const Finding& each) { return &each; });
+    if (listed.size() > most) {
+        std::ranges::stable_sort(listed, std::greater<>(), [](const Finding* each) {
+            return each->check == checks::pose || each->check == checks::surface ? each->size.value_or(0)
+                                                                                 : std::numeric_limits<double>::max();
+        });
+        listed.resize(most);
+    }
+    for (const Finding* each : listed) {
+        const Finding& change = *each;
         const bool name_clip = diff.clips.size() > 1 && !change.clip.empty() && !change.check.id.starts_with("clip");
         lines.push_back((name_clip ? printable(change.clip) + ": " : "") + change.message);
     }
@@ -68,6 +82,11 @@ std::vector<std::string> diff_lines(const Diff& diff, std::size_t most) {
     if (const ClipDiff* clip = diff.worst(); clip != nullptr && !clip->over_tolerance.empty())
         lines.push_back("over the tolerance " + ranges_text(*clip));
     return lines;
+}
+
+double excess_of(const Diff& diff) {
+    const ClipDiff* clip = diff.worst();
+    return clip == nullptr ? 0 : std::min(1e30, clip->profile.worst.distance / std::max(clip->tolerance, 1e-12));
 }
 
 Json diff_json(const Diff& diff) {
@@ -88,21 +107,27 @@ Json diff_json(const Diff& diff) {
                               {"time", error.time},
                               {"world", parts_json(largest->worst_parts)}});
     }
-    return Json::object({{"same", diff.same()},
-                         {"max_error", largest == nullptr ? 0.0F : largest->profile.worst.distance},
-                         {"tolerance", largest == nullptr ? Json() : Json(largest->tolerance)},
-                         {"worst", worst},
-                         {"over_tolerance", ranges},
-                         {"changes", Json::array(diff.findings, change_json)}});
+    Json json = Json::object({{"same", diff.same()},
+                              {"max_error", largest == nullptr ? 0.0F : largest->profile.worst.distance},
+                              {"tolerance", largest == nullptr ? Json() : Json(largest->tolerance)},
+                              {"worst", worst},
+                              {"over_tolerance", ranges},
+                              {"changes", Json::array(diff.findings, change_json)}});
+    return add_evidence(diff.evidence, json);
 }
 
 std::string diff_markdown(const Diff& diff, const std::string& before, const std::string& after) {
     constexpr std::size_t most = 30;
     const std::vector<std::string> lines = diff_lines(diff, most);
-    std::string text = fmt::format("### Animation {}\n\n{} → {}\n\n**{}**\n", diff.same() ? "unchanged" : "changed",
-                                   escape_markdown(before), escape_markdown(after), escape_markdown(lines[0]));
-    for (std::size_t i = 1; i < lines.size(); ++i) text += (i == 1 ? "\n- " : "- ") + escape_markdown(lines[i]) + "\n";
-    return text;
+    std::string text = fmt::format("### Animation {}\n\n{} → {}\n\n**{}**\n",
+                                   diff.same()             ? "unchanged"
+                                   : diff.findings.empty() ? "not judged"
+                                                           : "changed",
+                                   markdown_item(before), markdown_item(after), markdown_item(lines[0]));
+    std::array<MarkdownSection, 3> sections{{{}, {"**Not checked**"}, {"**Checked**", {checked_text(diff.evidence)}}}};
+    std::ranges::transform(std::span(lines).subspan(1), std::back_inserter(sections[0].items), markdown_item);
+    std::ranges::transform(diff.evidence.not_checked, std::back_inserter(sections[1].items), markdown_item);
+    return markdown_comment(text, sections);
 }
 
 std::string image_diff_sentence(const ImageDiff& diff, const Image& a, const Image& b,

@@ -10,6 +10,9 @@ namespace animstep::cli {
 /// A headline, then a sentence for each change, the first `most` of them.
 [[nodiscard]] std::vector<std::string> diff_lines(const Diff& diff, std::size_t most);
 
+/// How far past its tolerance the worst change of pose or surface is, as a multiple of it.
+[[nodiscard]] double excess_of(const Diff& diff);
+
 [[nodiscard]] Json diff_json(const Diff& diff);
 [[nodiscard]] std::string diff_markdown(const Diff& diff, const std::string& before, const std::string& after);
 

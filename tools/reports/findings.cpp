@@ -32,8 +32,51 @@ void print_findings(std::span<const Finding> findings) {
     if (hidden > 0) print_line(fmt::format("... and {} more like these; --json lists them", hidden));
 }
 
-void print_not_checked(std::span<const std::string> reasons) {
-    for (const std::string& reason : reasons) print_line(toned("not checked", Tone::notice) + ": " + reason);
+std::string checked_text(const Evidence& evidence) {
+    std::vector<std::string> parts;
+    for (const auto& [things, number] : evidence.checked) {
+        const std::string one = things == "vertices" ? "vertex"
+                                : things.ends_with("ies")
+                                    ? things.substr(0, things.size() - 3) + "y"
+                                    : things.substr(0, things.size() - (things.ends_with("shes") ? 2
+                                                                        : things.ends_with('s')  ? 1
+                                                                                                 : 0));
+        parts.push_back(counted(number, printable(one), printable(things)));
+    }
+    return join(parts, ", ");
+}
+
+std::vector<std::string> gap_lines(const Evidence& evidence) {
+    std::vector<std::string> lines;
+    lines.reserve(evidence.not_checked.size());
+    for (const std::string& reason : evidence.not_checked) lines.push_back("not checked: " + printable(reason));
+    return lines;
+}
+
+std::string_view why_unproven(const Evidence& evidence) {
+    return evidence.judged_nothing() ? "nothing could be judged" : "the run is strict, and not everything was checked";
+}
+
+void print_evidence(const Evidence& evidence) {
+    for (const std::string& reason : evidence.not_checked)
+        print_line(toned("not checked", Tone::notice) + ": " + printable(reason));
+    if (!evidence.checked.empty()) print_line("checked: " + checked_text(evidence));
+}
+
+Json& add_evidence(const Evidence& evidence, Json& object) {
+    Json checked = Json::object();
+    for (const auto& [things, number] : evidence.checked) checked.set(things, number);
+    return object.set("checked", std::move(checked)).set("not_checked", Json::array(evidence.not_checked));
+}
+
+Evidence read_evidence(const Node& object) {
+    Evidence evidence;
+    if (const auto checked = object.find("checked")) {
+        for (const auto& [things, number] : checked->members())
+            evidence.count(things.string(), number.integer(0, std::int64_t{1} << 53));
+    }
+    for (const Node& reason : object.items("not_checked")) evidence.skip(reason.string());
+    return evidence;
 }
 
 }  // namespace animstep::cli

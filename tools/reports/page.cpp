@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "reports/escape.hpp"
+#include "reports/findings.hpp"
 
 namespace animstep::cli {
 
@@ -24,6 +25,13 @@ std::string html_page(std::string_view title, std::string_view body) {
 </html>
 )",
                        escape_markup(title), page_style, body);
+}
+
+std::string evidence_html(const Evidence& evidence) {
+    std::string html;
+    for (const std::string& line : gap_lines(evidence)) html += "<li>" + escape_markup(line) + "</li>\n";
+    if (!html.empty()) html = "<ul class=\"gaps\">\n" + html + "</ul>\n";
+    return evidence.checked.empty() ? html : html + "<p>Checked " + escape_markup(checked_text(evidence)) + ".</p>\n";
 }
 
 }  // namespace animstep::cli

@@ -1,6 +1,7 @@
 // The frame around each HTML report.
 #pragma once
 
+#include <animstep/base/verdict.hpp>
 #include <string>
 #include <string_view>
 
@@ -13,5 +14,8 @@ extern const std::string_view viewer_script;
 
 /// A whole HTML page that loads nothing from outside itself. `title` is plain text and `body` is markup.
 [[nodiscard]] std::string html_page(std::string_view title, std::string_view body);
+
+/// The gaps as a list, and what was checked.
+[[nodiscard]] std::string evidence_html(const Evidence& evidence);
 
 }  // namespace animstep::cli

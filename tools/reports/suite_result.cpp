@@ -1,6 +1,7 @@
 #include "reports/suite_result.hpp"
 
 #include <algorithm>
+#include <animstep/base/quantity.hpp>
 #include <animstep/base/text.hpp>
 #include <animstep/io/encoding.hpp>
 #include <animstep/io/files.hpp>
@@ -9,6 +10,7 @@
 #include <set>
 
 #include "cli/command.hpp"
+#include "reports/findings.hpp"
 
 namespace animstep::cli {
 namespace {
@@ -29,7 +31,9 @@ SuiteResult read_suite_result(const std::string& file) {
     if (!root.is_map() || !root.find("shard")) root.fail("this is not what `animstep test --json` prints");
     SuiteResult result{.stale = read_strings(root, "stale"),
                        .pruned = root.at("pruned").boolean(),
-                       .fingerprint = root.at("fingerprint").string()};
+                       .fingerprint = root.at("fingerprint").string(),
+                       .strict = root.find("strict") && root.at("strict").boolean(),
+                       .evidence = read_evidence(root)};
     result.shard.count = root.at("shard").at("count").integer(1, 100'000);
     result.shard.index = root.at("shard").at("index").integer(1, result.shard.count);
     for (const Node& node : root.at("cases").items()) result.cases.push_back(read_case(node));
@@ -43,7 +47,15 @@ std::string_view to_string(Status status) { return name_of(status, statuses); }
 std::size_t SuiteResult::count(Status status) const { return std::ranges::count(cases, status, &CaseResult::status); }
 
 int SuiteResult::exit_code() const {
-    return count(Status::error) > 0 ? exit_bad_input : count(Status::failed) > 0 ? exit_found : exit_ok;
+    if (count(Status::error) > 0) return exit_bad_input;
+    const bool has_gaps = !strays().empty() || !evidence.not_checked.empty();
+    return count(Status::failed) > 0 || (strict && has_gaps) ? exit_found : exit_ok;
+}
+
+void hold_to_strict(CaseResult& result) {
+    if (result.status != Status::passed || result.evidence.not_checked.empty()) return;
+    result.status = Status::failed;
+    result.problems.push_back({std::string(why_unproven({})), result.file});
 }
 
 Json case_json(const CaseResult& result) {
@@ -56,7 +68,9 @@ Json case_json(const CaseResult& result) {
     json.set("problems", Json::array(result.problems, [](const Message& each) {
                  return Json::object({{"message", each.text}, {"file", each.file}, {"line", each.line}});
              }));
-    if (!result.warnings.empty()) json.set("warnings", Json::array(result.warnings));
+    add_evidence(result.evidence, json);
+    if (result.excess > 0) json.set("excess", static_cast<float>(result.excess));
+    json.set("warnings", Json::array(result.warnings));
     if (!result.pictures.empty()) json.set("pictures", Json::array(result.pictures));
     return json;
 }
@@ -70,7 +84,9 @@ CaseResult read_case(const Node& node) {
         .updated = node.at("updated").boolean(),
         .cached = node.at("cached").boolean(),
         .warnings = read_strings(node, "warnings"),
-        .pictures = read_strings(node, "pictures")};
+        .pictures = read_strings(node, "pictures"),
+        .evidence = read_evidence(node)};
+    if (const auto excess = node.find("excess")) result.excess = try_number(excess->text()).value_or(0);
     for (const Node& each : node.items("problems")) {
         result.problems.push_back({each.at("message").string(), each.at("file").string(),
                                    static_cast<std::uint32_t>(each.at("line").integer(0, largest))});
@@ -79,15 +95,18 @@ CaseResult read_case(const Node& node) {
 }
 
 Json suite_json(const SuiteResult& result) {
-    return Json::object({{"passed", result.count(Status::passed)},
-                         {"failed", result.cases.size() - result.count(Status::passed)},
-                         {"errors", result.count(Status::error)},
-                         {"updated", std::ranges::count(result.cases, true, &CaseResult::updated)},
-                         {"cached", std::ranges::count(result.cases, true, &CaseResult::cached)},
-                         {"stale", Json::array(result.stale)},
-                         {"pruned", result.pruned},
-                         {"shard", Json::object({{"index", result.shard.index}, {"count", result.shard.count}})},
-                         {"fingerprint", result.fingerprint}})
+    Json json = Json::object({{"ok", result.exit_code() == exit_ok},
+                              {"passed", result.count(Status::passed)},
+                              {"failed", result.cases.size() - result.count(Status::passed)},
+                              {"errors", result.count(Status::error)},
+                              {"updated", std::ranges::count(result.cases, true, &CaseResult::updated)},
+                              {"cached", std::ranges::count(result.cases, true, &CaseResult::cached)},
+                              {"stale", Json::array(result.stale)},
+                              {"pruned", result.pruned},
+                              {"shard", Json::object({{"index", result.shard.index}, {"count", result.shard.count}})},
+                              {"fingerprint", result.fingerprint},
+                              {"strict", result.strict}});
+    return json.set("not_checked", Json::array(result.evidence.not_checked))
         .set("cases",
              Json::array(result.cases, [](const CaseResult& each) { return Json::raw(case_json(each).one_line()); }));
 }
@@ -95,6 +114,7 @@ Json suite_json(const SuiteResult& result) {
 SuiteResult merge_shards(std::span<const std::string> files) {
     SuiteResult whole;
     std::set<std::string> stale;
+    std::set<std::string> pruned;
     std::map<std::int64_t, std::string> seen;
     std::int64_t count = 0;
     for (const std::string& file : files) {
@@ -104,6 +124,9 @@ SuiteResult merge_shards(std::span<const std::string> files) {
         }
         count = part.shard.count;
         whole.fingerprint = part.fingerprint;
+        whole.strict = whole.strict || part.strict;
+        whole.evidence.add(part.evidence);
+        if (part.pruned) pruned.insert(part.stale.begin(), part.stale.end());
         whole.pruned = whole.pruned || part.pruned;
         if (!seen.emplace(part.shard.index, file).second)
             fail_at({file}, "shard {}/{} is also in {}", part.shard.index, count, quote(seen[part.shard.index]));
@@ -117,6 +140,12 @@ SuiteResult merge_shards(std::span<const std::string> files) {
     if (!missing.empty())
         fail("missing shard{} {}; pass every shard's JSON", missing.size() > 1 ? "s" : "", join(missing, ", "));
     std::ranges::stable_sort(whole.cases, {}, &CaseResult::order);
+    if (whole.cases.empty()) fail("the shards hold no case between them, so nothing was tested; check their --filter");
+    // What one shard removed, another may still have seen.
+    if (stale != pruned) {
+        std::erase_if(stale, [&](const std::string& file) { return pruned.contains(file); });
+        whole.pruned = false;
+    }
     whole.stale.assign(stale.begin(), stale.end());
     return whole;
 }

@@ -1,6 +1,7 @@
 // What a suite's run came to, and that as JSON for shards and the cache.
 #pragma once
 
+#include <animstep/base/verdict.hpp>
 #include <animstep/io/document.hpp>
 #include <animstep/io/json.hpp>
 
@@ -27,7 +28,12 @@ struct CaseResult {
     std::vector<Message> problems;
     std::vector<std::string> warnings;
     std::vector<std::string> pictures;  ///< PNGs in base64, for the HTML report
+    Evidence evidence;
+    double excess = 0;  ///< the worst error over its tolerance, by which reports that must leave something out choose
 };
+
+/// Fails a case that passed with gaps in its evidence.
+void hold_to_strict(CaseResult& result);
 
 struct Shard {
     std::int64_t index = 1;
@@ -40,6 +46,13 @@ struct SuiteResult {
     bool pruned = false;
     Shard shard;
     std::string fingerprint;  ///< of the list of files and their settings, so that only one suite's shards merge
+    bool strict = false;
+    Evidence evidence;  ///< gaps that belong to no one case
+
+    /// The goldens that no case owns, unless they were just removed.
+    [[nodiscard]] std::span<const std::string> strays() const {
+        return pruned ? std::span<const std::string>() : stale;
+    }
 
     [[nodiscard]] std::size_t count(Status status) const;
     [[nodiscard]] int exit_code() const;

@@ -14,8 +14,8 @@ Cache::Cache(Path folder, Path suite_folder)
 
 /// The folder is in it because the remembered paths and messages start with it.
 std::string Cache::key_of(const Job& job) const {
-    return hash_of(fmt::format("{}\n{}\n{}\n{}\n{}", program_, suite_folder_.string(), job.name, job.traces->hash(),
-                               job.entry->settings));
+    return hash_of(fmt::format("{}\n{}\n{}\n{}\n{}\n{}", program_, suite_folder_.string(), job.name, job.traces->hash(),
+                               job.entry->settings, job.converter));
 }
 
 std::optional<JobResult> Cache::find(const Job& job) const {
@@ -27,10 +27,11 @@ std::optional<JobResult> Cache::find(const Job& job) const {
         const std::string body = bytes.substr(std::min(bytes.size(), hash_length));
         if (!bytes.starts_with(hash_of(key_of(job) + body))) return {};
         const Document document = parse_json(body, path.string(), true);
+        JobResult result{.goldens = std::vector<std::string>{}};
         for (const auto& [file, hash] : document.root().at("read").members()) {
             if (hash_of_file(file.text()) != hash.text()) return {};
+            result.read.emplace_back(file.text(), hash.text());
         }
-        JobResult result{.goldens = std::vector<std::string>{}};
         for (const Node& name : document.root().items("goldens")) result.goldens->push_back(name.string());
         for (const Node& node : document.root().items("cases")) {
             CaseResult& each = result.cases.emplace_back(read_case(node));

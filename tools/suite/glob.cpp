@@ -1,37 +1,74 @@
 #include "suite/glob.hpp"
 
+#include <algorithm>
+#include <animstep/base/fail.hpp>
 #include <animstep/base/text.hpp>
 #include <set>
 
 namespace animstep::cli {
+
 namespace {
+
+bool matches_name(std::string_view pattern, std::string_view name) {
+    const auto folded = [](std::string_view text) {
+        const std::size_t dot = std::min(text.rfind('.'), text.size());
+        return std::string(text.substr(0, dot)) + lower(text.substr(dot));
+    };
+    return matches_pattern(pattern, name) || matches_pattern(folded(pattern), folded(name));
+}
 
 struct Search {
     Path folder;
     Path skipped;
+    Diagnostics* unreadable;
     std::set<std::string> found;
 
-    void descend(const Path& relative, std::span<const std::string_view> parts) {
+    /// What isn't there matches nothing, but what can't be looked at might have.
+    void heed(const std::error_code& error, const Path& path) const {
+        if (!error || error == std::errc::no_such_file_or_directory || error == std::errc::not_a_directory) return;
+        const std::string message =
+            fmt::format("can't look in the folder: {}; fix that, or narrow the pattern", error.message());
+        if (unreadable == nullptr) throw Error({path.lexically_normal().string()}, message);
+        warn(*unreadable, {path.lexically_normal().string()}, "{}", message);
+    }
+
+    /// A link to a folder that the search is already inside would lead round and round.
+    [[nodiscard]] bool leads_back(const Path& link, Path relative) const {
         std::error_code ignored;
-        const Path here = (folder.empty() ? "." : folder) / relative;
+        const Path target = canonical(link, ignored);
+        for (;; relative = relative.parent_path()) {
+            const Path way_down = canonical(root() / relative, ignored).lexically_relative(target);
+            if (!way_down.empty() && *way_down.begin() != "..") return true;
+            if (!relative.has_relative_path()) return false;
+        }
+    }
+
+    [[nodiscard]] Path root() const { return folder.empty() ? "." : folder; }
+
+    void descend(const Path& relative, std::span<const std::string_view> parts) {
+        std::error_code error;
+        std::error_code ignored;
+        const Path here = root() / relative;
         if (parts.empty()) {
             // A broken link counts, so that it is reported and not passed over.
-            if (!is_directory(here, ignored) && exists(symlink_status(here, ignored)))
+            if (exists(symlink_status(here, error)) && !is_directory(here, ignored))
                 found.insert(relative.lexically_normal().generic_string());
-            return;
+            return heed(error, here.parent_path());
         }
         const std::string_view part = parts[0];
         if (part.find_first_of("*?") == std::string_view::npos) return descend(relative / part, parts.subspan(1));
         if (part == "**")
             descend(relative, parts.size() == 1 ? std::span<const std::string_view>(everything) : parts.subspan(1));
-        for (const auto& entry : std::filesystem::directory_iterator(here, ignored)) {
+        for (const auto& entry : std::filesystem::directory_iterator(here, error)) {
             const std::string name = entry.path().filename().string();
             const bool is_folder = entry.is_directory(ignored);
             if ((name.starts_with('.') && !part.starts_with('.')) || name == "node_modules") continue;
             if (is_folder && equivalent(entry.path(), skipped, ignored)) continue;
-            if (part != "**" && matches_pattern(part, name)) descend(relative / name, parts.subspan(1));
-            if (part == "**" && is_folder && !entry.is_symlink(ignored)) descend(relative / name, parts);
+            if (part != "**" && matches_name(part, name)) descend(relative / name, parts.subspan(1));
+            if (part == "**" && is_folder && !(entry.is_symlink(ignored) && leads_back(entry.path(), relative)))
+                descend(relative / name, parts);
         }
+        if (part != "**" || parts.size() > 1) heed(error, here);
     }
 
     static constexpr std::array<std::string_view, 1> everything{"*"};
@@ -39,8 +76,9 @@ struct Search {
 
 }  // namespace
 
-std::vector<std::string> find_files(const Path& folder, const std::string& pattern, const Path& skipped) {
-    Search search{folder, skipped};
+std::vector<std::string> find_files(const Path& folder, const std::string& pattern, const Path& skipped,
+                                    Diagnostics* unreadable) {
+    Search search{folder, skipped, unreadable};
     std::vector<std::string_view> parts = split(pattern, '/');
     std::erase(parts, "");
     search.descend(pattern.starts_with('/') ? "/" : "", parts);

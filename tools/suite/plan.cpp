@@ -3,6 +3,7 @@
 #include <animstep/base/text.hpp>
 #include <set>
 
+#include "platform/process.hpp"
 #include "reports/escape.hpp"
 #include "suite/glob.hpp"
 #include "suite/hash.hpp"
@@ -10,10 +11,10 @@
 namespace animstep::cli {
 namespace {
 
-std::vector<std::string> matches_of(const Suite& suite, const Pattern& pattern) {
+std::vector<std::string> matches_of(const Suite& suite, const Pattern& pattern, bool may_be_none = false) {
     std::vector<std::string> files = find_files(suite.folder, pattern.text, suite.goldens);
     std::erase(files, suite.file.filename().string());
-    if (files.empty())
+    if (files.empty() && !may_be_none)
         fail_at(pattern.where, "{} matches no file; paths are relative to the suite file", quote(pattern.text));
     return files;
 }
@@ -47,29 +48,37 @@ std::string TraceSet::source_of(const std::string& name) const {
 const TraceSet::Loaded& TraceSet::load(const std::string& name) {
     const std::scoped_lock lock(mutex_);
     if (const auto found = loaded_.find(name); found != loaded_.end()) return found->second;
-    Capture capture = load_capture(source_of(name), settings_->trace_unit);
+    Capture capture = load_capture(source_of(name), settings_->capture);
     Trace trace = take_trace(capture, settings_->stream);
     return loaded_.emplace(name, Loaded{std::move(trace), capture.warnings}).first->second;
 }
 
-std::vector<Job> plan_jobs(const Suite& suite) {
+std::vector<Job> plan_jobs(const Suite& suite, bool only_goldens) {
     std::vector<Job> jobs;
-    std::map<std::string, int> uses;
+
     for (const SuiteEntry& entry : suite.entries) {
         std::set<std::string> files;
         for (const Pattern& pattern : entry.inputs) {
-            for (std::string& file : matches_of(suite, pattern)) files.insert(std::move(file));
+            for (std::string& file : matches_of(suite, pattern, only_goldens)) files.insert(std::move(file));
         }
         for (const Pattern& pattern : entry.excluded) {
             for (const std::string& file : find_files(suite.folder, pattern.text, suite.goldens)) files.erase(file);
         }
-        if (files.empty()) fail_at(entry.excluded[0].where, "`exclude` leaves this case no inputs");
-        const auto traces = std::make_shared<TraceSet>(suite, entry);
-        for (const std::string& file : files) {
-            const int use = ++uses[file];
-            const std::string name = use == 1 ? file : fmt::format("{}@{}", file, use);
-            jobs.push_back({&entry, traces, name, suite.folder / file, goldens_of(suite, name), jobs.size()});
+        if (files.empty() && !only_goldens) fail_at(entry.excluded[0].where, "`exclude` leaves this case no inputs");
+        const auto traces = only_goldens ? nullptr : std::make_shared<TraceSet>(suite, entry);
+        const std::string converter =
+            entry.convert.empty() ? "" : hash_of_file(find_program(entry.convert[0], suite.folder));
+        for (const std::string& file : files)
+            jobs.push_back({&entry, traces, file, suite.folder / file, {}, jobs.size(), converter});
+    }
+    std::set<std::string> real_names;
+    for (const Job& job : jobs) real_names.insert(job.name);
+    std::map<std::string, int> uses;
+    for (Job& job : jobs) {
+        const std::string file = job.name;
+        while (++uses[file] > 1 && real_names.contains(job.name = fmt::format("{}@{}", file, uses[file]))) {
         }
+        job.goldens = goldens_of(suite, job.name);
     }
     return jobs;
 }

@@ -24,12 +24,12 @@ public:
     /// Of the names and the content.
     [[nodiscard]] const std::string& hash() const { return hash_; }
 
+    [[nodiscard]] std::string source_of(const std::string& name) const;
+
     /// Throws Error for a bad trace.
     [[nodiscard]] const Loaded& load(const std::string& name);
 
 private:
-    [[nodiscard]] std::string source_of(const std::string& name) const;
-
     Path folder_;
     const CaseSettings* settings_;
     std::vector<std::string> names_;
@@ -46,10 +46,12 @@ struct Job {
     Path path;
     Path goldens;  ///< its own folder
     std::size_t order = 0;
+    std::string converter;  ///< a hash of the program that PATH leads to
 };
 
-/// In a fixed order: by entry, then by path. Throws Error for a pattern that matches nothing.
-[[nodiscard]] std::vector<Job> plan_jobs(const Suite& suite);
+/// In a fixed order: by entry, then by path. Throws Error for a pattern that matches nothing, unless `only_goldens`
+/// says that the jobs will only be asked what they own.
+[[nodiscard]] std::vector<Job> plan_jobs(const Suite& suite, bool only_goldens = false);
 
 /// By a hash of the name, so that adding a file moves no other.
 [[nodiscard]] bool is_in_shard(const Job& job, const Shard& shard);

@@ -3,6 +3,7 @@
 
 #include <functional>
 
+#include "suite/convert.hpp"
 #include "suite/plan.hpp"
 
 namespace animstep::cli {
@@ -17,9 +18,9 @@ struct JobOptions {
 struct JobResult {
     std::vector<CaseResult> cases;
     std::optional<std::vector<std::string>>
-        goldens;                                     ///< the names in the job's folder that its clips own, if it loaded
-    std::vector<std::pair<Path, std::string>> read;  ///< each file that the result rests on, and its hash
-    bool complete = false;                           ///< every clip ran and passed
+        goldens;  ///< the names in the job's folder that its clips own, if it loaded
+    FilesRead read;
+    bool complete = false;  ///< every clip ran and passed
 };
 
 /// Converts and loads the file, and tests each wanted clip. Bad input becomes a case with the status `error`.

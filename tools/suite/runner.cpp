@@ -4,9 +4,11 @@
 #include <animstep/base/parallel.hpp>
 #include <animstep/base/text.hpp>
 #include <atomic>
+#include <utility>
 
 #include "suite/cache.hpp"
 #include "suite/hash.hpp"
+#include "suite/other_suites.hpp"
 #include "suite/stale.hpp"
 
 namespace animstep::cli {
@@ -32,14 +34,59 @@ bool names_file(const RunOptions& options, const Job& job) {
 JobResult run_or_recall(const Suite& suite, const Job& job, const RunOptions& options,
                         const std::optional<Cache>& cache) {
     std::optional<JobResult> known = cache ? cache->find(job) : std::nullopt;
+    // A gap may be one that an update fills.
+    const auto has_gaps = [](const CaseResult& each) { return !each.evidence.not_checked.empty(); };
+    if (known && options.job.update && std::ranges::any_of(known->cases, has_gaps)) known.reset();
     JobResult result = known ? std::move(*known) : run_job(suite, job, options.job);
     if (cache && !known) cache->store(job, result);
-    result.read = {};
+    std::vector<Path> inputs;
+    for (const auto& [path, hash] : std::exchange(result.read, {})) inputs.push_back(path);
+    options.on_inputs(inputs);
+    for (CaseResult& each : result.cases) {
+        if (options.strict || job.entry->strict) hold_to_strict(each);
+    }
     // A file that didn't load matters if the filter could have meant one of its clips by the file's name.
     std::erase_if(result.cases, [&](const CaseResult& each) {
         return result.goldens ? !is_wanted(options, each.name) : !names_file(options, job);
     });
     return result;
+}
+
+/// Whether the filter picks any case of these files. Their own names mostly settle it without reading them.
+bool picks_any(const Suite& suite, std::span<const Job> jobs, const RunOptions& options) {
+    if (!options.only_case && std::ranges::any_of(jobs, [&](const Job& job) { return is_wanted(options, job.name); }))
+        return true;
+    return std::ranges::any_of(jobs, [&](const Job& job) {
+        if (options.only_case && !names_file(options, job)) return false;
+        const JobResult listed = run_job(suite, job, {.names_only = true, .wanted = options.job.wanted});
+        return listed.goldens ? !listed.cases.empty() : names_file(options, job);
+    });
+}
+
+/// A shard may be empty, but not all of them.
+void require_cases(const Suite& suite, std::span<const Job> all_jobs, const RunOptions& options, SuiteResult& result) {
+    if (result.cases.empty() && (options.shard.count == 1 || !picks_any(suite, all_jobs, options))) {
+        fail("no case matches {}; `animstep test --list` names them all",
+             quote(options.only_case.value_or(join(options.filters, ", "))));
+    }
+    for (const std::string& filter : options.filters.size() > 1 ? options.filters : std::vector<std::string>{}) {
+        RunOptions alone{.filters = {filter}};
+        alone.job.wanted = [&](const std::string& name) { return is_wanted(alone, name); };
+        const bool used =
+            std::ranges::any_of(result.cases, alone.job.wanted, &CaseResult::name) || picks_any(suite, all_jobs, alone);
+        if (!used) result.evidence.skip(fmt::format("the filter {} matches no case", quote(filter)));
+    }
+}
+
+void tell_inputs(const Suite& suite, std::span<const Job> jobs, const RunOptions& options) {
+    std::vector<Path> inputs{suite.file};
+    const TraceSet* told = nullptr;
+    for (const Job& job : jobs) {
+        inputs.push_back(job.path);
+        if (std::exchange(told, job.traces.get()) == job.traces.get()) continue;
+        for (const std::string& name : job.traces->names()) inputs.emplace_back(job.traces->source_of(name));
+    }
+    options.on_inputs(inputs);
 }
 
 std::string fingerprint_of(std::span<const Job> jobs, const RunOptions& options) {
@@ -52,8 +99,11 @@ std::string fingerprint_of(std::span<const Job> jobs, const RunOptions& options)
 
 SuiteResult run_suite(const Suite& suite, RunOptions options) {
     options.job.wanted = [&](const std::string& name) { return is_wanted(options, name); };
-    std::vector<Job> jobs = plan_jobs(suite);
+    const std::vector<Job> all_jobs = plan_jobs(suite);
+    tell_inputs(suite, all_jobs, options);
+    std::vector<Job> jobs = all_jobs;
     SuiteResult result{.pruned = options.prune, .shard = options.shard, .fingerprint = fingerprint_of(jobs, options)};
+    result.strict = options.strict || std::ranges::any_of(suite.entries, &SuiteEntry::strict);
     OwnedGoldens owned;
     for (const Job& job : jobs) owned[job.goldens];
     std::erase_if(jobs, [&](const Job& job) {
@@ -78,11 +128,13 @@ SuiteResult run_suite(const Suite& suite, RunOptions options) {
             std::ranges::move(job.cases, std::back_inserter(result.cases));
         }
     });
-    if (result.cases.empty() && options.shard.count == 1) {
-        fail("no case matches {}; `animstep test --list` names them all",
-             quote(options.only_case.value_or(join(options.filters, ", "))));
+    require_cases(suite, all_jobs, options, result);
+    if (options.job.update) sign_goldens(suite);
+    // CTest runs one case at a time, and a strict suite has to fail there too when a clip has gone.
+    if (!options.job.names_only && (!options.only_case || (result.strict && !options.prune))) {
+        result.stale = find_stale(suite.goldens, owned);
+        spare_other_suites(suite, result.stale);
     }
-    if (!options.job.names_only && !options.only_case) result.stale = find_stale(suite.goldens, owned);
     if (options.prune) prune(suite.goldens, result.stale);
     return result;
 }

@@ -11,7 +11,11 @@ struct RunOptions {
     std::optional<std::string> only_case;
     Shard shard;
     bool prune = false;
+    bool strict = false;  ///< whatever the suite says
     std::optional<Path> cache;
+
+    /// Told of each file that the run rests on, from any thread. It may throw Error to stop the run.
+    std::function<void(std::span<const Path>)> on_inputs = [](std::span<const Path> /*inputs*/) {};
 
     /// Called for each file's cases in the suite's order, one call at a time, with how many files are done of how many.
     std::function<void(std::span<const CaseResult>, std::size_t done, std::size_t total)> on_progress;

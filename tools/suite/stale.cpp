@@ -12,7 +12,7 @@ bool is_golden(const Path& path) {
     const OpenFile file(std::fopen(path.c_str(), "rbe"));
     std::string head(96, '\0');
     return file && std::fread(head.data(), 1, head.size(), file.get()) > 0 && contains(head, "animstep") &&
-           contains(head, "\"golden_of\": \"");
+           contains(head, "\"golden_of\"");
 }
 
 }  // namespace
@@ -20,16 +20,20 @@ bool is_golden(const Path& path) {
 std::vector<std::string> find_stale(const Path& goldens, const OwnedGoldens& owned) {
     std::vector<std::string> stale;
     std::error_code ignored;
-    for (const auto& entry : std::filesystem::recursive_directory_iterator(
-             goldens, std::filesystem::directory_options::skip_permission_denied, ignored)) {
-        if (entry.is_symlink(ignored) || !entry.is_regular_file(ignored)) continue;
-        const Path& path = entry.path();
+    std::error_code error;
+    for (std::filesystem::recursive_directory_iterator entry(goldens, error), end; entry != end;
+         entry.increment(error)) {
+        if (entry->is_symlink(ignored) || !entry->is_regular_file(ignored)) continue;
+        const Path& path = entry->path();
         if (const auto owner = owned.find(path.parent_path()); owner != owned.end()) {
             const auto& names = owner->second;
             if (!names || std::ranges::count(*names, path.filename().string()) > 0) continue;
         }
         if (is_temporary_file(path) || is_golden(path)) stale.push_back(path.string());
     }
+    if (error && error != std::errc::no_such_file_or_directory)
+        fail_at({goldens.string()}, "can't look through all the goldens: {}; make each folder readable",
+                error.message());
     std::ranges::sort(stale);
     return stale;
 }

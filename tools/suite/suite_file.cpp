@@ -68,7 +68,8 @@ void read_convert(const Node& node, SuiteEntry& entry) {
 
 void read_simulation(const Node& node, SuiteEntry& entry) {
     entry.traces = read_patterns(node, "traces");
-    for (const char* key : {"clocks", "hz", "display", "blend", "process", "limits"}) {
+    for (const char* key : {"clocks", "hz", "display", "blend", "process", "pid", "swap_chain", "unit", "column",
+                            "timestamps", "limits"}) {
         if (entry.traces.empty() && node.find(key)) node.at(key).fail("`{}` does nothing without `traces`", key);
     }
 

@@ -46,7 +46,7 @@ bool is_pinned(const Track& track, std::size_t key) {
     const auto holds = [&](std::size_t from) {
         return from + 1 < track.size() && stretch_after(track, from) == CurveKind::step;
     };
-    return holds(key) || (key > 0 && holds(key - 1));
+    return track.styles[key].teleport || holds(key) || (key > 0 && holds(key - 1));
 }
 
 Track without_repeated_holds(const Track& track) {

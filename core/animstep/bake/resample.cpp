@@ -35,6 +35,11 @@ Track through(const Track& track, std::vector<Time> times) {
         result.styles.resize(times.size());
         result.styles[i] = {{holds ? CurveKind::step : CurveKind::linear}, teleport};
     }
+    // On the first key, wherever that is, the mark is about a loop's seam.
+    if (track.style(0).teleport) {
+        result.styles.resize(times.size());
+        result.styles[0].teleport = true;
+    }
     result.times = std::move(times);
     keep_to_one_hemisphere(result);
     return result;

@@ -42,6 +42,7 @@ inline constexpr Check seam{"seam", About::entity};
 
 // Changes between two versions.
 inline constexpr Check pose{"pose", About::entity};
+inline constexpr Check surface{"surface", About::entity};
 inline constexpr Check shift{"shift"};
 inline constexpr Check duration{"duration"};
 inline constexpr Check loop{"loop"};
@@ -58,6 +59,9 @@ inline constexpr Check scene_order{"scene-order"};
 inline constexpr Check event_added{"event-added", About::event};
 inline constexpr Check event_removed{"event-removed", About::event};
 inline constexpr Check event_moved{"event-moved", About::event};
+inline constexpr Check event_changed{"event-changed", About::event};
+inline constexpr Check rule_added{"rule-added"};
+inline constexpr Check rule_removed{"rule-removed"};
 inline constexpr Check cut{"cut"};
 inline constexpr Check visibility{"visibility"};
 inline constexpr Check parent{"parent"};

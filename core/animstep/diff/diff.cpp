@@ -3,6 +3,7 @@
 #include <animstep/base/text.hpp>
 #include <animstep/diff/parts.hpp>
 #include <animstep/measure/match.hpp>
+#include <animstep/measure/recentre.hpp>
 #include <animstep/sequence/float_time.hpp>
 #include <cmath>
 #include <utility>
@@ -18,32 +19,6 @@ bool is_ignored(const Sequence& sequence, EntityId entity, const DiffOptions& op
     });
 }
 
-std::string parent_name(const Sequence& sequence, const Entity& entity) {
-    return entity.parent == no_entity ? "no parent" : quote(sequence.entities[entity.parent].id);
-}
-
-void compare_entity(const Entity& a, const Entity& b, ClipDiff& diff) {
-    if (a.name != b.name)
-        diff.changes.push_back(
-            {checks::entity_renamed, a.id, fmt::format("{} was renamed to {}", quote(a.id), quote(b.id))});
-    const bool same_parent =
-        a.parent == no_entity ? b.parent == no_entity : b.parent != no_entity && diff.match[a.parent] == b.parent;
-    if (!same_parent) {
-        diff.changes.push_back({checks::entity_reparented, a.id,
-                                fmt::format("{} moved from {} to {}", quote(a.id), parent_name(*diff.before, a),
-                                            parent_name(*diff.after, b))});
-    }
-    if (std::abs(a.fov.value_or(0) - b.fov.value_or(0)) > 0.001F) {
-        diff.changes.push_back(
-            {checks::setting, a.id,
-             fmt::format("the fov of {} changed from {} to {}", quote(a.id), a.fov.value_or(0), b.fov.value_or(0))});
-    }
-    if (a.interpolate != b.interpolate) {
-        diff.changes.push_back(
-            {checks::setting, a.id, fmt::format("{} now has interpolate: {}", quote(a.id), b.interpolate)});
-    }
-}
-
 void pair_entities(const DiffOptions& options, ClipDiff& diff) {
     const Sequence& a = *diff.before;
     const Sequence& b = *diff.after;
@@ -56,7 +31,7 @@ void pair_entities(const DiffOptions& options, ClipDiff& diff) {
         if (pair.actual == no_entity) {
             diff.changes.push_back({checks::entity_removed, entity.id, quote(entity.id) + " was removed"});
         } else {
-            compare_entity(entity, b.entities[pair.actual], diff);
+            compare_entity(options, pair, diff);
             diff.pairs.push_back(pair);
         }
     }
@@ -67,46 +42,57 @@ void pair_entities(const DiffOptions& options, ClipDiff& diff) {
     }
 }
 
-void compare_settings(ClipDiff& diff) {
-    const Sequence& a = *diff.before;
-    const Sequence& b = *diff.after;
-    const auto compare_length = [&](const Check& kind, const char* what, Time from, Time to) {
-        if (abs(to - from) <= std::max(float_slack(from), nanoseconds(10'000))) return;  // exporters print six digits
-        diff.changes.push_back({kind,
-                                what,
-                                fmt::format("the {} changed from {} to {}", what, describe(from), describe(to)),
-                                {},
-                                (to - from).seconds()});
-    };
-    compare_length(checks::duration, "duration", a.timing.duration, b.timing.duration);
-    compare_length(checks::fade, "fade-in", a.fade_in, b.fade_in);
-    compare_length(checks::fade, "fade-out", a.fade_out, b.fade_out);
-    if (a.units && b.units && a.units != b.units) {
-        diff.changes.push_back({checks::setting, "units",
-                                fmt::format("the units changed from {} to {}; poses are compared by their numbers",
-                                            units_name(metres_per_unit(a)), units_name(metres_per_unit(b)))});
+void require_something_left(const Diff& diff, const DiffOptions& options) {
+    bool any_ignored = false;
+    for (const ClipDiff& clip : diff.clips) {
+        for (const Sequence* side : {clip.before, clip.after}) {
+            for (EntityId entity = 0; entity < side->entities.size(); ++entity) {
+                if (!is_ignored(*side, entity, options)) return;
+                any_ignored = true;
+            }
+        }
     }
-    const auto looping = [](const Timing& timing) {
-        return std::string(to_string(timing.loop)) +
-               (timing.laps && timing.loop != Loop::once ? " for " + counted(*timing.laps, "lap") : "");
-    };
-    if (looping(a.timing) != looping(b.timing)) {
-        diff.changes.push_back(
-            {checks::loop, "loop",
-             fmt::format("the loop mode changed from {} to {}", looping(a.timing), looping(b.timing))});
+    if (any_ignored)
+        fail("ignoring {} leaves no entity to compare; narrow the pattern", quote(join(options.ignore, ", ")));
+}
+
+/// Measures nearer the origin where that gives floats more digits, and says so where they still have too few.
+void compare_motion(const Sampler& before, const Sampler& after, const DiffOptions& options, ClipDiff& diff) {
+    double noise = extent_of(before, diff.reach).noise;
+    const auto nearer = 16 * noise > diff.tolerance
+                            ? recentred(*diff.before, *diff.after, diff.match, 10'000 * diff.tolerance)
+                            : std::nullopt;
+    if (nearer) {
+        const Sampler ours((*nearer)[0]);
+        noise = extent_of(ours, diff.reach).noise;
+        compare_poses(ours, Sampler((*nearer)[1]), options, noise, diff);
+    } else {
+        compare_poses(before, after, options, noise, diff);
     }
+    diff.evidence.count("entities", diff.pairs.size());
+    if (noise <= diff.tolerance || diff.tolerance == 0 || diff.profile.worst.distance > diff.tolerance ||
+        has_same_motion(*diff.before, *diff.after, diff.match))
+        return;
+    diff.evidence.skip(fmt::format(
+        "changes of pose under {} in {}, which is too large for 32-bit floats to show {}; raise the tolerance",
+        describe_distance(noise, diff.metres), quote(diff.name), describe_distance(diff.tolerance, diff.metres)));
+    diff.evidence.judged = noise <= 4 * diff.tolerance;
 }
 
 ClipDiff diff_pair(const Sequence& a, const Sequence& b, const DiffOptions& options) {
     const double metres = a.units.value_or(metres_per_unit(b));
     ClipDiff diff{&a, &b, clip_label(a), metres, options.tolerance.in_units(metres), options.reach.in_units(metres)};
+    diff.evidence = {.checked = {{"clips", 1}}, .given = true, .judged = true};
+    for (const Sequence* side : {&a, &b}) {
+        for (const std::string& reason : side->not_checked) diff.evidence.skip(reason);
+    }
     const Sampler before(a);
     const Sampler after(b);
     diff.match = match_entities(before, after);
     compare_settings(diff);
     pair_entities(options, diff);
     const auto structural = std::ssize(diff.changes);
-    compare_poses(before, after, options, diff);
+    compare_motion(before, after, options, diff);
     std::rotate(diff.changes.begin(), diff.changes.begin() + structural, diff.changes.end());  // motion first
     compare_events(diff);
     compare_tracks(options, diff);
@@ -153,7 +139,7 @@ Finding clip_change(const Sequence& clip, const Check& check) {
 
 const ClipDiff* Diff::worst() const {
     const auto rank = [](const ClipDiff& clip) {
-        return std::pair(!clip.changes.empty(), clip.profile.worst.distance);
+        return std::pair(!clip.changes.empty(), clip.profile.worst.distance * clip.metres);
     };
     const auto found = std::ranges::max_element(clips, {}, rank);
     return found == clips.end() ? nullptr : &*found;
@@ -182,8 +168,9 @@ Diff diff_clips(std::span<const Sequence> before, std::span<const Sequence> afte
     for (const Sequence* other : others) {
         if (other != nullptr) diff.findings.push_back(clip_change(*other, checks::clip_added));
     }
-    for (const ClipDiff& clip : diff.clips)
-        diff.findings.insert(diff.findings.end(), clip.changes.begin(), clip.changes.end());
+    require_something_left(diff, options);
+    diff.evidence.judged = !diff.findings.empty();
+    for (const ClipDiff& clip : diff.clips) diff.add({clip.changes, clip.evidence});
     return diff;
 }
 

@@ -31,13 +31,14 @@ struct ClipDiff {
     PoseParts worst_parts;
     std::vector<Stretch> over_tolerance;
     std::vector<Finding> changes;
+    Evidence evidence;
 };
 
 /// The findings are the changes to the list of clips, and then each pair's.
 struct Diff : Verdict {
     std::vector<ClipDiff> clips;
 
-    [[nodiscard]] bool same() const { return findings.empty(); }
+    [[nodiscard]] bool same() const { return passes(false); }
 
     /// Of the pairs that changed, or else of all, the one with the largest pose error. Null if there are no pairs.
     [[nodiscard]] const ClipDiff* worst() const;
@@ -47,7 +48,7 @@ struct Diff : Verdict {
 [[nodiscard]] std::vector<std::string> unused_patterns(const Diff& diff, const DiffOptions& options);
 
 /// Pairs clips by name, or two single clips whatever their names; a chain counts as its scenes. The clips outlive the
-/// result.
+/// result. Throws Error if `ignore` leaves no entity to compare.
 [[nodiscard]] Diff diff_clips(std::span<const Sequence> before, std::span<const Sequence> after,
                               const DiffOptions& options);
 

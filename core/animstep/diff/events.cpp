@@ -26,6 +26,40 @@ void drop_common(std::vector<Time>& a, std::vector<Time>& b) {
     b = std::move(only_b);
 }
 
+using Passed = std::pair<Time, std::string>;
+
+/// All that a handler is told besides the name.
+std::string payload_of(const Sequence& clip, const Signal& signal) {
+    const Track& track = clip.tracks[signal.track];
+    const bool has_arguments =
+        !track.texts.empty() && !track.texts[signal.key].empty() && signal.role != SignalRole::end;
+    return std::string(track.kind == TrackKind::audio     ? "a sound"
+                       : signal.role == SignalRole::point ? "an event"
+                                                          : "a range") +
+           (has_arguments ? " with the arguments " + printable(track.texts[signal.key]) : "");
+}
+
+/// Each firing is held against the one at its time, or in its turn if both sides have as many.
+void report_payloads(const std::string& name, std::array<std::vector<Passed>, 2>& sides,
+                     std::vector<Finding>& changes) {
+    for (std::vector<Passed>& side : sides) std::ranges::sort(side);
+    const auto& [ours, theirs] = sides;
+    for (std::size_t i = 0, j = 0; i < ours.size() && j < theirs.size();) {
+        if (ours.size() != theirs.size() && abs(ours[i].first - theirs[j].first) > slack_at(ours[i].first)) {
+            ++(ours[i].first < theirs[j].first ? i : j);
+            continue;
+        }
+        if (ours[i].second != theirs[j].second) {
+            changes.push_back({checks::event_changed, name,
+                               fmt::format("{} at {} was {}, and is now {}", quote(name), describe(ours[i].first),
+                                           ours[i].second, theirs[j].second),
+                               ours[i].first});
+        }
+        ++i;
+        ++j;
+    }
+}
+
 /// Pairs what is left in order. The longer list gives up a time when its next one is closer.
 void report_event(const std::string& name, const std::vector<Time>& a, const std::vector<Time>& b,
                   std::vector<Finding>& changes) {
@@ -55,11 +89,19 @@ void report_event(const std::string& name, const std::vector<Time>& a, const std
 
 void compare_events(ClipDiff& diff) {
     std::map<std::string, std::array<std::vector<Time>, 2>> times;
-    for (const Signal& signal : signals_of(*diff.before)) times[signal.name][0].push_back(signal.time);
-    for (const Signal& signal : signals_of(*diff.after)) times[signal.name][1].push_back(signal.time);
+    std::map<std::string, std::array<std::vector<Passed>, 2>> passed;
+    for (const std::size_t side : {0, 1}) {
+        const Sequence& clip = side == 0 ? *diff.before : *diff.after;
+        for (const Signal& signal : signals_of(clip)) {
+            times[signal.name][side].push_back(signal.time);
+            passed[signal.name][side].push_back({signal.time, payload_of(clip, signal)});
+            diff.evidence.count("events", 1 - side);
+        }
+    }
     for (auto& [name, sides] : times) {
         drop_common(sides[0], sides[1]);
         report_event(name, sides[0], sides[1], diff.changes);
+        report_payloads(name, passed[name], diff.changes);
     }
 }
 

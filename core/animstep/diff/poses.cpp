@@ -6,12 +6,10 @@
 #include <animstep/diff/parts.hpp>
 #include <animstep/sequence/player.hpp>
 #include <cmath>
+#include <utility>
 
 namespace animstep {
 namespace {
-
-constexpr std::int64_t furthest_shift = 30;  // frames, besides the change in duration
-constexpr std::size_t most_moments = 200;
 
 PoseParts parts_between(const Transform& a, const Transform& b) {
     PoseParts parts{distance_between(a.position, b.position), degrees_between(a.rotation, b.rotation)};
@@ -50,25 +48,31 @@ public:
     Blame(const Sampler& before, const Sampler& after, ClipDiff& diff)
         : diff_(&diff), before_(borrowed(before)), after_(borrowed(after)) {}
 
+    /// Good until the next call.
     const Snapshot& at(Time time) {
-        if (const auto found = snapshots_.find(time); found != snapshots_.end()) return found->second;
-        if (snapshots_.size() >= most_moments) return snapshots_.at(diff_->profile.worst.time);
-        Snapshot snapshot{before_.at(time), after_.at(time)};
-        snapshot.world_before = world_transforms(*diff_->before, snapshot.before);
-        snapshot.world_after = world_transforms(*diff_->after, snapshot.after);
-        return snapshots_.emplace(time, std::move(snapshot)).first->second;
+        if (std::exchange(snapshot_time_, time) == time) return snapshot_;
+        snapshot_ = {before_.at(time), after_.at(time)};
+        snapshot_.world_before = world_transforms(*diff_->before, snapshot_.before);
+        snapshot_.world_after = world_transforms(*diff_->after, snapshot_.after);
+        return snapshot_;
     }
 
     void add_changes() {
         std::vector<PoseError> errors = diff_->profile.by_pair;
         std::erase_if(errors, [&](const PoseError& error) { return error.distance <= diff_->tolerance; });
+        // In time order first, so that each moment is posed once.
+        std::vector<PoseError> by_time = errors;
+        std::ranges::stable_sort(by_time, {}, &PoseError::time);
+        std::map<EntityId, std::vector<Origin>> origins;
+        for (const PoseError& error : by_time) origins[error.entity] = origins_of(error);
         std::ranges::stable_sort(errors, std::greater<>(), &PoseError::distance);
         std::map<EntityId, std::size_t> change_of;
         for (const PoseError& error : errors) {
-            for (const auto& [origin, effect] : origins_of(error)) {
+            for (const auto& [origin, effect, parts] : origins[error.entity]) {
                 const auto [slot, added] = change_of.emplace(origin, diff_->changes.size());
                 if (added)
-                    diff_->changes.push_back(change_at(origin, {static_cast<float>(effect), error.entity, error.time}));
+                    diff_->changes.push_back(
+                        change_at(origin, {static_cast<float>(effect), error.entity, error.time}, parts));
                 if (origin != error.entity) diff_->changes[slot->second].carried.push_back(id_of(error.entity));
             }
         }
@@ -76,6 +80,12 @@ public:
     }
 
 private:
+    struct Origin {
+        EntityId joint = no_entity;
+        double effect = 0;
+        PoseParts parts;
+    };
+
     [[nodiscard]] const std::string& id_of(EntityId entity) const { return diff_->before->entities[entity].id; }
 
     [[nodiscard]] PoseParts local_parts(const Snapshot& snapshot, EntityId joint) const {
@@ -98,35 +108,35 @@ private:
 
     /// The ancestor, or the entity itself, whose change moves it most, and any other that alone takes it over the
     /// tolerance.
-    std::vector<std::pair<EntityId, double>> origins_of(const PoseError& error) {
+    std::vector<Origin> origins_of(const PoseError& error) {
         const Snapshot& snapshot = at(error.time);
-        std::vector<std::pair<EntityId, double>> effects;
+        std::vector<Origin> effects;
         for (EntityId joint = error.entity; joint != no_entity;) {
             if (diff_->match[joint] != no_entity) {
                 const PoseParts parts = local_parts(snapshot, joint);
                 const double lever =
                     distance_between(snapshot.world_before[joint][3], snapshot.world_before[error.entity][3]) +
                     diff_->reach;
-                effects.emplace_back(joint,
-                                     parts.position + (parts.degrees * portable::pi / 180 + parts.scale) * lever);
+                effects.push_back(
+                    {joint, parts.position + (parts.degrees * portable::pi / 180 + parts.scale) * lever, parts});
             }
             const EntityId parent = snapshot.before.entities[joint].parent;
             joint = parent != no_entity ? parent : diff_->before->entities[joint].follow;
         }
-        std::ranges::stable_sort(effects, std::greater<>(), &std::pair<EntityId, double>::second);
-        while (effects.size() > 1 && effects.back().second <= diff_->tolerance) effects.pop_back();
-        for (auto& [joint, effect] : effects)
-            effect = joint == effects[0].first ? error.distance : std::min<double>(effect, error.distance);
+        std::ranges::stable_sort(effects, std::greater<>(), &Origin::effect);
+        while (effects.size() > 1 && effects.back().effect <= diff_->tolerance) effects.pop_back();
+        for (auto& [joint, effect, parts] : effects)
+            effect = joint == effects[0].joint ? error.distance : std::min<double>(effect, error.distance);
         return effects;
     }
 
-    Finding change_at(EntityId origin, const PoseError& error) {
+    [[nodiscard]] Finding change_at(EntityId origin, const PoseError& error, const PoseParts& parts) const {
         return {.check = checks::pose,
                 .subject = id_of(origin),
                 .time = error.time,
                 .size = error.distance,
                 .worst_entity = id_of(error.entity),
-                .parts = local_parts(at(error.time), origin)};
+                .parts = parts};
     }
 
     [[nodiscard]] std::string sentence(const Finding& change) const {
@@ -150,60 +160,15 @@ private:
     ClipDiff* diff_;
     Poser before_;
     Poser after_;
-    std::map<Time, Snapshot> snapshots_;
+    std::optional<Time> snapshot_time_;
+    Snapshot snapshot_;
 };
-
-/// Whether, wherever both clips have the motion, `after` is `before` that much later.
-bool is_shifted(const Sampler& before, const Sampler& after, const ClipDiff& diff, Time shift) {
-    const Time from = std::max(-shift, Time{});
-    const Time to = std::min(diff.before->timing.duration, diff.after->timing.duration - shift);
-    if ((to - from) * 2 < diff.before->timing.duration || to <= from) return false;
-    const PoseComparer shifted(before, after, diff.pairs, shift);
-    std::vector<Time> times{std::clamp(diff.profile.worst.time, from, to)};
-    for (int i = 0; i < 4; ++i) times.push_back(from + scaled(to - from, 2 * i + 1, 8));
-    if (shifted.at(times).worst.distance > diff.tolerance) return false;
-
-    times = probe_times(smooth_stretches(*diff.before, *diff.before));
-    for (const Time time : probe_times(smooth_stretches(*diff.after, *diff.after))) times.push_back(time - shift);
-    std::erase_if(times, [&](Time time) { return time < from || time > to; });
-    // What stands still looks the same at any shift, so the shift has to explain a difference.
-    return shifted.at(times).worst.distance <= diff.tolerance &&
-           PoseComparer(before, after, diff.pairs).at(times).worst.distance > diff.tolerance;
-}
-
-std::optional<Finding> find_shift(const Sampler& before, const Sampler& after, const ClipDiff& diff) {
-    const Rate rate = diff.before->rate;
-    std::vector<Time> shifts;
-    for (std::int64_t frames = 1; frames <= furthest_shift; ++frames)
-        shifts.insert(shifts.end(), {frame_time(rate, frames), -frame_time(rate, frames)});
-    if (diff.after->timing.duration != diff.before->timing.duration)
-        shifts.push_back(diff.after->timing.duration - diff.before->timing.duration);
-    // Slow motion fits its neighbouring shifts too, so the closest fit wins.
-    std::optional<Time> best;
-    float best_error = 0;
-    for (const Time shift : shifts) {
-        if (!is_shifted(before, after, diff, shift)) continue;
-        const std::array worst{
-            std::clamp(diff.profile.worst.time, std::max(-shift, Time{}), diff.before->timing.duration)};
-        const float error = PoseComparer(before, after, diff.pairs, shift).at(worst).worst.distance;
-        if (best && error >= best_error) continue;
-        best = shift;
-        best_error = error;
-    }
-    if (!best) return {};
-    const double frames = best->seconds() * rate.hz();
-    return Finding{
-        checks::shift, diff.name,
-        fmt::format("the same motion, {} frame{} {} ({})", trimmed_decimals(std::abs(frames), 2),
-                    std::abs(frames) > 1.001 ? "s" : "", frames > 0 ? "later" : "earlier", describe(abs(*best))),
-        best, std::round(frames * 1e6) / 1e6};
-}
 
 }  // namespace
 
-void compare_poses(const Sampler& before, const Sampler& after, const DiffOptions& options, ClipDiff& diff) {
+void compare_poses(const Sampler& before, const Sampler& after, const DiffOptions& options, double noise,
+                   ClipDiff& diff) {
     const PoseComparer comparer(before, after, diff.pairs);
-    const double noise = extent_of(before, diff.reach).noise;
     diff.profile =
         options.rate ? comparer.at(compared_frames(diff, *options.rate)) : comparer.everywhere(diff.tolerance, noise);
     const PoseError& worst = diff.profile.worst;

@@ -3,6 +3,7 @@
 #include <animstep/base/text.hpp>
 #include <animstep/diff/parts.hpp>
 #include <animstep/sequence/drivers.hpp>
+#include <animstep/timestep/simulate/step_pair.hpp>
 #include <map>
 #include <set>
 
@@ -22,16 +23,27 @@ struct Held {
     }
 };
 
-/// When an entity's transform jumps, and whether a key marks that as a teleport.
-std::map<Time, bool> jumps_of(const Drivers& drivers, EntityId entity) {
+/// When these tracks jump, and whether a key marks that as a teleport. A jump at a loop's seam is at 0.
+std::map<Time, bool> jumps_of(const Sequence& clip, const std::vector<const Track*>& tracks) {
     std::map<Time, bool> jumps;
-    for (const TrackKind kind : transform_parts) {
-        const Track* track = drivers.find(kind, entity);
-        for (std::size_t key = 0; track != nullptr && key < track->styles.size(); ++key) {
-            if (jumps_at(*track, key)) jumps[track->times[key]] |= track->styles[key].teleport;
+    for (const Track* track : tracks) {
+        if (track == nullptr || !is_blended(track->kind)) continue;
+        for (std::size_t key = 0; key < track->styles.size(); ++key) {
+            if (jumps_at(*track, key) && track->times[key] <= clip.timing.duration)
+                jumps[track->times[key]] |= track->styles[key].teleport;
         }
+        if (clip.timing.loop != Loop::loop) continue;
+        const std::vector<float> ends = sample_track(*track, std::array{Time{}, clip.timing.duration});
+        if (visibly_differ(track->kind, std::span(ends).first(ends.size() / 2), std::span(ends).last(ends.size() / 2)))
+            jumps[{}] |= track->style(0).teleport;
     }
     return jumps;
+}
+
+std::vector<const Track*> movers_of(const Drivers& drivers, EntityId entity) {
+    std::vector<const Track*> tracks{drivers.find(TrackKind::weights, entity)};
+    for (const TrackKind kind : transform_parts) tracks.push_back(drivers.find(kind, entity));
+    return tracks;
 }
 
 class TrackComparer {
@@ -61,7 +73,7 @@ public:
                              b.parent);
             }
             compare_weights(pair);
-            compare_teleports(pair);
+            compare_teleports(a.id, movers_of(ours_, pair.expected), movers_of(theirs_, pair.actual));
         }
         compare_values();
     }
@@ -146,16 +158,17 @@ private:
     }
 
     /// A jump that is marked on one side only samples the same, but streaks when it is drawn between steps.
-    void compare_teleports(const EntityPair& pair) {
-        const std::map<Time, bool> after = jumps_of(theirs_, pair.actual);
-        for (const auto& [time, marked] : jumps_of(ours_, pair.expected)) {
+    void compare_teleports(const std::string& id, const std::vector<const Track*>& a,
+                           const std::vector<const Track*>& b) {
+        const std::map<Time, bool> after = jumps_of(*b_, b);
+        for (const auto& [time, marked] : jumps_of(*a_, a)) {
             const auto other = after.lower_bound(time - slack_at(time));
             if (other == after.end() || other->first > time + slack_at(time) || other->second == marked) continue;
-            const std::string& id = a_->entities[pair.expected].id;
-            return diff_->changes.push_back({checks::teleport, id,
-                                             fmt::format("the jump of {} at {} is {} a teleport", quote(id),
-                                                         describe(time), marked ? "no longer" : "now"),
-                                             time});
+            return diff_->changes.push_back(
+                {checks::teleport, id,
+                 fmt::format("the jump of {} at {} is {} a teleport", quote(id),
+                             time == Time{} ? "the loop's seam" : describe(time), marked ? "no longer" : "now"),
+                 time});
         }
     }
 
@@ -164,8 +177,10 @@ private:
             const auto other = theirs_.values().find(name);
             if (other == theirs_.values().end())
                 diff_->changes.push_back({checks::value_removed, name, "the value " + quote(name) + " was removed"});
-            if (other != theirs_.values().end())
-                compare_blended(checks::value, name, "the value " + quote(name), *track, *other->second);
+            if (other == theirs_.values().end()) continue;
+            compare_blended(checks::value, name, "the value " + quote(name), *track, *other->second);
+            compare_teleports(name, {track}, {other->second});
+            diff_->evidence.count("values", 1);
         }
         for (const auto& [name, track] : theirs_.values()) {
             if (!ours_.values().contains(name))

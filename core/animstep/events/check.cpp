@@ -64,6 +64,10 @@ EventVerdict judge_script(const Script& script, const Log& log, const CheckOptio
         const Time time = named == signals.end() ? Time{} : named->time;
         verdict.fired.push_back({firing.name, time, firing.due ? firing.due->position : time, move.frame, move.wall});
     }
+    verdict.evidence.count("frames", script.moves.empty() ? 0 : script.moves.back().frame - script.moves[0].frame + 1);
+    verdict.evidence.count("firings", firings.size());
+    verdict.evidence.given = true;
+    verdict.evidence.judged = !script.moves.empty() && (!signals.empty() || !firings.empty());
     if (options.logged) note_pending(script, signals, due, firings, verdict);
     if (log.unsupported) verdict.evidence.skip("the player lacks " + printable(*log.unsupported));
     return verdict;
@@ -81,6 +85,25 @@ std::vector<EventVerdict> play_and_judge(std::vector<Script> scripts, const Chec
         verdicts[i] = judge_script(scripts[i], log, options, scope(i));
     });
     return verdicts;
+}
+
+/// The content, and what the file has that no verdict covers.
+EventVerdict check_without_playing(const Sequence& scene) {
+    EventVerdict verdict{{check_content(scene)}};
+    verdict.evidence.count("clips", 1);
+    verdict.evidence.count("rules", scene.rules.size());
+    for (const std::string& reason : scene.not_checked) verdict.evidence.skip(reason);
+    return verdict;
+}
+
+/// How far a script plays before its first seek or move backwards, which is as far as rules are judged.
+Time played_straight(const Script& script) {
+    Time played;
+    for (const Move& move : script.moves) {
+        if (move.op == Move::Op::seek || move.amount < Time{}) break;
+        played += move.amount;
+    }
+    return played;
 }
 
 /// The frames that fall within one scene of a chain, which is on its own time from its first frame.
@@ -106,6 +129,8 @@ EventVerdict check_trace(const Sequence& clip, std::size_t index, std::span<cons
     scripts.push_back(std::move(script));
     EventVerdict verdict = std::move(check_scripts(std::move(scripts), options)[0]);
     for (FiredEvent& fired : verdict.fired) fired.wall += wall;
+    // A trace that ends before a scene begins is a gap in the evidence, as one that ends inside it is.
+    verdict.evidence.judged = verdict.evidence.judged || (skipped > 0 && length == Time{});
     if (length < timing.duration) {
         verdict.evidence.not_checked.push_back(fmt::format("the trace ends {} into {}, which lasts {}",
                                                            describe(length), quote(clip_label(scene)),
@@ -149,15 +174,46 @@ EventVerdict check_common_rates(const std::shared_ptr<const Sequence>& scene, co
     return whole;
 }
 
+EventVerdict check_moves(std::vector<Script> scripts, const Sequence* clip, const CheckOptions& options) {
+    EventVerdict verdict = clip != nullptr ? check_without_playing(*clip) : EventVerdict{};
+    std::set<std::string> unreached;
+    Time furthest;
+    for (const Script& script : scripts) {
+        for (const Signal& signal : signals_of(*script.clip)) unreached.insert(signal.name);
+        if (script.clip.get() == clip) furthest = std::max(furthest, played_straight(script));
+    }
+    if (unreached.empty()) verdict.evidence.skip("the moves load no events, so there is nothing to fire");
+    if (std::ranges::all_of(scripts, [](const Script& script) { return script.moves.empty(); }))
+        verdict.evidence.skip("no move was made; add lines that advance");
+    for (const Signal& signal : clip != nullptr ? signals_of(*clip) : std::vector<Signal>{})
+        unreached.insert(signal.name);
+    for (EventVerdict& each : check_scripts(std::move(scripts), options)) verdict.add(std::move(each));
+    for (const FiredEvent& fired : verdict.fired) unreached.erase(fired.name);
+    for (const Finding& finding : verdict.findings) unreached.erase(finding.subject);
+    if (!unreached.empty())
+        verdict.evidence.skip("the moves never pass " + quote(*unreached.begin()) +
+                              (unreached.size() > 1 ? ", or " + counted(unreached.size() - 1, "other event") : ""));
+    if (clip != nullptr && !clip->rules.empty() && furthest < clip->timing.duration) {
+        verdict.evidence.skip(
+            fmt::format("the rules beyond {} of {}, since no playback gets further before it ends, seeks or turns back",
+                        describe(furthest), describe(clip->timing.duration)));
+    }
+    return verdict;
+}
+
 EventVerdict check_clip(const Sequence& clip, const std::optional<std::span<const Time>>& deltas,
                         const CheckOptions& options) {
     EventVerdict whole;
     for (std::size_t index = 0; index < scenes_of(clip).size(); ++index) {
         const Sequence& scene = scenes_of(clip)[index];
-        EventVerdict verdict{{check_content(scene)}};
+        EventVerdict verdict = check_without_playing(scene);
         if (!scene.rules.empty() || !signals_of(scene).empty()) {
             verdict.add(deltas ? check_trace(clip, index, *deltas, options)
                                : check_common_rates(borrowed(scene), options));
+            // Rules about muted events have nothing to fire, and are judged all the same.
+            verdict.evidence.judged = verdict.evidence.judged || (!options.player && !scene.rules.empty());
+        } else if (options.player || (clip.scenes.empty() && scene.entities.empty() && count_keys(scene) == 0)) {
+            verdict.evidence.given = true;
         }
         for (Finding& finding : verdict.findings) finding.clip = clip_label(scene);
         for (FiredEvent& fired : verdict.fired) fired.clip = clip_label(scene);
@@ -165,5 +221,4 @@ EventVerdict check_clip(const Sequence& clip, const std::optional<std::span<cons
     }
     return whole;
 }
-
 }  // namespace animstep

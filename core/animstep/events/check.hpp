@@ -47,6 +47,9 @@ void use_recording(std::vector<Log> logs, CheckOptions& options);
 [[nodiscard]] EventVerdict check_common_rates(const std::shared_ptr<const Sequence>& scene,
                                               const CheckOptions& options);
 
+/// A user's own scripts, and the content of `clip` if there is one. What no script reaches is listed as not checked.
+[[nodiscard]] EventVerdict check_moves(std::vector<Script> scripts, const Sequence* clip, const CheckOptions& options);
+
 /// Content and events of each scene of a clip, under a trace's deltas or else at the common rates.
 [[nodiscard]] EventVerdict check_clip(const Sequence& clip, const std::optional<std::span<const Time>>& deltas,
                                       const CheckOptions& options);

@@ -1,6 +1,8 @@
 #include <algorithm>
 #include <animstep/base/fail.hpp>
 #include <animstep/base/limits.hpp>
+#include <animstep/base/text.hpp>
+#include <animstep/events/phases.hpp>
 #include <animstep/events/script.hpp>
 #include <animstep/sequence/playback.hpp>
 #include <animstep/sequence/timeline.hpp>
@@ -20,12 +22,48 @@ void require_room(std::size_t moves) {
              most_moves);
 }
 
-/// A loop goes round twice, so that a seam and what follows it are both seen.
-Time length_to_check(const Timing& timing) {
-    return timing.loop == Loop::once ? timing.duration : scaled(lap_length(timing), 2, 1);
+/// A long clip's frames, with each quiet stretch between its landmarks taken in one move.
+Script sparse_script(const std::shared_ptr<const Sequence>& clip, Rate rate, Time phase, std::int64_t frames) {
+    std::set<std::int64_t> ends{1, frames};
+    for (const Time mark : landmarks(*clip)) {
+        for (const Time time : {mark, mark + lap_length(clip->timing)}) {
+            const std::int64_t before = frame_at(rate, time + phase);
+            for (std::int64_t end = before - 1; end <= before + 2; ++end)
+                ends.insert(std::clamp<std::int64_t>(end, 1, frames));
+        }
+    }
+    Script script{.clip = clip};
+    Time wall;
+    for (const std::int64_t end : ends) {
+        const Time before = std::exchange(wall, frame_time(rate, end) - phase);
+        script.moves.push_back({Move::Op::advance, wall - before, end - 1, wall});
+    }
+    return script;
+}
+
+/// Steady frames, of which the first is shorter by `phase`.
+Script steady_script(const std::shared_ptr<const Sequence>& clip, Rate rate, Time phase,
+                     const std::optional<ClockSpec>& clock) {
+    const Time length = length_to_check(clip->timing);
+    std::int64_t frames = frame_at(rate, length + phase) + 2;
+    if (!clock && frames > 100'000) return sparse_script(clip, rate, phase, frames);
+    std::vector<Time> deltas;
+    for (; time_played(deltas, clock) <= length; frames += frames / 16 + 1) {
+        if (frames > 5'000'000)
+            fail_at(
+                {clip->file},
+                "the clip takes too many frames to try under a clock at every frame rate; give a --trace or --moves");
+        deltas = steady_trace(rate, frames).deltas;
+        deltas[0] -= phase;
+    }
+    return script_of(clip, deltas, "");
 }
 
 }  // namespace
+
+Time length_to_check(const Timing& timing) {
+    return timing.loop == Loop::once ? timing.duration : scaled(lap_length(timing), 2, 1);
+}
 
 void add_move(Script& script, Move::Op op, Time amount, std::uint32_t line) {
     const Time before = script.moves.empty() ? Time{} : script.moves.back().wall;
@@ -97,16 +135,18 @@ std::vector<Script> common_rate_scripts(const std::shared_ptr<const Sequence>& c
         {{60}, {20}, {24}, {25}, {30}, {50}, {60000, 1001}, {90}, {120}, {144}, {240}}};
     std::vector<Script> scripts;
     for (const Rate rate : rates) {
-        const Time length = length_to_check(clip->timing);
-        std::vector<Time> deltas;
-        for (std::int64_t frames = frame_at(rate, length) + 2; time_played(deltas, clock) <= length;
-             frames += frames / 16 + 1) {
-            if (frames > 1'000'000)
-                fail_at({clip->file},
-                        "the clip takes too many frames to try at every frame rate; give a --trace or --moves");
-            deltas = steady_trace(rate, frames).deltas;
-        }
-        scripts.push_back(script_of(clip, deltas, fmt::format("at {:.4g} fps", rate.hz())));
+        scripts.push_back(steady_script(clip, rate, {}, clock));
+        scripts.back().description = fmt::format("at {:.4g} fps", rate.hz());
+    }
+    constexpr Rate slowest{20};
+    const Time frame = frame_time(slowest, 1);
+    std::set<Time> phases;
+    for (const Time boundary : worst_boundaries(*clip, frame, clock))
+        phases.insert(frame * (floor_div(boundary - one_tick, frame) + 1) - boundary);
+    for (const Time phase : phases) {
+        scripts.push_back(steady_script(clip, slowest, phase, clock));
+        scripts.back().description = fmt::format("at {} fps after a first frame of {} ms", slowest.numerator,
+                                                 trimmed_decimals((frame - phase).milliseconds(), 2));
     }
     return scripts;
 }

@@ -50,7 +50,11 @@ void add_move(Script& script, Move::Op op, Time amount, std::uint32_t line = 0);
 /// Plays the moves under a crossing rule.
 [[nodiscard]] Log play(const Script& script, Crossing rule, Reverse reverse);
 
-/// What `check` tries when it is given nothing: the common frame rates, 60 first, through two laps or past the end.
+/// To the end, or twice round a loop, so that a seam and what follows it are both seen.
+[[nodiscard]] Time length_to_check(const Timing& timing);
+
+/// What `check` tries when it is given nothing: the common frame rates, 60 first, and then the slowest of them at each
+/// phase that could break a rule.
 [[nodiscard]] std::vector<Script> common_rate_scripts(const std::shared_ptr<const Sequence>& clip,
                                                       const std::optional<ClockSpec>& clock);
 

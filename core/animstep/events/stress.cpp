@@ -137,6 +137,9 @@ Stress stress(const Sequence& scene, const CheckOptions& check, const StressOpti
             for (const Finding& finding : verdicts[i].findings) keep_shortest(finding, cases[i], result.failures);
         }
     }
+    result.evidence.count("cases", result.cases);
+    result.evidence.judged = result.cases > 0 || !result.failures.empty();
+    for (const std::string& reason : scene.not_checked) result.evidence.skip(reason);
     shrink(result.failures, check);
     for (const Failure& failure : result.failures) result.findings.push_back(failure.finding);
     return result;

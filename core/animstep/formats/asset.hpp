@@ -22,6 +22,13 @@ struct LoadOptions {
 
 class GltfFile;
 
+/// What a suite's golden says about itself.
+struct GoldenMark {
+    std::string of;               ///< the case; empty for a file that is no golden
+    int version = 1;              ///< those of version 1 hold no lenses, pointer channels or surface
+    std::optional<bool> surface;  ///< whether the input had meshes; unset if they weren't looked at
+};
+
 /// What an animation file holds.
 struct Asset {
     std::string file;
@@ -30,6 +37,7 @@ struct Asset {
     std::vector<std::filesystem::path> inputs;  ///< every file that was looked at, sources and buffers included
     std::shared_ptr<GltfFile> gltf;             ///< what a bake to glTF passes through, if the clips came from one
     Diagnostics diagnostics;
+    GoldenMark golden;
 };
 
 /// Reads any animation format, recognised from its content. Throws Error for bad input.

@@ -6,6 +6,7 @@
 #include <animstep/formats/gltf/reader.hpp>
 #include <animstep/formats/readers.hpp>
 #include <animstep/formats/sequence_file/reader.hpp>
+#include <animstep/io/encoding.hpp>
 
 namespace animstep {
 
@@ -21,7 +22,7 @@ constexpr std::array formats{
 
 void refuse_foreign(std::string_view bytes, const Path& path) {
     const Location where{path.string()};
-    if (bytes.starts_with("version https://git-lfs")) fail_at(where, "this is a Git LFS pointer; run `git lfs pull`");
+    refuse_lfs_pointer(bytes, where.file);
     if (bytes.starts_with("\x89PNG")) fail_at(where, "this is a PNG picture, not an animation");
     if (extension_of(path) == ".csv") {
         fail_at(where, "CSV is not an animation that can be read: bake to JSON instead, or pass a capture as --trace");

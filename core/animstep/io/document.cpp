@@ -6,6 +6,7 @@
 #include <animstep/io/files.hpp>
 #include <charconv>
 #include <cmath>
+#include <set>
 
 namespace animstep {
 namespace {
@@ -83,15 +84,37 @@ std::vector<std::pair<Node, Node>> Node::members() const {
     require(NodeType::map);
     const std::vector<Node> nodes = children();
     std::vector<std::pair<Node, Node>> pairs;
-    for (std::size_t i = 0; i + 1 < nodes.size(); i += 2) pairs.emplace_back(nodes[i], nodes[i + 1]);
+    std::vector<Node> merged;
+    for (std::size_t i = 0; i + 1 < nodes.size(); i += 2) {
+        if (nodes[i].is_merge_key()) {
+            std::ranges::copy(nodes[i + 1].merged_maps(), std::back_inserter(merged));
+        } else {
+            pairs.emplace_back(nodes[i], nodes[i + 1]);
+        }
+    }
+    if (merged.empty()) return pairs;
+    // The map's own keys win, and then the earlier of those merged.
+    std::set<std::string> taken;
+    for (const auto& member : pairs) taken.insert(lower(member.first.text()));
+    for (const Node& map : merged) {
+        for (const auto& member : map.members()) {
+            if (taken.insert(lower(member.first.text())).second) pairs.push_back(member);
+        }
+    }
     return pairs;
 }
 
 std::optional<Node> Node::find(std::string_view key) const {
     require(NodeType::map);
     Node name = first_child();
+    bool merges = false;
     for (std::size_t i = 0; i + 1 < entry().size; i += 2, name = name.next().next()) {
         if (document_->machine_made_ ? name.text() == key : same_word(name.text(), key)) return name.next();
+        merges = merges || name.is_merge_key();
+    }
+    if (!merges) return {};
+    for (const auto& member : members()) {
+        if (same_word(member.first.text(), key)) return member.second;
     }
     return {};
 }

@@ -71,7 +71,7 @@ public:
     /// The items of the list under `key`, or none if the key is missing.
     [[nodiscard]] std::vector<Node> items(std::string_view key) const;
 
-    /// The keys and values of a map.
+    /// The keys and values of a map, with those that YAML's `<<` merges in.
     [[nodiscard]] std::vector<std::pair<Node, Node>> members() const;
     [[nodiscard]] std::optional<Node> find(std::string_view key) const;
     [[nodiscard]] Node at(std::string_view key) const;
@@ -119,6 +119,8 @@ private:
     [[nodiscard]] Node next() const { return {*document_, index_ + document_->span_of(index_)}; }
     [[nodiscard]] Node first_child() const { return {*document_, index_ + 1}; }
     [[nodiscard]] std::vector<Node> children() const;
+    [[nodiscard]] bool is_merge_key() const { return !document_->machine_made_ && is_scalar() && text() == "<<"; }
+    [[nodiscard]] std::vector<Node> merged_maps() const { return is_list() ? items() : std::vector{*this}; }
     [[nodiscard]] std::string field() const;
     void require(NodeType wanted) const;
     [[noreturn]] void raise(const std::string& message) const;

@@ -52,7 +52,21 @@ std::string decode_text(std::string bytes, const std::string& file) {
     if (is_utf16(bytes)) bytes = from_utf16(bytes, file);
     if (bytes.starts_with("\xEF\xBB\xBF")) bytes.erase(0, 3);
     unify_line_ends(bytes);
+    refuse_lfs_pointer(bytes, file);
+    refuse_conflict(bytes, file);
     return bytes;
+}
+
+void refuse_lfs_pointer(std::string_view bytes, const std::string& file) {
+    if (bytes.starts_with("version https://git-lfs")) fail_at({file}, "this is a Git LFS pointer; run `git lfs pull`");
+}
+
+void refuse_conflict(std::string_view text, const std::string& file, std::uint32_t first_line) {
+    for (std::size_t at = 0; (at = text.find("<<<<<<< ", at)) != std::string_view::npos; ++at) {
+        if (at > 0 && text[at - 1] != '\n') continue;
+        fail_at({file, first_line + static_cast<std::uint32_t>(std::ranges::count(text.substr(0, at), '\n'))},
+                "the file has a merge conflict; resolve it, and remove the <<<<<<< markers");
+    }
 }
 
 void require_utf8(std::string_view text, const std::string& file) {

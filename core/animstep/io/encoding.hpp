@@ -1,6 +1,7 @@
 // Turns bytes into UTF-8 text, and to and from base64.
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 
@@ -10,6 +11,7 @@ namespace animstep {
 [[nodiscard]] bool is_utf16(std::string_view bytes);
 
 /// Text as editors save it (a byte order mark, UTF-16, CRLF or bare CR) as UTF-8 with LF. Other bytes stay as they are.
+/// Throws Error for an LFS pointer or a merge conflict.
 [[nodiscard]] std::string decode_text(std::string bytes, const std::string& file);
 
 /// Throws Error, with the line, unless `text` is UTF-8 with no NUL.
@@ -21,5 +23,11 @@ void require_utf8(std::string_view text, const std::string& file);
 /// Throws Error for a character outside the alphabet.
 [[nodiscard]] std::string decode_base64(std::string_view text);
 [[nodiscard]] std::string encode_base64(std::string_view bytes);
+
+/// Throws Error for a file that Git LFS hasn't fetched.
+void refuse_lfs_pointer(std::string_view bytes, const std::string& file);
+
+/// Throws Error at a merge conflict's first marker. `text` starts on `first_line`.
+void refuse_conflict(std::string_view text, const std::string& file, std::uint32_t first_line = 1);
 
 }  // namespace animstep

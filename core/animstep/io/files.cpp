@@ -4,6 +4,7 @@
 #include <animstep/base/fail.hpp>
 #include <animstep/base/text.hpp>
 #include <animstep/io/files.hpp>
+#include <animstep/io/unfinished.hpp>
 #include <atomic>
 #include <cerrno>
 
@@ -72,8 +73,12 @@ AtomicFile::AtomicFile(Path path) : path_(std::move(path)), target_(path_) {
         if (exists(status) && is_symlink(path_, ignored)) target_ = canonical(path_, ignored);
         if (target_.has_parent_path()) create_directories(target_.parent_path(), ignored);
         static std::atomic<unsigned> serial;
-        temporary_ = target_.parent_path() / fmt::format("{}{}-{}", temporary_prefix, getpid(), serial++);
-        file_.reset(std::fopen(temporary_.c_str(), "wbe"));
+        temporary_ = begin_unfinished([&] {
+            Path name = target_.parent_path() / fmt::format("{}{}-{}", temporary_prefix, getpid(), serial++);
+            file_.reset(std::fopen(name.c_str(), "wbe"));
+            if (!file_) fail_to_write();
+            return name;
+        });
         if (exists(status)) permissions(temporary_, status.permissions(), ignored);
     }
     if (!file_) fail_to_write();
@@ -81,7 +86,7 @@ AtomicFile::AtomicFile(Path path) : path_(std::move(path)), target_(path_) {
 
 AtomicFile::~AtomicFile() {
     file_.reset();
-    if (!temporary_.empty()) std::remove(temporary_.c_str());
+    if (!temporary_.empty()) end_unfinished(temporary_);
 }
 
 void AtomicFile::write(std::string_view bytes) {
@@ -91,7 +96,6 @@ void AtomicFile::write(std::string_view bytes) {
 void AtomicFile::commit() {
     if (std::fclose(file_.release()) != 0) fail_to_write();
     if (!temporary_.empty() && std::rename(temporary_.c_str(), target_.c_str()) != 0) fail_to_write();
-    temporary_.clear();
 }
 
 void AtomicFile::fail_to_write() const { fail_at({path_.string()}, "can't write the file: {}", system_reason()); }

@@ -13,6 +13,7 @@ Lines::Lines(const Path& path, std::size_t limit) : name_(path.string()), file_(
         std::ignore = rest();
         buffer_ = decode_text(std::move(buffer_), name_);
     }
+    refuse_lfs_pointer(buffer_, name_);
     if (buffer_.starts_with("\xEF\xBB\xBF")) at_ = 3;
 }
 
@@ -23,7 +24,11 @@ bool Lines::refill() {
     constexpr std::size_t chunk = 128 << 10;
     buffer_.erase(0, at_);
     at_ = 0;
-    if (file_ && read_more(file_.get(), name_, chunk, buffer_) > 0) return true;
+    const std::size_t kept = buffer_.size();
+    if (file_ && read_more(file_.get(), name_, chunk, buffer_) > 0) {
+        if (kept <= limits::line_bytes) refuse_conflict(buffer_, name_, number_ + 1);
+        return true;
+    }
     file_.reset();
     return false;
 }

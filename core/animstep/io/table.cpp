@@ -98,6 +98,9 @@ Table::Table(Lines& lines, Header header, std::size_t key, Diagnostics& warnings
 bool Table::next_row() {
     while (const auto line = lines_->next()) {
         split_cells(line_ = *line, header_.separator, cells_);
+        // A logger that ends every cell with a comma does so for a lone one too.
+        while (header_.names.size() == 1 && cells_[0].ends_with(','))
+            cells_[0] = trim(cells_[0].substr(0, cells_[0].size() - 1));
         const std::string_view key = cell(key_);
         if (key.empty() || key[0] > '9' || key[0] < '0') {
             const bool blank = line_.find_first_not_of(" \t,;\"\x1A") == std::string_view::npos;
@@ -192,6 +195,29 @@ std::optional<Time> Table::length(std::optional<std::size_t> column, Time unit) 
     if (column && value && *value < Time{})
         fail_in(*column, "is negative, which no frame time can be; correct or remove the row");
     return value;
+}
+
+std::optional<Time> Table::stamp(std::size_t column, Time unit) {
+    const std::string_view text = cell(column);
+    if (is_missing(text)) return {};
+    const std::size_t mark = std::min(text.find(decimal_mark(column)), text.size());
+    const auto whole = try_integer(text.substr(0, mark));
+    const bool small = whole && *whole < 1000;
+    if (!whole || small || text.find_first_of("eE") != std::string_view::npos) {
+        const auto value = time(column, unit);
+        if (!first_stamp_) first_stamp_ = 0;
+        return value ? std::optional(*value - scaled(unit, *first_stamp_, 1)) : std::nullopt;
+    }
+    const auto fraction = try_decimal_time(fmt::format("0{}", text.substr(mark)), unit, decimal_mark(column));
+    if (!fraction) fail_in(column, "is not a finite number; correct or remove the row");
+    if (!first_stamp_) first_stamp_ = whole;
+    return scaled(unit, *whole - *first_stamp_, 1) + *fraction;
+}
+
+std::optional<bool> Table::flag(std::optional<std::size_t> column) {
+    if (same_word(cell(column), "true") || same_word(cell(column), "false")) return same_word(cell(column), "true");
+    const auto value = number(column);
+    return value ? std::optional(*value != 0) : std::nullopt;
 }
 
 std::optional<double> Table::number(std::optional<std::size_t> column) {

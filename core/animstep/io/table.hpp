@@ -54,6 +54,12 @@ public:
 
     [[nodiscard]] std::optional<double> number(std::optional<std::size_t> column);
 
+    /// A clock's reading, from an origin near the table's first, so that one which counts from 1970 loses no digit.
+    [[nodiscard]] std::optional<Time> stamp(std::size_t column, Time unit);
+
+    /// TRUE or FALSE, or a number in any form.
+    [[nodiscard]] std::optional<bool> flag(std::optional<std::size_t> column);
+
     /// A 64-bit counter, of which no digit may have been lost.
     [[nodiscard]] std::optional<std::int64_t> counter(std::optional<std::size_t> column) const;
 
@@ -74,6 +80,7 @@ private:
     std::size_t previous_width_ = 0;
     std::array<char, 32> previous_key_{};
     std::size_t previous_key_size_ = 0;
+    std::optional<std::int64_t> first_stamp_;
     char mark_ = 0;  // the decimal mark, once one has been seen
 };
 

@@ -20,7 +20,7 @@ Location place(const std::string& file, const YAML::Mark& mark) {
 /// The event interface, because yaml-cpp's own nodes take sixty times the file's size.
 class YamlHandler final : public YAML::EventHandler {
 public:
-    explicit YamlHandler(Document& document) : document_(&document) {}
+    YamlHandler(Document& document, std::string_view text) : document_(&document), text_(text) {}
 
     void OnDocumentStart(const YAML::Mark& /*mark*/) override { ++documents_; }
     void OnDocumentEnd() override {}
@@ -32,8 +32,9 @@ public:
     void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
         document_->add_copy_of(anchors_.at(anchor), mark.line + 1, mark.column + 1);
     }
-    void OnScalar(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
+    void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
                   const std::string& value) override {
+        if (tag != "?") require_closed_quote(mark);
         add(NodeType::scalar, value, mark, anchor);
     }
     void OnSequenceStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
@@ -48,6 +49,28 @@ public:
     void OnMapEnd() override { document_->close(); }
 
 private:
+    /// yaml-cpp lets a quote run on to the end of the file, or to the next one, over whatever keys lie between.
+    void require_closed_quote(const YAML::Mark& mark) const {
+        std::size_t at = std::min<std::size_t>(mark.pos, text_.size());
+        while (at < text_.size() && (text_[at] == '&' || text_[at] == '!'))
+            at = text_.find_first_not_of(" \n", text_.find_first_of(" \n", at));
+        if (at >= text_.size() || (text_[at] != '"' && text_[at] != '\'')) return;
+        const char quote_mark = text_[at];
+        for (++at; at < text_.size(); ++at) {
+            const char next = at + 1 < text_.size() ? text_[at + 1] : ' ';
+            if (quote_mark == '"' ? text_[at] == '\\' : text_[at] == '\'' && next == '\'') {
+                ++at;
+            } else if (text_[at] == quote_mark) {
+                return;
+            } else if (text_[at] == '\n' && !is_space(next) &&
+                       contains(text_.substr(at, text_.find('\n', at + 1) - at), ":")) {
+                break;
+            }
+        }
+        fail_at(place(document_->file(), mark), "not valid YAML: this quote is never closed; add the closing {}",
+                quote_mark);
+    }
+
     void add(NodeType type, std::string_view text, const YAML::Mark& mark, YAML::anchor_t anchor) {
         if (documents_ > 1) {
             fail_at(place(document_->file(), mark), "a second YAML document starts here; put it in a file of its own");
@@ -57,6 +80,7 @@ private:
     }
 
     Document* document_;
+    std::string_view text_;
     std::map<YAML::anchor_t, std::uint32_t> anchors_;
     int documents_ = 0;
 };
@@ -80,7 +104,7 @@ void refuse_bracket_runs(std::string_view text, const std::string& file) {
 Document parse_yaml(std::string_view text, const std::string& file) {
     refuse_bracket_runs(text, file);
     Document document(file);
-    YamlHandler handler(document);
+    YamlHandler handler(document, text);
     std::istringstream stream{std::string(text)};
     try {
         for (YAML::Parser parser(stream); parser.HandleNextDocument(handler);) {

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <animstep/measure/match.hpp>
 #include <map>
+#include <utility>
 
 namespace animstep {
 namespace {
@@ -27,12 +28,26 @@ struct Side {
             // Mixed, then summed, so that the order of children doesn't matter.
             shape[parent] += (hash ^ hash >> 29) * 0x9E3779B97F4A7C15U;
         }
+        for (EntityId entity = 0; entity < entities.size(); ++entity) mark.push_back(mark_of(entity));
+    }
+
+    /// One number that is close for entities that move alike. The factors only have to be unrelated.
+    [[nodiscard]] double mark_of(EntityId entity) const {
+        const auto mixed = [](const Vec3& v) { return 0.537 * v.x + 0.829 * v.y + 1.193 * v.z; };
+        double sum = mixed(below[entity]) + static_cast<double>(shape[entity] % 1009) * 1000;
+        for (std::size_t look = 0; look < looks; ++look) {
+            const auto [position, q, scale] = local_in(local.rows(), entity, look);
+            sum += (1 + 0.113 * static_cast<double>(look)) *
+                   (mixed(position) + 0.71 * mixed(scale) + mixed(q * Vec3(0.31F, 0.47F, 0.83F)));
+        }
+        return std::isfinite(sum) ? sum : 0;
     }
 
     std::span<const Entity> entities;
     std::vector<EntityId> order;
     std::vector<std::uint64_t> shape;  // a hash of the names below each entity
     std::vector<Vec3> below;           // the sum of its descendants' local positions
+    std::vector<double> mark;
     Batch local;
 };
 
@@ -55,6 +70,8 @@ public:
         for (const auto& [name, sides] : by_name) {
             if (!name.empty() && sides[0].size() == 1 && sides[1].size() == 1) take(sides[0][0], sides[1][0]);
         }
+        for (auto& [name, sides] : by_name) order_crowd(sides[1]);
+        for (auto& [parent, children] : children_) order_crowd(children);
         // Parents first, so that each entity is looked for under its own parent's match. Exact twins go before
         // lookalikes, or a changed entity could take the match of an unchanged sibling.
         for (const double most : {1e-3, any}) {
@@ -71,6 +88,11 @@ public:
 
 private:
     static constexpr double any = std::numeric_limits<double>::infinity();
+
+    void order_crowd(std::vector<EntityId>& entities) const {
+        if (entities.size() > most_candidates)
+            std::ranges::stable_sort(entities, {}, [&](EntityId each) { return b_.mark[each]; });
+    }
 
     void take(EntityId entity, EntityId other) {
         match_[entity] = other;
@@ -103,11 +125,19 @@ private:
         if (match_[entity] != no_entity) return;
         EntityId best = no_entity;
         double best_cost = any;
-        // From the same place in the file, where the match usually is, so that a crowd of siblings isn't searched.
-        const auto start = static_cast<std::size_t>(std::ranges::lower_bound(candidates, entity) - candidates.begin());
-        for (std::size_t i = 0; i < std::min(candidates.size(), most_candidates) && best_cost > 0; ++i) {
-            const EntityId other = candidates[(start + i) % candidates.size()];
+        // From the same place in the file, where the match usually is. In a crowd, outwards from those most alike.
+        const bool crowd = candidates.size() > most_candidates;
+        const auto place = [&](EntityId other) { return std::pair(crowd ? b_.mark[other] : 0, other); };
+        const auto start =
+            std::ranges::lower_bound(candidates, std::pair(crowd ? a_.mark[entity] : 0, entity), {}, place) -
+            candidates.begin();
+        const auto count = std::ssize(candidates);
+        for (std::ptrdiff_t i = 0, tried = 0; i < count && std::cmp_less(tried, most_candidates) && best_cost > 0;
+             ++i) {
+            const std::ptrdiff_t away = !crowd ? i : i % 2 == 0 ? i / 2 : count - 1 - i / 2;
+            const EntityId other = candidates[(start + away) % count];
             if (taken_[other] || (same_name && a_.entities[entity].name != b_.entities[other].name)) continue;
+            ++tried;
             const double motion = motion_difference(entity, other);
             const double cost =
                 motion + (a_.shape[entity] == b_.shape[other] ? 0 : 1e6) + 1e-4 * below_difference(entity, other);

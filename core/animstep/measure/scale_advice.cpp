@@ -45,4 +45,10 @@ std::optional<double> suggested_units(const Sequence& clip, double metres_in_for
     return {};
 }
 
+bool may_be_in_inches(const Sequence& clip) {
+    constexpr double tallest = 96;
+    const double size = rig_size(clip);
+    return size > 15 && size <= tallest;
+}
+
 }  // namespace animstep

@@ -15,4 +15,7 @@ namespace animstep {
 /// Whether Y is taken for up although the skeleton's first pose is far longer along Z.
 [[nodiscard]] bool seems_to_lie_down(const Sequence& clip);
 
+/// Whether the rig would be a character's size in inches as well as in centimetres, so that neither can be suggested.
+[[nodiscard]] bool may_be_in_inches(const Sequence& clip);
+
 }  // namespace animstep

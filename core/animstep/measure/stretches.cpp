@@ -3,6 +3,7 @@
 #include <animstep/base/limits.hpp>
 #include <animstep/base/quantity.hpp>
 #include <animstep/base/quaternion_lanes.hpp>
+#include <animstep/base/trig.hpp>
 #include <animstep/measure/stretches.hpp>
 #include <animstep/sequence/float_time.hpp>
 #include <cmath>
@@ -13,7 +14,8 @@ namespace {
 
 constexpr double widest_turn = 20;              // degrees in one stretch
 constexpr float cosine_of_half_turn = 0.9848F;  // of two quaternions that far apart
-constexpr double most_parts = 100'000;
+constexpr double most_parts =
+    99'991;  // a prime, so that a round number of turns doesn't land each part on the same angle
 
 void sort_uniquely(std::vector<Time>& times) {
     std::ranges::sort(times);
@@ -25,12 +27,32 @@ bool is_narrow_turn(const float* a, std::size_t stride) {
     return std::abs(quaternion_dot(a, a + stride)) > cosine_of_half_turn;
 }
 
+bool turns(const Track& track) {
+    return track.kind == TrackKind::rotation || track.kind == TrackKind::transform || track.kind == TrackKind::angle;
+}
+
+/// How far a cubic's tangents can take these lanes beyond the way from key to key.
+double swing(const Track& track, std::size_t key, std::size_t first, std::size_t lanes) {
+    if (stretch_after(track, key) != CurveKind::cubic) return 0;
+    double most = 0;
+    for (std::size_t at = key * track.lanes + first; at < key * track.lanes + first + lanes; ++at) {
+        if (!track.out_tangents.empty()) most = std::max<double>(most, std::abs(track.out_tangents[at]));
+        if (!track.in_tangents.empty()) most = std::max<double>(most, std::abs(track.in_tangents[at + track.lanes]));
+    }
+    return most * (track.times[key + 1] - track.times[key]).seconds();
+}
+
 double degrees_turned(const Track& track, std::size_t key) {
-    if (is_in_degrees(track)) return std::abs(double{track.values[key + 1]} - track.values[key]);
-    if (track.kind != TrackKind::rotation && track.kind != TrackKind::transform) return 0;
-    const float* a = &track.values[key * track.lanes + (track.kind == TrackKind::transform ? rotation_lane : 0)];
-    if (is_narrow_turn(a, track.lanes)) return 0;
-    return degrees_between(normalised(quat_from(a)), normalised(quat_from(a + track.lanes)));
+    if (!turns(track)) return 0;
+    if (track.lanes == 1)
+        return std::max(std::abs(double{track.values[key + 1]} - track.values[key]), swing(track, key, 0, 1));
+    const std::size_t lane = track.kind == TrackKind::transform ? rotation_lane : 0;
+    const float* a = &track.values[key * track.lanes + lane];
+    // A cubic between opposite signs passes close to zero, where its direction turns fastest.
+    const bool flips = stretch_after(track, key) == CurveKind::cubic && quaternion_dot(a, a + track.lanes) < 0;
+    const double swung = flips ? 720 : std::min(720.0, swing(track, key, lane, 4) * (360 / portable::pi));
+    if (is_narrow_turn(a, track.lanes)) return swung;
+    return std::max(swung, degrees_between(normalised(quat_from(a)), normalised(quat_from(a + track.lanes))));
 }
 
 void add_cuts(const Track& track, std::vector<Time>& cuts, std::vector<Time>& jumps) {
@@ -38,7 +60,7 @@ void add_cuts(const Track& track, std::vector<Time>& cuts, std::vector<Time>& ju
         jumps.insert(jumps.end(), track.times.begin(), track.times.end());
         return;
     }
-    if (track.styles.empty() && track.kind != TrackKind::rotation && track.kind != TrackKind::transform) return;
+    if (track.styles.empty() && !turns(track)) return;
     for (std::size_t key = 0; key + 1 < track.size(); ++key) {
         if (!track.styles.empty() && jumps_at(track, key + 1)) jumps.push_back(track.times[key + 1]);
         if (track.styles.empty() && track.lanes == 4 && is_narrow_turn(track.value(key).data(), 4))

@@ -60,6 +60,14 @@ std::vector<std::array<Box, 2>> boxes_of(std::span<const Shot> shots, View view,
     return boxes;
 }
 
+/// The live one, or in a file that has cameras and no cuts, its first.
+EntityId camera_of(const Shot& shot) {
+    const std::vector<Entity>& entities = shot.scene->entities;
+    const auto first = std::ranges::find_if(entities, [](const Entity& entity) { return !entity.lens.empty(); });
+    return shot.pose.camera != no_entity || first == entities.end() ? shot.pose.camera
+                                                                    : static_cast<EntityId>(first - entities.begin());
+}
+
 View usual_view(std::span<const Shot> shots) {
     bool flat = true;
     for (const Shot& shot : shots) {
@@ -113,11 +121,11 @@ Lens::Lens(const Framing& framing, const Shot& shot, EntityId anchor, const Rect
       middle_(area.x + area.width / 2.0, area.y + area.height / 2.0),
       scale_(std::min(area.width / framing.size.x, area.height / framing.size.y)),
       span_(area.width / scale_) {
-    if (framing.view == View::camera && shot.pose.camera != no_entity) {
-        const Affine& camera = shot.world[shot.pose.camera];
+    if (const EntityId seer = camera_of(shot); framing.view == View::camera && seer != no_entity) {
+        const Affine& camera = shot.world[seer];
         for (int axis = 0; axis < 3; ++axis) axes_[axis] = glm::normalize(glm::dvec3(camera[axis]));
         origin_ = camera[3];
-        const auto fov = shot.scene->entities[shot.pose.camera].fov;
+        const auto fov = shot.scene->entities[seer].fov;
         if (!fov) return;
         const auto [sin, cos] = portable::sincos_degrees(*fov / 2);
         perspective_ = true;

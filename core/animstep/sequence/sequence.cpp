@@ -50,7 +50,8 @@ Sequence without_tracks(const Sequence& sequence) {
             .geometry = sequence.geometry,
             .file = sequence.file,
             .index = sequence.index,
-            .not_checked = sequence.not_checked};
+            .not_checked = sequence.not_checked,
+            .guesses_frame = sequence.guesses_frame};
 }
 
 std::size_t count_keys(const Sequence& sequence) {

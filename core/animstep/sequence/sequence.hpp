@@ -4,6 +4,7 @@
 #include <animstep/base/color.hpp>
 #include <animstep/base/transform.hpp>
 #include <animstep/sequence/track.hpp>
+#include <map>
 #include <memory>
 
 namespace animstep {
@@ -25,7 +26,8 @@ struct Entity {
     Shape shape = Shape::joint;
     Vec3 size{1};
     std::optional<Color> color;
-    std::optional<Vec3> tip;  ///< where a last bone ends, in local space
+    std::optional<Vec3> tip;            ///< where a last bone ends, in local space
+    std::map<std::string, float> lens;  ///< a camera's numbers besides `fov`, as glTF names them: znear, xmag and so on
 };
 
 enum class RuleKind : std::uint8_t { count, order, apart, late, seen, while_visible, while_camera };
@@ -78,6 +80,9 @@ struct Sequence {
 
     /// What the file has that a player would show and that this model doesn't hold. Every verdict lists these.
     std::vector<std::string> not_checked;
+
+    /// The file's format says nothing reliable about units or the up axis, so the defaults are only a guess.
+    bool guesses_frame = false;
 };
 
 /// For a sequence that you built or edited. Throws Error, naming the entity, track or rule, for whatever a reader would

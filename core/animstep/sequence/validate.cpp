@@ -167,4 +167,30 @@ std::string describe(const Sequence& scene, const Track& track) {
     return std::string(to_string(track.kind)) + (track.name.empty() ? "" : " " + quote(track.name));
 }
 
+std::string describe(const Rule& rule, std::string_view entity) {
+    const std::string events = printable(join(rule.events, ", "));
+    const std::string by = rule.by == Gap::time ? to_string(rule.time) : rule.by == Gap::step ? "step" : "frame";
+    const auto bound = [](const char* name, std::optional<std::int64_t> value) {
+        return value ? fmt::format(", {}: {}", name, *value) : "";
+    };
+    switch (rule.kind) {
+        case RuleKind::count:
+            return "{count: " + events +
+                   (rule.least == rule.most ? bound("is", rule.least)
+                                            : bound("min", rule.least) + bound("max", rule.most)) +
+                   "}";
+        case RuleKind::order:
+            return fmt::format("{{order: [{}]}}", events);
+        case RuleKind::apart:
+            return fmt::format("{{apart: [{}], by: {}}}", events, by);
+        case RuleKind::late:
+            return fmt::format("{{late: {}, max: {}}}", events, to_string(rule.time));
+        case RuleKind::seen:
+            return fmt::format("{{seen: {}, by: {}}}", events, by);
+        default:
+            return fmt::format("{{during: {}, {}: {}}}", events,
+                               rule.kind == RuleKind::while_camera ? "camera" : "visible", printable(entity));
+    }
+}
+
 }  // namespace animstep

@@ -24,4 +24,7 @@ void validate_scene(const Sequence& scene, Diagnostics& warnings);
 /// "position of hero", "number health": what a track drives, for messages.
 [[nodiscard]] std::string describe(const Sequence& scene, const Track& track);
 
+/// "{count: hit, is: 1}", much as it is typed. `entity` is the name to give the rule's entity.
+[[nodiscard]] std::string describe(const Rule& rule, std::string_view entity);
+
 }  // namespace animstep

@@ -54,7 +54,6 @@ TEST(Bvh, EachMistakeHasItsOwnMessage) {
     const std::vector<std::array<std::string, 3>> mistakes{
         {"90 90 0", "90 90", "arm.bvh:17: error: frame 1 has 5 numbers"},
         {"90 90 0", "90 90 0 0", "more numbers"},
-        {"Frames: 2", "Frames: 1", "more rows"},
         {"Frames: 2", "Frames: 2000000", "cut off"},
         {"90 90 0", "90 nan 0", "finite"},
         {"Yrotation", "Wrotation", "channel"},

@@ -31,7 +31,7 @@ TEST(Capture, AnInferredUnitIsAnnouncedAndAnAmbiguousOneIsAskedFor) {
     EXPECT_THAT(lines_of(parse_capture("16667\n16667\n", "t.csv").warnings),
                 ElementsAre(HasSubstr("reading it as us")));
     EXPECT_THAT(trace_error("500\n500\n"), HasSubstr("--unit"));
-    EXPECT_THAT(parse_capture("500\n", "t.csv", milliseconds(1)).streams[0].trace.deltas,
+    EXPECT_THAT(parse_capture("500\n", "t.csv", {milliseconds(1)}).streams[0].trace.deltas,
                 ElementsAre(milliseconds(500)));
 }
 

@@ -64,7 +64,7 @@ TEST(Gltf, EachFaultHasItsOwnMessage) {
         {"/accessors/0/count", 2147483648, "limit"},
         {"/buffers/0/byteLength", 64, "cut off"},
         {"/buffers/0/uri", data_uri({1, 0, 0, 0, 0, 4, 0, 0}), "out of order"},
-        {"/buffers/0/uri", data_uri({1, 1, 0, 0, 0, 4, 0, 0}), "repeated"},
+        {"/asset/minVersion", "2.1", "needs glTF 2.1"},
         {"/buffers/0/uri", data_uri({0, 1, 0, 0, 0, NAN, 0, 0}), "NaN"},
         {"/buffers/0/uri", "https://example.invalid/a.bin", "never uses the network"},
         {"/buffers/0/uri", "../a.bin", "--allow-outside"},

@@ -49,5 +49,13 @@ TEST(Artifacts, PointsAndTheChildrenOfATurnedOrScaledEntityStreakToo) {
     }
 }
 
+TEST(Artifacts, ATrackThatALaterOneOverridesCantStreak) {
+    const Sequence clip = yaml(R"(entities: [{name: a}]
+tracks:
+  - {kind: position, target: a, keys: [{time: 0, value: [0, 0], curve: step}, {time: 0.5, value: [9, 0]}]}
+  - {kind: position, target: a, keys: [{time: 0, value: [0, 0]}, {time: 1, value: [9, 0]}]})");
+    EXPECT_THAT(simulate(generate_trace("vsync,hz=144"), {}, {}, &clip, {}).artifacts.listed, IsEmpty());
+}
+
 }  // namespace
 }  // namespace animstep

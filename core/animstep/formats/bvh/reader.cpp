@@ -30,6 +30,8 @@ public:
         return take(std::max<std::size_t>(length, 1));
     }
 
+    [[nodiscard]] bool at_file_end() const { return rest_.find_first_not_of(" \t\n\x1A") == std::string_view::npos; }
+
     bool at_line_end() {
         while (!rest_.empty() && is_space(rest_[0]) && rest_[0] != '\n') rest_.remove_prefix(1);
         return rest_.empty() || rest_[0] == '\n';
@@ -163,25 +165,27 @@ Rate read_frame_time(Words& words, std::int64_t frames) {
                                   contains(digits, ".") ? static_cast<int>(digits.size() - digits.find('.') - 1) : 0);
 }
 
+/// At least `frames` rows. Mocap suits write one more than they say, and none is left unread.
 std::vector<float> read_rows(Words& words, std::size_t frames, std::size_t columns) {
     if (frames * columns > words.bytes_left()) {
         fail_at(words.where(), "{} frames of {} numbers can't fit in what follows; the file is cut off", frames,
                 columns);
     }
-    std::vector<float> rows(frames * columns);
-    for (std::size_t frame = 0; frame < frames; ++frame) {
+    std::vector<float> rows;
+    rows.reserve(frames * columns);
+    for (std::size_t frame = 0; frame < frames || !words.at_file_end(); ++frame) {
+        if (frame == limits::baked_frames) fail_at(words.where(), "there are more frames than the limit of {}", frame);
         for (std::size_t column = 0; column < columns; ++column) {
             if (column > 0 && words.at_line_end()) {
                 fail_at(words.where(), "frame {} has {} numbers, and the joints have {} channels{}", frame, column,
                         columns, words.bytes_left() <= 1 ? "; the file is cut off" : "");
             }
-            rows[frame * columns + column] = words.number();
+            rows.push_back(words.number());
         }
         if (!words.at_line_end())
             fail_at(words.where(), "frame {} has more numbers than the joints' {} channels", frame, columns);
     }
-    if (!words.next().empty())
-        fail_at(words.where(), "there are more rows than `Frames: {}` says; correct that number", frames);
+    if (rows.empty()) fail_at(words.where(), "the file has no frames");
     return rows;
 }
 
@@ -235,9 +239,14 @@ void read_bvh(std::string&& bytes, const Reading& reading) {
     const Skeleton skeleton = read_hierarchy(words, asset.diagnostics);
     words.expect("Frames");
     words.expect(":");
-    const std::int64_t frames = words.integer(1, limits::baked_frames);
-    const Rate rate = options.source_rate.value_or(read_frame_time(words, frames));
-    const std::vector<float> rows = read_rows(words, frames, skeleton.columns);
+    const std::int64_t stated = words.integer(0, limits::baked_frames);
+    const Location stated_at = words.where();
+    const Rate rate = options.source_rate.value_or(read_frame_time(words, stated));
+    const std::vector<float> rows = read_rows(words, stated, skeleton.columns);
+    const auto frames = static_cast<std::int64_t>(rows.size() / skeleton.columns);
+    if (frames != stated)
+        warn(asset.diagnostics, stated_at, "the file says `Frames: {}` and has {} rows; all {} are used", stated,
+             frames, frames);
     warn_of_other_reading(skeleton, rows.data(), options.bvh_positions, asset);
 
     std::vector<Time> times(frames);
@@ -247,7 +256,8 @@ void read_bvh(std::string&& bytes, const Reading& reading) {
                   .timing = {times.back()},
                   .rate = rate,
                   .entities = skeleton.entities,
-                  .file = asset.file};
+                  .file = asset.file,
+                  .guesses_frame = true};
     for (EntityId entity = 0; entity < skeleton.joints.size(); ++entity) {
         const auto add = [&](TrackKind kind, std::size_t lanes, const std::vector<BvhChannel>& channels) {
             if (!channels.empty())

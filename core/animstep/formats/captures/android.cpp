@@ -56,7 +56,10 @@ void read_profile_table(Lines& lines, Stamps& stamps, Capture& capture) {
             if (lines.unterminated()) return warn_of_cut(lines, capture);
             fail_at(lines.where(), "the row ends before its IntendedVsync cell");
         }
-        if (cells[*flags] == "0") stamps.add(cells[*vsync], lines);
+        // The other flags mark frames that were drawn, such as the first after a change of layout.
+        constexpr std::int64_t skipped_frame = 8;
+        if ((located(lines.where(), [&] { return parse_integer(cells[*flags], 0, 1 << 30); }) & skipped_frame) == 0)
+            stamps.add(cells[*vsync], lines);
     }
 }
 

@@ -32,7 +32,7 @@ bool is_surfaceflinger(std::string_view text) {
 }
 
 bool read_if_header(Lines& lines, std::string_view line, bool has_preamble, Capture& capture) {
-    for (const char separator : {',', ';', '\t', '|'}) {
+    for (const char separator : cell_separators) {
         const Header header(line, separator);
         if (is_presentmon(header)) read_presentmon(lines, header, has_preamble, capture);
         if (is_presentmon(header) || read_frame_table(lines, header, capture)) return true;
@@ -40,16 +40,45 @@ bool read_if_header(Lines& lines, std::string_view line, bool has_preamble, Capt
     return false;
 }
 
-void read_any(Lines& lines, std::optional<Time> unit, Capture& capture) {
-    if (trim(lines.peek()).starts_with('{')) return read_capframex_json(lines.rest(), capture);
+/// The cells of a line that could be a header, split at its commonest separator.
+std::vector<std::string> column_names(std::string_view line) {
+    const char separator =
+        std::ranges::max(cell_separators, {}, [&](char each) { return std::ranges::count(line, each); });
+    std::vector<std::string_view> cells;
+    split_cells(line, separator, cells);
+    std::erase(cells, "");
+    return {cells.begin(), cells.end()};
+}
+
+[[noreturn]] void fail_for_no_frames(const std::string& file, const std::vector<std::string>& columns,
+                                     const CaptureOptions& options) {
+    if (options.column)
+        fail_at({file}, "there is no column {}{}", quote(*options.column),
+                columns.empty() ? "; the file has no header" : suggestion(*options.column, columns));
+    if (!columns.empty())
+        fail_at({file},
+                "found no frame times that animstep knows among the columns {}; pick one with --column NAME, and add "
+                "--timestamps if it holds running times",
+                printable(join(columns, ", ").substr(0, 1000)));
+    fail_at({file},
+            "found no frame times. This reads PresentMon, OCAT, CapFrameX, FrameView, MangoHud, Fraps, Unreal CSV, "
+            "gfxinfo and "
+            "SurfaceFlinger captures (not their summaries), a column under the header dt_ms, dt_us, dt_ns or dt_s, or "
+            "the one that --column names");
+}
+
+void read_any(Lines& lines, const CaptureOptions& options, Capture& capture) {
+    const bool own_table = options.column || options.timestamps;
+    std::vector<std::string> columns;
+    if (trim(lines.peek()).starts_with('{') && !own_table) return read_capframex_json(lines.rest(), capture);
     bool has_preamble = false;
     std::string title;
     std::string window;
     std::size_t rows_of_data = 0;
     while (lines.where().line < longest_preamble) {
-        if (is_one_number(first_line(lines.peek()))) {
-            if (is_surfaceflinger(lines.peek())) return read_surfaceflinger(lines, capture);
-            if (contains(lower(title), "fps") && !unit)
+        if (!options.column && is_one_number(first_line(lines.peek()))) {
+            if (is_surfaceflinger(lines.peek()) && !own_table) return read_surfaceflinger(lines, capture);
+            if (contains(lower(title), "fps") && !options.unit)
                 fail_at(lines.where(),
                         "this column holds rates, not frame times; export frame times, under the header dt_ms");
             if (rows_of_data > 0) break;
@@ -60,29 +89,36 @@ void read_any(Lines& lines, std::optional<Time> unit, Capture& capture) {
             if (!title.empty())
                 warn(capture.warnings, lines.where(),
                      "{} is not a header that animstep knows, so it is taken for a title", quote(title));
-            return read_bare_column(lines, unit, capture);
+            return read_bare_column(lines, options, capture);
         }
         const auto line = lines.next();
         if (!line) break;
         const std::string_view text = trim(*line);
-        if (text == gfxinfo_marker) return read_gfxinfo(lines, window, capture);
-        if (read_if_header(lines, *line, has_preamble, capture)) return;
+        if (options.column && read_named_column(lines, *line, options, capture)) return;
+        if (!own_table && text == gfxinfo_marker) return read_gfxinfo(lines, window, capture);
+        if (!own_table && read_if_header(lines, *line, has_preamble, capture)) {
+            if (options.unit)
+                warn(capture.warnings, {capture.file}, "the file's header gives the unit, so --unit is not used");
+            return;
+        }
+        if (columns.empty() && !title.empty() && text.size() < 10'000) {
+            const std::vector<std::string> cells = column_names(text);
+            const bool has_number = std::ranges::any_of(cells, is_one_number);
+            if (has_number && std::ranges::none_of(column_names(title), is_one_number)) columns = column_names(title);
+        }
         has_preamble = has_preamble || text.starts_with("//") || text.starts_with("\"//");
         window = gfxinfo_window(text).value_or(window);
         if (!text.empty() && !is_comment(text)) title = text;
         rows_of_data += !text.empty() && text.find_first_not_of("0123456789.,;+- \t") == std::string_view::npos ? 1 : 0;
     }
     if (title.empty()) fail_at({capture.file}, "the file is empty");
-    fail_at({capture.file},
-            "found no frame times. This reads PresentMon, OCAT, CapFrameX, FrameView, MangoHud, Fraps, Unreal CSV, "
-            "gfxinfo and "
-            "SurfaceFlinger captures (not their summaries), or a column under the header dt_ms, dt_us, dt_ns or dt_s");
+    fail_for_no_frames(capture.file, columns, options);
 }
 
-Capture read_capture(Lines lines, std::optional<Time> unit) {
+Capture read_capture(Lines lines, const CaptureOptions& options) {
     Capture capture{.file = lines.file()};
     located({capture.file}, [&] {
-        read_any(lines, unit, capture);
+        read_any(lines, options, capture);
         for (const Stream& stream : capture.streams)
             std::ignore = total_time(stream.trace.deltas) + total_time(stream.trace.cpu_deltas);
     });
@@ -102,15 +138,15 @@ bool fits(const Stream& stream, const StreamChoice& choice) {
 
 }  // namespace
 
-Capture load_capture(const std::string& source, std::optional<Time> unit) {
-    if (!source.starts_with("gen:")) return read_capture(Lines(source, limits::trace_bytes), unit);
+Capture load_capture(const std::string& source, const CaptureOptions& options) {
+    if (!source.starts_with("gen:")) return read_capture(Lines(source, limits::trace_bytes), options);
     Capture capture{.file = source, .format = "generator"};
     capture.streams.emplace_back().trace = located({source}, [&] { return generate_trace(source.substr(4)); });
     return capture;
 }
 
-Capture parse_capture(std::string bytes, const std::string& file, std::optional<Time> unit) {
-    return read_capture(Lines(std::move(bytes), file), unit);
+Capture parse_capture(std::string bytes, const std::string& file, const CaptureOptions& options) {
+    return read_capture(Lines(std::move(bytes), file), options);
 }
 
 Stream& choose_stream(Capture& capture, const StreamChoice& choice) {

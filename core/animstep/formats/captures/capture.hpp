@@ -25,10 +25,16 @@ struct Capture {
     Diagnostics warnings;
 };
 
+/// For a table of the user's own.
+struct CaptureOptions {
+    std::optional<Time> unit;           ///< of a column whose header doesn't say
+    std::optional<std::string> column;  ///< to read, whatever else the table holds
+    bool timestamps = false;            ///< it holds the time of each frame, and not its length
+};
+
 /// Reads a file, recognised from its content, or runs a generator given as `gen:...`. Throws Error for bad input.
-/// `unit` is that of a column of numbers with no header.
-[[nodiscard]] Capture load_capture(const std::string& source, std::optional<Time> unit = {});
-[[nodiscard]] Capture parse_capture(std::string bytes, const std::string& file, std::optional<Time> unit = {});
+[[nodiscard]] Capture load_capture(const std::string& source, const CaptureOptions& options = {});
+[[nodiscard]] Capture parse_capture(std::string bytes, const std::string& file, const CaptureOptions& options = {});
 
 struct StreamChoice {
     std::optional<std::string> process;

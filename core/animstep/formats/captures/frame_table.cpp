@@ -30,6 +30,51 @@ void read_column(Table& table, std::size_t column, Time unit, Capture& capture) 
     warn_of_missing(missing, capture);
 }
 
+void read_stamps(Table& table, std::size_t column, Time unit, Capture& capture) {
+    std::vector<Time>& deltas = capture.streams.emplace_back().trace.deltas;
+    std::optional<Time> previous;
+    while (table.next_row()) {
+        const auto time = table.stamp(column, unit);
+        if (!time) table.fail_in(column, "is missing, and each row needs its time");
+        if (previous && *time < *previous)
+            table.fail_in(column, "is less than the row before; if these are frame times, leave out --timestamps");
+        if (previous) deltas.push_back(*time - *previous);
+        previous = time;
+    }
+}
+
+/// From "time_s", "Frame time (ms)", "deltaMs" and the like.
+std::optional<Time> unit_in_name(std::string_view name) {
+    while (name.ends_with(')') || name.ends_with(']')) name.remove_suffix(1);
+    std::size_t start = name.find_last_of("_-./ ([") + 1;
+    for (std::size_t i = start + 1; i < name.size(); ++i) {
+        if (name[i] >= 'A' && name[i] <= 'Z' && name[i - 1] >= 'a' && name[i - 1] <= 'z') start = i;
+    }
+    const std::string word = lower(name.substr(start));
+    constexpr std::array<Named<std::string_view>, 7> stems{{{"milli", "ms"},
+                                                            {"msec", "ms"},
+                                                            {"micro", "us"},
+                                                            {"usec", "us"},
+                                                            {"nano", "ns"},
+                                                            {"nsec", "ns"},
+                                                            {"sec", "s"}}};
+    for (const auto& [stem, unit] : stems) {
+        if (word.starts_with(stem)) return try_time_unit(unit);
+    }
+    return try_time_unit(word);
+}
+
+/// Running times rise at every row, and by little beside their own size.
+void refuse_running_times(const Capture& capture, std::string_view column) {
+    const std::vector<Time>& values = capture.streams.back().trace.deltas;
+    if (values.size() < 4 || std::ranges::adjacent_find(values, std::greater_equal<>()) != values.end()) return;
+    if (values.back() < milliseconds(1000) && values[0] > Time{} && values.size() < 10) return;
+    fail_at({capture.file},
+            "the column {} rises at every row, so it looks like running times; add --timestamps, or if these are frame "
+            "times name the column dt_ms",
+            quote(column));
+}
+
 void read_fraps(Table& table, std::size_t column, Capture& capture) {
     std::vector<Time>& deltas = capture.streams.emplace_back().trace.deltas;
     std::optional<Time> previous;
@@ -84,6 +129,7 @@ Time infer_unit(const Lines& lines, Diagnostics& warnings) {
     for (const std::string_view line : split(lines.peek().substr(0, 20'000), '\n')) {
         std::string digits(trim(line));
         std::erase_if(digits, [](char c) { return c == '"' || c == ';'; });
+        digits.erase(digits.find_last_not_of(", ") + 1);
         std::ranges::replace(digits, ',', '.');
         if (const auto value = try_number(digits); value && *value > 0) values.push_back(*value);
     }
@@ -91,7 +137,7 @@ Time infer_unit(const Lines& lines, Diagnostics& warnings) {
     const bool rises = values.size() >= 5 && std::ranges::adjacent_find(values, std::greater_equal<>()) == values.end();
     if (rises && values[0] < 2 * (values.back() - values[0]) / static_cast<double>(values.size() - 1)) {
         fail_at({lines.file()},
-                "the column has no header and looks like running times; subtract each row from the next, or if these "
+                "the column has no header and looks like running times; pass --timestamps and --unit, or if these "
                 "are frame times add a header such as dt_ms");
     }
     const double typical = median(values);
@@ -138,7 +184,9 @@ bool read_frame_table(Lines& lines, const Header& header, Capture& capture) {
         return name == "events" || name.ends_with("threadtime") || contains(name, "/");
     };
     if (!mangohud && std::ranges::none_of(header.names, from_unreal)) {
-        fail_at(lines.where(), "the unit of the FrameTime column is unknown; name it dt_ms, dt_us, dt_ns or dt_s");
+        fail_at(lines.where(),
+                "the unit of the FrameTime column is unknown; pass --column FrameTime and --unit, or name it dt_ms, "
+                "dt_us, dt_ns or dt_s");
     }
     capture.format = mangohud ? "mangohud" : "unreal-csv";
     Table table(lines, header, *column, capture.warnings, !mangohud);
@@ -146,21 +194,45 @@ bool read_frame_table(Lines& lines, const Header& header, Capture& capture) {
     return true;
 }
 
-void read_bare_column(Lines& lines, std::optional<Time> unit, Capture& capture) {
+bool read_named_column(Lines& lines, std::string_view line, const CaptureOptions& options, Capture& capture) {
+    const std::string wanted = lower(trim(options.column.value_or("")));
+    std::vector<std::string_view> cells;
+    for (const char separator : cell_separators) {
+        const Header header(line, separator);
+        const auto column = header.find({wanted});
+        if (!column) continue;
+        split_cells(line, separator, cells);
+        const std::string name(cells[*column]);
+        const auto unit = options.unit ? options.unit : unit_in_name(name);
+        if (!unit)
+            fail_at(lines.where(), "the name {} doesn't end in a unit; pass --unit ns, us, ms or s", quote(name));
+        capture.format = "column";
+        Table table(lines, header, *column, capture.warnings);
+        (options.timestamps ? read_stamps : read_column)(table, *column, *unit, capture);
+        if (!options.timestamps && !wanted.starts_with("dt")) refuse_running_times(capture, name);
+        return true;
+    }
+    return false;
+}
+
+void read_bare_column(Lines& lines, const CaptureOptions& options, Capture& capture) {
+    if (options.timestamps && !options.unit)
+        fail_at({lines.file()}, "--timestamps needs --unit, or a --column whose name ends in one");
     capture.format = "column";
     // "1,16" then "2,17" is more likely a frame's number and its time than two decimals.
     const std::vector<std::string_view> rows = split(lines.peek().substr(0, 200), '\n');
     const auto leading = [&](std::size_t row) {
-        return contains(rows[row], ",") ? try_integer(split(rows[row], ',')[0]) : std::nullopt;
+        return contains(rows[row], ",") && !trim(rows[row]).ends_with(',') ? try_integer(split(rows[row], ',')[0])
+                                                                           : std::nullopt;
     };
     if (rows.size() > 3 && leading(0).value_or(2) <= 1 && leading(1) == leading(0).value_or(0) + 1 &&
         leading(2) == leading(0).value_or(0) + 2) {
         fail_at({lines.file(), lines.where().line + 1},
                 "this could be two columns or decimal commas; add a header such as frame,dt_ms");
     }
-    const Time each = unit ? *unit : infer_unit(lines, capture.warnings);
+    const Time each = options.unit ? *options.unit : infer_unit(lines, capture.warnings);
     Table table(lines, Header("frame time", ';'), 0, capture.warnings);
-    read_column(table, 0, each, capture);
+    (options.timestamps ? read_stamps : read_column)(table, 0, each, capture);
 }
 
 }  // namespace animstep

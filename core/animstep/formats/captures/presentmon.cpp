@@ -29,10 +29,12 @@ struct Columns {
           dropped(header.find({"dropped"})),
           until_shown(header.find({"msuntildisplayed", "displaylatency"})),
           time_shown(header.find({"displayedtime"})),
-          between_shown(header.find({"msbetweendisplaychange"})) {}
+          between_shown(header.find({"msbetweendisplaychange"})),
+          present_time(header.find({"timeinms", "timeinseconds", "timeinqpc", "timeindatetime", "qpctime"})),
+          between_starts(header.find({"msbetweenappstart"})) {}
 
     Column process, pid, swap_chain, frame_type, frame, wait, start_counter, start_time, dropped, until_shown,
-        time_shown, between_shown;
+        time_shown, between_shown, present_time, between_starts;
 };
 
 /// One swap chain, while its rows are read. `cpu_deltas` holds start times until `finish`.
@@ -42,6 +44,13 @@ struct Chain {
     Time display;
     std::optional<std::int64_t> first_counter;
     bool has_starts = true;
+    bool precise_starts = false;              // some start time has over four digits
+    std::vector<Time> summed_starts{Time{}};  // from the intervals between starts, and one past the last
+
+    // The row before, for frame generation that gives one present several rows.
+    std::string last_present;
+    bool last_generated = false;
+    std::optional<Time> last_latency;
 };
 
 std::string format_name(const Header& header, bool has_preamble) {
@@ -53,15 +62,45 @@ std::string format_name(const Header& header, bool has_preamble) {
 }
 
 bool was_shown(Table& table, const Columns& columns) {
-    if (columns.dropped) return table.cell(columns.dropped) == "0" || same_word(table.cell(columns.dropped), "false");
-    // Version 2.0 writes 0 for a dropped frame, and later ones NA.
-    if (columns.time_shown) return table.time(columns.time_shown, millisecond).value_or(Time{}) > Time{};
-    return table.time(columns.until_shown ? columns.until_shown : columns.between_shown, millisecond).has_value();
+    if (const auto dropped = table.flag(columns.dropped)) return !*dropped;
+    // Version 2.0 and CapFrameX on Linux write 0 where there is no time, and the others NA.
+    const Column column = columns.time_shown    ? columns.time_shown
+                          : columns.until_shown ? columns.until_shown
+                                                : columns.between_shown;
+    return table.time(column, millisecond).value_or(Time{}) != Time{};
+}
+
+std::size_t significant_digits(std::string_view number) {
+    number = number.substr(0, number.find_first_of("eE"));
+    number.remove_prefix(std::min(number.size(), number.find_first_of("123456789")));
+    return std::ranges::count_if(number, [](char c) { return c >= '0' && c <= '9'; });
+}
+
+/// A driver's generated frame shares the game's present, and each of their rows repeats that present's intervals.
+bool repeats_present(Table& table, const Columns& columns, bool generated, Chain& chain) {
+    if (!columns.frame_type || !columns.present_time) return false;
+    const std::string present = fmt::format("{} {}", table.cell(columns.present_time), table.cell(columns.frame));
+    const bool either_generated = std::exchange(chain.last_generated, generated) || generated;
+    const bool repeats = std::exchange(chain.last_present, present) == present && either_generated;
+    // An application's row after its own generated one ends the present, even if a coarse time makes the next look
+    // alike.
+    if (repeats && !generated && significant_digits(table.cell(columns.present_time)) <= 4) chain.last_present.clear();
+    return repeats;
+}
+
+void advance_display(Table& table, const Columns& columns, bool repeats, Chain& chain) {
+    const auto latency = columns.frame_type ? table.time(columns.until_shown, millisecond) : std::nullopt;
+    const Time since = repeats && latency && chain.last_latency
+                           ? *latency - *chain.last_latency
+                           : table.time(columns.between_shown, millisecond).value_or(Time{});
+    chain.display = scaled(chain.display + since, 1, 1);
+    chain.last_latency = latency;
 }
 
 /// Counters are taken to run at 10 MHz, and other times to be in milliseconds, until `finish` checks that.
 std::optional<Time> read_start(Table& table, const Columns& columns, Chain& chain) {
     const auto counter = table.counter(columns.start_counter);
+    chain.precise_starts = chain.precise_starts || counter || significant_digits(table.cell(columns.start_time)) > 4;
     if (!counter) return table.length(columns.start_time, millisecond);
     if (!chain.first_counter) chain.first_counter = counter;
     return scaled(nanoseconds(100), *counter - *chain.first_counter, 1);
@@ -71,12 +110,14 @@ std::optional<Time> read_start(Table& table, const Columns& columns, Chain& chai
 bool read_row(Table& table, const Columns& columns, Chain& chain) {
     const auto interval = table.length(columns.frame, millisecond);
     const bool shown = was_shown(table, columns);
-    if (shown)
-        chain.display = scaled(chain.display + table.time(columns.between_shown, millisecond).value_or(Time{}), 1, 1);
+
     const std::string_view type = table.cell(columns.frame_type);
     const bool generated =
         !type.empty() && !same_word(type, "Application") && !same_word(type, "NA") && !same_word(type, "Unknown");
-    if (interval)
+    const bool repeats = repeats_present(table, columns, generated, chain);
+    if (shown) advance_display(table, columns, repeats, chain);
+    if (!shown) chain.last_latency.reset();
+    if (interval && !repeats)
         chain.generated =
             scaled(chain.generated + *interval + table.length(columns.wait, millisecond).value_or(Time{}), 1, 1);
     if (generated || !interval) return false;
@@ -86,6 +127,8 @@ bool read_row(Table& table, const Columns& columns, Chain& chain) {
     const auto start = read_start(table, columns, chain);
     chain.has_starts = chain.has_starts && start;
     if (start) trace.cpu_deltas.push_back(*start);
+    if (const auto until_next = chain.precise_starts ? std::nullopt : table.length(columns.between_starts, millisecond))
+        chain.summed_starts.push_back(scaled(chain.summed_starts.back() + *until_next, 1, 1));
     if (columns.between_shown) {
         trace.shown.push_back(shown ? chain.display : never_shown);
     } else if (columns.until_shown) {
@@ -114,6 +157,11 @@ void correct_start_unit(Trace& trace, bool counters) {
 void finish(Chain& chain, const Columns& columns) {
     Trace& trace = chain.stream.trace;
     std::vector<Time>& starts = trace.cpu_deltas;
+    // The capture application of versions 2.1 to 2.5 rounds start times to four digits, which is 100 ms after 100 s.
+    if (!chain.precise_starts && !starts.empty()) {
+        chain.summed_starts.pop_back();
+        starts = chain.summed_starts.size() == starts.size() ? chain.summed_starts : std::vector<Time>{};
+    }
     if (!chain.has_starts || !std::ranges::is_sorted(starts)) starts = {};
     correct_start_unit(trace, chain.first_counter.has_value());
     std::ignore = total_time(trace.deltas);
@@ -123,13 +171,6 @@ void finish(Chain& chain, const Columns& columns) {
     }
     if (std::ranges::count(trace.shown, never_shown) == std::ssize(trace.shown)) trace.shown = {};
     for (std::size_t i = starts.size(); i-- > 0;) starts[i] = i == 0 ? trace.deltas[0] : starts[i] - starts[i - 1];
-}
-
-Time read_milliseconds(const Node& node) {
-    const auto time = try_decimal_time(node.text(), millisecond);
-    if (!time || *time < Time{})
-        node.fail("{} is not a frame time: it is negative, not finite, or too long", quote(node.text()));
-    return *time;
 }
 
 }  // namespace
@@ -161,31 +202,6 @@ void read_presentmon(Lines& lines, const Header& header, bool has_preamble, Capt
     for (Chain& chain : chains) {
         finish(chain, columns);
         capture.streams.push_back(std::move(chain.stream));
-    }
-}
-
-void read_capframex_json(std::string_view text, Capture& capture) {
-    capture.format = "capframex-json";
-    const Document document = parse_json(text, capture.file, true);
-    const Node root = document.root();
-    if (!root.find("Runs")) root.fail("this JSON is not a CapFrameX capture: it has no `Runs`");
-    const auto process = root.find("Info") ? root.at("Info").find("ProcessName") : std::nullopt;
-    for (const Node& run : root.items("Runs")) {
-        const Node data = run.at("CaptureData");
-        Stream stream{process && process->is_scalar() ? process->string() : "", {}, capture.streams.size()};
-        for (const Node& frame : data.items("MsBetweenPresents"))
-            stream.trace.deltas.push_back(read_milliseconds(frame));
-        const std::vector<Node> between = data.items("MsBetweenDisplayChange");
-        const std::vector<Node> dropped = data.items("Dropped");
-        Time display;
-        for (std::size_t i = 0; between.size() == stream.trace.deltas.size() && i < between.size(); ++i) {
-            const bool lost = between[i].is_null() ||
-                              (i < dropped.size() && (dropped[i].text() == "true" || dropped[i].text() == "1"));
-            if (!lost) display = scaled(display + read_milliseconds(between[i]), 1, 1);
-            stream.trace.shown.push_back(lost ? never_shown : display);
-        }
-        if (display == Time{}) stream.trace.shown = {};
-        capture.streams.push_back(std::move(stream));
     }
 }
 

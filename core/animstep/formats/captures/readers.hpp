@@ -16,7 +16,12 @@ void read_capframex_json(std::string_view text, Capture& capture);
 bool read_frame_table(Lines& lines, const Header& header, Capture& capture);
 
 /// Numbers with no header. The lines haven't been read yet.
-void read_bare_column(Lines& lines, std::optional<Time> unit, Capture& capture);
+void read_bare_column(Lines& lines, const CaptureOptions& options, Capture& capture);
+
+/// Returns false, having read nothing, unless `line` is a header with the column that the options name.
+bool read_named_column(Lines& lines, std::string_view line, const CaptureOptions& options, Capture& capture);
+
+inline constexpr std::string_view cell_separators = ",;\t|";
 
 inline constexpr std::string_view gfxinfo_marker = "---PROFILEDATA---";
 /// The name, if the line starts a window's part of a gfxinfo report.

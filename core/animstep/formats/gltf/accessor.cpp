@@ -8,12 +8,6 @@
 namespace animstep {
 namespace {
 
-std::size_t component_count(const Node& accessor) {
-    constexpr std::array<Named<std::size_t>, 7> types{
-        {{"SCALAR", 1}, {"VEC2", 2}, {"VEC3", 3}, {"VEC4", 4}, {"MAT2", 4}, {"MAT3", 9}, {"MAT4", 16}}};
-    return accessor.at("type").as([&](std::string_view name) { return choose("accessor type", name, types); });
-}
-
 /// Calls `use` with a zero of the C++ type that the object's `componentType` names.
 template <class Use>
 auto with_component_type(const Node& object, const Use& use) {
@@ -113,6 +107,12 @@ std::vector<Out> read_accessor(GltfFile& file, const Node& reference, std::size_
 }
 
 }  // namespace
+
+std::size_t component_count(const Node& accessor) {
+    constexpr std::array<Named<std::size_t>, 7> types{
+        {{"SCALAR", 1}, {"VEC2", 2}, {"VEC3", 3}, {"VEC4", 4}, {"MAT2", 4}, {"MAT3", 9}, {"MAT4", 16}}};
+    return accessor.at("type").as([&](std::string_view name) { return choose("accessor type", name, types); });
+}
 
 std::size_t element_bytes(const Node& accessor) {
     return component_count(accessor) * with_component_type(accessor, [](auto zero) { return sizeof zero; });

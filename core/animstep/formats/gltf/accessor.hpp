@@ -7,6 +7,10 @@ namespace animstep {
 
 inline constexpr int gltf_float = 5126;
 
+inline constexpr int gltf_unsigned_byte = 5121;
+
+[[nodiscard]] std::size_t component_count(const Node& accessor);
+
 /// The bytes of one element, without stride.
 [[nodiscard]] std::size_t element_bytes(const Node& accessor);
 

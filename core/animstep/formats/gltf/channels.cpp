@@ -15,6 +15,7 @@ namespace {
 
 /// The one interpolation that can state every stretch of the track.
 CurveKind common_curve(const Sequence& clip, const Track& track) {
+    if (!is_blended(track.kind)) return CurveKind::step;
     if (track.styles.empty() || track.size() == 1) return CurveKind::linear;
     std::set<CurveKind> used;
     for (std::size_t key = 0; key + 1 < track.size(); ++key) used.insert(stretch_after(track, key));
@@ -59,6 +60,10 @@ void hold_until(GltfChannel& channel, float time) {
     channel.times.push_back(time);
 }
 
+GltfTarget target_of(const Track& track) {
+    return is_value(track.kind) ? GltfTarget{TrackKind::number, {}, track.name} : GltfTarget{track.kind, track.target};
+}
+
 GltfChannel to_channel(const Track& track, CurveKind curve, const std::vector<float>& times) {
     const bool weights = track.kind == TrackKind::weights;
     GltfChannel channel{track.target, track.kind == TrackKind::position ? "translation" : to_string(track.kind),
@@ -66,6 +71,7 @@ GltfChannel to_channel(const Track& track, CurveKind curve, const std::vector<fl
                         : curve == CurveKind::step ? "STEP"
                                                    : "LINEAR",
                         weights ? 1 : track.lanes};
+    channel.drives = target_of(track);
     if (track.styles.empty()) {
         channel.times = times;
         channel.values = track.values;
@@ -86,7 +92,15 @@ GltfChannel to_channel(const Track& track, CurveKind curve, const std::vector<fl
 float reach_duration(const Sequence& clip, std::vector<GltfChannel>& channels) {
     if (channels.empty()) {
         const Vec3 position = clip.entities.empty() ? Vec3(0) : clip.entities[0].rest.position;
-        channels.push_back({0, "translation", "LINEAR", 3, {0}, {position.x, position.y, position.z}, {}, true});
+        channels.push_back({0,
+                            "translation",
+                            "LINEAR",
+                            3,
+                            {0},
+                            {position.x, position.y, position.z},
+                            {},
+                            true,
+                            {TrackKind::position, 0}});
     }
     const auto longest =
         std::ranges::max_element(channels, {}, [](const GltfChannel& each) { return each.times.back(); });
@@ -95,16 +109,17 @@ float reach_duration(const Sequence& clip, std::vector<GltfChannel>& channels) {
     return longest->times.back();
 }
 
-void warn_of_differences(const Sequence& clip, const GltfClip& split, Diagnostics& warnings) {
+void warn_of_differences(const Sequence& clip, const GltfRoom& room, const GltfClip& split, Diagnostics& warnings) {
     std::set<std::string> lost;
     for (const Track& track : split.rest.tracks) {
         if (!track.plays() || is_signal(track.kind) || is_value(track.kind)) continue;
         lost.insert(track.kind == TrackKind::weights ? "weights on an entity with no morph targets"
                                                      : fmt::format("{} tracks", to_string(track.kind)));
     }
-    for (const Entity& entity : clip.entities) {
+    for (std::size_t i = 0; i < clip.entities.size(); ++i) {
+        const Entity& entity = clip.entities[i];
         if (entity.follow != no_entity) lost.insert("following cameras");
-        if (!entity.visible) lost.insert("hidden entities");
+        if (entity.visible != room.nodes[i].visible) lost.insert("hidden entities");
     }
     if (clip.fade_in > Time{} || clip.fade_out > Time{}) lost.insert("fades");
     if (clip.timing.loop == Loop::pingpong) lost.insert("ping-pong");
@@ -117,15 +132,18 @@ void warn_of_differences(const Sequence& clip, const GltfClip& split, Diagnostic
 
 }  // namespace
 
-GltfClip split_for_gltf(const Sequence& clip, std::span<const std::size_t> morphs, Diagnostics& warnings) {
+GltfClip split_for_gltf(const Sequence& clip, const GltfRoom& room, Diagnostics& warnings) {
     GltfClip split{{}, without_tracks(clip)};
     std::deque<Track> storage;
     const Track* timed = nullptr;
     std::vector<float> times;
     for (const Track* track : separate_channels(clip.tracks, storage)) {
         const bool morphs_mesh =
-            track->kind == TrackKind::weights && track->target < morphs.size() && morphs[track->target] == track->lanes;
-        if (!track->plays() || !(moves_entity(track->kind) || morphs_mesh)) {
+            track->kind == TrackKind::weights && room.nodes[track->target].weights.size() == track->lanes;
+        const bool points = (is_value(track->kind) ||
+                             (track->kind == TrackKind::visible && track->plays() && track->times[0] == Time{})) &&
+                            room.has_channel(target_of(*track));
+        if (!track->plays() || !(moves_entity(track->kind) || morphs_mesh || points)) {
             split.rest.tracks.push_back(*track);
             continue;
         }
@@ -142,7 +160,7 @@ GltfClip split_for_gltf(const Sequence& clip, std::span<const std::size_t> morph
     }
     const Time last_key = seconds(reach_duration(clip, split.channels));
     if (last_key > clip.timing.duration + float_slack(clip.timing.duration)) split.last_key = last_key;
-    warn_of_differences(clip, split, warnings);
+    warn_of_differences(clip, room, split, warnings);
     return split;
 }
 

@@ -1,7 +1,9 @@
 // Turns tracks into what glTF samplers can state.
 #pragma once
 
+#include <animstep/formats/gltf/target.hpp>
 #include <animstep/sequence/sequence.hpp>
+#include <functional>
 
 namespace animstep {
 
@@ -15,6 +17,7 @@ struct GltfChannel {
     std::vector<float> values;
     std::vector<Time> teleports;
     bool placeholder = false;  ///< there only because an animation must have a channel
+    GltfTarget drives;         ///< with the entity for its node
 };
 
 /// A clip split into what glTF has channels for and what travels in `extras`.
@@ -24,8 +27,13 @@ struct GltfClip {
     std::optional<Time> last_key;  ///< of the channels, if that is after the duration
 };
 
-/// `morphs` is how many morph targets each entity's mesh has. Throws Error for a curve that glTF can't state exactly.
-/// Warns of what other players will show differently.
-[[nodiscard]] GltfClip split_for_gltf(const Sequence& clip, std::span<const std::size_t> morphs, Diagnostics& warnings);
+/// What the file that a clip is written into has room for.
+struct GltfRoom {
+    std::span<const Entity> nodes;                       ///< as a reader would see them, one for each entity
+    std::function<bool(const GltfTarget&)> has_channel;  ///< for a value or for visibility, which need a pointer
+};
+
+/// Throws Error for a curve that glTF can't state exactly. Warns of what other players will show differently.
+[[nodiscard]] GltfClip split_for_gltf(const Sequence& clip, const GltfRoom& room, Diagnostics& warnings);
 
 }  // namespace animstep

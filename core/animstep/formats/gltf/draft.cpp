@@ -1,6 +1,8 @@
+#include <algorithm>
 #include <animstep/base/text.hpp>
 #include <animstep/formats/gltf/accessor.hpp>
 #include <animstep/formats/gltf/draft.hpp>
+#include <animstep/formats/gltf/target.hpp>
 #include <animstep/io/encoding.hpp>
 #include <nlohmann/json.hpp>
 #include <utility>
@@ -26,6 +28,14 @@ bool names_mesh_accessor(std::string_view key) {
 }
 bool names_view(std::string_view key) { return key == "bufferView"; }
 
+bool has_pointer(const GltfJson& animations) {
+    return std::ranges::any_of(animations, [](const GltfJson& animation) {
+        return std::ranges::any_of(animation.at("channels"), [](const GltfJson& channel) {
+            return channel.at("target").at("path") == "pointer";
+        });
+    });
+}
+
 void set_listed(GltfJson& root, const char* list, std::string_view name, bool listed) {
     GltfJson names = GltfJson::array();
     for (const GltfJson& each : root.value(list, names)) {
@@ -33,6 +43,29 @@ void set_listed(GltfJson& root, const char* list, std::string_view name, bool li
     }
     if (listed) names.push_back(name);
     root[list] = names;
+}
+
+bool requires_extension(const Node& root, std::string_view name) {
+    return std::ranges::count(root.items("extensionsRequired"), name, &Node::text) > 0;
+}
+
+/// Empty if it can't be told.
+std::string image_type(const Node& image, std::string_view bytes) {
+    constexpr std::array<Named<std::string_view>, 6> signatures{{{"\x89PNG", "image/png"},
+                                                                 {"\xFF\xD8\xFF", "image/jpeg"},
+                                                                 {"RIFF", "image/webp"},
+                                                                 {"\xABKTX", "image/ktx2"},
+                                                                 {"DDS ", "image/vnd-ms.dds"},
+                                                                 {"GIF8", "image/gif"}}};
+    for (const auto& [signature, type] : signatures) {
+        if (bytes.starts_with(signature)) return std::string(type);
+    }
+    if (contains(bytes.substr(0, 12), "ftypavi")) return "image/avif";
+    return image.find("mimeType") ? image.at("mimeType").string() : "";
+}
+
+std::string data_uri_of(std::string_view bytes) {
+    return "data:application/octet-stream;base64," + encode_base64(bytes);
 }
 
 void append_little_endian(std::string& bytes, std::size_t value) {
@@ -49,17 +82,15 @@ GltfDraft::GltfDraft(GltfFile* origin, Diagnostics& warnings)
     if (origin == nullptr) return;
     drop_animation_data(*origin);
     embed_images(*origin, warnings);
+    if (const auto extensions = origin->root().find("extensions"))
+        embed_other_files(*origin, *extensions, root()["extensions"], warnings);
 }
 
 GltfDraft::~GltfDraft() = default;
 
-GltfJson GltfDraft::animation_shell(std::size_t index) const {
-    GltfJson shell = GltfJson::object();
-    for (const char* key : {"extensions", "extras"}) {
-        if (index < old_animations_->size() && old_animations_->at(index).contains(key))
-            shell[key] = old_animations_->at(index)[key];
-    }
-    return shell;
+const GltfJson& GltfDraft::old_animation(std::size_t index) const {
+    static const GltfJson none = GltfJson::object();
+    return index < old_animations_->size() ? old_animations_->at(index) : none;
 }
 
 void GltfDraft::drop_animation_data(GltfFile& origin) {
@@ -70,6 +101,13 @@ void GltfDraft::drop_animation_data(GltfFile& origin) {
         // Draco's `attributes` number its own streams, not accessors.
         if (root().contains(list))
             collect_indices(root()[list], names_mesh_accessor, needed, "KHR_draco_mesh_compression");
+    }
+    for (const Node& animation : origin.list("animations")) {
+        for (const Node& channel : animation.items("channels")) {
+            if (read_target(origin, animation, channel)) continue;
+            const Node sampler = sampler_of(animation.items("samplers"), channel);
+            needed.insert({size_field(sampler, "input"), size_field(sampler, "output")});
+        }
     }
     std::erase_if(free_accessors_, [&](std::size_t index) { return index >= accessors || needed.contains(index); });
 
@@ -107,6 +145,12 @@ void GltfDraft::copy_view(GltfFile& origin, std::size_t index) {
     for (const std::string_view name : meshopt_extensions) {
         const auto compressed = extension(source, name);
         if (!compressed) continue;
+        // Where the extension is optional, the view has a plain copy too, and some players need that.
+        if (origin.item(source.at("buffer"), "buffers").find("uri") && !requires_extension(origin.root(), name)) {
+            view["extensions"].erase(std::string(name));
+            if (view["extensions"].empty()) view.erase("extensions");
+            continue;
+        }
         view["extensions"][std::string(name)].update(
             {{"buffer", 0}, {"byteOffset", append(origin.stored_bytes(*compressed))}});
         view.update({{"buffer", 1}, {"byteOffset", fallback_bytes_}});
@@ -134,21 +178,39 @@ void GltfDraft::copy_used_ranges(GltfFile& origin, std::size_t index, const std:
 
 /// The result may go to another folder, where a relative URI would point at nothing.
 void GltfDraft::embed_images(GltfFile& origin, Diagnostics& warnings) {
-    constexpr std::array<Named<std::string_view>, 4> signatures{
-        {{"\x89PNG", "image/png"}, {"\xFF\xD8\xFF", "image/jpeg"}, {"RIFF", "image/webp"}, {"\xABKTX", "image/ktx2"}}};
     for (std::size_t index = 0; index < origin.list("images").size(); ++index) {
         const auto uri = origin.list("images")[index].find("uri");
         if (!uri) continue;
         try {
             const std::string bytes = origin.fetch(*uri);
-            for (const auto& [signature, type] : signatures) {
-                if (!bytes.starts_with(signature)) continue;
-                const std::size_t view = add_view(bytes);
-                root()["images"][index].erase("uri");
-                root()["images"][index].update({{"bufferView", view}, {"mimeType", type}});
+            const std::string type = image_type(origin.list("images")[index], bytes);
+            if (type.empty() || bytes.empty()) {
+                if (!uri->text().starts_with("data:")) root()["images"][index]["uri"] = data_uri_of(bytes);
+                continue;
             }
+            const std::size_t view = add_view(bytes);
+            root()["images"][index].erase("uri");
+            root()["images"][index].update({{"bufferView", view}, {"mimeType", type}});
         } catch (const Error& error) {
             warn(warnings, error.where(), "{}; the image's URI is kept as it is", error.message());
+        }
+    }
+}
+
+/// Extensions refer to sounds, light profiles and shaders in the same way.
+void GltfDraft::embed_other_files(GltfFile& origin, const Node& source, GltfJson& copy, Diagnostics& warnings) {
+    if (source.is_list()) {
+        std::size_t index = 0;
+        for (const Node& item : source.items()) embed_other_files(origin, item, copy[index++], warnings);
+    }
+    if (!source.is_map()) return;
+    for (const auto& [key, value] : source.members()) {
+        if (key.text() != "extras") embed_other_files(origin, value, copy[key.string()], warnings);
+        if (key.text() != "uri" || !value.is_scalar() || value.text().starts_with("data:")) continue;
+        try {
+            copy["uri"] = data_uri_of(origin.fetch(value));
+        } catch (const Error& error) {
+            warn(warnings, error.where(), "{}; the URI is kept as it is", error.message());
         }
     }
 }
@@ -183,6 +245,16 @@ std::size_t GltfDraft::add_accessor(std::span<const float> values, std::size_t c
     return place("accessors", free_accessors_, std::move(accessor));
 }
 
+std::size_t GltfDraft::add_byte_accessor(std::span<const float> values, std::size_t components) {
+    std::string bytes;
+    for (const float value : values) bytes += static_cast<char>(static_cast<unsigned char>(value));
+    return place("accessors", free_accessors_,
+                 {{"bufferView", add_view(bytes)},
+                  {"componentType", gltf_unsigned_byte},
+                  {"count", values.size() / components},
+                  {"type", components == 1 ? "SCALAR" : fmt::format("VEC{}", components)}});
+}
+
 /// Free slots at the end go. One further in can't, so it gets the smallest valid thing.
 void GltfDraft::fill_free_slots() {
     const auto trim_end = [&](const char* list, std::set<std::size_t>& slots) {
@@ -198,8 +270,12 @@ void GltfDraft::fill_free_slots() {
 void GltfDraft::declare_buffers(bool binary) {
     GltfJson first = root()["buffers"].empty() ? GltfJson::object() : root()["buffers"][0];
     first.erase("uri");
+    if (first.contains("extensions")) {
+        for (const std::string_view name : meshopt_extensions) first["extensions"].erase(std::string(name));
+        if (first["extensions"].empty()) first.erase("extensions");
+    }
     first["byteLength"] = bytes_.size();
-    if (!binary) first["uri"] = "data:application/octet-stream;base64," + encode_base64(bytes_);
+    if (!binary) first["uri"] = data_uri_of(bytes_);
     root()["buffers"] = bytes_.empty() ? GltfJson::array() : GltfJson::array({first});
     if (!compression_.empty()) {
         GltfJson fallback{{"byteLength", fallback_bytes_}};
@@ -208,7 +284,7 @@ void GltfDraft::declare_buffers(bool binary) {
     }
     for (const char* list : {"extensionsUsed", "extensionsRequired"}) {
         for (const std::string_view name : meshopt_extensions) set_listed(root(), list, name, name == compression_);
-        set_listed(root(), list, "KHR_animation_pointer", false);
+        if (!has_pointer(root()["animations"])) set_listed(root(), list, "KHR_animation_pointer", false);
     }
 }
 

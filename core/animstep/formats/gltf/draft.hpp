@@ -18,11 +18,14 @@ public:
 
     [[nodiscard]] GltfJson& root() { return *root_; }
 
-    /// The earlier file's animation of that index, without channels and samplers; an empty object if there is none.
-    [[nodiscard]] GltfJson animation_shell(std::size_t index) const;
+    /// The earlier file's animation of that index; an empty object if there is none.
+    [[nodiscard]] const GltfJson& old_animation(std::size_t index) const;
 
     /// Returns the new accessor's index. Key times get the bounds that glTF asks for.
     std::size_t add_accessor(std::span<const float> values, std::size_t components, bool key_times);
+
+    /// The same for whole numbers from 0 to 255, which is how booleans are stored.
+    std::size_t add_byte_accessor(std::span<const float> values, std::size_t components);
 
     /// Makes room for this much more data, so that adding it copies nothing twice.
     void reserve(std::size_t bytes) { bytes_.reserve(bytes_.size() + bytes); }
@@ -35,6 +38,7 @@ private:
     void copy_view(GltfFile& origin, std::size_t index);
     void copy_used_ranges(GltfFile& origin, std::size_t index, const std::vector<std::size_t>& accessors);
     void embed_images(GltfFile& origin, Diagnostics& warnings);
+    void embed_other_files(GltfFile& origin, const Node& source, GltfJson& copy, Diagnostics& warnings);
     std::size_t append(std::string_view bytes);
     std::size_t add_view(std::string_view bytes);
     std::size_t place(const char* list, std::set<std::size_t>& free_slots, GltfJson item);

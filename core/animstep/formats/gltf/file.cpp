@@ -1,8 +1,7 @@
-#include <meshoptimizer.h>
-
 #include <algorithm>
 #include <animstep/base/text.hpp>
 #include <animstep/formats/gltf/file.hpp>
+#include <animstep/formats/gltf/meshopt.hpp>
 #include <animstep/io/encoding.hpp>
 #include <bit>
 #include <charconv>
@@ -38,51 +37,6 @@ bool lies_inside(const Path& path, const Path& folder) {
     const Path base = canonical(folder.empty() ? "." : folder, error);
     const Path relative = weakly_canonical(absolute(path, error), error).lexically_relative(base);
     return !error && !relative.empty() && *relative.begin() != "..";
-}
-
-/// Ours, because the library's SIMD and scalar versions of this filter round differently.
-void decode_quaternions(std::string& bytes) {
-    for (std::size_t at = 0; at + 8 <= bytes.size(); at += 8) {
-        std::array<std::int16_t, 4> packed{};
-        std::memcpy(packed.data(), &bytes[at], 8);
-        const int dropped = packed[3] & 3;
-        const double scale = std::sqrt(0.5) / (packed[3] | 3);
-        std::array<double, 4> lanes{0, packed[0] * scale, packed[1] * scale, packed[2] * scale};
-        lanes[0] = std::sqrt(std::max(0.0, 1 - lanes[1] * lanes[1] - lanes[2] * lanes[2] - lanes[3] * lanes[3]));
-        for (int i = 0; i < 4; ++i) {
-            packed[(dropped + i) & 3] = static_cast<std::int16_t>(std::lround(std::clamp(lanes[i], -1.0, 1.0) * 32767));
-        }
-        std::memcpy(&bytes[at], packed.data(), 8);
-    }
-}
-
-std::string decompress(const Node& meshopt, std::string_view source, std::size_t count, std::size_t stride) {
-    const std::string_view mode = meshopt.at("mode").text();
-    const std::string_view filter = meshopt.find("filter") ? meshopt.at("filter").text() : "NONE";
-    const bool attributes = mode == "ATTRIBUTES";
-    const bool fits =
-        attributes ? stride % 4 == 0 && (filter != "QUATERNION" || stride == 8)
-                   : (stride == 2 || stride == 4) && (mode == "INDICES" || (mode == "TRIANGLES" && count % 3 == 0));
-    if (!fits) meshopt.fail("mode {} doesn't go with {} elements of {} bytes", quote(mode), count, stride);
-
-    std::string bytes(count * stride, '\0');
-    using Decoder = int (*)(void*, std::size_t, std::size_t, const unsigned char*, std::size_t);
-    Decoder decode = meshopt_decodeVertexBuffer;
-    if (mode == "INDICES") decode = meshopt_decodeIndexSequence;
-    if (mode == "TRIANGLES") decode = meshopt_decodeIndexBuffer;
-    if (decode(bytes.data(), count, stride, reinterpret_cast<const unsigned char*>(source.data()), source.size()) !=
-        0) {
-        meshopt.fail(
-            "the compressed data is damaged, or in a newer meshopt format; export with EXT_meshopt_compression");
-    }
-    if (attributes && filter == "QUATERNION") {
-        decode_quaternions(bytes);
-    } else if (attributes && filter == "EXPONENTIAL") {
-        meshopt_decodeFilterExp(bytes.data(), count, stride);
-    } else if (filter != "NONE") {
-        meshopt.fail("the filter {} is not supported on data that bears on poses", quote(filter));
-    }
-    return bytes;
 }
 
 }  // namespace
@@ -170,7 +124,7 @@ std::string_view GltfFile::view_bytes(const Node& reference) {
         if (count * stride / 1024 > source.size())
             meshopt->fail("{} elements can't come out of {} bytes", count, source.size());
         spend(*meshopt, count * stride / 4);
-        decompressed_.emplace(at, decompress(*meshopt, source, count, stride));
+        decompressed_.emplace(at, decompress_view(*meshopt, source, count, stride));
     }
     return decompressed_.at(at);
 }
@@ -196,7 +150,9 @@ std::string GltfFile::fetch(const Node& uri) {
     files_used_.push_back(path);
     std::error_code ignored;
     if (!is_regular_file(path, ignored)) uri.fail("there is no file {}; keep it beside the glTF", quote(path.string()));
-    return read_bytes(path);
+    std::string bytes = read_bytes(path);
+    refuse_lfs_pointer(bytes, path.string());
+    return bytes;
 }
 
 void GltfFile::spend(const Node& where, std::size_t numbers) {

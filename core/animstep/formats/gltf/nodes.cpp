@@ -1,3 +1,5 @@
+#include <algorithm>
+#include <animstep/base/quantity.hpp>
 #include <animstep/base/trig.hpp>
 #include <animstep/formats/gltf/nodes.hpp>
 #include <cmath>
@@ -52,6 +54,18 @@ std::vector<float> read_weights(GltfFile& file, const Node& node) {
     return weights;
 }
 
+void read_camera(const Node& camera, Entity& entity) {
+    const auto perspective = camera.find("perspective");
+    const auto lens = perspective ? perspective : camera.find("orthographic");
+    const double degrees = perspective ? perspective->at("yfov").number() * (180 / portable::pi) : 0;
+    if (degrees > 0.001 && degrees < 179.9) entity.fov = static_cast<float>(degrees);
+    for (const char* name : {"aspectRatio", "xmag", "ymag", "znear", "zfar"}) {
+        const auto value = lens ? lens->find(name) : std::nullopt;
+        const auto number = value && value->is_scalar() ? try_number(value->text()) : std::nullopt;
+        if (number) entity.lens[name] = static_cast<float>(std::clamp(*number, -limits::magnitude, limits::magnitude));
+    }
+}
+
 /// In a skinned file the skeleton is the skins' joints; the other nodes are scaffolding.
 void choose_shapes(GltfFile& file, std::vector<Entity>& entities) {
     if (file.list("skins").empty()) return;
@@ -78,9 +92,7 @@ std::vector<Entity> read_gltf_nodes(GltfFile& file) {
             entity.visible = visibility->at("visible").boolean();
         }
         if (const auto camera = node.find("camera")) {
-            const auto lens = file.item(*camera, "cameras").find("perspective");
-            const double degrees = lens ? lens->at("yfov").number() * (180 / portable::pi) : 0;
-            if (degrees > 0.001 && degrees < 179.9) entity.fov = static_cast<float>(degrees);
+            read_camera(file.item(*camera, "cameras"), entity);
         }
         for (const Node& child : node.items("children")) {
             EntityId& parent = entities[file.index(child, "nodes")].parent;
@@ -89,9 +101,26 @@ std::vector<Entity> read_gltf_nodes(GltfFile& file) {
             parent = index;
         }
     }
+    for (const EntityId root : roots_outside_scene(file, entities)) entities[root].visible = false;
     choose_shapes(file, entities);
     assign_ids(entities);
     return entities;
+}
+
+std::vector<EntityId> roots_outside_scene(GltfFile& file, const std::vector<Entity>& entities) {
+    if (file.list("scenes").empty()) return {};
+    const auto chosen = file.root().find("scene");
+    std::vector<bool> inside(entities.size());
+    for (const Node& node : (chosen ? file.item(*chosen, "scenes") : file.list("scenes")[0]).items("nodes")) {
+        // Some exporters list a node that has a parent, and players show it.
+        auto entity = static_cast<EntityId>(file.index(node, "nodes"));
+        for (; entity != no_entity && !inside[entity]; entity = entities[entity].parent) inside[entity] = true;
+    }
+    std::vector<EntityId> roots;
+    for (EntityId entity = 0; entity < entities.size(); ++entity) {
+        if (entities[entity].parent == no_entity && !inside[entity]) roots.push_back(entity);
+    }
+    return roots;
 }
 
 std::vector<Entity> slice_entities(const std::vector<Entity>& all, std::size_t first, std::size_t count) {

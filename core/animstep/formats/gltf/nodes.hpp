@@ -11,6 +11,9 @@ namespace animstep {
     return {m[0], m[1], m[2], m[4], m[5], m[6], m[8], m[9], m[10], m[12], m[13], m[14]};
 }
 
+/// The roots that the file's default scene leaves out, and so that a player doesn't show.
+[[nodiscard]] std::vector<EntityId> roots_outside_scene(GltfFile& file, const std::vector<Entity>& entities);
+
 /// An entity for each node, in file order.
 [[nodiscard]] std::vector<Entity> read_gltf_nodes(GltfFile& file);
 

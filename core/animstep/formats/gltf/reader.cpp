@@ -2,108 +2,33 @@
 #include <animstep/base/quantity.hpp>
 #include <animstep/base/text.hpp>
 #include <animstep/formats/gltf/accessor.hpp>
+#include <animstep/formats/gltf/extensions.hpp>
+#include <animstep/formats/gltf/key_times.hpp>
 #include <animstep/formats/gltf/nodes.hpp>
 #include <animstep/formats/gltf/reader.hpp>
+#include <animstep/formats/gltf/target.hpp>
 #include <animstep/formats/sequence_file/reader.hpp>
 #include <animstep/sequence/float_time.hpp>
 #include <animstep/sequence/timeline.hpp>
 #include <cmath>
+#include <tuple>
 #include <utility>
 
 namespace animstep {
 namespace {
 
-/// Extensions that are read, or that can't move a node.
-bool is_harmless(std::string_view name) {
-    constexpr std::array<std::string_view, 14> patterns{"*_materials_*",
-                                                        "*_texture_*",
-                                                        "*_lights_*",
-                                                        "*_meshopt_compression",
-                                                        "KHR_draco_mesh_compression",
-                                                        "KHR_mesh_quantization",
-                                                        "KHR_animation_pointer",
-                                                        "KHR_node_visibility",
-                                                        "KHR_xmp*",
-                                                        "EXT_mesh_gpu_instancing",
-                                                        "KHR_techniques_webgl",
-                                                        "EXT_mesh_features",
-                                                        "EXT_structural_metadata",
-                                                        "MSFT_packing_*"};
-    return std::ranges::any_of(patterns, [&](std::string_view pattern) { return matches_pattern(pattern, name); });
+void keep_rows(std::span<const std::size_t> rows, std::size_t width, std::vector<float>& values) {
+    for (std::size_t i = 0; i < rows.size(); ++i)
+        std::memmove(&values[i * width], &values[rows[i] * width], width * sizeof(float));
+    values.resize(rows.size() * width);
 }
 
-/// What animstep wrote under `extras`, for what glTF has no place for.
-std::optional<Node> our_extras(const Node& object, std::string_view key = "animstep") {
-    const auto extras = object.find("extras");
-    return extras && extras->is_map() ? extras->find(key) : std::nullopt;
+/// In glTF the first key holds before its time too, where a held track of ours would leave the entity as declared.
+void hold_from_zero(Track& track) {
+    if (track.times[0] == Time{}) return;
+    track.times.insert(track.times.begin(), Time{});
+    track.values.insert(track.values.begin(), float{track.values[0]});
 }
-
-struct Target {
-    std::size_t node = 0;
-    TrackKind kind = TrackKind::position;
-};
-
-std::optional<TrackKind> kind_of_path(std::string_view path) {
-    if (path == "translation") return TrackKind::position;
-    if (path == "rotation") return TrackKind::rotation;
-    if (path == "scale") return TrackKind::scale;
-    if (path == "weights") return TrackKind::weights;
-    if (path == "extensions/KHR_node_visibility/visible") return TrackKind::visible;
-    return {};
-}
-
-std::optional<Target> read_pointer(GltfFile& file, const Node& pointer, Diagnostics& warnings) {
-    const std::string_view text = pointer.text();
-    if (!text.starts_with("/nodes/")) {
-        warn(warnings, pointer.where(),
-             "the KHR_animation_pointer channel for {} moves no node; it is not compared or baked", quote(text));
-        return {};
-    }
-    const std::string_view rest = text.substr(7);
-    const auto node = try_integer(rest.substr(0, rest.find('/')));
-    const auto kind = kind_of_path(rest.substr(rest.find('/') + 1));
-    if (!node || *node < 0 || *node >= std::ssize(file.list("nodes")))
-        pointer.fail("{} points at no node", quote(text));
-    if (!kind) pointer.fail("KHR_animation_pointer to {} is not supported; export ordinary channels", quote(text));
-    return Target{static_cast<std::size_t>(*node), *kind};
-}
-
-std::optional<Target> read_target(GltfFile& file, const Node& target, Diagnostics& warnings) {
-    if (const auto pointer = extension(target, "KHR_animation_pointer"))
-        return read_pointer(file, pointer->at("pointer"), warnings);
-    const Node path = target.at("path");
-    const auto kind = kind_of_path(path.text());
-    const auto node = target.find("node");
-    if (node && !kind) path.fail("a channel that animates {} is not supported", quote(path.text()));
-    if (node) return Target{file.index(*node, "nodes"), *kind};
-    warn(warnings, target.where(), "a channel for {} targets no node; it is not compared or baked", quote(path.text()));
-    return {};
-}
-
-std::vector<float> read_key_times(GltfFile& file, const Node& input) {
-    const Node accessor = file.item(input, "accessors");
-    if (!accessor.find("bufferView") && !accessor.find("sparse") && size_field(accessor, "count") > 1) {
-        accessor.fail("claims {} key times but has no data, so each would be a repeated 0",
-                      size_field(accessor, "count"));
-    }
-    std::vector<float> times = read_floats(file, input, 1);
-    if (times[0] < 0) accessor.fail("the key time {} is negative; shift the clip to start at 0", times[0]);
-    for (std::size_t i = 1; i < times.size(); ++i) {
-        if (times[i] == times[i - 1])
-            accessor.fail("the key time {} is repeated at key {}; times must rise", times[i], i);
-        if (times[i] < times[i - 1])
-            accessor.fail("key times are out of order: key {} is at {}, after one at {}", i, times[i], times[i - 1]);
-    }
-    accessor.blame([&] { return seconds(times.back()); });
-    return times;
-}
-
-/// Key times, read once however many channels share them, by accessor or by content.
-struct Timeline {
-    std::vector<float> stored;
-    std::vector<Time> times;
-    std::vector<std::size_t> jumps;  // keys followed by another on the very next float
-};
 
 void split_cubic(Track& track) {
     const std::vector<float> triples = std::exchange(track.values, {});
@@ -133,17 +58,18 @@ public:
     void read(const LoadOptions& options, std::size_t first_node, Sequence& clip) {
         if (const auto name = animation_.find("name"); name && !name->is_null()) clip.name = name->string();
         const std::vector<Node> channels = animation_.items("channels");
-        for (const Node& channel : channels) note_timeline(sampler_of(channel).at("input"));
+        for (const Node& channel : channels) note_timeline(sampler_of(samplers_, channel).at("input"));
         const auto extras = our_extras(animation_);
         clip.rate = options.source_rate ? *options.source_rate
                     : extras            ? extras->at("rate").as(parse_rate)
                                         : infer_rate(all_times());
-        for (Timeline& timeline : timelines_) {
+        for (KeyTimes& timeline : timelines_) {
             timeline.times = from_float_times(timeline.stored, clip.rate);
             clip.timing.duration = std::max(clip.timing.duration, timeline.times.back());
         }
         for (const Node& channel : channels) read_channel(channel, first_node, clip);
         if (extras) read_extras(*extras, clip);
+        clip.guesses_frame = !extras;
         clip.rate = options.source_rate.value_or(clip.rate);
     }
 
@@ -165,33 +91,20 @@ private:
         if (last_key == Time{}) clip.timing.loop = Loop::once;
     }
 
-    [[nodiscard]] Node sampler_of(const Node& channel) const {
-        const Node reference = channel.at("sampler");
-        const auto index = static_cast<std::size_t>(reference.integer(0, largest_gltf_size));
-        if (index >= samplers_.size())
-            reference.fail("index {} is out of range: the animation has {} samplers", index, samplers_.size());
-        return samplers_[index];
-    }
-
     void note_timeline(const Node& input) {
         const auto [slot, added] = timeline_of_.emplace(file_->index(input, "accessors"), 0);
         if (!added) return;
-        std::vector<float> stored = read_key_times(*file_, input);
-        if (timelines_.empty() || timelines_.back().stored != stored) {
-            Timeline& timeline = timelines_.emplace_back();
-            for (std::size_t key = 0; key + 1 < stored.size(); ++key) {
-                const bool close = stored[key + 1] - stored[key] <= stored[key + 1] * 2e-7F;
-                if (close && std::nextafter(stored[key], stored[key + 1]) == stored[key + 1])
-                    timeline.jumps.push_back(key);
-            }
-            timeline.stored = std::move(stored);
-        }
+        KeyTimes keys = read_key_times(*file_, input, asset_->diagnostics);
+        const auto content = [](const KeyTimes& each) {
+            return std::tie(each.stored, each.rows_in_file, each.rows, each.start);
+        };
+        if (timelines_.empty() || content(timelines_.back()) != content(keys)) timelines_.push_back(std::move(keys));
         slot->second = timelines_.size() - 1;
     }
 
     [[nodiscard]] std::vector<float> all_times() const {
         std::vector<float> times;
-        for (const Timeline& timeline : timelines_)
+        for (const KeyTimes& timeline : timelines_)
             times.insert(times.end(), timeline.stored.begin(), timeline.stored.end());
         std::ranges::sort(times);
         times.erase(std::unique(times.begin(), times.end()), times.end());
@@ -201,54 +114,73 @@ private:
     void read_channel(const Node& channel, std::size_t first_node, Sequence& clip) {
         const auto extras = our_extras(channel);
         if (extras && extras->find("placeholder")) return;
-        const auto target = read_target(*file_, channel.at("target"), asset_->diagnostics);
-        if (!target) return;
-        if (target->node - first_node >= clip.entities.size())
+        const auto target = read_target(*file_, animation_, channel);
+        if (!target) {
+            const std::string reason =
+                fmt::format("the channel for {} in {}, which animates no node and no plain value",
+                            quote(channel.at("target").at("path").text()), quote(clip_label(clip)));
+            warn(asset_->diagnostics, channel.where(), "{}, is not compared", reason);
+            return clip.not_checked.push_back(reason);
+        }
+        if (target->node && *target->node - first_node >= clip.entities.size())
             channel.fail("the channel targets a node of another scene");
-        Track track{
-            .kind = target->kind, .target = static_cast<EntityId>(target->node - first_node), .where = {asset_->file}};
-        read_keys(sampler_of(channel), clip.entities[track.target], track);
+        Track track{.kind = target->kind,
+                    .name = target->name,
+                    .target = target->node ? static_cast<EntityId>(*target->node - first_node) : no_entity,
+                    .where = {asset_->file}};
+        read_keys(sampler_of(samplers_, channel), target->node ? clip.entities[track.target].weights.size() : 0, track);
+        if (track.name.starts_with("/nodes/") && contains(track.name, "/weights/"))
+            clip.not_checked.push_back(
+                fmt::format("what {} does to the mesh; it is compared as a value", quote(track.name)));
         if (extras && is_blended(track.kind)) mark_teleports(*extras, track);
         clip.tracks.push_back(std::move(track));
     }
 
-    void read_keys(const Node& sampler, const Entity& entity, Track& track) {
+    void read_keys(const Node& sampler, std::size_t morph_targets, Track& track) {
         constexpr std::array<Named<CurveKind>, 3> modes{
             {{"LINEAR", CurveKind::linear}, {"STEP", CurveKind::step}, {"CUBICSPLINE", CurveKind::cubic}}};
         const auto mode = sampler.find("interpolation");
         const CurveKind curve =
             mode ? mode->as([&](std::string_view name) { return choose("interpolation", name, modes); })
                  : CurveKind::linear;
-        const Timeline& timeline = timelines_[timeline_of_.at(file_->index(sampler.at("input"), "accessors"))];
-        const std::size_t rows = timeline.times.size() * (curve == CurveKind::cubic ? 3 : 1);
+        const KeyTimes& timeline = timelines_[timeline_of_.at(file_->index(sampler.at("input"), "accessors"))];
+        const std::size_t rows_a_key = curve == CurveKind::cubic ? 3 : 1;
+        const std::size_t rows = timeline.rows_in_file * rows_a_key;
 
         const bool weights = track.kind == TrackKind::weights;
-        const std::size_t components = track.kind == TrackKind::rotation ? 4 : moves_entity(track.kind) ? 3 : 1;
+        std::size_t components = track.kind == TrackKind::rotation ? 4 : moves_entity(track.kind) ? 3 : 1;
+        if (is_value(track.kind)) {
+            components = component_count(file_->item(sampler.at("output"), "accessors"));
+            track.kind = components == 1 ? TrackKind::number : components == 4 ? TrackKind::color : TrackKind::point;
+        }
         track.values = read_floats(*file_, sampler.at("output"), components);
-        const std::size_t targets = entity.weights.empty() ? track.values.size() / rows : entity.weights.size();
+        const std::size_t targets = morph_targets == 0 ? track.values.size() / rows : morph_targets;
         track.lanes = weights ? std::clamp<std::size_t>(targets, 1, limits::morph_targets) : components;
         if (track.values.size() != rows * track.lanes) {
             sampler.fail("the output has {} numbers, where {} need {}", track.values.size(),
-                         counted(timeline.times.size(), "key"), rows * track.lanes);
+                         counted(timeline.rows_in_file, "key"), rows * track.lanes);
         }
         file_->spend(sampler, timeline.times.size());
         track.times = timeline.times;
+        if (!timeline.rows.empty()) keep_rows(timeline.rows, rows_a_key * track.lanes, track.values);
         if (curve == CurveKind::cubic) split_cubic(track);
         if (!is_blended(track.kind)) {
             for (float& value : track.values) value = value != 0 ? 1 : 0;
             track.in_tangents = track.out_tangents = {};
+            hold_from_zero(track);
         } else if (curve != CurveKind::linear || !timeline.jumps.empty()) {
             track.styles.assign(track.size(), {{curve}});
             // No time lies between two adjacent floats, so that is how glTF spells a jump.
             for (const std::size_t key : timeline.jumps) track.styles[key].curve.kind = CurveKind::step;
         }
+        if (timeline.start < 0) cut_at_zero(seconds(timeline.start), track);
     }
 
     GltfFile* file_;
     Node animation_;
     std::vector<Node> samplers_;
     Asset* asset_;
-    std::vector<Timeline> timelines_;
+    std::vector<KeyTimes> timelines_;  // read once however many channels share them, by accessor or by content
     std::map<std::size_t, std::size_t> timeline_of_;
 };
 
@@ -273,13 +205,7 @@ void read_gltf(std::string&& bytes, const Reading& reading) {
     Asset& asset = reading.asset;
     asset.gltf = std::make_shared<GltfFile>(std::move(bytes), asset.file, options.outside_files);
     const std::shared_ptr<GltfFile> file = asset.gltf;
-    for (const Node& name : file->root().items("extensionsRequired")) {
-        if (!is_harmless(name.text())) {
-            name.fail(
-                "the file requires the extension {}, which may change poses and is not supported; export without it",
-                quote(name.text()));
-        }
-    }
+    const std::vector<std::string> not_checked = vet_extensions(file->root());
     const std::vector<Entity> entities = read_gltf_nodes(*file);
     std::shared_ptr<const Geometry> geometry;
     if (options.meshes || options.surfaces)
@@ -288,7 +214,11 @@ void read_gltf(std::string&& bytes, const Reading& reading) {
     std::optional<Node> chain_name;
     for (const Node& animation : file->list("animations")) {
         file->spend(animation, entities.size() * sizeof(Entity) / sizeof(float));
-        Sequence clip{.entities = entities, .geometry = geometry, .file = asset.file, .index = asset.clips.size()};
+        Sequence clip{.entities = entities,
+                      .geometry = geometry,
+                      .file = asset.file,
+                      .index = asset.clips.size(),
+                      .not_checked = not_checked};
         std::size_t first_node = 0;
         if (const auto nodes = our_extras(animation, "animstep_nodes")) {
             first_node = nodes->at("first").integer(0, std::ssize(entities));
@@ -304,7 +234,11 @@ void read_gltf(std::string&& bytes, const Reading& reading) {
     if (asset.clips.empty()) {
         warn(asset.diagnostics, {asset.file},
              "the file has no animations; its rest pose stands in, as one clip of length 0");
-        asset.clips.push_back({.entities = entities, .geometry = geometry, .file = asset.file});
+        asset.clips.push_back({.entities = entities,
+                               .geometry = geometry,
+                               .file = asset.file,
+                               .not_checked = not_checked,
+                               .guesses_frame = true});
     }
     asset.inputs.insert(asset.inputs.end(), file->files_used().begin(), file->files_used().end());
     if (chain_name) gather_chain(*chain_name, asset);

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <animstep/formats/gltf/accessor.hpp>
 #include <animstep/formats/gltf/channels.hpp>
 #include <animstep/formats/gltf/draft.hpp>
 #include <animstep/formats/gltf/nodes.hpp>
@@ -32,9 +33,53 @@ void remove_from_list(GltfJson& owner, const char* key, std::size_t index) {
     if (list.empty()) owner.erase(key);
 }
 
+/// A channel of the file that the clip came from, and its sampler. A new one keeps all of both but the keys.
+struct OldChannel {
+    const GltfJson* channel = nullptr;
+    const GltfJson* sampler = nullptr;
+    bool bytes = false;  // its values are whole numbers, stored as such
+};
+
+struct OldChannels {
+    std::map<GltfTarget, OldChannel> by_target;
+    std::vector<OldChannel> unread;
+};
+
+OldChannels old_channels(GltfFile& origin, std::size_t index, const GltfJson& json) {
+    OldChannels old;
+    if (index >= origin.list("animations").size()) return old;
+    const Node animation = origin.list("animations")[index];
+    const std::vector<Node> samplers = animation.items("samplers");
+    std::size_t at = 0;
+    for (const Node& channel : animation.items("channels")) {
+        const Node output = origin.item(sampler_of(samplers, channel).at("output"), "accessors");
+        const bool normalized = output.find("normalized") && output.at("normalized").boolean();
+        const OldChannel each{&json.at("channels").at(at++), &json.at("samplers").at(size_field(channel, "sampler")),
+                              size_field(output, "componentType") == gltf_unsigned_byte && !normalized};
+        if (const auto target = read_target(origin, animation, channel)) {
+            old.by_target[*target] = each;
+        } else {
+            old.unread.push_back(each);
+        }
+    }
+    return old;
+}
+
+/// Its `extras` and `extensions`, less our own marks.
+GltfJson shell_of(const GltfJson* object) {
+    GltfJson shell = GltfJson::object();
+    for (const char* key : {"extensions", "extras"}) {
+        if (object != nullptr && object->contains(key)) shell[key] = object->at(key);
+    }
+    if (shell.contains("extras") && shell["extras"].is_object() && shell["extras"].erase("animstep") > 0 &&
+        shell["extras"].empty())
+        shell.erase("extras");
+    return shell;
+}
+
 class Writer {
 public:
-    Writer(GltfFile* origin, Diagnostics& warnings) : draft_(origin, warnings), warnings_(&warnings) {
+    Writer(GltfFile* origin, Diagnostics& warnings) : origin_(origin), draft_(origin, warnings), warnings_(&warnings) {
         if (origin != nullptr) nodes_ = read_gltf_nodes(*origin);
     }
 
@@ -58,14 +103,26 @@ public:
     }
 
     void put_animation(const Sequence& clip, std::size_t first, const Sequence* chain) {
-        std::vector<std::size_t> morphs(clip.entities.size());
-        for (std::size_t i = 0; i < morphs.size(); ++i) morphs[i] = nodes_[first + i].weights.size();
-        GltfClip split = split_for_gltf(clip, morphs, *warnings_);
+        const OldChannels old = origin_ != nullptr && chain == nullptr
+                                    ? old_channels(*origin_, clip.index, draft_.old_animation(clip.index))
+                                    : OldChannels{};
+        const auto has_channel = [&](const GltfTarget& target) { return old.by_target.contains(target); };
+        GltfClip split =
+            split_for_gltf(clip, {std::span(nodes_).subspan(first, clip.entities.size()), has_channel}, *warnings_);
         if (clip.entities.empty()) put_nodes({Entity{}}, first);  // for the placeholder channel
 
-        GltfJson animation = chain != nullptr ? GltfJson::object() : draft_.animation_shell(clip.index);
+        GltfJson animation = shell_of(chain != nullptr ? nullptr : &draft_.old_animation(clip.index));
         if (!clip.name.empty()) animation["name"] = repair_utf8(clip.name);
-        for (const GltfChannel& channel : split.channels) put_channel(channel, first + channel.target, animation);
+        for (const GltfChannel& channel : split.channels) {
+            const auto found = old.by_target.find(channel.drives);
+            put_channel(channel, first + channel.target, found == old.by_target.end() ? OldChannel{} : found->second,
+                        animation);
+        }
+        for (const OldChannel& each : old.unread) {
+            animation["channels"].push_back(*each.channel);
+            animation["channels"].back()["sampler"] = animation["samplers"].size();
+            animation["samplers"].push_back(*each.sampler);
+        }
 
         // Extras name entities by the ids that a reader will give the nodes.
         const std::vector<Entity> base = slice_entities(nodes_, first, clip.entities.size());
@@ -113,8 +170,9 @@ private:
         root["scenes"][scene]["nodes"].push_back(index);
     }
 
-    void put_channel(const GltfChannel& channel, std::size_t target, GltfJson& animation) {
-        if (node(target).contains("matrix"))
+    void put_channel(const GltfChannel& channel, std::size_t target, const OldChannel& old, GltfJson& animation) {
+        const bool points = !moves_entity(channel.drives.kind) && channel.drives.kind != TrackKind::weights;
+        if (channel.drives.node && node(target).contains("matrix"))
             set_transform(node(target), nodes_[target].rest);  // glTF animates no matrix
         const std::string_view key(reinterpret_cast<const char*>(channel.times.data()),
                                    channel.times.size() * sizeof(float));
@@ -122,15 +180,31 @@ private:
         if (input == inputs_.end()) input = inputs_.emplace(key, draft_.add_accessor(channel.times, 1, true)).first;
         GltfJson json{{"sampler", animation["samplers"].size()},
                       {"target", {{"node", target}, {"path", channel.path}}}};
+        if (old.channel != nullptr) {
+            // A pointer to a node's transform or weights becomes an ordinary channel, which every player has.
+            if (points || old.channel->at("target").contains("node")) json["target"] = old.channel->at("target");
+            json.update(shell_of(old.channel));
+        }
+        if ((!channel.teleports.empty() || channel.placeholder) && !json["extras"].is_object())
+            json["extras"] = GltfJson::object();
         if (!channel.teleports.empty())
             json["extras"]["animstep"]["teleports"] = from_json(Json::array(channel.teleports));
         if (channel.placeholder) json["extras"]["animstep"]["placeholder"] = true;
         animation["channels"].push_back(std::move(json));
-        animation["samplers"].push_back({{"input", input->second},
-                                         {"output", draft_.add_accessor(channel.values, channel.components, false)},
-                                         {"interpolation", channel.interpolation}});
+        const auto is_byte = [](float value) { return value >= 0 && value <= 255 && value == std::floor(value); };
+        const bool held = channel.interpolation == "STEP" || channel.values.size() == channel.components ||
+                          channel.drives.kind == TrackKind::visible;
+        const bool bytes = points && old.bytes && std::ranges::all_of(channel.values, is_byte) &&
+                           (held || old.sampler->value("interpolation", "") == "STEP");
+        GltfJson sampler{{"input", input->second},
+                         {"output", bytes ? draft_.add_byte_accessor(channel.values, channel.components)
+                                          : draft_.add_accessor(channel.values, channel.components, false)},
+                         {"interpolation", bytes ? "STEP" : channel.interpolation}};
+        if (old.sampler != nullptr) sampler.update(shell_of(old.sampler));
+        animation["samplers"].push_back(std::move(sampler));
     }
 
+    GltfFile* origin_;
     GltfDraft draft_;
     Diagnostics* warnings_;
     std::vector<Entity> nodes_;                               // as a reader would see the draft's nodes

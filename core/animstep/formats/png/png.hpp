@@ -27,10 +27,14 @@ struct PngFile {
     int plain_channels = 0;  ///< 3 or 4 for 8-bit RGB or RGBA with nothing else to it; otherwise 0
     std::vector<std::string_view> data;
     PngNote note;  ///< empty for other programs' pictures
+    bool animated = false;
 };
 
 /// Throws Error for a file that is damaged, cut off or too large.
 [[nodiscard]] PngFile open_png(std::string_view bytes, const std::string& file);
+/// Throws Error unless `decode_png` gives all that the file shows.
+void require_comparable(const PngFile& png);
+
 [[nodiscard]] Image decode_png(const PngFile& png);
 
 /// A PNG or JPEG texture; nothing for any other format, or a damaged one.

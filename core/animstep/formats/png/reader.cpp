@@ -7,6 +7,7 @@
 #include <animstep/base/text.hpp>
 #include <animstep/formats/png/png.hpp>
 #include <animstep/io/document.hpp>
+#include <animstep/io/encoding.hpp>
 #include <cstring>
 
 namespace animstep {
@@ -130,6 +131,7 @@ std::optional<Image> decode_with_stb(std::string_view bytes) {
 bool is_png(std::string_view bytes) { return bytes.starts_with(signature); }
 
 PngFile open_png(std::string_view bytes, const std::string& file) {
+    refuse_lfs_pointer(bytes, file);
     if (!is_png(bytes)) fail_at({file}, "this is not a PNG file");
     PngFile png{file, bytes};
     for (std::string_view rest = bytes.substr(signature.size());;) {
@@ -142,6 +144,7 @@ PngFile open_png(std::string_view bytes, const std::string& file) {
         }
         if ((type == "IHDR") != (png.width == 0)) fail_at({file}, "the PNG's header is damaged");
         if (type == "IHDR") read_header(body, png);
+        if (type == "acTL") png.animated = true;
         if (type == "tRNS") png.plain_channels = 0;
         if (type == "IDAT") png.data.push_back(body);
         if (type == "iTXt" && body.starts_with(note_prefix))
@@ -167,6 +170,13 @@ std::optional<Image> try_decode_image(std::string_view bytes) {
     } catch (const Error&) {
         return {};
     }
+}
+
+void require_comparable(const PngFile& png) {
+    if (png.bit_depth > 8) fail_at({png.file}, "16-bit PNGs can't be compared exactly; convert them to 8 bits");
+    if (png.animated)
+        fail_at({png.file},
+                "an animated PNG can't be compared, since only its first frame is read; save each frame as a PNG");
 }
 
 }  // namespace animstep

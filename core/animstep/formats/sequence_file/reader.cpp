@@ -2,6 +2,7 @@
 #include <animstep/base/quantity.hpp>
 #include <animstep/base/text.hpp>
 #include <animstep/formats/sequence_file/reader.hpp>
+#include <animstep/formats/sequence_file/writer.hpp>
 #include <animstep/io/files.hpp>
 #include <animstep/sequence/scene.hpp>
 #include <animstep/sequence/timeline.hpp>
@@ -32,6 +33,10 @@ void read_entity(const Node& node, const EntityIndex& index, Entity& entity) {
     if (const auto value = node.find("size")) entity.size = read_scale(*value);
     if (const auto value = node.find("color")) entity.color = read_color(*value);
     if (const auto value = node.find("tip")) entity.tip = read_position(*value);
+    if (const auto value = node.find("lens")) {
+        entity.lens.clear();
+        for (const auto& [name, number] : value->members()) entity.lens[name.string()] = number.number();
+    }
     if (const auto value = node.find("fov")) {
         entity.fov = value->number();
         if (*entity.fov <= 0 || *entity.fov >= 180) value->fail("`fov` is in degrees, above 0 and below 180");
@@ -49,7 +54,7 @@ void read_entities(const std::vector<Node>& nodes, std::vector<Entity>& entities
     std::vector<std::size_t> slot_of_node;
     for (const Node& node : nodes) {
         node.allow("an entity", {"name", "id", "parent", "position", "rotation", "scale", "weights", "visible",
-                                 "interpolate", "follow", "fov", "shape", "size", "color", "tip"});
+                                 "interpolate", "follow", "fov", "shape", "size", "color", "tip", "lens"});
         const std::string name = node.at("name").string();
         const std::string id = node.find("id").value_or(node.at("name")).string();
         if (id.empty()) node.fail("an entity needs a name that isn't empty, or an `id`");
@@ -86,9 +91,9 @@ void read_shared_settings(const Node& root, Sequence& sequence) {
 }
 
 void allow_sequence_keys(const Node& root) {
-    root.allow("a sequence",
-               {"animstep", "name", "duration", "rate", "loop", "laps", "view", "units", "up", "fade_in", "fade_out",
-                "entities", "tracks", "rules", "source", "clip", "scenes", "golden_of", "$schema"});
+    root.allow("a sequence", {"animstep", "name", "duration", "rate",      "loop",           "laps",    "view",
+                              "units",    "up",   "fade_in",  "fade_out",  "entities",       "tracks",  "rules",
+                              "source",   "clip", "scenes",   "golden_of", "golden_version", "surface", "$schema"});
     check_format_version(root);
 }
 
@@ -108,6 +113,7 @@ public:
             clip->fail("`clip` picks from a `source`, and there is none");
         }
         sequence.file = asset_->file;
+        if (root.find("units") || root.find("up")) sequence.guesses_frame = false;
         if (root.find("scenes") || !sequence.scenes.empty()) {
             read_chain(root, sequence);
         } else {
@@ -220,6 +226,14 @@ void read_sequence_file(std::string&& bytes, const Reading& reading) {
     if (root.find("cases") && root.find("shard"))
         root.fail("this is a report from `animstep test`, not a sequence; keep reports outside a suite's `inputs`");
     if (root.find("cases")) root.fail("this is a suite, not a sequence; run it with `animstep test`");
+    allow_sequence_keys(root);
+    constexpr std::array content{"entities", "tracks", "source", "scenes", "duration", "fade_in", "fade_out"};
+    if (std::ranges::none_of(content, [&](const char* key) { return root.find(key).has_value(); }))
+        root.fail("this is not an animation: it has no `entities`, `tracks`, `source`, `scenes` or `duration`");
+    if (const auto value = root.find("golden_of")) asset.golden.of = value->string();
+    if (const auto value = root.find("golden_version"))
+        asset.golden.version = static_cast<int>(value->integer(1, golden_version));
+    if (const auto value = root.find("surface")) asset.golden.surface = value->boolean();
     Sequence sequence = SequenceReader(reading.load_source, asset).read(root, {});
     if (sequence.name.empty() && !root.find("name")) sequence.name = Path(asset.file).stem().string();
     asset.clips.push_back(std::move(sequence));

@@ -30,6 +30,11 @@ Json entity_json(const Sequence& sequence, const Entity& entity, const Entity& b
     if (entity.visible != base.visible) json.set("visible", entity.visible);
     if (entity.interpolate != base.interpolate) json.set("interpolate", entity.interpolate);
     if (entity.fov && entity.fov != base.fov) json.set("fov", entity.fov);
+    if (entity.lens != base.lens) {
+        Json lens = Json::object();
+        for (const auto& [name, number] : entity.lens) lens.set(name, number);
+        json.set("lens", std::move(lens));
+    }
     if (entity.shape != base.shape) json.set("shape", to_string(entity.shape));
     if (entity.size != base.size) json.set("size", vector_json(entity.size));
     if (entity.color && entity.color != base.color) json.set("color", color_json(*entity.color));
@@ -151,9 +156,10 @@ Json overlay_json(const Sequence& sequence, std::span<const Entity> base, Json r
     return root;
 }
 
-std::string write_sequence_json(const Sequence& sequence, std::string_view golden_of) {
+std::string write_sequence_json(const Sequence& sequence, const GoldenMark& golden) {
     Json root = Json::object({{"animstep", format_version}});
-    if (!golden_of.empty()) root.set("golden_of", golden_of);
+    if (!golden.of.empty()) root.set("golden_of", golden.of).set("golden_version", golden.version);
+    if (golden.surface) root.set("surface", golden.surface);
     return overlay_json(sequence, {}, std::move(root)).pretty();
 }
 

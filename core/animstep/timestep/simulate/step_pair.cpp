@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <animstep/sequence/channel.hpp>
+#include <animstep/sequence/drivers.hpp>
 #include <animstep/sequence/timeline.hpp>
 #include <animstep/timestep/simulate/step_pair.hpp>
 #include <cmath>
@@ -7,9 +8,9 @@
 namespace animstep {
 namespace {
 
-bool moves_position(const Track& track, std::span<const float> a, std::span<const float> b) {
-    const bool has_position = track.kind == TrackKind::position || track.kind == TrackKind::transform;
-    return has_position && visibly_differ(TrackKind::position, a.first(3), b.first(3));
+bool moves_position(const Drivers& drivers, const Track& track, std::span<const float> a, std::span<const float> b) {
+    return drivers.find(TrackKind::position, track.target) == &track &&
+           visibly_differ(TrackKind::position, a.first(3), b.first(3));
 }
 
 }  // namespace
@@ -27,13 +28,14 @@ bool visibly_differ(TrackKind kind, std::span<const float> a, std::span<const fl
 }
 
 StepSampler::StepSampler(const Sequence& scene, const Timing& timing) : scene_(&scene), timing_(timing), poser_(scene) {
+    const Drivers drivers(scene.tracks);
     for (std::size_t index = 0; index < scene.tracks.size(); ++index) {
         const Track& track = scene.tracks[index];
-        const bool may_jump = track.plays() && (track.kind == TrackKind::visible || !track.styles.empty());
+        const bool may_jump = drivers.drives(track) && (track.kind == TrackKind::visible || !track.styles.empty());
         for (std::size_t key = 1; may_jump && key < track.size(); ++key) {
             const bool deliberate = track.kind == TrackKind::visible ? jumps_at(track, key) : track.style(key).teleport;
             const bool displaces =
-                jumps_at(track, key) && moves_position(track, track.value(key - 1), track.value(key));
+                jumps_at(track, key) && moves_position(drivers, track, track.value(key - 1), track.value(key));
             if (deliberate || displaces)
                 jump_keys_.push_back({track.times[key], index, deliberate, displaces, jumps_at(track, key)});
         }
@@ -43,14 +45,15 @@ StepSampler::StepSampler(const Sequence& scene, const Timing& timing) : scene_(&
 }
 
 void StepSampler::find_seam_jumps() {
+    const Drivers drivers(scene_->tracks);
     for (std::size_t index = 0; index < scene_->tracks.size(); ++index) {
         const Track& track = scene_->tracks[index];
-        if (!track.plays() || !is_blended(track.kind)) continue;
+        if (!drivers.drives(track) || !is_blended(track.kind)) continue;
         const std::vector<float> both = sample_track(track, std::array{Time{}, timing_.duration});
         const auto first = std::span(both).first(both.size() / 2);
         const auto last = std::span(both).last(both.size() / 2);
         if (visibly_differ(track.kind, first, last))
-            seam_jumps_.push_back({{}, index, true, moves_position(track, first, last)});
+            seam_jumps_.push_back({{}, index, true, moves_position(drivers, track, first, last)});
     }
 }
 

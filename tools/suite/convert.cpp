@@ -1,0 +1,48 @@
+#include "suite/convert.hpp"
+
+#include <animstep/formats/readers.hpp>
+
+#include "platform/process.hpp"
+#include "suite/hash.hpp"
+
+namespace animstep::cli {
+
+namespace {
+
+/// What the converter may read besides the file: its scripts, the file's namesakes, and what the file refers to.
+std::set<Path> likely_inputs(const Suite& suite, const Job& job) {
+    std::set<Path> paths{job.path};
+    for (const std::string& word : job.entry->convert)
+        paths.insert({suite.folder / word, suite.folder / word.substr(word.find('=') + 1)});
+    const Path folder = job.path.parent_path();
+    std::error_code ignored;
+    for (const auto& entry : std::filesystem::directory_iterator(folder.empty() ? "." : folder, ignored)) {
+        if (entry.path().filename().string().starts_with(job.path.stem().string() + "."))
+            paths.insert(folder / entry.path().filename());
+    }
+    try {
+        if (format_of_extension(job.path) != nullptr && extension_of(job.path) != ".fbx") {
+            for (const Path& path : files_behind(load_asset(job.path, {.meshes = true, .outside_files = true})))
+                paths.insert(path);
+        }
+    } catch (const Error&) {
+        return paths;  // reading it is the converter's job
+    }
+    return paths;
+}
+
+}  // namespace
+
+Asset load_converted(const Suite& suite, const Job& job, const LoadOptions& options, FilesRead& read) {
+    for (const Path& path : likely_inputs(suite, job)) read.emplace_back(path, hash_of_file(path));
+    const ScratchFolder scratch;
+    const Path out = scratch / "converted.glb";
+    ProcessRequest request{job.entry->convert, "the converter", job.entry->timeout, {}, suite.folder};
+    substitute(request.words, "{out}", out);
+    substitute(request.words, "{in}", absolute(job.path));  // absolute, so that no name looks like an option
+    const ProcessOutput output = run_process(request);
+    if (!exists(out)) fail("the converter wrote no file at {{out}}{}", stderr_excerpt(output.errors));
+    return parse_asset(read_bytes(out), job.path.string() + " (converted)", options);
+}
+
+}  // namespace animstep::cli

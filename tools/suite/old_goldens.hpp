@@ -1,0 +1,13 @@
+// Holds a clip against a golden of version 1, which has less in it than a clip has now.
+#pragma once
+
+#include <animstep/base/verdict.hpp>
+#include <animstep/formats/asset.hpp>
+
+namespace animstep::cli {
+
+/// Gives the golden what it could not have held, as the clip has it, and lists that as not checked. Returns whether
+/// there was any such thing, so that an update is due.
+bool fill_in_old_golden(const Asset& asset, const Sequence& clip, Sequence& golden, Evidence& evidence);
+
+}  // namespace animstep::cli

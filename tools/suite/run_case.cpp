@@ -1,0 +1,205 @@
+#include "suite/run_case.hpp"
+
+#include <algorithm>
+#include <animstep/base/text.hpp>
+#include <animstep/events/check.hpp>
+#include <animstep/formats/png/png.hpp>
+#include <animstep/formats/sequence_file/writer.hpp>
+#include <animstep/io/encoding.hpp>
+#include <animstep/render/diff_sheet.hpp>
+#include <animstep/render/image_diff.hpp>
+#include <animstep/sequence/timeline.hpp>
+#include <animstep/timestep/traces/trace_stats.hpp>
+#include <set>
+#include <tuple>
+#include <utility>
+
+#include "cli/timing.hpp"
+#include "reports/diff_report.hpp"
+#include "suite/hash.hpp"
+#include "suite/old_goldens.hpp"
+
+namespace animstep::cli {
+namespace {
+
+constexpr std::size_t most_problems = 12;
+constexpr std::string_view how_to_accept = "run `animstep test --update` to accept the clip as it is now";
+
+/// Tests one clip.
+class Case {
+public:
+    Case(const CaseContext& context, const Sequence& clip, CaseResult& result)
+        : context_(&context),
+          job_(&context.job),
+          entry_(context.job.entry),
+          options_(&context.options),
+          clip_(&clip),
+          result_(&result) {}
+
+    void run(const std::string& golden_name) {
+        try {
+            check_golden(job_->goldens / (golden_name + ".json"), &Case::compare_motion, [&] {
+                return write_sequence_json(*clip_, {result_->name, golden_version});
+            });
+            if (entry_->strip)
+                check_golden(job_->goldens / (golden_name + ".png"), &Case::compare_strip,
+                             [&] { return encode_png(draw({}), result_->name); });
+            add_findings(check_clip(*clip_, {}, {}), "");
+            for (const std::string& name : job_->traces->names()) check_trace(name);
+            if (left_out_ > 0)
+                result_->problems.push_back({"... and " + counted(left_out_, "more problem"), result_->file});
+        } catch (const Error& error) {
+            add_error(error, *result_);
+        }
+    }
+
+private:
+    /// What differs from a golden; nothing if it passes.
+    using Comparison = std::vector<std::string> (Case::*)(const std::string& bytes, const Path& path);
+
+    void add_problem(Message message) {
+        result_->status = Status::failed;
+        if (result_->problems.size() < 3 * most_problems) return result_->problems.push_back(std::move(message));
+        ++left_out_;
+    }
+
+    void check_golden(const Path& path, Comparison compare, const std::function<std::string()>& make) {
+        std::vector<std::string> differences{fmt::format("the golden {} is missing", quote(path.string()))};
+        compared_ = {};
+        is_outdated_ = false;
+        std::string bytes;
+        try {
+            if (std::error_code ignored; exists(path, ignored))
+                differences = (this->*compare)(bytes = read_bytes(path), path);
+        } catch (const Error& error) {
+            if (error.where().file != path.string()) throw;
+            if (!options_->update)
+                fail_at(error.where(), "{}; if the golden is damaged, restore it, or {}", error.message(),
+                        how_to_accept);
+        }
+        if ((!differences.empty() || is_outdated_) && options_->update) {
+            write_file(path, bytes = make());
+            compared_ = {.not_checked = clip_->not_checked};
+            result_->excess = 0;
+            result_->updated = true;
+        } else if (!differences.empty()) {
+            differences.emplace_back(how_to_accept);
+            std::erase_if(result_->problems, [](const Message& each) { return each.text == how_to_accept; });
+            for (std::string& line : differences) add_problem({std::move(line), result_->file});
+        }
+        result_->evidence.add(compared_);
+        context_->read.emplace_back(path, hash_of(bytes));
+    }
+
+    std::vector<std::string> compare_motion(const std::string& bytes, const Path& path) {
+        Asset golden = parse_asset(bytes, path, {.units = entry_->load.units, .up = entry_->load.up});
+        if (golden.golden.version < golden_version)
+            is_outdated_ = fill_in_old_golden(context_->asset, *clip_, golden.clips[0], compared_);
+        const Diff diff = diff_clips(golden.clips, std::span(clip_, 1), entry_->diff);
+        compared_.add(diff.evidence);
+        if (diff.same()) return {};
+        result_->excess = excess_of(diff);
+        if (options_->pictures && !options_->update && diff.worst() != nullptr) {
+            // A golden holds no mesh, so both sides are drawn as skeletons.
+            result_->pictures.push_back(
+                encode_base64(encode_png(draw_diff(*diff.worst(), {.parts = Parts::skeleton}))));
+        }
+        return diff_lines(diff, most_problems);
+    }
+
+    [[nodiscard]] DrawnSheet draw(const std::optional<Framing>& pinned) const {
+        const SuiteStrip strip = entry_->strip.value_or(SuiteStrip{});
+        StripOptions options = strip.options;
+        const FramingRequest& request = options.request;
+        if (pinned && request.view.value_or(pinned->view) == pinned->view &&
+            request.follow.value_or(pinned->follows) == pinned->follows)
+            options.pinned = pinned;
+        return draw_strip(
+            *clip_, std::array{sampled_run(*clip_, {.count = strip.count, .paths = options.layout == Layout::trails})},
+            options);
+    }
+
+    /// In the golden's own framing, so that a change in one frame doesn't move the others.
+    std::vector<std::string> compare_strip(const std::string& bytes, const Path& path) {
+        const SuiteStrip strip = entry_->strip.value_or(SuiteStrip{});
+        const PngFile file = open_png(bytes, path.string());
+        require_comparable(file);
+        compared_.count("strips", 1);
+        const Image golden = decode_png(file);
+        const DrawnSheet now = draw(file.note.framing);
+        const ImageDiff diff = compare_images(golden, now.image, strip.threshold, now.places);
+        if (diff.same_size && diff.pixels <= strip.max_pixels) return {};
+        if (options_->pictures && !options_->update)
+            result_->pictures.push_back(
+                encode_base64(encode_png(highlight_differences(golden, now.image, strip.threshold))));
+        return {"the strip changed: " + image_diff_sentence(diff, golden, now.image, now.places)};
+    }
+
+    void check_trace(const std::string& name) {
+        const TraceSet::Loaded& loaded = job_->traces->load(name);
+        for (const Diagnostic& warning : loaded.warnings) result_->warnings.push_back(to_string(warning));
+        if (entry_->loop.display && !loaded.trace.shown.empty())
+            result_->warnings.push_back(
+                to_string(Diagnostic{Severity::warning, {name}, fmt::format("`display`: {}", display_unused)}));
+        result_->evidence.count("traces", 1);
+        const Time length = total_time(loaded.trace.measured());
+        const auto counts_artifacts = [](const Limit& limit) { return limit.figure.starts_with("artifacts"); };
+        if (length < total_length(*clip_) && std::ranges::any_of(entry_->limits, counts_artifacts)) {
+            result_->evidence.skip(fmt::format("what is drawn after {}, where {} ends; the clip lasts {}",
+                                               describe(length), printable(name), describe(total_length(*clip_))));
+        }
+        for (const ClockSpec& clock : entry_->clocks) {
+            for (const std::string& sentence :
+                 broken_limits(simulate(loaded.trace, clock, entry_->loop, clip_, entry_->draw), entry_->limits)) {
+                add_problem({fmt::format("under {}, {}", printable(name), sentence), result_->file});
+            }
+            add_findings(check_clip(*clip_, loaded.trace.measured(), {.clock = clock}),
+                         fmt::format(" under {} and {}", printable(name), clock.label));
+        }
+    }
+
+    /// Each fault once. A seam that pops only warns: root motion does that on purpose, and the golden pins it anyway.
+    void add_findings(const Verdict& verdict, const std::string& context) {
+        for (const auto& [things, number] : verdict.evidence.checked) {
+            if (things == "frames" || things == "firings") result_->evidence.count(things, number);
+        }
+        for (const std::string& reason : verdict.evidence.not_checked) {
+            const bool about_file = std::ranges::count(clip_->not_checked, reason) > 0;
+            result_->evidence.skip(about_file || context.empty() ? reason : reason + "," + context);
+        }
+        for (const Finding& finding : verdict.findings) {
+            if (!reported_.insert({finding.check.id, finding.subject, finding.where.line}).second) continue;
+            if (finding.check == checks::seam) {
+                result_->warnings.push_back(diagnostic(finding.where, "warning", finding.message));
+            } else {
+                add_problem({std::string(finding.check.id) + ": " + finding.message + context, finding.where.file,
+                             finding.where.line});
+            }
+        }
+    }
+
+    const CaseContext* context_;
+    const Job* job_;
+    const SuiteEntry* entry_;
+    const JobOptions* options_;
+    const Sequence* clip_;
+    CaseResult* result_;
+    Evidence compared_;         // by the latest comparison, which an update makes void
+    bool is_outdated_ = false;  // its golden passed, but lacks something that an update would add
+    std::size_t left_out_ = 0;
+    std::set<std::tuple<std::string_view, std::string, std::uint32_t>> reported_;
+};
+
+}  // namespace
+
+void add_error(const Error& error, CaseResult& result) {
+    result.status = Status::error;
+    result.problems.push_back(
+        {error.message(), error.where().file.empty() ? result.file : error.where().file, error.where().line});
+}
+
+void run_case(const CaseContext& context, const Sequence& clip, const std::string& golden_name, CaseResult& result) {
+    Case(context, clip, result).run(golden_name);
+}
+
+}  // namespace animstep::cli

@@ -1,5 +1,6 @@
 find_package(nlohmann_json REQUIRED)
 find_package(utf8cpp REQUIRED)
+find_package(nanoflann REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS animstep/*.cpp)
 add_library(animstep_core STATIC ${sources})
@@ -29,7 +30,9 @@ target_link_libraries(
           yaml-cpp
           PkgConfig::animstep_agg
           PkgConfig::animstep_deflate
+          PkgConfig::animstep_draco
           PkgConfig::animstep_stb
           PkgConfig::animstep_xxhash
           $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>
+          $<BUILD_INTERFACE:nanoflann::nanoflann>
           $<BUILD_INTERFACE:utf8cpp>)

@@ -44,6 +44,9 @@ constexpr std::array setting_rows{
             "How far from each entity the pose error is measured (default 10cm)",
             [](CaseSettings& to, Text value) { to.diff.reach = parse_distance(value); }},
 
+    Setting{"surface", "", Type::on_by_default, Group::measuring, "Measure the meshes as well as the joints",
+            [](CaseSettings& to, Text value) { to.diff.surface = value == "true"; }},
+
     Setting{"tolerance", "DISTANCE", Type::number, Group::comparing,
             "The error that still counts as the same (default 1mm)",
             [](CaseSettings& to, Text value) { to.diff.tolerance = parse_distance(value); }},

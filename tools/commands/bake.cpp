@@ -1,10 +1,12 @@
 #include <animstep/bake/bake.hpp>
+#include <animstep/base/parallel.hpp>
 #include <animstep/base/quantity.hpp>
 #include <animstep/base/text.hpp>
 #include <animstep/diff/diff.hpp>
 #include <animstep/formats/csv/writer.hpp>
 #include <animstep/formats/gltf/writer.hpp>
 #include <animstep/formats/sequence_file/writer.hpp>
+#include <animstep/sequence/deform.hpp>
 #include <tuple>
 
 #include "cli/console.hpp"
@@ -13,6 +15,7 @@
 #include "cli/settings.hpp"
 #include "commands/commands.hpp"
 #include "reports/depfile.hpp"
+#include "reports/findings.hpp"
 
 namespace animstep::cli {
 namespace {
@@ -30,8 +33,31 @@ struct Summary {
     std::size_t keys_out = 0;
     BakeError pose;
     BakeError value;
+    std::optional<BakeError> surface;
+    Evidence evidence;
     bool ok = true;
+
+    void add(const Summary& other) {
+        keys_in += other.keys_in;
+        keys_out += other.keys_out;
+        if (pose.scene.empty() || other.pose.size > pose.size) pose = other.pose;
+        if (other.value.size > value.size) value = other.value;
+        if (other.surface && (!surface || other.surface->size > surface->size)) surface = other.surface;
+        evidence.add(other.evidence);
+        ok = ok && other.ok;
+    }
 };
+
+/// What the bound doesn't cover.
+Evidence gaps_of(const Sequence& scene, const Bake& result) {
+    Evidence evidence{.not_checked = scene.not_checked};
+    if (!has_meshes(scene)) return evidence;
+    for (const std::string& reason : scene.geometry->not_checked) evidence.skip(reason);
+    if (!result.surface_error && scene.geometry->complete)
+        evidence.skip(
+            fmt::format("the surface, which has no vertices or more than the limit of {}", limits::measured_vertices));
+    return evidence;
+}
 
 BakeOptions read_options(const Arguments& arguments, const Sequence& scene, Rate own_rate, Output output) {
     const double metres = metres_per_unit(scene);
@@ -69,12 +95,11 @@ Sequence bake_clip(const Arguments& arguments, const Sequence& clip, Output outp
     for (const Sequence& scene : scenes_of(clip)) {
         const BakeOptions options = read_options(arguments, scene, clip.rate, output);
         Bake result = bake(scene, options);
-        result.pose_error.size *= static_cast<float>(metres_per_unit(scene) / metres);
-        if (summary.pose.scene.empty() || result.pose_error.size > summary.pose.size) summary.pose = result.pose_error;
-        if (result.value_error.size > summary.value.size) summary.value = result.value_error;
-        summary.ok = summary.ok && result.within_tolerance;
-        summary.keys_in += count_keys(scene);
-        summary.keys_out += count_keys(result.sequence);
+        const auto to_first = static_cast<float>(metres_per_unit(scene) / metres);
+        result.pose_error.size *= to_first;
+        if (result.surface_error) result.surface_error->size *= to_first;
+        summary.add({count_keys(scene), count_keys(result.sequence), result.pose_error, result.value_error,
+                     result.surface_error, gaps_of(scene, result), result.within_tolerance});
         if (clip.scenes.empty()) return std::move(result.sequence);
         chain.rate = options.rate.value_or(clip.rate);
         chain.scenes.push_back(std::move(result.sequence));
@@ -90,6 +115,8 @@ void report(const Arguments& arguments, const Summary& summary, const BakeOption
              {"keys_in", summary.keys_in},
              {"keys_out", summary.keys_out},
              {"max_error", pose.size},
+             {"surface_error", summary.surface ? Json(summary.surface->size) : Json()},
+             {"not_checked", Json::array(summary.evidence.not_checked)},
              {"worst", Json::object({{"clip", pose.scene}, {"entity", pose.subject}, {"time", pose.time}})},
              {"tolerance", options.tolerance},
              {"max_value_error", summary.value.size},
@@ -98,12 +125,17 @@ void report(const Arguments& arguments, const Summary& summary, const BakeOption
     if (summary.ok)
         print_line(fmt::format("wrote {}: {} in, {} out", printable(arguments.text("-o")),
                                counted(summary.keys_in, "key"), summary.keys_out));
-    const std::string place = pose.size == 0 ? ""
-                                             : fmt::format(", at {} at {} of {}", quote(pose.subject),
-                                                           describe(pose.time), quote(pose.scene));
+    const auto describe_error = [&](const BakeError& error) {
+        return describe_distance(error.size, metres) + (error.size == 0
+                                                            ? ""
+                                                            : fmt::format(", at {} at {} of {}", quote(error.subject),
+                                                                          describe(error.time), quote(error.scene)));
+    };
     const std::string bound =
         options.tolerance ? fmt::format(" (tolerance {})", describe_distance(*options.tolerance, metres)) : "";
-    print_line(fmt::format("largest pose error: {}{}{}", describe_distance(pose.size, metres), place, bound));
+    print_line("largest pose error: " + describe_error(pose) + bound);
+    if (summary.surface) print_line("largest surface error: " + describe_error(*summary.surface) + bound);
+    print_evidence(summary.evidence);
     if (summary.value.size == 0) return;
     print_line(fmt::format("largest value error: {:.4g}, in the {} at {} of {}{}", summary.value.size,
                            summary.value.subject, describe(summary.value.time), quote(summary.value.scene),
@@ -114,7 +146,9 @@ int bake_main(const Arguments& arguments) {
     const Path path = arguments.text("-o");
     const Output output = output_kind(path);
     const ClipPath input = split_clip_path(arguments.text("FILE"));
-    Asset asset = load_asset(input.file, read_load_options(arguments));
+    LoadOptions load = read_load_options(arguments);
+    load.surfaces = read_settings(arguments, {Group::measuring}).diff.surface;
+    Asset asset = load_asset(input.file, load);
     const std::size_t clips_in_file = asset.clips.size();
     pick_clips(arguments, input, asset);
     if (asset.clips.size() < clips_in_file && is_same_file(path, input.file))
@@ -126,9 +160,13 @@ int bake_main(const Arguments& arguments) {
     Summary summary;
     const double metres = metres_per_unit(scenes_of(asset.clips[0])[0]);
     const BakeOptions options = read_options(arguments, scenes_of(asset.clips[0])[0], asset.clips[0].rate, output);
-    std::vector<Sequence> baked;
-    for (const Sequence& clip : asset.clips)
-        baked.push_back(located({asset.file}, [&] { return bake_clip(arguments, clip, output, metres, summary); }));
+    std::vector<Sequence> baked(asset.clips.size());
+    std::vector<Summary> summaries(baked.size());
+    parallel_for(baked.size(), [&](std::size_t i) {
+        baked[i] =
+            located({asset.file}, [&] { return bake_clip(arguments, asset.clips[i], output, metres, summaries[i]); });
+    });
+    for (const Summary& each : summaries) summary.add(each);
     asset.clips.clear();  // the writer reuses their memory, which is quicker than asking for more
     if (summary.ok) {
         write_output(arguments, path, output, baked, asset);
@@ -157,7 +195,7 @@ Command bake_command() {
                     {"-o", "OUT", "The result: .json, .csv, .glb or .gltf", Option::Times::once},
                     {"--rate", "RATE", "Put keys on the frames of this rate: 30, 29.97, 30000/1001"},
                     {"--tolerance", "DISTANCE",
-                     "Keep as few keys as hold the pose error within this at all times: 1mm, 0.001"},
+                     "Keep as few keys as hold the joints and every vertex within this at all times: 1mm, 0.001"},
                     {"--depfile", "OUT.d", "List the files that were read, for Make and Ninja"}} +
                 options_of(Group::measuring) + load_options(),
             bake_main};

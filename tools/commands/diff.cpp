@@ -80,6 +80,7 @@ int diff_animations(const Arguments& arguments, std::array<Side, 2>& sides) {
                                  .parts = arguments.get("--draw", parse_parts).value_or(Parts::mesh)};
     LoadOptions load = read_load_options(arguments);
     load.meshes = arguments.has("--image") && request.parts != Parts::skeleton;
+    load.surfaces = options.surface;
     std::array<Asset, 2> assets;
     parallel_for(2,
                  [&](std::size_t i) { assets[i] = parse_asset(std::move(sides[i].bytes), sides[i].path.file, load); });

@@ -22,7 +22,7 @@ std::vector<Time> frames_to_embed(const ClipDiff& clip) {
     const auto budget =
         static_cast<std::int64_t>(std::max<std::size_t>(most_points / (clip.before->entities.size() + 1), 8));
     const std::int64_t count = std::min({frame_at({60}, length) + 1, budget, std::int64_t{3600}});
-    std::set<Time> times{clip.profile.worst.time};
+    std::set<Time> times{clip.largest_error().time};
     for (std::int64_t i = 0; i <= count; ++i) times.insert(scaled(length, i, count));
     for (const PoseError& error : clip.profile.by_pair) {
         if (error.distance > clip.tolerance && std::ssize(times) < 2 * count + 8) times.insert(error.time);
@@ -93,7 +93,9 @@ Json clip_json(const ClipDiff& clip) {
     const std::vector<Time> times = frames_to_embed(clip);
     std::array<std::vector<EntityId>, 2> marked;
     for (const Finding& change : clip.changes) {
-        if (change.check != checks::pose || marked[0].size() >= 8) continue;
+        if (change.check != checks::pose || marked[0].size() >= 8 ||
+            clip.match[find_entity(*clip.before, change.subject)] == no_entity)
+            continue;
         marked[0].push_back(find_entity(*clip.before, change.subject));
         marked[1].push_back(clip.match[marked[0].back()]);
     }
@@ -106,7 +108,7 @@ Json clip_json(const ClipDiff& clip) {
     });
     return Json::object({{"name", clip.name},
                          {"tolerance", clip.tolerance * clip.metres * 1000},
-                         {"worstTime", clip.profile.worst.time},
+                         {"worstTime", clip.largest_error().time},
                          {"times", Json::array(times)},
                          {"curve", curve_json(clip)},
                          {"joints", joints}})

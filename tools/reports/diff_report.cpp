@@ -29,18 +29,48 @@ std::string ranges_text(const ClipDiff& clip) {
     return join(parts, ", ");
 }
 
+/// The pair whose surface is furthest out; null if none was compared.
+const ClipDiff* worst_surface(const Diff& diff) {
+    const ClipDiff* worst = nullptr;
+    for (const ClipDiff& clip : diff.clips) {
+        if (clip.surface.worst.entity != no_entity &&
+            (worst == nullptr || clip.surface.worst.distance > worst->surface.worst.distance))
+            worst = &clip;
+    }
+    return worst;
+}
+
+/// The same for the pose.
+const ClipDiff* worst_pose(const Diff& diff) {
+    const ClipDiff* worst = nullptr;
+    for (const ClipDiff& clip : diff.clips) {
+        if (clip.profile.worst.entity != no_entity &&
+            (worst == nullptr ||
+             clip.profile.worst.distance * clip.metres > worst->profile.worst.distance * worst->metres))
+            worst = &clip;
+    }
+    return worst;
+}
+
+std::string error_text(const Diff& diff, const ClipDiff& clip, const PoseError& error) {
+    const std::string size = describe_distance(error.distance, clip.metres);
+    if (error.distance <= clip.tolerance) return size;
+    return fmt::format("{}, at {} at {}{}", size, quote(clip.before->entities[error.entity].id), describe(error.time),
+                       diff.clips.size() > 1 ? " of " + quote(clip.name) : "");
+}
+
 std::string headline(const Diff& diff) {
-    const ClipDiff* clip = diff.worst();
     if (diff.findings.empty() && !diff.same()) return "not judged: 32-bit floats can't show the tolerance at this size";
     std::string text = diff.same() ? "same" : "different: " + counted(diff.findings.size(), "change");
-    if (clip == nullptr || clip->profile.worst.entity == no_entity) return text;
-    const PoseError& worst = clip->profile.worst;
-    text += fmt::format("{} the largest pose error is {}", diff.same() ? ":" : ";",
-                        describe_distance(worst.distance, clip->metres));
-    if (worst.distance > clip->tolerance) {
-        text += fmt::format(", at {} at {}{}", quote(clip->before->entities[worst.entity].id), describe(worst.time),
-                            diff.clips.size() > 1 ? " of " + quote(clip->name) : "");
-    }
+    const ClipDiff* pose = worst_pose(diff);
+    const ClipDiff* surface = worst_surface(diff);
+    const ClipDiff* clip = pose != nullptr ? pose : surface;
+    if (clip == nullptr) return text;
+    text += diff.same() ? ": the largest " : "; the largest ";
+    if (pose != nullptr)
+        text += "pose error is " + error_text(diff, *pose, pose->profile.worst) +
+                (surface != nullptr ? ", and the largest " : "");
+    if (surface != nullptr) text += "surface error is " + error_text(diff, *surface, surface->surface.worst);
     return text + fmt::format(" (tolerance {})", describe_distance(clip->tolerance, clip->metres));
 }
 
@@ -86,16 +116,14 @@ std::vector<std::string> diff_lines(const Diff& diff, std::size_t most) {
 
 double excess_of(const Diff& diff) {
     const ClipDiff* clip = diff.worst();
-    return clip == nullptr ? 0 : std::min(1e30, clip->profile.worst.distance / std::max(clip->tolerance, 1e-12));
+    return clip == nullptr ? 0 : std::min(1e30, clip->largest_error().distance / std::max(clip->tolerance, 1e-12));
 }
 
 Json diff_json(const Diff& diff) {
-    const ClipDiff* largest = nullptr;
+    const ClipDiff* largest = worst_pose(diff);
+    const ClipDiff* surface = worst_surface(diff);
     Json ranges = Json::array();
     for (const ClipDiff& clip : diff.clips) {
-        const PoseError& worst = clip.profile.worst;
-        if (worst.entity != no_entity && (largest == nullptr || worst.distance > largest->profile.worst.distance))
-            largest = &clip;
         for (const auto& [from, to] : clip.over_tolerance)
             ranges.push(Json::object({{"clip", clip.name}, {"from", from}, {"to", to}}));
     }
@@ -109,7 +137,10 @@ Json diff_json(const Diff& diff) {
     }
     Json json = Json::object({{"same", diff.same()},
                               {"max_error", largest == nullptr ? 0.0F : largest->profile.worst.distance},
-                              {"tolerance", largest == nullptr ? Json() : Json(largest->tolerance)},
+                              {"surface_error", surface == nullptr ? Json() : Json(surface->surface.worst.distance)},
+                              {"tolerance", largest != nullptr   ? Json(largest->tolerance)
+                                            : surface != nullptr ? Json(surface->tolerance)
+                                                                 : Json()},
                               {"worst", worst},
                               {"over_tolerance", ranges},
                               {"changes", Json::array(diff.findings, change_json)}});

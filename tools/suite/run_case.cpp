@@ -39,7 +39,7 @@ public:
     void run(const std::string& golden_name) {
         try {
             check_golden(job_->goldens / (golden_name + ".json"), &Case::compare_motion, [&] {
-                return write_sequence_json(*clip_, {result_->name, golden_version});
+                return write_sequence_json(*clip_, {result_->name, golden_version, context_->surface.mark()});
             });
             if (entry_->strip)
                 check_golden(job_->goldens / (golden_name + ".png"), &Case::compare_strip,
@@ -72,7 +72,7 @@ private:
             if (std::error_code ignored; exists(path, ignored))
                 differences = (this->*compare)(bytes = read_bytes(path), path);
         } catch (const Error& error) {
-            if (error.where().file != path.string()) throw;
+            if (error.where().file != path.string() && error.where().file != context_->surface.path().string()) throw;
             if (!options_->update)
                 fail_at(error.where(), "{}; if the golden is damaged, restore it, or {}", error.message(),
                         how_to_accept);
@@ -80,6 +80,11 @@ private:
         if ((!differences.empty() || is_outdated_) && options_->update) {
             write_file(path, bytes = make());
             compared_ = {.not_checked = clip_->not_checked};
+            for (const Sequence& scene : scenes_of(*clip_)) {
+                for (const std::string& reason :
+                     scene.geometry && entry_->diff.surface ? scene.geometry->not_checked : std::vector<std::string>{})
+                    compared_.skip(reason);
+            }
             result_->excess = 0;
             result_->updated = true;
         } else if (!differences.empty()) {
@@ -95,14 +100,24 @@ private:
         Asset golden = parse_asset(bytes, path, {.units = entry_->load.units, .up = entry_->load.up});
         if (golden.golden.version < golden_version)
             is_outdated_ = fill_in_old_golden(context_->asset, *clip_, golden.clips[0], compared_);
-        const Diff diff = diff_clips(golden.clips, std::span(clip_, 1), entry_->diff);
+        is_first_release_ = golden.golden.version == 1 && !options_->update;
+        if (const auto problem = context_->surface.attach(golden)) return {*problem};
+        DiffOptions options = entry_->diff;
+        if (context_->surface.mark() == true && !golden.golden.surface) {
+            compared_.skip("the surface, since the golden was made without it; `animstep test --update` adds it");
+            is_outdated_ = true;
+            options.surface = false;
+        }
+        const Diff diff = diff_clips(golden.clips, std::span(clip_, 1), options, context_->surface.pairings());
+        // A remodelled mesh passes on the vertices that it kept, and an update takes in the rest.
+        for (const ClipDiff& clip : diff.clips)
+            is_outdated_ = is_outdated_ || (clip.meshes && has_unpaired(*clip.meshes));
         compared_.add(diff.evidence);
         if (diff.same()) return {};
         result_->excess = excess_of(diff);
         if (options_->pictures && !options_->update && diff.worst() != nullptr) {
-            // A golden holds no mesh, so both sides are drawn as skeletons.
-            result_->pictures.push_back(
-                encode_base64(encode_png(draw_diff(*diff.worst(), {.parts = Parts::skeleton}))));
+            const Parts parts = diff.worst()->meshes ? Parts::mesh : Parts::skeleton;
+            result_->pictures.push_back(encode_base64(encode_png(draw_diff(*diff.worst(), {.parts = parts}))));
         }
         return diff_lines(diff, most_problems);
     }
@@ -114,8 +129,10 @@ private:
         if (pinned && request.view.value_or(pinned->view) == pinned->view &&
             request.follow.value_or(pinned->follows) == pinned->follows)
             options.pinned = pinned;
+        const std::optional<Sequence> plain = is_first_release_ ? without_draco(*clip_) : std::nullopt;
+        const Sequence& clip = plain ? *plain : *clip_;
         return draw_strip(
-            *clip_, std::array{sampled_run(*clip_, {.count = strip.count, .paths = options.layout == Layout::trails})},
+            clip, std::array{sampled_run(clip, {.count = strip.count, .paths = options.layout == Layout::trails})},
             options);
     }
 
@@ -184,8 +201,9 @@ private:
     const JobOptions* options_;
     const Sequence* clip_;
     CaseResult* result_;
-    Evidence compared_;         // by the latest comparison, which an update makes void
-    bool is_outdated_ = false;  // its golden passed, but lacks something that an update would add
+    Evidence compared_;              // by the latest comparison, which an update makes void
+    bool is_outdated_ = false;       // its golden passed, but lacks something that an update would add
+    bool is_first_release_ = false;  // that made the goldens, and they are to stay
     std::size_t left_out_ = 0;
     std::set<std::tuple<std::string_view, std::string, std::uint32_t>> reported_;
 };

@@ -6,6 +6,7 @@
 #include "reports/suite_result.hpp"
 #include "suite/convert.hpp"
 #include "suite/run_job.hpp"
+#include "suite/surface_golden.hpp"
 
 namespace animstep::cli {
 
@@ -14,6 +15,7 @@ struct CaseContext {
     const Job& job;
     const JobOptions& options;
     const Asset& asset;
+    SurfaceGolden& surface;
     FilesRead& read;
 };
 

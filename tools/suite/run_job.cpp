@@ -11,17 +11,23 @@
 namespace animstep::cli {
 namespace {
 
-Asset load(const Suite& suite, const Job& job, JobResult& result) {
-    if (!job.entry->convert.empty()) return load_converted(suite, job, job.entry->load, result.read);
+Asset load(const Suite& suite, const Job& job, const JobOptions& options, JobResult& result) {
+    LoadOptions loading = job.entry->load;
+    loading.surfaces = job.entry->diff.surface;
+    if (options.names_only) loading.meshes = false;
+    if (!job.entry->convert.empty()) return load_converted(suite, job, loading, result.read);
     std::string bytes = read_animation_bytes(job.path);
     result.read.emplace_back(job.path, hash_of(bytes));
-    return parse_asset(std::move(bytes), job.path, job.entry->load);
+    return parse_asset(std::move(bytes), job.path, loading);
 }
 
-void run_clips(const Job& job, const JobOptions& options, const Asset& asset, JobResult& result) {
+void run_clips(const Job& job, const JobOptions& options, const Asset& asset, SurfaceGolden& surface,
+               JobResult& result) {
     const std::span<const Sequence> clips =
         job.entry->clip ? std::span(&find_clip(asset, job.entry->clip.value_or("")), 1) : asset.clips;
     std::vector<std::string> goldens;
+    // While the surface isn't looked at, its golden is kept for the day that it is again.
+    if (surface.mark() != false) goldens.emplace_back(surface_golden_name);
     std::vector<std::string> labels(clips.size());
     std::ranges::transform(clips, labels.begin(), clip_label);
     labels = distinct_labels(std::move(labels));
@@ -36,7 +42,7 @@ void run_clips(const Job& job, const JobOptions& options, const Asset& asset, Jo
         const bool wanted = options.wanted(each.name);
         if (wanted && !options.names_only) {
             each.warnings = std::exchange(warnings, {});
-            run_case({job, options, asset, result.read}, clip, golden, each);
+            run_case({job, options, asset, surface, result.read}, clip, golden, each);
         }
         result.complete = result.complete && wanted && each.status == Status::passed;
         if (wanted) result.cases.push_back(std::move(each));
@@ -44,16 +50,30 @@ void run_clips(const Job& job, const JobOptions& options, const Asset& asset, Jo
     result.goldens = std::move(goldens);
 }
 
+/// Once any clip's change is accepted, so are the meshes, and then every clip has to be held against those.
+void update_surface(const Job& job, const JobOptions& options, const Asset& asset, SurfaceGolden& surface,
+                    JobResult& result) {
+    if (std::ranges::count(result.cases, true, &CaseResult::updated) == 0 || !surface.is_out_of_date()) return;
+
+    surface.rewrite();
+    const std::vector<CaseResult> first = std::exchange(result.cases, {});
+    run_clips(job, options, asset, surface, result);
+    for (std::size_t i = 0; i < first.size(); ++i)
+        result.cases[i].updated = result.cases[i].updated || first[i].updated;
+}
+
 }  // namespace
 
 JobResult run_job(const Suite& suite, const Job& job, const JobOptions& options) {
     JobResult result;
     try {
-        const Asset asset = load(suite, job, result);
+        const Asset asset = load(suite, job, options, result);
         for (const Path& path : files_behind(asset)) {
             if (path != asset.file) result.read.emplace_back(path, hash_of_file(path));
         }
-        run_clips(job, options, asset, result);
+        SurfaceGolden surface(job, asset, result.read);
+        run_clips(job, options, asset, surface, result);
+        update_surface(job, options, asset, surface, result);
     } catch (const Error& error) {
         add_error(error, result.cases.emplace_back(CaseResult{job.name, job.path.string(), job.order}));
     }

@@ -3,9 +3,13 @@
 #include <animstep/bake/reduce_poses.hpp>
 #include <animstep/bake/reduce_values.hpp>
 #include <animstep/bake/resample.hpp>
+#include <animstep/bake/surface_reach.hpp>
 #include <animstep/base/fail.hpp>
 #include <animstep/base/limits.hpp>
 #include <animstep/base/parallel.hpp>
+#include <animstep/measure/points.hpp>
+#include <animstep/measure/surface_error.hpp>
+#include <animstep/measure/surface_pairing.hpp>
 #include <animstep/sequence/drivers.hpp>
 #include <animstep/sequence/float_time.hpp>
 #include <animstep/sequence/validate.hpp>
@@ -18,13 +22,29 @@ bool is_baked(const Track& track) { return track.plays() && is_blended(track.kin
 
 /// What measuring against the source needs.
 struct Reference {
-    Reference(const Sequence& source, double reach)
-        : sampler(source), pairs(pair_by_index(source, reach)), extent(extent_of(sampler, reach)) {}
+    Reference(const Sequence& source, double reach, const MeshPoints* mesh)
+        : sampler(source),
+          own_pairs(pair_by_index(source, reach)),
+          pairs(own_pairs),
+          extent(extent_of(sampler, reach)),
+          levers(source.entities.size()) {
+        if (mesh == nullptr) return;
+        widen_to_mesh(*mesh, source, pairs);
+        levers = morph_levers(*mesh, sampler);
+        extent = extent_of(sampler, reach + mesh->size);
+    }
 
     Sampler sampler;
-    std::vector<EntityPair> pairs;
+    std::vector<EntityPair> own_pairs;  // of the pose error
+    std::vector<EntityPair> pairs;      // that bound the mesh too
     Extent extent;
+    std::vector<double> levers;  // of each entity's morph weights
 };
+
+bool has_surface(const Sequence& scene) {
+    const std::size_t vertices = scene.geometry ? count_vertices(*scene.geometry) : 0;
+    return vertices > 0 && vertices <= limits::measured_vertices;
+}
 
 /// Bakes one scene.
 class Baker {
@@ -34,9 +54,22 @@ public:
           options_(options),
           end_(source.timing.duration),
           rate_(options.rate.value_or(source.rate)),
-          channels_(separate_channels(source.tracks, separated_)) {}
+          channels_(separate_channels(source.tracks, separated_)) {
+        if (has_surface(source)) meshes_ = pair_with_itself(source);
+    }
 
-    [[nodiscard]] Bake run() const {
+    /// The bounds that reduction works with hold the mesh for ordinary skins. A stretched one may need tighter ones.
+    [[nodiscard]] Bake run() {
+        for (;; share_ /= 4) {
+            Bake result = attempt();
+            const bool mesh_is_out =
+                result.surface_error && options_.tolerance && result.surface_error->size > *options_.tolerance;
+            if (!mesh_is_out || options_.keep_keys || share_ < 0.01) return result;
+        }
+    }
+
+private:
+    [[nodiscard]] Bake attempt() const {
         Bake result;
         PoseError worst;
         if (options_.rate) {
@@ -55,18 +88,53 @@ public:
             result.sequence = convert([](const Track& track) { return track; });
             worst = measure(result.sequence);
         }
-        if (options_.tolerance && !options_.keep_keys && worst.distance <= *options_.tolerance)
+        if (options_.tolerance && !options_.keep_keys && (meshes_ || worst.distance <= *options_.tolerance))
             reduce(result.sequence, worst);
+        if (meshes_) measure_mesh(*meshes_, result, worst);
 
         result.pose_error = {worst.distance, worst.entity == no_entity ? "" : source_->entities[worst.entity].id,
                              worst.time, clip_label(*source_)};
         result.value_error = worst_value_error(result.sequence);
-        result.within_tolerance = !options_.tolerance || (worst.distance <= *options_.tolerance &&
-                                                          result.value_error.size <= options_.value_tolerance);
+        result.within_tolerance =
+            !options_.tolerance ||
+            (worst.distance <= *options_.tolerance && result.value_error.size <= options_.value_tolerance &&
+             result.surface_error.value_or(BakeError{}).size <= *options_.tolerance);
         return result;
     }
 
-private:
+    /// The true errors of the mesh and of the pose, in place of the one that bounds both.
+    void measure_mesh(const SurfacePairing& meshes, Bake& result, PoseError& worst) const {
+        const auto unchanged = [](const Track* source, const Track& track) {
+            return !is_baked(track) || !has_target(track.kind) || has_same_keys(*source, track);
+        };
+        result.surface_error = {.scene = clip_label(*source_)};
+        if (std::ranges::equal(channels_, result.sequence.tracks, unchanged)) return;
+        const Sampler baked(result.sequence);
+        const double tolerance = options_.tolerance.value_or(std::numeric_limits<double>::infinity());
+        worst = PoseComparer(reference().sampler, baked, reference().own_pairs)
+                    .everywhere(tolerance, reference().extent.noise)
+                    .worst;
+        const PoseError error =
+            surface_error(meshes, reference().sampler, baked, tolerance, reference().extent.noise).worst;
+        result.surface_error = {error.distance, source_->entities[error.entity].id, error.time, clip_label(*source_)};
+    }
+
+    /// Where morph weights move a mesh, they get this part of the tolerance and the joints the rest.
+    [[nodiscard]] double morph_share() const {
+        const auto moves_mesh = [&](const Track* track) {
+            return track->kind == TrackKind::weights && is_baked(*track) && !is_constant(*track) &&
+                   reference().levers[track->target] > 0;
+        };
+        return meshes_ && std::ranges::any_of(channels_, moves_mesh) ? 0.25 : 0;
+    }
+
+    /// For a track that is no position, rotation or scale. `levers` are the reference's.
+    [[nodiscard]] double tolerance_of(const Track& track, std::span<const double> levers, double morphs) const {
+        if (track.kind != TrackKind::weights || levers[track.target] == 0 || morphs == 0)
+            return options_.value_tolerance;
+        return std::min(options_.value_tolerance,
+                        options_.tolerance.value_or(0) * share_ * morphs / levers[track.target]);
+    }
     template <class Convert>
     [[nodiscard]] Sequence convert(const Convert& convert_track) const {
         Sequence result = without_tracks(*source_);
@@ -94,7 +162,9 @@ private:
 
     /// Made on first use, so never ask for it from inside a parallel loop such as `convert`'s.
     [[nodiscard]] const Reference& reference() const {
-        if (!reference_) reference_ = std::make_unique<Reference>(*source_, options_.reach);
+        if (!reference_)
+            reference_ =
+                std::make_unique<Reference>(*source_, options_.reach, meshes_ ? meshes_->sides.data() : nullptr);
         return *reference_;
     }
 
@@ -116,11 +186,13 @@ private:
         const double tolerance = options_.tolerance.value_or(0);
         const bool curved = std::ranges::any_of(channels_, [](const Track* track) { return !track->styles.empty(); });
         const Extent extent = reference().extent;
+        const std::span<const double> levers = reference().levers;
+        const double morphs = morph_share();
         for (double share = 1.0 / 32;; share /= 8) {
             Sequence lines = convert([&](const Track& track) {
                 const double lever = track.kind == TrackKind::position ? 1 : 2 * extent.size;
-                const double each =
-                    moves_entity(track.kind) ? tolerance * share / lever : options_.value_tolerance / 16;
+                const double each = moves_entity(track.kind) ? tolerance * share * share_ / lever
+                                                             : tolerance_of(track, levers, morphs) / 16;
                 return without_repeated_holds(
                     linearise(track, end_, each, rate_, options_.float_times && !is_value(track.kind)));
             });
@@ -130,14 +202,16 @@ private:
     }
 
     void reduce(Sequence& baked, PoseError& worst) const {
+        const double morphs = morph_share();
         for (std::size_t i = 0; i < channels_.size(); ++i) {
             Track& track = baked.tracks[i];
             if (!is_baked(track) || moves_entity(track.kind)) continue;
             const double spent = value_error(*channels_[i], track, end_).difference;
-            track = reduce_values(without_repeated_holds(track), std::max(0.0, options_.value_tolerance - 1.1 * spent));
+            track = reduce_values(without_repeated_holds(track),
+                                  std::max(0.0, tolerance_of(track, reference().levers, morphs) - 1.1 * spent));
         }
         // Rounding differs from one time to the next, so the measured error has to stay that far under the bound.
-        const double ceiling = options_.tolerance.value_or(0) - 2 * reference().extent.noise;
+        const double ceiling = options_.tolerance.value_or(0) * share_ * (1 - morphs) - 2 * reference().extent.noise;
         if (ceiling <= reference().extent.noise) return;
         ReducedPoses reduced =
             reduce_poses(reference().sampler, baked, reference().pairs, ceiling, reference().extent.noise);
@@ -164,6 +238,8 @@ private:
     Rate rate_;
     std::deque<Track> separated_;
     std::vector<const Track*> channels_;
+    std::optional<SurfacePairing> meshes_;
+    double share_ = 1;  // of the tolerance that reduction may use
     mutable std::unique_ptr<Reference> reference_;
 };
 
@@ -171,7 +247,12 @@ private:
 
 Bake bake(const Sequence& source, const BakeOptions& options) {
     require_well_formed(source);
-    if (!options.rate && !options.tolerance && !options.float_times) return {source, {.scene = clip_label(source)}};
+    if (!options.rate && !options.tolerance && !options.float_times) {
+        const BakeError none{.scene = clip_label(source)};
+        return {.sequence = source,
+                .pose_error = none,
+                .surface_error = has_surface(source) ? std::optional(none) : std::nullopt};
+    }
     if (source.scenes.empty()) return Baker(source, options).run();
     Bake whole{without_tracks(source)};
     whole.sequence.rate = options.rate.value_or(source.rate);
@@ -179,6 +260,8 @@ Bake bake(const Sequence& source, const BakeOptions& options) {
         Bake part = Baker(scene, options).run();
         if (part.pose_error.size >= whole.pose_error.size) whole.pose_error = part.pose_error;
         if (part.value_error.size > whole.value_error.size) whole.value_error = part.value_error;
+        if (part.surface_error && part.surface_error->size >= whole.surface_error.value_or(BakeError{}).size)
+            whole.surface_error = part.surface_error;
         whole.within_tolerance = whole.within_tolerance && part.within_tolerance;
         whole.sequence.scenes.push_back(std::move(part.sequence));
     }

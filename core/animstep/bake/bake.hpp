@@ -10,7 +10,7 @@ inline constexpr double default_value_tolerance = 0.001;
 /// With neither a rate nor a tolerance, a bake changes nothing that it needn't.
 struct BakeOptions {
     std::optional<Rate> rate;
-    std::optional<double> tolerance;                   ///< pose error, in the sequence's units
+    std::optional<double> tolerance;                   ///< on the pose and the surface, in the sequence's units
     double reach = 0.1;                                ///< in the sequence's units
     double value_tolerance = default_value_tolerance;  ///< for each morph weight and each lane of a value track
     bool float_times = false;  ///< the result goes to glTF, so measure it with its times rounded to float32
@@ -30,6 +30,7 @@ struct Bake {
     BakeError pose_error;  ///< measured at all times, not only on keys
     BakeError value_error;
     bool within_tolerance = true;  ///< if not, `sequence` is the closest that could be had, and breaks the promise
+    std::optional<BakeError> surface_error;  ///< if the source was loaded with its meshes, and has any
 };
 
 /// Throws Error if the result would pass the limit on keys.

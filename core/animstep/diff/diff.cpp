@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <animstep/base/fail.hpp>
+#include <animstep/base/parallel.hpp>
 #include <animstep/base/text.hpp>
 #include <animstep/diff/parts.hpp>
 #include <animstep/measure/match.hpp>
@@ -10,37 +11,6 @@
 
 namespace animstep {
 namespace {
-
-bool is_ignored(const Sequence& sequence, EntityId entity, const DiffOptions& options) {
-    return std::ranges::any_of(options.ignore, [&](const std::string& pattern) {
-        return matches_pattern(pattern, sequence.entities[entity].id) ||
-               matches_pattern(pattern, sequence.entities[entity].name) ||
-               (contains(pattern, "/") && matches_pattern(pattern, entity_path(sequence, entity)));
-    });
-}
-
-void pair_entities(const DiffOptions& options, ClipDiff& diff) {
-    const Sequence& a = *diff.before;
-    const Sequence& b = *diff.after;
-    std::vector<bool> matched(b.entities.size());
-    for (EntityPair pair : pair_by_index(a, diff.reach)) {
-        pair.actual = diff.match[pair.expected];
-        if (pair.actual != no_entity) matched[pair.actual] = true;
-        if (is_ignored(a, pair.expected, options)) continue;
-        const Entity& entity = a.entities[pair.expected];
-        if (pair.actual == no_entity) {
-            diff.changes.push_back({checks::entity_removed, entity.id, quote(entity.id) + " was removed"});
-        } else {
-            compare_entity(options, pair, diff);
-            diff.pairs.push_back(pair);
-        }
-    }
-    for (EntityId entity = 0; entity < b.entities.size(); ++entity) {
-        const std::string& id = b.entities[entity].id;
-        if (!matched[entity] && !is_ignored(b, entity, options))
-            diff.changes.push_back({checks::entity_added, id, quote(id) + " was added"});
-    }
-}
 
 void require_something_left(const Diff& diff, const DiffOptions& options) {
     bool any_ignored = false;
@@ -56,44 +26,14 @@ void require_something_left(const Diff& diff, const DiffOptions& options) {
         fail("ignoring {} leaves no entity to compare; narrow the pattern", quote(join(options.ignore, ", ")));
 }
 
-/// Measures nearer the origin where that gives floats more digits, and says so where they still have too few.
-void compare_motion(const Sampler& before, const Sampler& after, const DiffOptions& options, ClipDiff& diff) {
-    double noise = extent_of(before, diff.reach).noise;
-    const auto nearer = 16 * noise > diff.tolerance
-                            ? recentred(*diff.before, *diff.after, diff.match, 10'000 * diff.tolerance)
-                            : std::nullopt;
-    if (nearer) {
-        const Sampler ours((*nearer)[0]);
-        noise = extent_of(ours, diff.reach).noise;
-        compare_poses(ours, Sampler((*nearer)[1]), options, noise, diff);
-    } else {
-        compare_poses(before, after, options, noise, diff);
-    }
-    diff.evidence.count("entities", diff.pairs.size());
-    if (noise <= diff.tolerance || diff.tolerance == 0 || diff.profile.worst.distance > diff.tolerance ||
-        has_same_motion(*diff.before, *diff.after, diff.match))
-        return;
-    diff.evidence.skip(fmt::format(
-        "changes of pose under {} in {}, which is too large for 32-bit floats to show {}; raise the tolerance",
-        describe_distance(noise, diff.metres), quote(diff.name), describe_distance(diff.tolerance, diff.metres)));
-    diff.evidence.judged = noise <= 4 * diff.tolerance;
-}
-
-ClipDiff diff_pair(const Sequence& a, const Sequence& b, const DiffOptions& options) {
+ClipDiff diff_pair(const Sequence& a, const Sequence& b, const DiffOptions& options, SurfacePairings& pairings) {
     const double metres = a.units.value_or(metres_per_unit(b));
     ClipDiff diff{&a, &b, clip_label(a), metres, options.tolerance.in_units(metres), options.reach.in_units(metres)};
     diff.evidence = {.checked = {{"clips", 1}}, .given = true, .judged = true};
     for (const Sequence* side : {&a, &b}) {
         for (const std::string& reason : side->not_checked) diff.evidence.skip(reason);
     }
-    const Sampler before(a);
-    const Sampler after(b);
-    diff.match = match_entities(before, after);
-    compare_settings(diff);
-    pair_entities(options, diff);
-    const auto structural = std::ssize(diff.changes);
-    compare_motion(before, after, options, diff);
-    std::rotate(diff.changes.begin(), diff.changes.begin() + structural, diff.changes.end());  // motion first
+    compare_entities(options, pairings, diff);
     compare_events(diff);
     compare_tracks(options, diff);
     for (Finding& change : diff.changes) change.clip = diff.name;
@@ -110,10 +50,10 @@ std::vector<const Sequence*> all_scenes(std::span<const Sequence> clips) {
 
 /// A clip left over on one side with the motion of one left over on the other was renamed.
 bool pair_if_renamed(const Sequence& clip, std::vector<const Sequence*>& others, const DiffOptions& options,
-                     Diff& diff) {
+                     SurfacePairings& pairings, Diff& diff) {
     for (const Sequence*& other : others) {
         if (other == nullptr || abs(other->timing.duration - clip.timing.duration) > milliseconds(1)) continue;
-        ClipDiff pair = diff_pair(clip, *other, options);
+        ClipDiff pair = diff_pair(clip, *other, options, pairings);
         if (!pair.changes.empty()) continue;
         diff.findings.push_back(
             {.check = checks::clip_renamed,
@@ -139,13 +79,19 @@ Finding clip_change(const Sequence& clip, const Check& check) {
 
 const ClipDiff* Diff::worst() const {
     const auto rank = [](const ClipDiff& clip) {
-        return std::pair(!clip.changes.empty(), clip.profile.worst.distance * clip.metres);
+        return std::pair(!clip.changes.empty(), clip.largest_error().distance * clip.metres);
     };
     const auto found = std::ranges::max_element(clips, {}, rank);
     return found == clips.end() ? nullptr : &*found;
 }
 
 Diff diff_clips(std::span<const Sequence> before, std::span<const Sequence> after, const DiffOptions& options) {
+    SurfacePairings pairings;
+    return diff_clips(before, after, options, pairings);
+}
+
+Diff diff_clips(std::span<const Sequence> before, std::span<const Sequence> after, const DiffOptions& options,
+                SurfacePairings& pairings) {
     const std::vector<const Sequence*> ours = all_scenes(before);
     std::vector<const Sequence*> others = all_scenes(after);
     const bool single = ours.size() == 1 && others.size() == 1;
@@ -155,14 +101,17 @@ Diff diff_clips(std::span<const Sequence> before, std::span<const Sequence> afte
         const auto other = std::ranges::find_if(
             others, [&](const Sequence* each) { return each != nullptr && (single || each->name == clip->name); });
         if (other == others.end()) unpaired.push_back(clip);
-        if (other != others.end()) diff.clips.push_back(diff_pair(*clip, *std::exchange(*other, nullptr), options));
+        if (other != others.end()) diff.clips.push_back({clip, std::exchange(*other, nullptr)});
     }
+    parallel_for(diff.clips.size(), [&](std::size_t i) {
+        diff.clips[i] = diff_pair(*diff.clips[i].before, *diff.clips[i].after, options, pairings);
+    });
     const bool chains = !before.empty() && !after.empty() && !before[0].scenes.empty() && !after[0].scenes.empty();
     if (chains && !std::ranges::is_sorted(diff.clips, {}, &ClipDiff::after)) {
         diff.findings.push_back({checks::scene_order, "scenes", "the scenes play in another order"});
     }
     for (const Sequence* clip : unpaired) {
-        if (!pair_if_renamed(*clip, others, options, diff))
+        if (!pair_if_renamed(*clip, others, options, pairings, diff))
             diff.findings.push_back(clip_change(*clip, checks::clip_removed));
     }
     for (const Sequence* other : others) {

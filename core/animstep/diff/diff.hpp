@@ -6,6 +6,7 @@
 #include <animstep/base/quantity.hpp>
 #include <animstep/base/verdict.hpp>
 #include <animstep/measure/pose_error.hpp>
+#include <animstep/measure/surface_pairing.hpp>
 
 namespace animstep {
 
@@ -15,6 +16,7 @@ struct DiffOptions {
     double value_tolerance = default_value_tolerance;
     std::optional<Rate> rate;         ///< compare on its frames only
     std::vector<std::string> ignore;  ///< patterns for an entity's id or path
+    bool surface = true;              ///< compare meshes too, where both clips were loaded with them
 };
 
 /// One pair of clips.
@@ -32,6 +34,15 @@ struct ClipDiff {
     std::vector<Stretch> over_tolerance;
     std::vector<Finding> changes;
     Evidence evidence;
+
+    std::shared_ptr<const SurfacePairing> meshes;  ///< null unless both sides have geometry
+    ErrorProfile surface;                          ///< as surface_error gives it; no entity is worst if no vertex pairs
+    std::vector<EntityPair> carriers;              ///< left out of `pairs`, since only their meshes show where they are
+
+    /// Of the pose and the surface.
+    [[nodiscard]] const PoseError& largest_error() const {
+        return surface.worst.distance > profile.worst.distance ? surface.worst : profile.worst;
+    }
 };
 
 /// The findings are the changes to the list of clips, and then each pair's.
@@ -40,7 +51,7 @@ struct Diff : Verdict {
 
     [[nodiscard]] bool same() const { return passes(false); }
 
-    /// Of the pairs that changed, or else of all, the one with the largest pose error. Null if there are no pairs.
+    /// Of the pairs that changed, or else of all, the one with the largest error. Null if there are no pairs.
     [[nodiscard]] const ClipDiff* worst() const;
 };
 
@@ -51,5 +62,9 @@ struct Diff : Verdict {
 /// result. Throws Error if `ignore` leaves no entity to compare.
 [[nodiscard]] Diff diff_clips(std::span<const Sequence> before, std::span<const Sequence> after,
                               const DiffOptions& options);
+
+/// The same, for a caller that compares the clips of two files one at a time.
+[[nodiscard]] Diff diff_clips(std::span<const Sequence> before, std::span<const Sequence> after,
+                              const DiffOptions& options, SurfacePairings& pairings);
 
 }  // namespace animstep

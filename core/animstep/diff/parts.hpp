@@ -6,11 +6,52 @@
 
 namespace animstep {
 
-/// Fills in the profile, and names the joints where changes start.
-void compare_poses(const Sampler& before, const Sampler& after, const DiffOptions& options, double noise,
-                   ClipDiff& diff);
+[[nodiscard]] bool is_ignored(const Sequence& sequence, EntityId entity, const DiffOptions& options);
 
-/// Cuts, visibility, parents, teleports, weights and values.
+/// Fills in the match, and compares the poses, the meshes and then the settings.
+void compare_entities(const DiffOptions& options, SurfacePairings& pairings, ClipDiff& diff);
+
+/// Names the joints where the profile's errors start.
+void blame_poses(const Sampler& before, const Sampler& after, ClipDiff& diff);
+
+/// The change for a joint whose motion is within the tolerance close by, and takes a mesh over it. `error` is the
+/// mesh's, at the world position `point`, which hangs from `joint`.
+[[nodiscard]] Finding blame_for_mesh(const Sampler& before, const Sampler& after, const PoseError& error,
+                                     EntityId joint, const Vec3& point, ClipDiff& diff);
+
+/// Fills in `meshes` and `surface`, and lists the vertices that can't be compared.
+void measure_surfaces(const Sampler& before, const Sampler& after, const DiffOptions& options, double noise,
+                      SurfacePairings& pairings, ClipDiff& diff);
+
+/// The id of the entity that carries a patch, or of the one above if an optimiser added that without a name.
+[[nodiscard]] std::string mesh_name(const ClipDiff& diff, std::size_t side, std::size_t patch);
+
+/// Meshes that have come, gone or deform differently, with the cause. The poses have been blamed.
+void blame_surfaces(const Sampler& before, const Sampler& after, ClipDiff& diff);
+
+/// What an entity's mesh has to say about a change to that entity.
+struct Carrying {
+    bool only_meshes = false;  ///< nothing but meshes hangs from it, and they were compared
+    bool excused = false;      ///< and its own transform makes no difference to where they end up
+};
+
+/// For each entity of the clip before (0) or after (1).
+[[nodiscard]] std::vector<Carrying> carrying_of(const ClipDiff& diff, std::size_t side);
+
+/// For each of a mesh's morph targets, the one that has its shape on the other side, or nothing if any has none.
+struct MorphMatch {
+    EntityPair carriers;
+    std::optional<std::vector<std::size_t>> targets;
+    bool within_tolerance = true;  ///< the mesh is
+};
+
+/// One for each mesh with morph targets whose vertices all paired.
+[[nodiscard]] std::vector<MorphMatch> match_morphs(const ClipDiff& diff);
+
+/// Morph weights, by the shapes that they drive where there are meshes.
+void compare_weights(const DiffOptions& options, ClipDiff& diff);
+
+/// Cuts, visibility, parents, teleports and values.
 void compare_tracks(const DiffOptions& options, ClipDiff& diff);
 
 /// The frames of `--rate`, up to the end of the longer clip.

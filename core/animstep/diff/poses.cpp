@@ -79,6 +79,17 @@ public:
         for (const auto& [origin, index] : change_of) diff_->changes[index].message = sentence(diff_->changes[index]);
     }
 
+    Finding change_for_mesh(const PoseError& error, EntityId joint, const Vec3& point) {
+        const std::vector<Origin> origins =
+            origins_of({error.distance, joint == no_entity ? error.entity : joint, error.time}, point);
+        const Origin origin = origins.empty() ? Origin{error.entity} : origins[0];
+        Finding change = change_at(origin.joint, error, origin.parts);
+        change.message =
+            fmt::format("{} at {}, which takes the mesh {} out by {}", what_changed(change), describe(error.time),
+                        quote(id_of(error.entity)), describe_distance(error.distance, diff_->metres));
+        return change;
+    }
+
 private:
     struct Origin {
         EntityId joint = no_entity;
@@ -108,15 +119,16 @@ private:
 
     /// The ancestor, or the entity itself, whose change moves it most, and any other that alone takes it over the
     /// tolerance.
-    std::vector<Origin> origins_of(const PoseError& error) {
+    std::vector<Origin> origins_of(const PoseError& error, const std::optional<Vec3>& point = {}) {
         const Snapshot& snapshot = at(error.time);
         std::vector<Origin> effects;
         for (EntityId joint = error.entity; joint != no_entity;) {
-            if (diff_->match[joint] != no_entity) {
+            if (diff_->match[joint] != no_entity &&
+                std::ranges::count(diff_->carriers, joint, &EntityPair::expected) == 0) {
                 const PoseParts parts = local_parts(snapshot, joint);
-                const double lever =
-                    distance_between(snapshot.world_before[joint][3], snapshot.world_before[error.entity][3]) +
-                    diff_->reach;
+                const double lever = distance_between(snapshot.world_before[joint][3],
+                                                      point.value_or(snapshot.world_before[error.entity][3])) +
+                                     (point ? 0 : diff_->reach);
                 effects.push_back(
                     {joint, parts.position + (parts.degrees * portable::pi / 180 + parts.scale) * lever, parts});
             }
@@ -139,7 +151,7 @@ private:
                 .parts = parts};
     }
 
-    [[nodiscard]] std::string sentence(const Finding& change) const {
+    [[nodiscard]] std::string what_changed(const Finding& change) const {
         const double metres = diff_->metres;
         const PoseParts parts = change.parts.value_or(PoseParts{});
         std::vector<std::string> what;
@@ -148,9 +160,12 @@ private:
         if (parts.degrees > 0.005) what.push_back(fmt::format("turned {} degrees", trimmed_decimals(parts.degrees, 2)));
         if (parts.scale > 1e-4)
             what.push_back(fmt::format("changed scale by {}%", trimmed_decimals(parts.scale * 100, 2)));
-        std::string text =
-            fmt::format("{} {} at {}", quote(change.subject), what.empty() ? "changed" : join(what, ", "),
-                        describe(change.time.value_or(Time{})));
+        return quote(change.subject) + " " + (what.empty() ? "changed" : join(what, ", "));
+    }
+
+    [[nodiscard]] std::string sentence(const Finding& change) const {
+        const double metres = diff_->metres;
+        const std::string text = what_changed(change) + " at " + describe(change.time.value_or(Time{}));
         const std::string error = describe_distance(change.size.value_or(0), metres);
         if (change.carried.empty()) return fmt::format("{} (error {})", text, error);
         return fmt::format("{}, and carries {} (error {} at {})", text, counted(change.carried.size(), "descendant"),
@@ -166,11 +181,12 @@ private:
 
 }  // namespace
 
-void compare_poses(const Sampler& before, const Sampler& after, const DiffOptions& options, double noise,
-                   ClipDiff& diff) {
-    const PoseComparer comparer(before, after, diff.pairs);
-    diff.profile =
-        options.rate ? comparer.at(compared_frames(diff, *options.rate)) : comparer.everywhere(diff.tolerance, noise);
+Finding blame_for_mesh(const Sampler& before, const Sampler& after, const PoseError& error, EntityId joint,
+                       const Vec3& point, ClipDiff& diff) {
+    return Blame(before, after, diff).change_for_mesh(error, joint, point);
+}
+
+void blame_poses(const Sampler& before, const Sampler& after, ClipDiff& diff) {
     const PoseError& worst = diff.profile.worst;
     if (worst.entity == no_entity || worst.distance == 0) return;
     Blame blame(before, after, diff);

@@ -62,7 +62,7 @@ public:
     void run() {
         compare_held(checks::cut, "the camera", TrackKind::camera, {}, no_entity, no_entity);
         compare_held(checks::fade, "the fade", TrackKind::fade, {}, 0, 0);
-        for (const EntityPair& pair : diff_->pairs) {
+        for (const EntityPair& pair : all_pairs()) {
             const Entity& a = a_->entities[pair.expected];
             const Entity& b = b_->entities[pair.actual];
             compare_held(checks::visibility, quote(a.id), TrackKind::visible, pair, a.visible ? 1 : 0,
@@ -72,13 +72,35 @@ public:
                 compare_held(checks::parent, "the parent of " + quote(a.id), TrackKind::parent, pair, a.parent,
                              b.parent);
             }
-            compare_weights(pair);
             compare_teleports(a.id, movers_of(ours_, pair.expected), movers_of(theirs_, pair.actual));
         }
         compare_values();
     }
 
+    void compare_all_weights() {
+        std::set<EntityId> ours;
+        std::set<EntityId> theirs;
+        for (const MorphMatch& match : match_morphs(*diff_)) {
+            ours.insert(match.carriers.expected);
+            theirs.insert(match.carriers.actual);
+            // With other targets, or with these reordered and the mesh out, weights mean nothing and the surface says
+            // why.
+            if (!match.targets || (!match.within_tolerance && !std::ranges::is_sorted(*match.targets))) continue;
+            constexpr double rounding_to_a_byte = 1.0 / 255;
+            compare_weights(match.carriers, *match.targets, match.within_tolerance ? rounding_to_a_byte : 0);
+        }
+        for (const EntityPair& pair : all_pairs()) {
+            if (!ours.contains(pair.expected) && !theirs.contains(pair.actual)) compare_weights(pair, {}, 0);
+        }
+    }
+
 private:
+    [[nodiscard]] std::vector<EntityPair> all_pairs() const {
+        std::vector<EntityPair> pairs = diff_->pairs;
+        pairs.insert(pairs.end(), diff_->carriers.begin(), diff_->carriers.end());
+        return pairs;
+    }
+
     static std::string state_name(const Sequence& sequence, TrackKind kind, std::int64_t state) {
         if (kind == TrackKind::visible) return state != 0 ? "visible" : "hidden";
         if (kind == TrackKind::fade) return std::to_string(state);
@@ -130,7 +152,7 @@ private:
     }
 
     void compare_blended(const Check& change, const std::string& subject, const std::string& what, const Track& a,
-                         const Track& b) {
+                         const Track& b, double least_tolerance = 0) {
         if (a.lanes != b.lanes || a.kind != b.kind) {
             diff_->changes.push_back({change, subject,
                                       fmt::format("{} changed from {} of {} to {} of {}", what, to_string(a.kind),
@@ -140,21 +162,28 @@ private:
         if (a.kind == TrackKind::text) return compare_texts(subject, what, a, b);
         if (a.lanes == 0) return;
         const ValueError error = frames_.empty() ? value_error(a, b, end_) : value_error(a, b, frames_);
-        if (error.difference <= options_->value_tolerance) return;
+        if (error.difference <= std::max(options_->value_tolerance, least_tolerance)) return;
         diff_->changes.push_back(
             {change, subject, fmt::format("{} changed by {:.4g} at {}", what, error.difference, describe(error.time)),
              error.time, error.difference});
     }
 
-    void compare_weights(const EntityPair& pair) {
+    /// `order` is empty, or has for each of our lanes the one that it is on the other side.
+    void compare_weights(const EntityPair& pair, std::span<const std::size_t> order, double least_tolerance) {
         const auto weights_of = [](const Drivers& drivers, const Sequence& sequence, EntityId entity) {
             if (const Track* track = drivers.find(TrackKind::weights, entity)) return *track;
             const std::vector<float>& rest = sequence.entities[entity].weights;
             return Track{.kind = TrackKind::weights, .lanes = rest.size(), .times = {Time{}}, .values = rest};
         };
         const std::string& id = a_->entities[pair.expected].id;
+        const Track theirs = weights_of(theirs_, *b_, pair.actual);
+        Track ordered = theirs;
+        for (const auto array : {&Track::values, &Track::in_tangents, &Track::out_tangents}) {
+            for (std::size_t i = 0; order.size() == theirs.lanes && i < (theirs.*array).size(); ++i)
+                (ordered.*array)[i] = (theirs.*array)[i - i % order.size() + order[i % order.size()]];
+        }
         compare_blended(checks::weights, id, "the morph weights of " + quote(id), weights_of(ours_, *a_, pair.expected),
-                        weights_of(theirs_, *b_, pair.actual));
+                        ordered, least_tolerance);
     }
 
     /// A jump that is marked on one side only samples the same, but streaks when it is drawn between steps.
@@ -199,6 +228,14 @@ private:
 };
 
 }  // namespace
+
+void compare_weights(const DiffOptions& options, ClipDiff& diff) {
+    const auto has_weights = [](const Sequence* clip) {
+        return std::ranges::count(clip->tracks, TrackKind::weights, &Track::kind) > 0 ||
+               std::ranges::any_of(clip->entities, [](const Entity& entity) { return !entity.weights.empty(); });
+    };
+    if (has_weights(diff.before) || has_weights(diff.after)) TrackComparer(options, diff).compare_all_weights();
+}
 
 void compare_tracks(const DiffOptions& options, ClipDiff& diff) { TrackComparer(options, diff).run(); }
 

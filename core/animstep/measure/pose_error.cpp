@@ -9,10 +9,6 @@ namespace {
 
 constexpr int most_halvings = 7;
 
-/// A parabola strays from its three points by an eighth of their second difference. Twice that leaves room for
-/// curves that are only close to parabolas.
-constexpr float stray_per_bend = 0.25F;
-
 void sample_world(const Sampler& sampler, std::vector<Time> times, Time shift, Batch& world) {
     thread_local Batch local;
     for (Time& time : times) time = std::clamp(time + shift, Time{}, sampler.sequence().timing.duration);
@@ -78,7 +74,7 @@ void PoseComparer::measure_chunk(std::span<const Stretch> stretches, std::span<S
         for (std::size_t i = 0; i < count; ++i) {
             const float highest = std::max(error[i], std::max(error[i + 1], error[i + 2]));
             worst[i] = std::max(worst[i], error[i]);
-            bound[i] = std::max(bound[i], highest + stray_per_bend * bend[i]);
+            bound[i] = std::max(bound[i], highest + kernels::stray_per_bend * bend[i]);
             rises += error[i] > before ? 1 : 0;
         }
         if (rises == 0) continue;
@@ -127,6 +123,14 @@ ErrorProfile PoseComparer::everywhere(double tolerance, double noise) const {
 }
 
 ErrorProfile PoseComparer::over(std::vector<Stretch> pending, double tolerance, double noise) const {
+    return measure_closely(
+        std::move(pending),
+        [&](std::span<const Stretch> stretches, ErrorProfile& profile) { measure(stretches, profile); }, tolerance,
+        noise, true);
+}
+
+ErrorProfile measure_closely(std::vector<Stretch> pending, const StretchMeasure& measure, double tolerance,
+                             double noise, bool place_crossings) {
     ErrorProfile profile;
     for (int halvings = 0; !pending.empty(); ++halvings) {
         const std::size_t settled = profile.stretches.size();
@@ -136,7 +140,8 @@ ErrorProfile PoseComparer::over(std::vector<Stretch> pending, double tolerance, 
         const double worst = profile.worst.distance;
         const auto in_doubt = [&](const StretchError& each) {
             const bool may_hide = each.bound > worst * 1.002 || (each.bound > tolerance && each.worst() <= tolerance);
-            const bool crosses = halvings < 3 && each.worst() > tolerance && std::ranges::min(each.errors) <= tolerance;
+            const bool crosses = place_crossings && halvings < 3 && each.worst() > tolerance &&
+                                 std::ranges::min(each.errors) <= tolerance;
             return each.stretch.to - each.stretch.from > nanoseconds(1) &&
                    ((may_hide && each.bound - each.worst() > noise) || crosses);
         };

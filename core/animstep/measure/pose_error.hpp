@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <animstep/measure/stretches.hpp>
 #include <animstep/sequence/sampler.hpp>
+#include <functional>
 
 namespace animstep {
 
@@ -41,6 +42,14 @@ struct ErrorProfile {
     std::vector<StretchError> stretches;  ///< in time order
 };
 
+/// Appends its measure of each stretch to the profile, and keeps the profile's worst up to date.
+using StretchMeasure = std::function<void(std::span<const Stretch>, ErrorProfile&)>;
+
+/// Halves each stretch that could hide the worst error or a crossing of `tolerance`, until the doubt is under `noise`
+/// or a five-hundredth of the error. With `place_crossings` it also narrows down where the known crossings are.
+[[nodiscard]] ErrorProfile measure_closely(std::vector<Stretch> pending, const StretchMeasure& measure,
+                                           double tolerance, double noise, bool place_crossings);
+
 /// How large a clip's motion is, which sets how small an error floats can show.
 struct Extent {
     double size = 0;   ///< the furthest that an entity's points get from the origin
@@ -59,8 +68,7 @@ public:
     /// At just these times.
     [[nodiscard]] ErrorProfile at(std::span<const Time> times) const;
 
-    /// At all times. It halves each stretch that could hide the worst error or a crossing of `tolerance`, until the
-    /// doubt is under `noise` or a five-hundredth of the error.
+    /// At all times.
     [[nodiscard]] ErrorProfile everywhere(double tolerance, double noise) const;
 
     /// The same within some of the two clips' smooth stretches.

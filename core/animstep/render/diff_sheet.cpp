@@ -2,8 +2,10 @@
 #include <animstep/base/borrowed.hpp>
 #include <animstep/base/fail.hpp>
 #include <animstep/render/diff_sheet.hpp>
+#include <animstep/render/error_colors.hpp>
 #include <animstep/render/palette.hpp>
 #include <animstep/sequence/player.hpp>
+#include <deque>
 
 namespace animstep {
 namespace {
@@ -18,7 +20,7 @@ std::vector<Time> worst_moments(const ClipDiff& diff) {
         const bool apart = std::ranges::all_of(moments, [&](Time other) { return abs(other - time) > length / 12; });
         if (apart && moments.size() < most_moments) moments.push_back(time);
     };
-    if (diff.profile.worst.distance > diff.tolerance) consider(diff.profile.worst.time);
+    if (diff.largest_error().distance > diff.tolerance) consider(diff.largest_error().time);
     for (const Finding& change : diff.changes) {
         if (change.time && change.check != checks::shift) consider(*change.time);
     }
@@ -45,6 +47,15 @@ DrawnSheet draw_diff(const ClipDiff& diff, const FramingRequest& request) {
                 .rows = {{"before", palette::blue}, {"after", after_text}, {"both", palette::ink}},
                 .parts = request.parts};
     std::vector<Shot> shots;
+    std::deque<Sequence> colored;
+    const bool shows_error = diff.surface.worst.distance > diff.tolerance && request.parts != Parts::skeleton;
+    if (shows_error) {
+        sheet.rows.push_back(
+            {fmt::format("surface error: grey within {}, yellow to dark red up to {}, blue not compared",
+                         describe_distance(diff.tolerance, diff.metres),
+                         describe_distance(diff.surface.worst.distance, diff.metres)),
+             palette::vermilion});
+    }
     for (const Time time : worst_moments(diff)) {
         const Layer a{make_shot(*diff.before, before_poser.at(time)), {palette::blue}};
         const Layer b{make_shot(*diff.after, after_poser.at(time)), {palette::orange}, {}, false};
@@ -54,6 +65,11 @@ DrawnSheet draw_diff(const ClipDiff& diff, const FramingRequest& request) {
         // The invisible first layer lends its view, so that a root that moved is seen to have moved.
         panel.layers = {{a.shot, {{}, 0}, Parts::skeleton}, b};
         sheet.rows[1].panels.push_back(panel);
+        if (shows_error) {
+            panel.layers[1].ink = {};
+            panel.layers[1].shot.scene = &colored.emplace_back(colored_by_error(diff, a.shot.pose, b.shot.pose));
+            sheet.rows[3].panels.push_back(panel);
+        }
         panel.layers = {a, b};
         panel.layers[1].ink.opacity = 0.7;
         if (error.distance > diff.tolerance) {

@@ -91,8 +91,10 @@ Figure figure_of(const Shot& shot, Parts parts) {
     bool all_meshes_drawn = scene.geometry && !scene.geometry->instances.empty();
     for (std::size_t i = 0; scene.geometry && parts != Parts::skeleton && i < scene.geometry->instances.size(); ++i) {
         const MeshInstance& instance = scene.geometry->instances[i];
-        all_meshes_drawn = all_meshes_drawn && !scene.geometry->meshes[instance.mesh].empty();
-        if (shown[instance.entity]) add_mesh(shot, instance, figure);
+        const bool has_facets = std::ranges::any_of(scene.geometry->meshes[instance.mesh],
+                                                    [](const Surface& surface) { return !surface.triangles.empty(); });
+        all_meshes_drawn = all_meshes_drawn && has_facets;
+        if (shown[instance.entity] && has_facets) add_mesh(shot, instance, figure);
     }
     const bool skeleton = parts != Parts::mesh || !all_meshes_drawn;
     const std::vector<bool> cameras = cameras_in(scene);

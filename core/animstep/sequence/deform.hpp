@@ -21,4 +21,9 @@ namespace animstep {
 [[nodiscard]] std::vector<Vec3> deformed_vertices(const Geometry& geometry, const MeshInstance& instance,
                                                   const Pose& pose, std::span<const Affine> world);
 
+/// Whether the clip was loaded with meshes, readable or not.
+[[nodiscard]] inline bool has_meshes(const Sequence& clip) {
+    return clip.geometry && (!clip.geometry->instances.empty() || !clip.geometry->complete);
+}
+
 }  // namespace animstep

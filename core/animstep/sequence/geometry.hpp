@@ -9,6 +9,8 @@ namespace animstep {
 struct Influence {
     std::uint32_t joint = 0;  ///< an index into the skin's joints
     float weight = 0;
+
+    friend bool operator==(const Influence&, const Influence&) = default;
 };
 
 struct Triangle {
@@ -32,6 +34,7 @@ struct Surface {
     /// Empty, if each of `morphs` follows the weight of its index. Otherwise one for each, with the stages of one
     /// weight next to each other and rising.
     std::vector<MorphStage> stages;
+    bool was_draco = false;  ///< which the first release didn't draw
 };
 
 struct Skin {
@@ -52,6 +55,7 @@ struct Geometry {
     std::vector<Skin> skins;
     std::vector<MeshInstance> instances;
     std::vector<std::string> not_checked;  ///< meshes, or ways of deforming them, that were not read
+    bool complete = true;                  ///< false if some mesh couldn't be read, so that its absence says nothing
 };
 
 }  // namespace animstep

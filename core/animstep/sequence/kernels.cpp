@@ -214,6 +214,71 @@ void error_and_bend(ConstRows a, ConstRows b, const Vec3& reach, std::size_t cou
     }
 }
 
+void bind_rows(ConstRows world, const Affine& bind, std::size_t count, Rows out) {
+    for (std::size_t i = 0; i < count; i += hn::Lanes(Floats())) {
+        for (int column = 0; column < 4; ++column)
+            store_column(world.from(0, i), all(bind[column].x), all(bind[column].y), all(bind[column].z),
+                         out.from(3 * column, i));
+        for (std::size_t row = affine_position_row; row < affine_rows; ++row)
+            store(hn::Add(load(out[row] + i), load(world[row] + i)), out[row] + i);
+    }
+}
+
+HWY_INLINE V transformed(ConstRows matrix, std::size_t row, V x, V y, V z) {
+    return hn::Add(dot(load(matrix[row]), load(matrix[row + 3]), load(matrix[row + 6]), x, y, z),
+                   load(matrix[row + 9]));
+}
+
+void deform(const Vec3& position, std::span<const Offset> offsets, ConstRows amounts,
+            std::span<const Influence> influences, ConstRows matrices, std::size_t count, Rows out) {
+    for (std::size_t i = 0; i < count; i += hn::Lanes(Floats())) {
+        V x = all(position.x);
+        V y = all(position.y);
+        V z = all(position.z);
+        for (const Offset& offset : offsets) {
+            const V amount = load(amounts[offset.shape] + i);
+            x = mul_add(amount, all(offset.by.x), x);
+            y = mul_add(amount, all(offset.by.y), y);
+            z = mul_add(amount, all(offset.by.z), z);
+        }
+        V sum_x = all(0);
+        V sum_y = all(0);
+        V sum_z = all(0);
+        for (const Influence& influence : influences) {
+            const ConstRows matrix = matrices.from(influence.joint * affine_rows, i);
+            sum_x = mul_add(transformed(matrix, 0, x, y, z), all(influence.weight), sum_x);
+            sum_y = mul_add(transformed(matrix, 1, x, y, z), all(influence.weight), sum_y);
+            sum_z = mul_add(transformed(matrix, 2, x, y, z), all(influence.weight), sum_z);
+        }
+        store(sum_x, out[0] + i);
+        store(sum_y, out[1] + i);
+        store(sum_z, out[2] + i);
+    }
+}
+
+void raise_to_distance(ConstRows a, ConstRows b, std::size_t count, float* squared, float* bound) {
+    for (std::size_t i = 0; i < count; i += hn::Lanes(Floats())) {
+        V here = all(0);
+        V next = all(0);
+        V last = all(0);
+        V bend = all(0);
+        for (std::size_t row = 0; row < 3; ++row) {
+            const V first = difference<0>(a[row] + i, b[row] + i);
+            const V second = difference<0>(a[row] + i + 1, b[row] + i + 1);
+            const V third = difference<0>(a[row] + i + 2, b[row] + i + 2);
+            const V curve = hn::Add(hn::Sub(first, second), hn::Sub(third, second));
+            here = mul_add(first, first, here);
+            next = mul_add(second, second, next);
+            last = mul_add(third, third, last);
+            bend = mul_add(curve, curve, bend);
+        }
+        store(larger(load(squared + i), here), squared + i);
+        store(larger(load(bound + i),
+                     mul_add(hn::Sqrt(bend), all(stray_per_bend), hn::Sqrt(larger(here, larger(next, last))))),
+              bound + i);
+    }
+}
+
 }  // namespace animstep::kernels::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -226,6 +291,9 @@ HWY_EXPORT(slerp);
 HWY_EXPORT(compose);
 HWY_EXPORT(raise_to_squared_error);
 HWY_EXPORT(error_and_bend);
+HWY_EXPORT(bind_rows);
+HWY_EXPORT(deform);
+HWY_EXPORT(raise_to_distance);
 
 void fill(float value, std::size_t count, float* out) { HWY_DYNAMIC_DISPATCH(fill)(value, count, out); }
 
@@ -245,6 +313,19 @@ void raise_to_squared_error(ConstRows a, ConstRows b, const Vec3& reach, std::si
 
 void error_and_bend(ConstRows a, ConstRows b, const Vec3& reach, std::size_t count, float* error, float* bend) {
     HWY_DYNAMIC_DISPATCH(error_and_bend)(a, b, reach, count, error, bend);
+}
+
+void bind_rows(ConstRows world, const Affine& bind, std::size_t count, Rows out) {
+    HWY_DYNAMIC_DISPATCH(bind_rows)(world, bind, count, out);
+}
+
+void deform(const Vec3& position, std::span<const Offset> offsets, ConstRows amounts,
+            std::span<const Influence> influences, ConstRows matrices, std::size_t count, Rows out) {
+    HWY_DYNAMIC_DISPATCH(deform)(position, offsets, amounts, influences, matrices, count, out);
+}
+
+void raise_to_distance(ConstRows a, ConstRows b, std::size_t count, float* squared, float* bound) {
+    HWY_DYNAMIC_DISPATCH(raise_to_distance)(a, b, count, squared, bound);
 }
 
 }  // namespace animstep::kernels

@@ -3,6 +3,7 @@
 
 #include <animstep/base/transform.hpp>
 #include <animstep/sequence/batch.hpp>
+#include <animstep/sequence/geometry.hpp>
 #include <cstdint>
 
 /// The SIMD loops. Each works along `count` columns, and gives the same bits at every vector width.
@@ -38,5 +39,29 @@ void raise_to_squared_error(ConstRows a, ConstRows b, const Vec3& reach, std::si
 /// The pose error in each column, and the same measure of the second difference of `a - b` over that column and the
 /// next two, which says how far the error can stray between columns.
 void error_and_bend(ConstRows a, ConstRows b, const Vec3& reach, std::size_t count, float* error, float* bend);
+
+/// A parabola strays from its three points by an eighth of their second difference. Twice that leaves room for
+/// curves that are only close to parabolas.
+inline constexpr float stray_per_bend = 0.25F;
+
+/// The matrices of `world`, each applied after `bind`.
+void bind_rows(ConstRows world, const Affine& bind, std::size_t count, Rows out);
+
+/// One morph shape's move of a vertex.
+struct Offset {
+    std::uint32_t shape = 0;
+    Vec3 by{0};
+
+    friend bool operator==(const Offset&, const Offset&) = default;
+};
+
+/// Three rows of a vertex's world position. An influence's joint indexes `matrices`, and `amounts` has a row for each
+/// shape.
+void deform(const Vec3& position, std::span<const Offset> offsets, ConstRows amounts,
+            std::span<const Influence> influences, ConstRows matrices, std::size_t count, Rows out);
+
+/// For two points of three rows each: raises `squared` to their squared distance, and `bound` to what their distance
+/// can reach between that column and the next but one.
+void raise_to_distance(ConstRows a, ConstRows b, std::size_t count, float* squared, float* bound);
 
 }  // namespace animstep::kernels

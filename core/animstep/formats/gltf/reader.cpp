@@ -208,8 +208,12 @@ void read_gltf(std::string&& bytes, const Reading& reading) {
     const std::vector<std::string> not_checked = vet_extensions(file->root());
     const std::vector<Entity> entities = read_gltf_nodes(*file);
     std::shared_ptr<const Geometry> geometry;
-    if (options.meshes || options.surfaces)
-        geometry = std::make_shared<Geometry>(read_gltf_geometry(*file, asset.diagnostics));
+    // A bake of a sequence file never had meshes to lose.
+    const auto generator = file->root().at("asset").find("generator");
+    const bool only_joints =
+        generator && generator->is_scalar() && generator->text() == "animstep" && file->list("meshes").empty();
+    if (options.meshes || (options.surfaces && !only_joints))
+        geometry = std::make_shared<Geometry>(read_gltf_geometry(*file, options.meshes, asset.diagnostics));
 
     std::optional<Node> chain_name;
     for (const Node& animation : file->list("animations")) {

@@ -1,0 +1,196 @@
+// Says why a mesh deforms differently. It gives the new mesh the old motion: what then still differs is in the mesh.
+#include <fmt/format.h>
+#include <animstep/base/borrowed.hpp>
+#include <animstep/base/text.hpp>
+#include <animstep/diff/parts.hpp>
+#include <animstep/sequence/player.hpp>
+#include <set>
+#include <tuple>
+
+namespace animstep {
+
+namespace {
+
+/// The pair of points that is furthest apart at one time.
+struct Furthest {
+    double distance = 0;
+    PointPair pair;
+    Time time;
+    Vec3 place{0};
+};
+
+class SurfaceBlame {
+public:
+    SurfaceBlame(const Sampler& before, const Sampler& after, ClipDiff& diff)
+        : diff_(&diff),
+          pairing_(diff.meshes.get()),
+          before_(borrowed(before)),
+          after_(borrowed(after)),
+          morphs_(match_morphs(diff)) {}
+
+    /// For each mesh instance.
+    std::vector<Furthest> furthest_at(Time time, bool old_motion, bool morphed = true) {
+        Pose ours = before_.at(time);
+        Pose theirs = after_.at(time);
+        if (old_motion) lend_motion(ours, theirs);
+        for (Pose* pose : {&ours, &theirs}) {
+            for (std::size_t i = 0; !morphed && i < pose->entities.size(); ++i) pose->entities[i].weights.clear();
+        }
+        const std::vector<Vec3> a = posed_points(pairing_->sides[0], *diff_->before, ours);
+        const std::vector<Vec3> b = posed_points(pairing_->sides[1], *diff_->after, theirs);
+        std::vector<Furthest> furthest(diff_->surface.by_pair.size());
+        for (const PointCluster& cluster : pairing_->clusters) {
+            for (const PointPair& pair : std::span(pairing_->pairs).subspan(cluster.first, cluster.count)) {
+                const double distance = distance_between(a[pair.expected], b[pair.actual]);
+                Furthest& kept = furthest[cluster.instance];
+                if (std::tie(distance, pair) >= std::tie(kept.distance, kept.pair))
+                    kept = {distance, pair, time, a[pair.expected]};
+            }
+        }
+        return furthest;
+    }
+
+    std::string cause_of(const Furthest& found, std::size_t instance) {
+        const auto& [a, b] = pairing_->sides;
+        const Patch& ours = a.patches[a.points[found.pair.expected].patch];
+        const Patch& theirs = b.patches[b.points[found.pair.actual].patch];
+        if (ours.skinned != theirs.skinned) return ours.skinned ? "it is no longer skinned" : "it is now skinned";
+        if (a.shapes + b.shapes > 0 && 2 * furthest_at(found.time, true, false)[instance].distance < found.distance) {
+            const auto match = std::ranges::find(morphs_, a.carrier_of(ours),
+                                                 [](const MorphMatch& each) { return each.carriers.expected; });
+            return match != morphs_.end() && is_reordered(*match) ? "its morph targets are in another order"
+                                                                  : "its morph targets changed";
+        }
+        const bool same_place = a.points[found.pair.expected].position == b.points[found.pair.actual].position;
+        if (!ours.skinned)
+            return same_place ? "the node that carries it moved" : "its vertices, or the node that carries them, moved";
+        const auto in_skin = [](const MeshPoints& mesh) {
+            return [&](const Influence& each) { return mesh.anchors[each.joint].place_in_skin; };
+        };
+        const auto bind = [](const MeshPoints& mesh) {
+            return [&](const Influence& each) { return mesh.anchors[each.joint].bind; };
+        };
+        const std::span<const Influence> old_weights = a.influences_of(found.pair.expected);
+        const std::span<const Influence> new_weights = b.influences_of(found.pair.actual);
+        const double apart = weight_apart({&a, &b}, diff_->match, found.pair);
+        if (apart > 1e-6 && has_other_joint_list(ours, theirs) &&
+            std::ranges::is_permutation(old_weights, new_weights, {}, in_skin(a), in_skin(b)))
+            return "its skin's joint order changed";
+        const bool same_binds = std::ranges::is_permutation(old_weights, new_weights, {}, bind(a), bind(b));
+        if (apart * 4 * a.size > found.distance && (apart > 0.01 || same_binds)) return "its skin weights changed";
+        return same_binds ? "its vertices moved" : "its inverse bind matrices changed";
+    }
+
+private:
+    static bool is_reordered(const MorphMatch& match) {
+        return match.targets && !std::ranges::is_sorted(*match.targets);
+    }
+
+    [[nodiscard]] bool has_other_joint_list(const Patch& ours, const Patch& theirs) const {
+        const auto joints = [](const MeshPoints& mesh, const Patch& patch) {
+            return mesh.geometry->skins[mesh.geometry->instances[patch.instance].skin.value_or(0)].joints;
+        };
+        return !std::ranges::equal(joints(pairing_->sides[0], ours), joints(pairing_->sides[1], theirs), {},
+                                   [&](EntityId joint) { return diff_->match[joint]; });
+    }
+
+    void lend_motion(const Pose& ours, Pose& theirs) const {
+        for (const EntityPair& pair : diff_->pairs) {
+            const EntityState& from = ours.entities[pair.expected];
+            EntityState& to = theirs.entities[pair.actual];
+            if ((from.parent == no_entity ? no_entity : diff_->match[from.parent]) == to.parent) to.local = from.local;
+        }
+        for (const MorphMatch& match : morphs_) {
+            if (match.targets && !is_reordered(match))
+                theirs.entities[match.carriers.actual].weights = ours.entities[match.carriers.expected].weights;
+        }
+    }
+
+    ClipDiff* diff_;
+    const SurfacePairing* pairing_;
+    Poser before_;
+    Poser after_;
+    std::vector<MorphMatch> morphs_;
+};
+
+/// Those that are on one side only, or have lost their skin. Returns the names.
+std::set<std::string> report_lost_meshes(ClipDiff& diff) {
+    const SurfacePairing& pairing = *diff.meshes;
+    std::set<std::string> named;
+    for (std::size_t side = 0; side < 2; ++side) {
+        const auto& fates = pairing.fates[side];
+        for (std::size_t i = 0; i < fates.size(); ++i) {
+            if (!fates[i].absent || fates[i].ignored || !named.insert(mesh_name(diff, side, i)).second) continue;
+            const bool partly = std::ranges::any_of(pairing.sides[side].patches, [&](const Patch& patch) {
+                return patch.instance == pairing.sides[side].patches[i].instance &&
+                       !fates[&patch - pairing.sides[side].patches.data()].absent;
+            });
+            const std::string name = mesh_name(diff, side, i);
+            diff.changes.push_back({checks::surface, name,
+                                    fmt::format("{}the mesh {} {}", partly ? "part of " : "", quote(name),
+                                                side == 0 ? "has vanished" : "is new")});
+        }
+    }
+    return named;
+}
+
+/// Even where nothing moves in this clip, or no vertex pairs. `named` were reported with their error.
+void report_unskinned(const std::set<std::string>& named, ClipDiff& diff) {
+    const SurfacePairing& pairing = *diff.meshes;
+    std::map<EntityId, bool> skinned_after;
+    for (std::size_t i = 0; i < pairing.fates[1].size(); ++i)
+        skinned_after[pairing.fates[1][i].owner] |= pairing.sides[1].patches[i].skinned;
+    for (std::size_t i = 0; i < pairing.fates[0].size(); ++i) {
+        const auto after = skinned_after.find(pairing.fates[0][i].owner);
+        if (!pairing.sides[0].patches[i].skinned || pairing.fates[0][i].ignored || after == skinned_after.end() ||
+            after->second)
+            continue;
+        after->second = true;
+        const std::string name = mesh_name(diff, 0, i);
+        if (!named.contains(name))
+            diff.changes.push_back(
+                {checks::surface, name, fmt::format("the mesh {} is no longer skinned", quote(name))});
+    }
+}
+
+}  // namespace
+
+void blame_surfaces(const Sampler& before, const Sampler& after, ClipDiff& diff) {
+    if (!diff.meshes) return;
+    const bool explained = std::ranges::any_of(
+        diff.changes, [](const Finding& each) { return each.check == checks::pose || each.check == checks::weights; });
+    std::set<std::string> named = report_lost_meshes(diff);
+    std::vector<std::size_t> over;
+    for (std::size_t i = 0; i < diff.surface.by_pair.size(); ++i) {
+        if (diff.surface.by_pair[i].distance > diff.tolerance) over.push_back(i);
+    }
+    std::ranges::stable_sort(over, std::greater<>(), [&](std::size_t i) { return diff.surface.by_pair[i].distance; });
+    std::optional<SurfaceBlame> blame;
+    std::map<Time, std::vector<Furthest>> with_old_motion;
+    const MeshPoints& mesh = diff.meshes->sides[0];
+    for (const std::size_t instance : over) {
+        if (!blame) blame.emplace(before, after, diff);
+        const PoseError& error = diff.surface.by_pair[instance];
+        if (!with_old_motion.contains(error.time)) with_old_motion[error.time] = blame->furthest_at(error.time, true);
+        const Furthest& found = with_old_motion[error.time][instance];
+        if (found.distance > diff.tolerance || (!explained && 2 * found.distance > error.distance)) {
+            const std::string name = mesh_name(diff, 0, mesh.points[found.pair.expected].patch);
+            if (!named.insert(name).second) continue;
+            const double size = explained ? found.distance : error.distance;
+            diff.changes.push_back({checks::surface, name,
+                                    fmt::format("the mesh {} is {} out at {}, because {}", quote(name),
+                                                describe_distance(size, diff.metres), describe(error.time),
+                                                blame->cause_of(found, instance)),
+                                    error.time, size});
+        } else if (!explained) {
+            const Furthest moved = blame->furthest_at(error.time, false)[instance];
+            Finding change = blame_for_mesh(before, after, error,
+                                            mesh.anchors[mesh.influences_of(moved.pair.expected)[0].joint].entity,
+                                            moved.place, diff);
+            if (named.insert(change.subject).second) diff.changes.push_back(std::move(change));
+        }
+    }
+    report_unskinned(named, diff);
+}
+
+}  // namespace animstep

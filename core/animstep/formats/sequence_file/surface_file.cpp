@@ -1,0 +1,188 @@
+#include <algorithm>
+#include <animstep/base/text.hpp>
+#include <animstep/formats/sequence_file/reader.hpp>
+#include <animstep/formats/sequence_file/surface_file.hpp>
+#include <animstep/formats/sequence_file/writer.hpp>
+#include <animstep/io/document.hpp>
+#include <animstep/io/encoding.hpp>
+#include <animstep/io/json.hpp>
+#include <utility>
+
+namespace animstep {
+
+namespace {
+
+/// Raw text, which Json would otherwise run together on one line.
+Json rows_json(const std::vector<std::string>& rows) {
+    return rows.empty() ? Json::array() : Json::raw("[\n" + join(rows, ",\n") + "\n]");
+}
+
+std::string row_of(std::span<const float> numbers) { return Json::numbers(numbers).one_line(); }
+
+Json matrix_json(const Affine& matrix) { return Json::numbers({&matrix[0][0], 12}); }
+
+Json surface_json(const Surface& surface) {
+    std::vector<std::string> rows;
+    for (std::size_t vertex = 0; vertex < surface.positions.size(); ++vertex) {
+        std::vector<float> numbers(&surface.positions[vertex].x, &surface.positions[vertex].x + 3);
+        for (const auto& [joint, weight] :
+             std::span(surface.influences).subspan(vertex * surface.influences_each, surface.influences_each)) {
+            if (weight != 0) numbers.insert(numbers.end(), {static_cast<float>(joint), weight});
+        }
+        rows.push_back(row_of(numbers));
+    }
+    Json json =
+        Json::object({{"influences", surface.influences_each}}).set("vertices", rows_json(std::exchange(rows, {})));
+    for (const Triangle& triangle : surface.triangles)
+        rows.push_back(fmt::format("[{}, {}, {}]", triangle.corners[0], triangle.corners[1], triangle.corners[2]));
+    json.set("triangles", rows_json(std::exchange(rows, {})));
+    Json morphs = Json::array();
+    for (std::size_t shape = 0; shape < surface.morphs.size(); ++shape) {
+        for (std::size_t vertex = 0; vertex < surface.morphs[shape].size(); ++vertex) {
+            const Vec3& by = surface.morphs[shape][vertex];
+            if (by != Vec3(0)) rows.push_back(row_of(std::array{static_cast<float>(vertex), by.x, by.y, by.z}));
+        }
+        Json morph =
+            surface.stages.empty()
+                ? Json::object()
+                : Json::object({{"weight", surface.stages[shape].weight}, {"full_at", surface.stages[shape].full_at}});
+        morphs.push(std::move(morph.set("offsets", rows_json(std::exchange(rows, {})))));
+    }
+    return std::move(json.set("morphs", std::move(morphs)));
+}
+
+Json geometry_json(const Sequence& scene) {
+    if (!scene.geometry) return Json::object();
+    const Geometry& geometry = *scene.geometry;
+    Json json =
+        Json::object({{"entities", Json::array(scene.entities, [](const Entity& entity) { return Json(entity.id); })},
+                      {"complete", geometry.complete}});
+    json.set("instances", Json::array(geometry.instances, [](const MeshInstance& instance) {
+                 Json each = Json::object({{"entity", instance.entity}, {"mesh", instance.mesh}});
+                 if (instance.skin) each.set("skin", instance.skin);
+                 return instance.placement == Affine(1) ? each : each.set("placement", matrix_json(instance.placement));
+             }));
+    json.set("skins", Json::array(geometry.skins, [](const Skin& skin) {
+                 Json joints = Json::array();
+                 for (std::size_t i = 0; i < skin.joints.size(); ++i)
+                     joints.push(Json::object(
+                         {{"entity", skin.joints[i]}, {"inverse_bind", matrix_json(skin.inverse_binds[i])}}));
+                 return Json::object().set("joints", std::move(joints));
+             }));
+    return std::move(json.set("meshes", Json::array(geometry.meshes, [](const std::vector<Surface>& mesh) {
+                                  return Json::object().set("surfaces", Json::array(mesh, surface_json));
+                              })));
+}
+
+std::uint32_t index_below(const Node& node, std::size_t count) {
+    return node.integer(0, static_cast<std::int64_t>(count) - 1);
+}
+
+Affine read_affine(const Node& node) {
+    Affine matrix;
+    std::ranges::copy(node.numbers(12, 12), &matrix[0][0]);
+    return matrix;
+}
+
+void read_stored_morphs(const Node& node, Surface& surface) {
+    for (const Node& morph : node.items("morphs")) {
+        if (surface.morphs.size() * surface.positions.size() > limits::numbers / 3)
+            morph.fail("the morph targets hold more than the limit of {} numbers", limits::numbers);
+        std::vector<Vec3>& offsets = surface.morphs.emplace_back();
+        for (const Node& row : morph.items("offsets")) {
+            const std::vector<float> numbers = row.numbers(4, 4);
+            if (!(numbers[0] >= 0 && numbers[0] < static_cast<float>(surface.positions.size())))
+                row.fail("there is no vertex {}", numbers[0]);
+            offsets.resize(surface.positions.size(), Vec3(0));
+            offsets[static_cast<std::size_t>(numbers[0])] = {numbers[1], numbers[2], numbers[3]};
+        }
+        if (morph.find("weight"))
+            surface.stages.push_back(
+                {index_below(morph.at("weight"), limits::morph_targets), morph.at("full_at").number()});
+    }
+    if (!surface.stages.empty() && surface.stages.size() != surface.morphs.size())
+        node.fail("each morph needs a `weight`, or none");
+}
+
+Surface read_stored_surface(const Node& node) {
+    const std::vector<Node> vertices = node.items("vertices");
+    Surface surface{
+        .influences_each = static_cast<std::size_t>(
+            node.at("influences").integer(0, static_cast<std::int64_t>(limits::numbers / 2 / (vertices.size() + 1))))};
+    for (const Node& row : vertices) {
+        const std::vector<float> numbers = row.numbers(3, 3 + 2 * surface.influences_each);
+        surface.positions.emplace_back(numbers[0], numbers[1], numbers[2]);
+        for (std::size_t at = 3; at + 1 < numbers.size(); at += 2)
+            surface.influences.push_back(
+                {static_cast<std::uint32_t>(std::clamp(numbers[at], 0.0F, 1e9F)), numbers[at + 1]});
+        surface.influences.resize(surface.positions.size() * surface.influences_each);
+    }
+    for (const Node& row : node.items("triangles")) {
+        const std::vector<Node> corners = row.items();
+        if (corners.size() != 3) row.fail("a triangle has three corners");
+        Triangle& triangle = surface.triangles.emplace_back();
+        for (std::size_t i = 0; i < 3; ++i) triangle.corners[i] = index_below(corners[i], vertices.size());
+    }
+    read_stored_morphs(node, surface);
+    return surface;
+}
+
+StoredSurface read_stored_scene(const Node& node) {
+    if (!node.find("entities")) return {};
+    auto geometry = std::make_shared<Geometry>(Geometry{.complete = node.at("complete").boolean()});
+    StoredSurface stored{.geometry = geometry};
+    for (const Node& id : node.items("entities")) stored.ids.push_back(id.string());
+    for (const Node& mesh : node.items("meshes"))
+        std::ranges::transform(mesh.items("surfaces"), std::back_inserter(geometry->meshes.emplace_back()),
+                               read_stored_surface);
+    for (const Node& each : node.items("skins")) {
+        Skin& skin = geometry->skins.emplace_back();
+        for (const Node& joint : each.items("joints")) {
+            skin.joints.push_back(index_below(joint.at("entity"), stored.ids.size()));
+            skin.inverse_binds.push_back(read_affine(joint.at("inverse_bind")));
+        }
+    }
+    for (const Node& each : node.items("instances")) {
+        MeshInstance& instance = geometry->instances.emplace_back(MeshInstance{
+            index_below(each.at("entity"), stored.ids.size()), index_below(each.at("mesh"), geometry->meshes.size())});
+        if (const auto skin = each.find("skin")) instance.skin = index_below(*skin, geometry->skins.size());
+        if (const auto placement = each.find("placement")) instance.placement = read_affine(*placement);
+    }
+    if (!geometry->complete)
+        geometry->not_checked.emplace_back("a mesh that couldn't be read when the golden was made");
+    return stored;
+}
+
+}  // namespace
+
+std::string write_surface_json(const Sequence& clip, std::string_view golden_of) {
+    Json root =
+        Json::object({{"animstep", format_version}, {"golden_of", golden_of}, {"golden_version", golden_version}});
+    return root.set("surfaces", Json::array(scenes_of(clip), geometry_json)).pretty();
+}
+
+std::vector<StoredSurface> parse_surface_json(std::string bytes, const std::string& file) {
+    const Document document = parse_json(decode_text(std::move(bytes), file), file, true);
+    check_format_version(document.root());
+    std::vector<StoredSurface> scenes;
+    for (const Node& node : document.root().at("surfaces").items()) scenes.push_back(read_stored_scene(node));
+    return scenes;
+}
+
+bool attach_surface(const StoredSurface& stored, Sequence& scene) {
+    if (!stored.geometry || std::ranges::equal(stored.ids, scene.entities, {}, {}, &Entity::id)) {
+        scene.geometry = stored.geometry;
+        return true;
+    }
+    auto geometry = std::make_shared<Geometry>(*stored.geometry);
+    bool fits = true;
+    const auto find_again = [&](EntityId& entity) {
+        fits = (entity = find_entity(scene, stored.ids[entity])) != no_entity && fits;
+    };
+    for (MeshInstance& instance : geometry->instances) find_again(instance.entity);
+    for (Skin& skin : geometry->skins) std::ranges::for_each(skin.joints, find_again);
+    if (fits) scene.geometry = std::move(geometry);
+    return fits;
+}
+
+}  // namespace animstep

@@ -1,0 +1,93 @@
+#include <algorithm>
+#include <animstep/measure/clusters.hpp>
+
+namespace animstep {
+
+namespace {
+
+constexpr std::size_t largest_cluster = 32;
+
+/// Whether only their anchors' matrices can part the two points.
+bool differs_only_in_anchors(const SurfacePairing& pairing, const PointPair& pair) {
+    const auto& [a, b] = pairing.sides;
+    return a.points[pair.expected].position == b.points[pair.actual].position && a.offsets_of(pair.expected).empty() &&
+           b.offsets_of(pair.actual).empty() &&
+           std::ranges::equal(a.influences_of(pair.expected), b.influences_of(pair.actual), {}, &Influence::weight,
+                              &Influence::weight);
+}
+
+class ClusterMaker {
+public:
+    explicit ClusterMaker(SurfacePairing& pairing) : pairing_(&pairing) {}
+
+    /// Halves the run along its longest side until each part is small.
+    void split(std::span<PointPair> run, std::uint32_t instance, bool boundable) {
+        const MeshPoints& mesh = pairing_->sides[0];
+        Vec3 low(std::numeric_limits<float>::max());
+        Vec3 high = -low;
+        for (const PointPair& pair : run) {
+            low = glm::min(low, mesh.points[pair.expected].position);
+            high = glm::max(high, mesh.points[pair.expected].position);
+        }
+        const Vec3 size = high - low;
+        if (run.size() > largest_cluster && boundable) {
+            const int axis = size.x >= size.y && size.x >= size.z ? 0 : size.y >= size.z ? 1 : 2;
+            std::ranges::nth_element(run, run.begin() + std::ssize(run) / 2, {}, [&](const PointPair& pair) {
+                return std::pair(mesh.points[pair.expected].position[axis], pair);
+            });
+            split(run.first(run.size() / 2), instance, boundable);
+            return split(run.subspan(run.size() / 2), instance, boundable);
+        }
+        pairing_->clusters.push_back({instance, static_cast<std::uint32_t>(run.data() - pairing_->pairs.data()),
+                                      static_cast<std::uint32_t>(run.size()),
+                                      boundable ? links_of(run) : std::vector<PointCluster::Link>{},
+                                      (low + high) / 2.0F, size / 2.0F});
+    }
+
+private:
+    std::vector<PointCluster::Link> links_of(std::span<const PointPair> run) {
+        std::map<PointPair, float> heaviest;
+        for (const PointPair& pair : run) {
+            const std::span<const Influence> ours = pairing_->sides[0].influences_of(pair.expected);
+            const std::span<const Influence> theirs = pairing_->sides[1].influences_of(pair.actual);
+            for (std::size_t i = 0; i < ours.size(); ++i) {
+                // A joint that is listed twice, or a negative weight, would break the bound.
+                if (ours[i].weight < 0 || std::ranges::count(ours, ours[i].joint, &Influence::joint) > 1) return {};
+                float& weight = heaviest[{ours[i].joint, theirs[i].joint}];
+                weight = std::max(weight, ours[i].weight);
+            }
+        }
+        std::vector<PointCluster::Link> links;
+        for (const auto& [anchors, weight] : heaviest) {
+            const auto [place, added] = linked_.try_emplace(anchors, pairing_->linked.size());
+            if (added) pairing_->linked.push_back(anchors);
+            links.push_back({place->second, weight});
+        }
+        return links;
+    }
+
+    SurfacePairing* pairing_;
+    std::map<PointPair, std::uint32_t> linked_;
+};
+
+}  // namespace
+
+void make_clusters(SurfacePairing& pairing) {
+    const MeshPoints& mesh = pairing.sides[0];
+    constexpr std::uint32_t unboundable = std::numeric_limits<std::uint32_t>::max();
+    std::map<std::pair<std::uint32_t, std::uint32_t>, std::vector<PointPair>> runs;  // by instance and heaviest anchor
+    for (const PointPair& pair : pairing.pairs) {
+        const std::uint32_t anchor =
+            differs_only_in_anchors(pairing, pair) ? mesh.influences_of(pair.expected)[0].joint : unboundable;
+        runs[{mesh.patches[mesh.points[pair.expected].patch].instance, anchor}].push_back(pair);
+    }
+    ClusterMaker maker(pairing);
+    std::span<PointPair> rest = pairing.pairs;
+    for (const auto& [key, run] : runs) {
+        std::ranges::copy(run, rest.begin());
+        maker.split(rest.first(run.size()), key.first, key.second != unboundable);
+        rest = rest.subspan(run.size());
+    }
+}
+
+}  // namespace animstep

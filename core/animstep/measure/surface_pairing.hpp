@@ -1,0 +1,78 @@
+// Which vertex of one file is which of another's, and which meshes have gone, come or been remodelled.
+#pragma once
+
+#include <animstep/measure/nearest_points.hpp>
+#include <animstep/measure/points.hpp>
+#include <animstep/sequence/track.hpp>
+#include <mutex>
+
+namespace animstep {
+
+/// A few dozen neighbouring pairs, which can be bounded at once.
+struct PointCluster {
+    /// Two anchors that stand for each other, and the most weight that a point of the cluster gives them.
+    struct Link {
+        std::uint32_t anchors = 0;  ///< an index into the pairing's `linked`
+        float weight = 0;
+    };
+
+    std::uint32_t instance = 0;  ///< in the expected clip
+    std::uint32_t first = 0;
+    std::uint32_t count = 0;
+    std::vector<Link> links;  ///< empty unless the two sides' points differ only in their anchors
+    Vec3 centre{0};
+    Vec3 half_size{0};
+};
+
+struct PatchFate {
+    EntityId owner =
+        no_entity;  ///< in the expected clip: the nearest entity at or above its carrier that both files have
+    std::uint32_t paired = 0;  ///< points
+    bool absent = false;       ///< the other file has nothing that could be it
+    bool ignored = false;
+};
+
+struct SurfacePairing {
+    std::array<MeshPoints, 2> sides;
+    std::array<std::vector<PatchFate>, 2> fates;
+    std::vector<PointPair> pairs;  ///< cluster by cluster, and without those that are ignored
+    std::vector<PointCluster> clusters;
+    std::vector<PointPair> linked;  ///< of anchors
+};
+
+/// What a pairing rests on, besides the two geometries. Clips of the same two files mostly share one.
+struct PairingTerms {
+    std::vector<EntityId> match;
+    std::array<std::vector<bool>, 2> ignored;  ///< by entity; empty if none is
+    double tolerance = 0;
+
+    friend bool operator==(const PairingTerms&, const PairingTerms&) = default;
+};
+
+/// Both clips have geometry.
+[[nodiscard]] SurfacePairing pair_surfaces(const Sequence& expected, const Sequence& actual, const PairingTerms& terms);
+
+/// Whether some mesh was remodelled, so that not all of it can be compared.
+[[nodiscard]] bool has_unpaired(const SurfacePairing& pairing);
+
+/// Each point with itself.
+[[nodiscard]] SurfacePairing pair_with_itself(const Sequence& clip);
+
+/// Remembers pairings, so that a character's clips share one. Threads may share it.
+class SurfacePairings {
+public:
+    [[nodiscard]] std::shared_ptr<const SurfacePairing> find(const Sequence& expected, const Sequence& actual,
+                                                             const PairingTerms& terms);
+
+private:
+    struct Known {
+        PairingTerms terms;
+        std::array<Pose, 2> rests;
+        std::shared_ptr<const SurfacePairing> pairing;
+    };
+
+    std::mutex mutex_;
+    std::vector<Known> known_;
+};
+
+}  // namespace animstep

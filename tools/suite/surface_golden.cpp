@@ -1,0 +1,50 @@
+#include "suite/surface_golden.hpp"
+
+#include <animstep/base/text.hpp>
+#include <animstep/sequence/deform.hpp>
+
+#include "suite/golden_names.hpp"
+#include "suite/hash.hpp"
+
+namespace animstep::cli {
+
+SurfaceGolden::SurfaceGolden(const Job& job, const Asset& asset, FilesRead& read)
+    : job_(&job), clip_(asset.clips.data()), read_(&read), path_(job.goldens / surface_golden_name) {
+    if (std::error_code ignored; !job.entry->diff.surface || !is_regular_file(path_, ignored)) return;
+    bytes_ = read_bytes(path_);
+    read.emplace_back(path_, hash_of(*bytes_));
+}
+
+std::optional<bool> SurfaceGolden::mark() const {
+    if (!job_->entry->diff.surface) return {};
+    return std::ranges::any_of(scenes_of(*clip_), has_meshes);
+}
+
+bool SurfaceGolden::is_out_of_date() const {
+    return mark() == true && bytes_ != write_surface_json(*clip_, job_->name);
+}
+
+void SurfaceGolden::rewrite() {
+    bytes_ = write_surface_json(*clip_, job_->name);
+    stored_.reset();
+    write_file(path_, *bytes_);
+    std::erase_if(*read_, [&](const auto& each) { return each.first.parent_path() == job_->goldens; });
+    read_->emplace_back(path_, hash_of(*bytes_));
+}
+
+std::optional<std::string> SurfaceGolden::attach(Asset& golden) {
+    if (!mark() || !golden.golden.surface) return {};
+    const std::span<Sequence> scenes = scenes_of(golden.clips[0]);
+    if (golden.golden.surface == false) {
+        for (Sequence& scene : scenes) scene.geometry = std::make_shared<Geometry>();
+        return {};
+    }
+    if (!bytes_) return fmt::format("the golden {} is missing", quote(path_.string()));
+    if (!stored_) stored_ = parse_surface_json(*bytes_, path_.string());
+    bool fits = stored_->size() == scenes.size();
+    for (std::size_t i = 0; fits && i < scenes.size(); ++i) fits = attach_surface((*stored_)[i], scenes[i]);
+    return fits ? std::nullopt
+                : std::optional(fmt::format("the golden {} is of another rig than this clip's", quote(path_.string())));
+}
+
+}  // namespace animstep::cli

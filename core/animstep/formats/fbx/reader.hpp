@@ -1,4 +1,4 @@
-// Recognises FBX, and says how to convert it.
+// Reads FBX 7, binary or ASCII. Each take becomes a clip.
 #pragma once
 
 #include <animstep/formats/readers.hpp>
@@ -7,5 +7,8 @@ namespace animstep {
 
 [[nodiscard]] bool is_fbx(std::string_view head, std::string_view bytes);
 void read_fbx(std::string&& bytes, const Reading& reading);
+
+/// What read_fbx does. Returns where each clip starts on the file's own timeline.
+[[nodiscard]] std::vector<Time> read_fbx_takes(std::string&& bytes, const Reading& reading);
 
 }  // namespace animstep

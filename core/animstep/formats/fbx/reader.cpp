@@ -1,17 +1,45 @@
-#include <animstep/base/fail.hpp>
+#include <animstep/base/text.hpp>
 #include <animstep/formats/fbx/reader.hpp>
+#include <animstep/formats/fbx/scene.hpp>
+#include <tuple>
 
 namespace animstep {
 
 bool is_fbx(std::string_view head, std::string_view /*bytes*/) {
-    return head.starts_with("Kaydara FBX") || head.starts_with("; FBX");
+    return head.starts_with("Kaydara FBX") || head.starts_with("; FBX") || head.starts_with("FBXHeaderExtension:") ||
+           (head.starts_with(';') && contains(head, "FBXHeaderExtension:"));
 }
 
-void read_fbx(std::string&& /*bytes*/, const Reading& reading) {
-    fail_at({reading.asset.file},
-            "FBX is not read, because the open readers misplace joints. Convert it to glTF with\n"
-            "  FBX2glTF --binary --input IN.fbx --output OUT.glb\n"
-            "or name your converter under `convert:` in a suite");
+std::vector<Time> read_fbx_takes(std::string&& bytes, const Reading& reading) {
+    Asset& asset = reading.asset;
+    const fbx::Scene scene(std::move(bytes), asset.file, asset.diagnostics);
+    scene.file.keys().spend(4 * scene.takes.size() * scene.models.size());
+    std::shared_ptr<const Geometry> geometry;
+    if (reading.options.meshes || reading.options.surfaces)
+        geometry = std::make_shared<Geometry>(fbx::read_geometry(scene));
+
+    std::vector<Time> starts;
+    for (const fbx::Take& take : scene.takes) {
+        asset.clips.push_back({.name = take.name,
+                               .timing = {take.duration},
+                               .rate = reading.options.source_rate.value_or(scene.settings.rate),
+                               .units = scene.settings.metres,
+                               .up = scene.settings.up,
+                               .entities = scene.entities,
+                               .geometry = geometry,
+                               .file = asset.file,
+                               .index = starts.size()});
+        starts.push_back(take.start);
+    }
+    const std::span<Sequence> clips = std::span(asset.clips).last(starts.size());
+    fbx::add_transforms(scene, clips);
+    fbx::for_each_index(scene.file, clips.size(), [&](std::size_t index) {
+        fbx::add_values(scene, scene.takes[index], clips[index]);
+        clips[index].not_checked = fbx::unevaluated(scene, scene.takes[index], clips[index]);
+    });
+    return starts;
 }
+
+void read_fbx(std::string&& bytes, const Reading& reading) { std::ignore = read_fbx_takes(std::move(bytes), reading); }
 
 }  // namespace animstep

@@ -1,0 +1,78 @@
+// All that is read from a file before any clip is made, and the parts that make clips of it.
+#pragma once
+
+#include <animstep/base/settings.hpp>
+#include <animstep/formats/fbx/animated.hpp>
+#include <animstep/sequence/geometry.hpp>
+
+namespace animstep::fbx {
+
+/// One blend shape weight of a mesh.
+struct BlendChannel {
+    PropertyId percent;
+    double rest_percent = 0;
+    std::vector<const Record*> shapes;
+    std::vector<double> full_at;  ///< for each shape, the weight from 0 to 1 at which it is fully on
+};
+
+/// By the value of the `InheritType` property.
+enum class Inheritance : std::uint8_t {
+    by_axis,          ///< RrSs: the parent's scale multiplies the child's along the child's own axes
+    whole,            ///< RSrs: a product of matrices, as in glTF
+    not_from_parent,  ///< Rrs: Maya's "segment scale compensate"
+};
+
+/// Its index is its entity's.
+struct Model {
+    const Object* object = nullptr;
+    Inheritance inheritance = Inheritance::whole;
+    const Object* mesh = nullptr;
+    const Object* camera = nullptr;
+    std::vector<BlendChannel> channels;
+};
+
+struct Scene {
+    Scene(std::string bytes, const std::string& name, Diagnostics& warnings);
+
+    File file;
+    Objects objects;
+    Settings settings;
+    std::vector<KeyCurve> curves;
+    std::vector<Take> takes;  ///< at least one
+    std::vector<Model> models;
+    std::vector<Entity> entities;     ///< with their names, parents and shapes
+    std::vector<EntityId> entity_of;  ///< for each object
+};
+
+/// The take in which nothing is animated.
+[[nodiscard]] const Take& at_rest();
+
+[[nodiscard]] std::vector<BlendChannel> read_blend_channels(const Scene& scene, const Object& mesh,
+                                                            const Object& model);
+
+/// Empty if each channel is one shape that is fully on at 1.
+[[nodiscard]] std::vector<MorphStage> stages_of(std::span<const BlendChannel> channels);
+
+/// Gives the clips, one for each take, their rest transforms and the tracks that move them. May add entities.
+void add_transforms(const Scene& scene, std::span<Sequence> clips);
+
+/// Gives a clip its visibility, blend shape weights, fields of view and value tracks.
+void add_values(const Scene& scene, const Take& take, Sequence& clip);
+
+/// Degrees from top to bottom, as a function of time, and the curves that move it. No function for an orthographic
+/// camera.
+struct FieldOfView {
+    std::function<double(Time)> at;
+    std::vector<const KeyCurve*> curves;
+};
+[[nodiscard]] FieldOfView field_of_view(const Take& take, const Object& camera);
+
+[[nodiscard]] Geometry read_geometry(const Scene& scene);
+
+/// Sentences naming what would move the take in another program, and is not evaluated here.
+[[nodiscard]] std::vector<std::string> unevaluated(const Scene& scene, const Take& take, const Sequence& clip);
+
+/// `curves`, and those that move `property`.
+void add_curves(const Animated& property, std::vector<const KeyCurve*>& curves);
+
+}  // namespace animstep::fbx

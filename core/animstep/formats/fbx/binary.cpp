@@ -42,11 +42,12 @@ private:
 
     /// False for the empty record that ends a list.
     bool read_record(std::size_t parent_end, std::size_t depth) {
-        const std::uint64_t end = number(offset_width_);
+        std::uint64_t end = number(offset_width_);
         const std::uint64_t field_count = number(offset_width_);
         const std::uint64_t field_bytes = number(offset_width_);
         const std::string_view name = take(number(1));
         if (end == 0 && field_count == 0 && field_bytes == 0 && name.empty()) return false;
+        if (end == 0 && depth > 1) end = at_ + field_bytes;  // some writers leave out a leaf's end
         if (end > bytes_.size()) cut_short();
         if (end > parent_end || end < at_ || field_bytes > end - at_ || field_count > field_bytes)
             corrupt("a record's size is impossible");

@@ -2,6 +2,8 @@
 #include <animstep/base/text.hpp>
 #include <animstep/formats/fbx/objects.hpp>
 #include <animstep/io/encoding.hpp>
+#include <set>
+#include <tuple>
 
 namespace animstep::fbx {
 namespace {
@@ -129,6 +131,8 @@ void Objects::connect(const File& file, const Record& connections,
         const auto found = std::ranges::lower_bound(ids, id, {}, &std::pair<std::int64_t, Object*>::first);
         return found != ids.end() && found->first == id ? found->second : nullptr;
     };
+    // Some exporters repeat a connection, which must not apply a deformer twice.
+    std::set<std::tuple<const Object*, const Object*, std::string_view, std::string_view>> seen;
     for (const Record* connection : connections.children()) {
         const std::string_view kind = connection->text(0);
         if (kind != "OO" && kind != "OP" && kind != "PO" && kind != "PP")
@@ -148,6 +152,7 @@ void Objects::connect(const File& file, const Record& connections,
         }
         const std::string_view property = kind[1] == 'P' ? connection->text(second + 1) : "";
         const std::string_view source_property = kind[0] == 'P' ? connection->text(2) : "";
+        if (!seen.emplace(source, destination, property, source_property).second) continue;
         source->destinations.push_back({destination, property, source_property});
         destination->sources.push_back({source, property, source_property});
     }

@@ -33,10 +33,8 @@ void make_entities(Scene& scene) {
     for (const Model& model : scene.models) {
         // With a skeleton, the other models are scaffolding.
         Entity entity{.name = model.object->name, .shape = has_bones && !is_bone(model) ? Shape::none : Shape::joint};
-        for (const Link& link : model.object->destinations) {
-            if (link.object->type == "Model" && link.property.empty() && link.source_property.empty())
-                entity.parent = scene.entity_of[scene.objects.index(*link.object)];
-        }
+        if (const std::vector<const Object*> parents = parents_of(*model.object); !parents.empty())
+            entity.parent = scene.entity_of[scene.objects.index(*parents[0])];
         scene.entities.push_back(std::move(entity));
     }
     assign_ids(scene.entities);
@@ -56,6 +54,24 @@ Scene::Scene(std::string bytes, const std::string& name, Diagnostics& warnings)
     }
     read_models(*this);
     make_entities(*this);
+}
+
+std::vector<const Object*> parents_of(const Object& model) {
+    std::vector<const Object*> parents;
+    for (const Link& link : model.destinations) {
+        if (link.object->type == "Model" && link.property.empty() && link.source_property.empty())
+            parents.push_back(link.object);
+    }
+    return parents;
+}
+
+FbxOrigin origin_of(const Scene& scene) {
+    FbxOrigin origin{scene.settings.to_y_up, scene.settings.up};
+    for (EntityId entity = 0; entity < scene.models.size(); ++entity) {
+        if (auto stages = stages_of(scene.models[entity].channels); !stages.empty())
+            origin.stages[entity] = std::move(stages);
+    }
+    return origin;
 }
 
 const Take& at_rest() {

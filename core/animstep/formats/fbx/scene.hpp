@@ -3,7 +3,7 @@
 
 #include <animstep/base/settings.hpp>
 #include <animstep/formats/fbx/animated.hpp>
-#include <animstep/sequence/geometry.hpp>
+#include <animstep/formats/fbx/origin.hpp>
 
 namespace animstep::fbx {
 
@@ -43,6 +43,11 @@ struct Scene {
     std::vector<Entity> entities;     ///< with their names, parents and shapes
     std::vector<EntityId> entity_of;  ///< for each object
 };
+
+/// More than one, for a model that is instanced.
+[[nodiscard]] std::vector<const Object*> parents_of(const Object& model);
+
+[[nodiscard]] FbxOrigin origin_of(const Scene& scene);
 
 /// The take in which nothing is animated.
 [[nodiscard]] const Take& at_rest();

@@ -94,6 +94,8 @@ void list_models(const Scene& scene, const Sequence& clip, Sentences& list) {
             model.properties.integer("Visibility Inheritance", 1) == 0)
             list.push_back(fmt::format("{} doesn't inherit visibility, and is hidden with its parent all the same",
                                        quote(own.id)));
+        if (parents_of(model).size() > 1)
+            list.push_back(fmt::format("{} has several parents, and is placed under the first alone", quote(own.id)));
         const auto target = std::ranges::find(model.sources, "LookAtProperty", &Link::property);
         if (target != model.sources.end())
             list.push_back(fmt::format("the look-at constraint of {} on {} is not evaluated", quote(own.id),

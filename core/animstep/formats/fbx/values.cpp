@@ -68,7 +68,7 @@ private:
         bool fades = false;
         const auto note = [&](Time time, double value) {
             const float state = counts_as_visible(value) ? 1 : 0;
-            fades = fades || std::abs(value - state) > 1e-6;
+            fades = fades || (state == 0 && value != 0);
             if (track.values.empty() || track.values.back() != state) add_key(track, time, std::array{state});
         };
         for (std::size_t key = 0; key < amount.size(); ++key) {

@@ -1,0 +1,23 @@
+// States the same motion in other units and axes, without resampling it.
+#pragma once
+
+#include <animstep/sequence/sequence.hpp>
+
+namespace animstep {
+
+/// Scales by one factor, then turns, then moves. A negative factor makes it a mirror.
+struct Similarity {
+    double scale = 1;
+    glm::dquat rotation{1, 0, 0, 0};
+    glm::dvec3 position{0};
+};
+
+/// Makes each entity's world transform `world * old * axes[entity]`, and leaves every vertex at `world` of where it
+/// was. Each of `axes` has no position, and turns axes onto axes. The clips share their entities and have no scenes.
+void reframe(std::span<Sequence> clips, const Similarity& world, std::span<const Similarity> axes);
+
+/// Takes out an entity that only holds others, and gives its transform to its children. Changes nothing, and returns
+/// false, if it moves, hides, scales unevenly, has a mesh or no children, or anything else refers to it.
+bool dissolve(std::span<Sequence> clips, EntityId entity);
+
+}  // namespace animstep

@@ -1,0 +1,170 @@
+#include <algorithm>
+#include <animstep/base/text.hpp>
+#include <animstep/formats/fbx/common_frame.hpp>
+#include <animstep/formats/gltf/file.hpp>
+#include <animstep/sequence/player.hpp>
+#include <glm/gtc/quaternion.hpp>
+
+namespace animstep {
+namespace {
+
+/// For each entity of `from`, the one with its id in `to`.
+std::vector<EntityId> namesakes(const Sequence& from, const Sequence& to) {
+    std::map<std::string_view, EntityId> by_id;
+    for (EntityId entity = 0; entity < to.entities.size(); ++entity) by_id.emplace(to.entities[entity].id, entity);
+    std::vector<EntityId> found;
+    for (const Entity& entity : from.entities)
+        found.push_back(by_id.contains(entity.id) ? by_id.at(entity.id) : no_entity);
+    return found;
+}
+
+/// Blender calls a take "Armature|Take|Layer".
+void restore_take_names(const Asset& fbx, Asset& exported) {
+    for (const Sequence& take : fbx.clips) {
+        const auto is_it = [&](const Sequence& clip) {
+            return contains("|" + clip.name + "|", "|" + take.name + "|") &&
+                   (clip.name == take.name || std::ranges::count(fbx.clips, clip.name, &Sequence::name) == 0);
+        };
+        if (std::ranges::count_if(exported.clips, is_it) == 1)
+            std::ranges::find_if(exported.clips, is_it)->name = take.name;
+    }
+}
+
+bool places_nothing(const Sequence& clip, EntityId entity) {
+    if (std::ranges::count(clip.entities, entity, &Entity::parent) > 0) return false;
+    if (!clip.geometry) return true;
+    const auto is_rigid = [&](const MeshInstance& each) { return each.entity == entity && !each.skin; };
+    const auto has_it = [&](const Skin& skin) { return std::ranges::count(skin.joints, entity) > 0; };
+    return std::ranges::none_of(clip.geometry->instances, is_rigid) &&
+           std::ranges::none_of(clip.geometry->skins, has_it);
+}
+
+void put_at_origin(Asset& asset, EntityId entity) {
+    for (Sequence& clip : asset.clips) {
+        clip.entities[entity].parent = no_entity;
+        clip.entities[entity].rest = {};
+        std::erase_if(clip.tracks,
+                      [&](const Track& track) { return track.target == entity && moves_entity(track.kind); });
+    }
+}
+
+/// Only its joints place a skinned mesh, so exporters move its node as they like.
+std::vector<std::pair<EntityId, EntityId>> skinned_nodes(const Asset& fbx, const Asset& exported) {
+    const std::vector<EntityId> sources = namesakes(exported.clips[0], fbx.clips[0]);
+    const std::vector<Node>& nodes = exported.gltf->list("nodes");
+    std::vector<std::pair<EntityId, EntityId>> pairs;
+    for (EntityId node = 0; node < std::min(nodes.size(), sources.size()); ++node) {
+        if (sources[node] != no_entity && nodes[node].find("skin") && places_nothing(exported.clips[0], node) &&
+            places_nothing(fbx.clips[0], sources[node]))
+            pairs.emplace_back(sources[node], node);
+    }
+    return pairs;
+}
+
+/// Exporters add a node to carry the units and axes, or to stand for a skeleton.
+void dissolve_added_holders(const Asset& fbx, Asset& exported) {
+    const std::vector<EntityId> sources = namesakes(exported.clips[0], fbx.clips[0]);
+    for (auto entity = static_cast<EntityId>(sources.size()); entity-- > 0;) {
+        if (sources[entity] == no_entity) dissolve(exported.clips, entity);
+    }
+}
+
+/// One entity's axes in the world, at the start of a clip that both files have.
+struct AxesPair {
+    EntityId exported = no_entity;
+    const Entity* source = nullptr;
+    glm::dmat3 wanted;
+    glm::dmat3 found;
+
+    [[nodiscard]] double mismatch(const Similarity& axes) const {
+        const glm::dmat3 changed = found * glm::mat3_cast(axes.rotation) * axes.scale;
+        double sum = 0;
+        for (int axis = 0; axis < 3; ++axis) {
+            const double size = glm::length(changed[axis]) + glm::length(wanted[axis]);
+            sum += size > 0 ? glm::distance(changed[axis], wanted[axis]) / size : 0;
+        }
+        return sum;
+    }
+};
+
+std::vector<AxesPair> axes_at_start(const Asset& fbx, const Asset& exported) {
+    const auto ours = std::ranges::find_first_of(fbx.clips, exported.clips, {}, &Sequence::name, &Sequence::name);
+    const bool named = ours != fbx.clips.end();
+    const Sequence& source = named ? *ours : fbx.clips[0];
+    const Sequence& clip = named ? *std::ranges::find(exported.clips, source.name, &Sequence::name) : exported.clips[0];
+    const std::vector<Affine> wanted = world_transforms(source, Poser(source).at({}));
+    const std::vector<Affine> found = world_transforms(clip, Poser(clip).at({}));
+    const auto axes_of = [](const Affine& matrix) { return glm::dmat3(matrix[0], matrix[1], matrix[2]); };
+    const std::vector<EntityId> sources = namesakes(clip, source);
+    std::vector<AxesPair> pairs;
+    for (EntityId entity = 0; entity < sources.size(); ++entity) {
+        if (sources[entity] != no_entity)
+            pairs.push_back(
+                {entity, &source.entities[sources[entity]], axes_of(wanted[sources[entity]]), axes_of(found[entity])});
+    }
+    return pairs;
+}
+
+/// The convention that suits the pairs best; the first, unless another is clearly better.
+Similarity best_of(std::span<const Similarity> conventions, std::span<const AxesPair> pairs) {
+    const auto cost = [&](const Similarity& axes) {
+        double sum = 0;
+        for (const AxesPair& pair : pairs) sum += pair.mismatch(axes);
+        return &axes == conventions.data() ? sum / 2 : sum;
+    };
+    return *std::ranges::min_element(conventions, {}, cost);
+}
+
+/// An exporter either applies the change of units to every length or leaves it as a scale on the roots. It either
+/// leaves each node's own axes alone or turns them with the world's, as Blender does from its Z up for all but bones.
+/// Only these few conventions are allowed for, and all joints must share one, so that a joint which really turned still
+/// shows.
+void adopt_conventions(const Asset& fbx, Asset& exported, const Similarity& change) {
+    std::vector<AxesPair> pairs = axes_at_start(fbx, exported);
+    const auto conventions = [&](std::initializer_list<double> scales) {
+        std::vector<Similarity> list;
+        for (const double scale : scales) {
+            for (const glm::dquat& turn : {Similarity{}.rotation, change.rotation, about_axis(0, -90)})
+                list.push_back({scale, turn});
+        }
+        return list;
+    };
+    const auto others = std::ranges::stable_partition(
+        pairs, [](const AxesPair& pair) { return pair.source->shape == Shape::joint && !pair.source->fov; });
+    const std::span<const AxesPair> joints(pairs.begin(), others.begin());
+    const Similarity usual = best_of(conventions({1, 1 / std::abs(change.scale)}),
+                                     joints.empty() ? std::span<const AxesPair>(pairs) : joints);
+    std::vector axes(exported.clips[0].entities.size(), usual);
+    for (const AxesPair& pair : others) {
+        std::vector<Similarity> own = conventions({usual.scale});
+        if (pair.source->fov)
+            own.push_back({usual.scale, about_axis(1, 90)});  // FBX's cameras look along X, and glTF's along -Z
+        axes[pair.exported] = best_of(own, {&pair, 1});
+    }
+    reframe(exported.clips, {}, axes);
+}
+
+}  // namespace
+
+bool put_in_common_frame(Asset& a, Asset& b, const FbxOrigin* a_fbx, const FbxOrigin* b_fbx) {
+    if (a_fbx == nullptr) return b_fbx != nullptr && put_in_common_frame(b, a, b_fbx, a_fbx);
+    if ((b_fbx == nullptr && !b.gltf) || !a.clips[0].scenes.empty() || !b.clips[0].scenes.empty()) return false;
+    const Similarity from = to_gltf_frame(a.clips[0], a_fbx);
+    const Similarity to = to_gltf_frame(b.clips[0], b_fbx);
+    if (b_fbx != nullptr && from.scale == to.scale && from.rotation == to.rotation) return false;
+
+    put_in_gltf_form(a.clips, a_fbx);
+    put_in_gltf_form(b.clips, b_fbx);
+    restore_take_names(a, b);
+    std::vector<std::pair<EntityId, EntityId>> skinned;
+    if (b_fbx == nullptr) skinned = skinned_nodes(a, b);
+    adopt_conventions(a, b, {from.scale / to.scale, glm::conjugate(to.rotation) * from.rotation});
+    for (const auto& [source, node] : skinned) {
+        put_at_origin(a, source);
+        put_at_origin(b, node);
+    }
+    if (b_fbx == nullptr) dissolve_added_holders(a, b);
+    return true;
+}
+
+}  // namespace animstep

@@ -1,0 +1,192 @@
+#include <algorithm>
+#include <animstep/formats/gltf/accessor.hpp>
+#include <animstep/formats/gltf/draft.hpp>
+#include <animstep/formats/gltf/mesh_writer.hpp>
+#include <animstep/io/encoding.hpp>
+#include <animstep/sequence/deform.hpp>
+#include <cstring>
+#include <glm/matrix.hpp>
+#include <nlohmann/json.hpp>
+#include <numeric>
+
+namespace animstep {
+namespace {
+
+constexpr int vertex_buffer = 34962;
+constexpr int index_buffer = 34963;
+constexpr int unsigned_short = 5123;
+constexpr int unsigned_int = 5125;
+
+glm::dmat4 widened(const Affine& m) {
+    return {glm::dvec4(m[0], 0), glm::dvec4(m[1], 0), glm::dvec4(m[2], 0), glm::dvec4(m[3], 1)};
+}
+
+/// A skin as glTF allows it, with each joint once.
+struct GltfSkin {
+    std::vector<EntityId> joints;
+    std::vector<float> inverse_binds;
+    std::vector<std::uint16_t> slots;  // for each joint of the original
+};
+
+/// For vertices that `placement` has been applied to.
+GltfSkin to_gltf_skin(const Skin& skin, const glm::dmat4& placement) {
+    if (skin.joints.size() > 0xFFFF) fail("a skin has more joints than glTF's limit of 65535");
+    const glm::dmat4 undone = glm::inverse(placement);
+    GltfSkin result;
+    std::map<EntityId, std::uint16_t> slot_of;
+    for (std::size_t i = 0; i < skin.joints.size(); ++i) {
+        const auto [slot, added] = slot_of.emplace(skin.joints[i], result.joints.size());
+        result.slots.push_back(slot->second);
+        if (!added) continue;
+        result.joints.push_back(skin.joints[i]);
+        const glm::mat4 bind(widened(skin.inverse_binds[i]) * undone);
+        for (int column = 0; column < 4; ++column)
+            result.inverse_binds.insert(result.inverse_binds.end(),
+                                        {bind[column].x, bind[column].y, bind[column].z, column == 3 ? 1.0F : 0.0F});
+    }
+    return result;
+}
+
+/// Each joint once and the strongest first, since many players read only four, with weights that add up to 1.
+std::vector<Influence> tidied(std::span<const Influence> influences, const GltfSkin& skin) {
+    std::vector<Influence> tidy;
+    double total = 0;
+    for (const auto& [joint, weight] : influences) {
+        if (weight <= 0) continue;
+        const auto same = std::ranges::find(tidy, skin.slots[joint], &Influence::joint);
+        (same != tidy.end() ? *same : tidy.emplace_back(Influence{skin.slots[joint]})).weight += weight;
+        total += weight;
+    }
+    std::ranges::stable_sort(tidy, std::greater<>(), &Influence::weight);
+    for (Influence& each : tidy) each.weight = static_cast<float>(each.weight / total);
+    return tidy;
+}
+
+class MeshWriter {
+public:
+    explicit MeshWriter(const Sequence& clip) : clip_(&clip), draft_(nullptr, unheard_) {}
+
+    std::string write() {
+        GltfJson& root = draft_.root();
+        root["nodes"] = GltfJson::array();
+        for (const Entity& entity : clip_->entities)
+            root["nodes"].push_back(entity.name.empty() ? GltfJson::object()
+                                                        : GltfJson{{"name", repair_utf8(entity.name)}});
+        for (std::size_t index = 0; index < clip_->entities.size(); ++index) {
+            const EntityId parent = clip_->entities[index].parent;
+            (parent == no_entity ? root["scenes"][0]["nodes"] : root["nodes"][parent]["children"]).push_back(index);
+        }
+        if (root.contains("scenes")) root["scene"] = 0;
+        if (clip_->geometry) {
+            for (const MeshInstance& instance : clip_->geometry->instances) put_instance(*clip_->geometry, instance);
+        }
+        return draft_.finish(true);
+    }
+
+private:
+    template <class T>
+    std::size_t add_data(const std::vector<T>& numbers, int component_type, const char* type, std::size_t count,
+                         int target) {
+        std::vector<float> words(numbers.size() * sizeof(T) / sizeof(float));
+        std::memcpy(words.data(), numbers.data(), words.size() * sizeof(float));
+        const std::size_t index = draft_.add_accessor(words, 1, false);
+        GltfJson& accessor = draft_.root()["accessors"][index];
+        accessor.update({{"componentType", component_type}, {"count", count}, {"type", type}});
+        if (target != 0) draft_.root()["bufferViews"][accessor["bufferView"].get<std::size_t>()]["target"] = target;
+        return index;
+    }
+
+    /// `w` is 1 for positions and 0 for offsets.
+    std::size_t add_points(std::span<const Vec3> points, const glm::dmat4& placement, double w) {
+        std::vector<float> lanes;
+        Vec3 low(std::numeric_limits<float>::max());
+        Vec3 high = -low;
+        for (const Vec3& point : points) {
+            const Vec3 placed(placement * glm::dvec4(point, w));
+            lanes.insert(lanes.end(), {placed.x, placed.y, placed.z});
+            low = glm::min(low, placed);
+            high = glm::max(high, placed);
+        }
+        const std::size_t index = add_data(lanes, gltf_float, "VEC3", points.size(), vertex_buffer);
+        draft_.root()["accessors"][index].update({{"min", {low.x, low.y, low.z}}, {"max", {high.x, high.y, high.z}}});
+        return index;
+    }
+
+    void put_influences(const Surface& surface, const GltfSkin& skin, GltfJson& attributes) {
+        const std::size_t vertices = surface.positions.size();
+        const std::size_t sets = (surface.influences_each + 3) / 4;
+        std::vector joints(sets, std::vector<std::uint16_t>(4 * vertices));
+        std::vector weights(sets, std::vector<float>(4 * vertices));
+        for (std::size_t vertex = 0; vertex < vertices; ++vertex) {
+            const std::vector<Influence> pulls = tidied(
+                std::span(surface.influences).subspan(vertex * surface.influences_each, surface.influences_each), skin);
+            for (std::size_t i = 0; i < pulls.size() && pulls[i].weight > 0; ++i) {
+                joints[i / 4][4 * vertex + i % 4] = static_cast<std::uint16_t>(pulls[i].joint);
+                weights[i / 4][4 * vertex + i % 4] = pulls[i].weight;
+            }
+        }
+        for (std::size_t set = 0; set < sets; ++set) {
+            attributes[fmt::format("JOINTS_{}", set)] =
+                add_data(joints[set], unsigned_short, "VEC4", vertices, vertex_buffer);
+            attributes[fmt::format("WEIGHTS_{}", set)] =
+                add_data(weights[set], gltf_float, "VEC4", vertices, vertex_buffer);
+        }
+    }
+
+    GltfJson make_primitive(const Surface& surface, const glm::dmat4& placement, const GltfSkin* skin) {
+        GltfJson primitive{{"attributes", {{"POSITION", add_points(surface.positions, placement, 1)}}}};
+        if (skin != nullptr) put_influences(surface, *skin, primitive["attributes"]);
+        const bool mirrored = glm::determinant(placement) < 0;
+        std::vector<std::uint32_t> corners;
+        for (const Triangle& triangle : surface.triangles)
+            corners.insert(corners.end(), {triangle.corners[0], triangle.corners[mirrored ? 2 : 1],
+                                           triangle.corners[mirrored ? 1 : 2]});
+        if (corners.empty()) primitive["mode"] = 0;  // points
+        if (!corners.empty())
+            primitive["indices"] = add_data(corners, unsigned_int, "SCALAR", corners.size(), index_buffer);
+        const std::vector still(surface.morphs.empty() ? 0 : surface.positions.size(), Vec3(0));
+        for (const std::vector<Vec3>& offsets : surface.morphs)
+            primitive["targets"].push_back({{"POSITION", add_points(offsets.empty() ? still : offsets, placement, 0)}});
+        return primitive;
+    }
+
+    /// glTF can't place a mesh within its node, so the placement goes into the vertices.
+    void put_instance(const Geometry& geometry, const MeshInstance& instance) {
+        const std::vector<Surface>& surfaces = geometry.meshes[instance.mesh];
+        if (surfaces.empty() || surfaces[0].positions.empty()) return;
+        glm::dmat4 placement = widened(instance.placement);
+        std::optional<GltfSkin> skin;
+        GltfJson node;
+        if (instance.skin && is_skinned(geometry, instance, surfaces[0])) {
+            if (glm::determinant(placement) == 0) placement = glm::dmat4(1);
+            skin = to_gltf_skin(geometry.skins[*instance.skin], placement);
+            const std::size_t binds = add_data(skin->inverse_binds, gltf_float, "MAT4", skin->joints.size(), 0);
+            node["skin"] = draft_.root()["skins"].size();
+            draft_.root()["skins"].push_back({{"joints", skin->joints}, {"inverseBindMatrices", binds}});
+        }
+        auto& [written_with, index] = written_[instance.mesh];
+        if (skin || written_with != placement) {
+            GltfJson mesh;
+            for (const Surface& surface : surfaces)
+                mesh["primitives"].push_back(make_primitive(surface, placement, skin ? &*skin : nullptr));
+            written_with = skin ? std::nullopt : std::optional(placement);
+            index = draft_.root()["meshes"].size();
+            draft_.root()["meshes"].push_back(std::move(mesh));
+        }
+        node["mesh"] = index;
+        const std::vector<float>& weights = clip_->entities[instance.entity].weights;
+        if (!weights.empty() && weights.size() == surfaces[0].morphs.size()) node["weights"] = weights;
+        draft_.root()["nodes"][instance.entity].update(node);
+    }
+
+    const Sequence* clip_;
+    Diagnostics unheard_;
+    GltfDraft draft_;
+    std::map<std::size_t, std::pair<std::optional<glm::dmat4>, std::size_t>> written_;  // the last copy of each mesh
+};
+
+}  // namespace
+
+std::string write_gltf_meshes(const Sequence& clip) { return MeshWriter(clip).write(); }
+
+}  // namespace animstep

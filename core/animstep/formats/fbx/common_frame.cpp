@@ -2,6 +2,7 @@
 #include <animstep/base/text.hpp>
 #include <animstep/formats/fbx/common_frame.hpp>
 #include <animstep/formats/gltf/file.hpp>
+#include <animstep/sequence/drivers.hpp>
 #include <animstep/sequence/player.hpp>
 #include <glm/gtc/quaternion.hpp>
 
@@ -18,16 +19,34 @@ std::vector<EntityId> namesakes(const Sequence& from, const Sequence& to) {
     return found;
 }
 
-/// Blender calls a take "Armature|Take|Layer".
-void restore_take_names(const Asset& fbx, Asset& exported) {
-    for (const Sequence& take : fbx.clips) {
-        const auto is_it = [&](const Sequence& clip) {
-            return contains("|" + clip.name + "|", "|" + take.name + "|") &&
-                   (clip.name == take.name || std::ranges::count(fbx.clips, clip.name, &Sequence::name) == 0);
+/// Blender makes a clip of each object's part in a take, and calls it "Object|Take|Layer".
+void gather_take(const Sequence& take, const Asset& fbx, Asset& exported) {
+    const auto is_part = [&](const Sequence& clip) {
+        const auto names_it = [&](const Sequence& each) {
+            return contains("|" + clip.name + "|", "|" + each.name + "|");
         };
-        if (std::ranges::count_if(exported.clips, is_it) == 1)
-            std::ranges::find_if(exported.clips, is_it)->name = take.name;
+        const auto fits_better = [&](const Sequence& each) {
+            return each.name.size() > take.name.size() && names_it(each);
+        };
+        return names_it(take) && std::ranges::none_of(fbx.clips, fits_better);
+    };
+    const auto first = std::ranges::find_if(exported.clips, is_part);
+    if (first == exported.clips.end() || std::ranges::count(exported.clips, take.name, &Sequence::name) > 0) return;
+    Sequence whole = *first;
+    for (auto part = first + 1; part != exported.clips.end(); ++part) {
+        if (!is_part(*part)) continue;
+        whole.tracks.insert(whole.tracks.end(), part->tracks.begin(), part->tracks.end());
+        whole.not_checked.insert(whole.not_checked.end(), part->not_checked.begin(), part->not_checked.end());
+        whole.timing.duration = std::max(whole.timing.duration, part->timing.duration);
     }
+    if (!Drivers(whole.tracks).overrides().empty()) return;  // they are not parts of one motion
+    exported.clips.erase(std::remove_if(first + 1, exported.clips.end(), is_part), exported.clips.end());
+    whole.name = take.name;
+    *first = std::move(whole);
+}
+
+bool node_has(const Asset& asset, EntityId node, std::string_view key) {
+    return asset.gltf && node < asset.gltf->list("nodes").size() && asset.gltf->list("nodes")[node].find(key);
 }
 
 bool places_nothing(const Sequence& clip, EntityId entity) {
@@ -51,10 +70,10 @@ void put_at_origin(Asset& asset, EntityId entity) {
 /// Only its joints place a skinned mesh, so exporters move its node as they like.
 std::vector<std::pair<EntityId, EntityId>> skinned_nodes(const Asset& fbx, const Asset& exported) {
     const std::vector<EntityId> sources = namesakes(exported.clips[0], fbx.clips[0]);
-    const std::vector<Node>& nodes = exported.gltf->list("nodes");
+
     std::vector<std::pair<EntityId, EntityId>> pairs;
-    for (EntityId node = 0; node < std::min(nodes.size(), sources.size()); ++node) {
-        if (sources[node] != no_entity && nodes[node].find("skin") && places_nothing(exported.clips[0], node) &&
+    for (EntityId node = 0; node < sources.size(); ++node) {
+        if (sources[node] != no_entity && node_has(exported, node, "skin") && places_nothing(exported.clips[0], node) &&
             places_nothing(fbx.clips[0], sources[node]))
             pairs.emplace_back(sources[node], node);
     }
@@ -129,17 +148,18 @@ void adopt_conventions(const Asset& fbx, Asset& exported, const Similarity& chan
         }
         return list;
     };
-    const auto others = std::ranges::stable_partition(
-        pairs, [](const AxesPair& pair) { return pair.source->shape == Shape::joint && !pair.source->fov; });
-    const std::span<const AxesPair> joints(pairs.begin(), others.begin());
+    const auto others = std::stable_partition(pairs.begin(), pairs.end(), [&](const AxesPair& pair) {
+        return pair.source->shape == Shape::joint && !node_has(exported, pair.exported, "camera");
+    });
+    const std::span<const AxesPair> joints(pairs.begin(), others);
     const Similarity usual = best_of(conventions({1, 1 / std::abs(change.scale)}),
                                      joints.empty() ? std::span<const AxesPair>(pairs) : joints);
     std::vector axes(exported.clips[0].entities.size(), usual);
-    for (const AxesPair& pair : others) {
-        std::vector<Similarity> own = conventions({usual.scale});
-        if (pair.source->fov)
-            own.push_back({usual.scale, about_axis(1, 90)});  // FBX's cameras look along X, and glTF's along -Z
-        axes[pair.exported] = best_of(own, {&pair, 1});
+    for (const AxesPair& pair : std::span(others, pairs.end())) {
+        // FBX's cameras look along X, and glTF's along -Z.
+        axes[pair.exported] = node_has(exported, pair.exported, "camera")
+                                  ? Similarity{usual.scale, about_axis(1, 90)}
+                                  : best_of(conventions({usual.scale}), {&pair, 1});
     }
     reframe(exported.clips, {}, axes);
 }
@@ -155,7 +175,9 @@ bool put_in_common_frame(Asset& a, Asset& b, const FbxOrigin* a_fbx, const FbxOr
 
     put_in_gltf_form(a.clips, a_fbx);
     put_in_gltf_form(b.clips, b_fbx);
-    restore_take_names(a, b);
+    if (b_fbx == nullptr) {
+        for (const Sequence& take : a.clips) gather_take(take, a, b);
+    }
     std::vector<std::pair<EntityId, EntityId>> skinned;
     if (b_fbx == nullptr) skinned = skinned_nodes(a, b);
     adopt_conventions(a, b, {from.scale / to.scale, glm::conjugate(to.rotation) * from.rotation});

@@ -52,7 +52,10 @@ void Animated::gather(const Take& take, const PropertyId& property) {
             parts_.clear();
             curves_.clear();
         }
-        parts_.push_back({&layer, &node});
+        parts_.push_back({&layer,
+                          &node,
+                          {CurveReader(node.curves[0]), CurveReader(node.curves[1]), CurveReader(node.curves[2])},
+                          CurveReader(layer.percent_curve)});
         const KeyCurve* weight = layer.mode == Layer::Mode::replace ? nullptr : layer.percent_curve;
         for (const KeyCurve* curve : {node.curves[0], node.curves[1], node.curves[2], weight}) {
             if (curve != nullptr && curve->moves) curves_.push_back(curve);
@@ -61,19 +64,15 @@ void Animated::gather(const Take& take, const PropertyId& property) {
 }
 
 /// A lane of which the layer says nothing has the value that leaves it as it was: `unchanged`.
-glm::dvec3 Animated::Part::value(Time time, glm::dvec3 unchanged) const {
-    for (int lane = 0; lane < 3; ++lane) {
-        const KeyCurve* curve = node->curves[lane];
-        unchanged[lane] =
-            curve != nullptr ? value_at(*curve, time, hints[lane]) : node->fixed[lane].value_or(unchanged[lane]);
-    }
-    return unchanged;
+inline glm::dvec3 Animated::Part::value(Time time, const glm::dvec3& unchanged) const {
+    const auto lane = [&](std::size_t index, double otherwise) {
+        return lanes[index] ? lanes[index].at(time) : node->fixed[index].value_or(otherwise);
+    };
+    return {lane(0, unchanged.x), lane(1, unchanged.y), lane(2, unchanged.z)};
 }
 
 double Animated::Part::weight(Time time) const {
-    const double percent =
-        layer->percent_curve != nullptr ? value_at(*layer->percent_curve, time, hints[3]) : layer->percent;
-    return std::clamp(percent / 100, 0.0, 1.0);
+    return std::clamp((percent ? percent.at(time) : layer->percent) / 100, 0.0, 1.0);
 }
 
 glm::dvec3 Animated::Part::over(const glm::dvec3& below, Time time) const {
@@ -105,6 +104,8 @@ glm::dvec3 Animated::scale_at(Time time) const {
 }
 
 glm::dquat Animated::turn_at(Time time, const RotationOrder& order) const {
+    if (parts_.size() == 1 && parts_[0].layer->mode == Layer::Mode::replace)
+        return from_euler(parts_[0].value(time, rest_), order);
     glm::dvec3 degrees = rest_;
     for (const Part& part : parts_) {
         if (part.layer->mode == Layer::Mode::replace || !part.layer->composes_turns) {

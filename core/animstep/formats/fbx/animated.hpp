@@ -29,9 +29,10 @@ private:
     struct Part {
         const Layer* layer = nullptr;
         const CurveNode* node = nullptr;
-        mutable std::array<std::size_t, 4> hints{};  // for the lanes and the weight
+        mutable std::array<CurveReader, 3> lanes;
+        mutable CurveReader percent;
 
-        [[nodiscard]] glm::dvec3 value(Time time, glm::dvec3 unchanged) const;
+        [[nodiscard]] glm::dvec3 value(Time time, const glm::dvec3& unchanged) const;
         [[nodiscard]] double weight(Time time) const;
         [[nodiscard]] glm::dvec3 over(const glm::dvec3& below, Time time) const;
     };

@@ -1,29 +1,52 @@
 #include <animstep/base/trig.hpp>
 #include <animstep/formats/fbx/euler.hpp>
+#include <cstdint>
 
 namespace animstep::fbx {
 namespace {
 
 double degrees_of(double y, double x) { return portable::atan2(y, x) * (180 / portable::pi); }
 
+const std::array<portable::SinCos, 360>& whole_degrees() {
+    static const auto table = [] {
+        std::array<portable::SinCos, 360> made;
+        for (int degrees = 0; degrees < 360; ++degrees) made[degrees] = portable::sincos_degrees(degrees);
+        return made;
+    }();
+    return table;
+}
+
+/// Of half the angle. Most of the time that a capture takes to load goes here, so the nearest whole degree comes from a
+/// table, which leaves three terms of each series.
+[[gnu::always_inline]] inline portable::SinCos half_sincos(const std::array<portable::SinCos, 360>& table,
+                                                           double degrees) {
+    constexpr double lift = 360 << 20;  // whole turns, which make the angle positive
+    const double half = degrees / 2;
+    if (!(std::abs(half) < lift)) return portable::sincos_degrees(half);
+    const auto nearest = static_cast<std::uint32_t>(half + (lift + 0.5));
+    const auto [sin, cos] = table[nearest % 360];
+    const double x = (half - (nearest - lift)) * (portable::pi / 180);
+    const double square = x * x;
+    const double rest_sin = x - x * square * (1.0 / 6 - square * (1.0 / 120));
+    const double rest_cos = 1 - square * (0.5 - square * (1.0 / 24));
+    return {sin * rest_cos + cos * rest_sin, cos * rest_cos - sin * rest_sin};
+}
+
 /// 1 if the axes follow each other as X, Y and Z do; otherwise -1.
-double parity_of(const RotationOrder& order) { return (order[0] + 1) % 3 == order[1] ? 1 : -1; }
+double parity_of(const RotationOrder& order) { return order[1] == order[0] + 1 || order[2] == order[1] + 1 ? 1 : -1; }
 
 }  // namespace
 
 glm::dquat from_euler(const glm::dvec3& degrees, const RotationOrder& order) {
-    const auto half = [&](int axis) {
-        return degrees[axis] == 0 ? portable::SinCos{} : portable::sincos_degrees(degrees[axis] / 2);
-    };
-    const auto [s0, c0] = half(order[0]);
-    const auto [s1, c1] = half(order[1]);
-    const auto [s2, c2] = half(order[2]);
+    const auto& table = whole_degrees();
+    const auto [sx, cx] = half_sincos(table, degrees.x);
+    const auto [sy, cy] = half_sincos(table, degrees.y);
+    const auto [sz, cz] = half_sincos(table, degrees.z);
+    // Every order gives the same eight products. Only the sign of each lane's second one differs.
     const double parity = parity_of(order);
-    glm::dvec3 axis(0);
-    axis[order[0]] = s0 * c1 * c2 - parity * c0 * s1 * s2;
-    axis[order[1]] = c0 * s1 * c2 + parity * s0 * c1 * s2;
-    axis[order[2]] = c0 * c1 * s2 - parity * s0 * s1 * c2;
-    return {c0 * c1 * c2 + parity * s0 * s1 * s2, axis};
+    const auto sign = [&](int axis) { return axis == order[1] ? parity : -parity; };
+    return {cx * cy * cz + parity * (sx * sy * sz), sx * cy * cz + sign(0) * (cx * sy * sz),
+            cx * sy * cz + sign(1) * (sx * cy * sz), cx * cy * sz + sign(2) * (sx * sy * cz)};
 }
 
 glm::dvec3 to_euler(const glm::dquat& turn, const RotationOrder& order) {

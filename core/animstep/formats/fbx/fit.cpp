@@ -10,6 +10,9 @@ using Lanes = std::vector<double>;
 /// A stretch shorter than this is a line, whatever happens in it.
 constexpr Time shortest_split = nanoseconds(20'000);
 
+/// Off centre, where an error that is odd about the middle shows too.
+constexpr double first_test = 0.43;
+
 /// For each lane of a quaternion or a weight; for anything else, of the value's size.
 constexpr double unit_bound = 1e-5;
 constexpr double relative_bound = 2e-6;
@@ -61,10 +64,7 @@ private:
 
     /// A quaternion comes on the side of `near`.
     void sample(Time time, Lanes& lanes, const Lanes& near) const {
-        motion_->at(time, lanes);
-        for (const double lane : lanes) {
-            if (!(std::abs(lane) <= limits::magnitude)) fail("a take moves a value past the limit of 1e15");
-        }
+        motion_->at(motion_->start + time, lanes);
         if (!turns_ || glm::dot(quat_of(lanes), quat_of(near)) >= 0) return;
         for (double& lane : lanes) lane = -lane;
     }
@@ -85,12 +85,13 @@ private:
         if (track_.size() == room_) make_room(16);
         track_.times.push_back(time);
         track_.styles.push_back({{CurveKind::step}});
-        for (const double lane : value) {
+        for (std::size_t index = 0; index < value.size(); ++index) {
+            const double lane = from_[index] = value[index];
+            if (!(std::abs(lane) <= limits::magnitude)) fail("a take moves a value past the limit of 1e15");
             track_.values.push_back(static_cast<float>(lane) + 0.0F);  // never -0
             track_.in_tangents.push_back(0);
             track_.out_tangents.push_back(0);
         }
-        from_ = value;
     }
 
     /// A curve may leave a key's value straight after it, or arrive elsewhere than at the next key's.
@@ -110,7 +111,7 @@ private:
 
     bool holds_until(Time end) {
         const Time start = track_.times.back();
-        return std::ranges::all_of(std::array{0.25, 0.43, 0.75, 1.0}, [&](double progress) {
+        return std::ranges::all_of(std::array{0.25, first_test, 0.75, 1.0}, [&](double progress) {
             sample(between(start, end, progress), probe_, from_);
             return !differ(from_, probe_);
         });
@@ -124,17 +125,18 @@ private:
         const Time start = track_.times.back();
         const Time length = end - start;
         sample(start + length / 4, early_, from_);
-        sample(end - length / 4, late_, early_);
+        sample(between(start, end, first_test), probe_, early_);
+        sample(end - length / 4, late_, probe_);
         sample(end, to_, late_);
         for (std::size_t lane = 0; lane < track_.lanes; ++lane) {
             // From how far the two quarters lie off the chord.
             const double rise = to_[lane] - from_[lane];
             const double early = early_[lane] - from_[lane] - rise / 4;
             const double late = late_[lane] - to_[lane] + rise / 4;
-            leaving_[lane] = rise + 8 * early - 8 * late / 3;
-            arriving_[lane] = rise - 8 * late + 8 * early / 3;
+            leaving_[lane] = rise + 8 * early - 8.0 / 3 * late;
+            arriving_[lane] = rise - 8 * late + 8.0 / 3 * early;
         }
-        const double bound = std::max(bound_near(from_, to_), bound_near(early_, late_));
+        const double bound = turns_ ? unit_bound : std::max(bound_near(from_, to_), bound_near(early_, late_));
         if (length < shortest_split) {
             for (std::size_t lane = 0; lane < track_.lanes; ++lane)
                 leaving_[lane] = arriving_[lane] = to_[lane] - from_[lane];
@@ -147,18 +149,17 @@ private:
         reach(end);
     }
 
-    /// The first test is off centre, where an error that is odd about the middle shows too. The cubic's error is
-    /// there at least a quarter of its largest, so a very small one settles it.
+    /// The cubic's error at the first test is at least a quarter of its largest, so a small one settles it.
     bool follows(Time start, Time end, double bound) {
-        for (const double t : {0.43, 0.11, 0.9, 0.62}) {
+        for (const double t : {first_test, 0.11, 0.9, 0.62}) {
             for (std::size_t lane = 0; lane < track_.lanes; ++lane) {
                 guess_[lane] = from_[lane] + t * t * (3 - 2 * t) * (to_[lane] - from_[lane]) +
                                t * (1 - t) * ((1 - t) * leaving_[lane] - t * arriving_[lane]);
             }
-            sample(between(start, end, t), probe_, guess_);
+            if (t != first_test) sample(between(start, end, t), probe_, guess_);
             const double error = furthest_lane(guess_, probe_);
             if (error > bound / 2) return false;
-            if (t == 0.43 && error < bound / 16) return true;
+            if (t == first_test && error < bound / 6) return true;
         }
         return true;
     }
@@ -178,14 +179,14 @@ private:
 
     /// A glTF channel can't mix slerps with cubics, so a rotation's stretches are lines only if all of them are.
     void add_stretch(Time end, bool straight, double bound) {
-        const double per_second = 1 / (end - track_.times.back()).seconds();
+        const double per_second = Time::per_second / static_cast<double>((end - track_.times.back()).ticks);
         const std::size_t first = track_.values.size() - track_.lanes;
         const bool cubic = turns_ || !straight;
         all_straight_ = all_straight_ && straight;
         track_.styles.back().curve.kind = cubic ? CurveKind::cubic : CurveKind::linear;
         add_key(end, to_);
         const auto tangent = [&](double rise) {
-            if (std::abs(rise) < bound / 1000) return 0.0F;  // rounding, where the curve is flat
+            if (!(std::abs(rise) > bound * 0.001)) return 0.0F;  // rounding, where the curve is flat
             return static_cast<float>(std::clamp(rise * per_second, -limits::magnitude / 2, limits::magnitude / 2));
         };
         for (std::size_t lane = 0; cubic && lane < track_.lanes; ++lane) {
@@ -227,8 +228,8 @@ private:
 }  // namespace
 
 Motion motion_in(const Take& take, std::span<const KeyCurve* const> curves,
-                 const std::function<void(Time, std::span<double>)>& at, const Allowance& keys) {
-    Motion motion{[at, start = take.start](Time time, std::span<double> lanes) { at(start + time, lanes); }, {Time{}}};
+                 std::function<void(Time, std::span<double>)> at, const Allowance& keys) {
+    Motion motion{std::move(at), take.start, {Time{}}};
     if (curves.empty() || take.duration <= jump_gap * 4) return motion;
     std::vector<Time> corners;
     for (const KeyCurve* curve : curves) {

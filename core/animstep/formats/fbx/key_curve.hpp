@@ -33,17 +33,49 @@ struct Extension {
 struct KeyCurve {
     std::vector<Time> times;  ///< never falling
     std::vector<float> values;
-    std::vector<Segment> segments;  ///< one fewer
+    std::vector<Segment> segments;  ///< one fewer; or none, if the curve stands still
     Extension before;
     Extension after;
     bool moves = false;
     bool may_jump = false;
 };
 
-[[nodiscard]] KeyCurve read_curve(const File& file, const Record& record, const TimeBase& time_of);
+/// The key times that were last read. Neighbouring curves mostly have the same, which then need no decoding.
+struct LastTimes {
+    const Field* field = nullptr;
+    std::vector<Time> times;
+};
 
-/// The curve has a key. `hint` remembers the place, which makes a walk along the curve quick.
-[[nodiscard]] double value_at(const KeyCurve& curve, Time time, std::size_t& hint);
+[[nodiscard]] KeyCurve read_curve(const File& file, const Record& record, const TimeBase& time_of, LastTimes& last);
+
+/// Reads a curve that has a key. It keeps the segment that it was last in as a polynomial, since the next time is
+/// nearly always there too.
+class CurveReader {
+public:
+    explicit CurveReader(const KeyCurve* curve = nullptr) : curve_(curve) {}
+
+    explicit operator bool() const { return curve_ != nullptr; }
+
+    [[nodiscard]] double at(Time time) {
+        if (time <= from_ || time > to_) return find(time);
+        if (time == to_) return last_;
+        const double t = static_cast<double>((time - from_).ticks) * per_tick_;
+        return powers_[0] + t * (powers_[1] + t * (powers_[2] + t * powers_[3]));
+    }
+
+private:
+    [[nodiscard]] double find(Time time);
+    [[nodiscard]] double within_keys(Time time);
+    [[nodiscard]] double beyond_keys(Time time);
+
+    const KeyCurve* curve_;
+    std::size_t key_ = 0;
+    Time from_;
+    Time to_;
+    double per_tick_ = 0;
+    double last_ = 0;
+    std::array<double, 4> powers_{};
+};
 
 /// The times strictly between `from` and `to` at which the curve may not be smooth, rising.
 [[nodiscard]] std::vector<Time> corners_of(const KeyCurve& curve, Time from, Time to, const Allowance& keys);

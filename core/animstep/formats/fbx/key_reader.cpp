@@ -2,6 +2,7 @@
 #include <animstep/base/limits.hpp>
 #include <animstep/formats/fbx/key_curve.hpp>
 #include <bit>
+#include <utility>
 
 namespace animstep::fbx {
 namespace {
@@ -45,7 +46,8 @@ struct Chord {
 
 Chord chord_after(const KeyCurve& curve, std::size_t key) {
     if (key >= curve.segments.size() || curve.times[key + 1] == curve.times[key]) return {};
-    const double seconds = (curve.times[key + 1] - curve.times[key]).seconds();
+    const double seconds =
+        static_cast<double>((curve.times[key + 1] - curve.times[key]).ticks) * (1.0 / Time::per_second);
     return {seconds, (double{curve.values[key + 1]} - curve.values[key]) / seconds};
 }
 
@@ -85,6 +87,7 @@ double automatic_slope(const Knot& knot, double bias) {
     const double slope = attribute.has(key_flag::time_independent)
                              ? (in.slope * in.seconds + out.slope * out.seconds) / (in.seconds + out.seconds)
                              : (in.slope + out.slope) / 2;
+    if (bias == 0) return attribute.has(key_flag::no_overshoot) ? without_overshoot(knot, slope) : slope;
     const double pull = (bias > 0 ? out.slope : in.slope) - slope;
     const double biased =
         slope + pull * std::abs(bias) / 100 + std::copysign(excess_of(bias), std::abs(pull) > 1e-5 ? pull : bias);
@@ -102,17 +105,19 @@ std::pair<double, double> slopes_of(const Knot& knot) {
         return {in + out + continuity * (out - in), in + out - continuity * (out - in)};
     }
     if (attribute.has(key_flag::stated)) return {knot.left.slope, knot.right.slope};
-    return {automatic_slope(knot, -knot.left.slope), automatic_slope(knot, knot.right.slope)};
+    const double right = automatic_slope(knot, knot.right.slope);
+    return {knot.left.slope == -knot.right.slope ? right : automatic_slope(knot, -knot.left.slope), right};
 }
 
 /// Shapes the segment after `key`, and finishes the one before it.
-void shape_around(std::size_t key, const KeyAttribute& attribute, KeyCurve& curve) {
+void shape_around(std::size_t key, const KeyAttribute& attribute, const Chord& before, const Chord& after,
+                  KeyCurve& curve) {
     Segment past_the_end;
     Segment& next = key < curve.segments.size() ? curve.segments[key] : past_the_end;
     if (attribute.has(key_flag::constant)) {
         next.kind = attribute.has(key_flag::constant_next) ? Segment::Kind::hold_next : Segment::Kind::hold;
     } else if (!attribute.has(key_flag::cubic)) {
-        next.leaving.slope = next.arriving.slope = static_cast<float>(chord_after(curve, key).slope);
+        next.leaving.slope = next.arriving.slope = static_cast<float>(after.slope);
     } else {
         next = {
             Segment::Kind::bezier,
@@ -120,8 +125,7 @@ void shape_around(std::size_t key, const KeyAttribute& attribute, KeyCurve& curv
             {attribute.has(key_flag::tcb) ? 0 : attribute.number(1), attribute.weight(key_flag::next_weighted, 16)}};
         Handle before_the_start;
         Handle& left = key > 0 ? curve.segments[key - 1].arriving : before_the_start;
-        const auto [in, out] = slopes_of(
-            {attribute, key > 0 ? chord_after(curve, key - 1) : Chord{}, chord_after(curve, key), left, next.leaving});
+        const auto [in, out] = slopes_of({attribute, before, after, left, next.leaving});
         left.slope = static_cast<float>(in);
         next.leaving.slope = static_cast<float>(out);
     }
@@ -133,11 +137,20 @@ void shape_segments(const File& file, const Record& record, KeyCurve& curve) {
     const std::vector<std::uint32_t> data = file.float_bits(record, "KeyAttrDataFloat");
     if (runs.size() != flags.size() || data.size() != 4 * flags.size())
         file.corrupt(record, "has key attributes whose arrays differ in length");
+    // Baked exports key every lane on every frame, and most of those stand still.
+    const auto has_slopes = [&](std::size_t run) { return ((data[4 * run] | data[4 * run + 1]) << 1) != 0; };
+    bool still = std::ranges::count(curve.values, curve.values[0]) == std::ssize(curve.values);
+    for (std::size_t run = 0; still && run < runs.size(); ++run) still = !has_slopes(run);
+    if (still) return;
     curve.segments.resize(curve.times.size() - 1);
+    Chord after;
     std::size_t key = 0;
     for (std::size_t run = 0; run < runs.size(); ++run) {
         const KeyAttribute attribute{static_cast<std::uint32_t>(flags[run]), std::span(data).subspan(4 * run, 4)};
-        for (std::int64_t i = 0; i < runs[run] && key < curve.times.size(); ++i) shape_around(key++, attribute, curve);
+        for (std::int64_t i = 0; i < runs[run] && key < curve.times.size(); ++i, ++key) {
+            const Chord before = std::exchange(after, chord_after(curve, key));
+            shape_around(key, attribute, before, after, curve);
+        }
     }
     if (key < curve.times.size()) file.corrupt(record, "has more keys than key attributes");
 }
@@ -167,20 +180,31 @@ void summarise(const File& file, const Record& record, KeyCurve& curve) {
         curve.may_jump || curve.before.kind == Extension::Kind::repeat || curve.after.kind == Extension::Kind::repeat;
 }
 
+const std::vector<Time>& read_times(const File& file, const Record& record, const TimeBase& time_of, LastTimes& last) {
+    const Record* stored = record.child("KeyTime");
+    const Field* field = stored != nullptr && stored->field_count > 0 ? stored->fields : nullptr;
+    if (field != nullptr && last.field != nullptr && *field == *last.field) {
+        file.numbers().spend(field->count);
+        return last.times;
+    }
+    const std::vector<std::int64_t> ticks = file.integers(record, "KeyTime");
+    if (!std::ranges::is_sorted(ticks)) file.corrupt(record, "has keys out of order");
+    last = {field, std::vector<Time>(ticks.size())};
+    std::ranges::transform(ticks, last.times.begin(), time_of);
+    return last.times;
+}
+
 }  // namespace
 
-KeyCurve read_curve(const File& file, const Record& record, const TimeBase& time_of) {
-    const std::vector<std::int64_t> ticks = file.integers(record, "KeyTime");
+KeyCurve read_curve(const File& file, const Record& record, const TimeBase& time_of, LastTimes& last) {
     const std::vector<double> values = file.reals(record, "KeyValueFloat");
-    if (ticks.size() != values.size())
-        file.corrupt(record, fmt::format("has {} key times and {} values", ticks.size(), values.size()));
-    if (!std::ranges::is_sorted(ticks)) file.corrupt(record, "has keys out of order");
-    KeyCurve curve{.times = std::vector<Time>(ticks.size()),
+    KeyCurve curve{.times = read_times(file, record, time_of, last),
                    .values = {values.begin(), values.end()},
                    .before = read_extension(file, record.child("Pre-Extrapolation")),
                    .after = read_extension(file, record.child("Post-Extrapolation"))};
-    std::ranges::transform(ticks, curve.times.begin(), time_of);
-    if (ticks.size() < 2) return curve;
+    if (curve.times.size() != values.size())
+        file.corrupt(record, fmt::format("has {} key times and {} values", curve.times.size(), values.size()));
+    if (values.size() < 2) return curve;
     shape_segments(file, record, curve);
     summarise(file, record, curve);
     return curve;

@@ -6,6 +6,12 @@ namespace {
 
 constexpr glm::dvec3 zero(0);
 
+/// GLM's own product is not inlined, which shows in the time that a capture takes to load.
+inline glm::dquat then_turned(const glm::dquat& q, const glm::dquat& p) {
+    return {p.w * q.w - p.x * q.x - p.y * q.y - p.z * q.z, p.w * q.x + p.x * q.w + p.y * q.z - p.z * q.y,
+            p.w * q.y + p.y * q.w + p.z * q.x - p.x * q.z, p.w * q.z + p.z * q.w + p.x * q.y - p.y * q.x};
+}
+
 }  // namespace
 
 LocalMotion::LocalMotion(const Take& take, const Object& model)
@@ -20,6 +26,7 @@ LocalMotion::LocalMotion(const Take& take, const Object& model)
       scaling_pivot_(take, model, "ScalingPivot", zero),
       oriented_(model.properties.integer("RotationActive", 1) != 0 &&
                 model.properties.integer("RotationSpaceForLimitOnly", 0) == 0),
+      has_frames_(oriented_ && !(pre_rotation_.is_always(zero) && post_rotation_.is_always(zero))),
       pivots_(!rotation_pivot_.is_always(zero) || !scaling_offset_.is_always(zero) || !scaling_pivot_.is_always(zero)),
       order_(rotation_orders[oriented_ ? model.properties.choice("RotationOrder", 6, 0) : 0]),
       pre_(from_euler(pre_rotation_.at({}))),
@@ -35,10 +42,10 @@ glm::dvec3 LocalMotion::position(Time time) const {
 
 glm::dquat LocalMotion::rotation(Time time) const {
     const glm::dquat turn = rotation_.turn_at(time, order_);
-    if (!oriented_) return turn;
+    if (!has_frames_) return turn;
     const glm::dquat pre = pre_rotation_.curves().empty() ? pre_ : from_euler(pre_rotation_.at(time));
-    const glm::dquat post = post_rotation_.curves().empty() ? post_ : from_euler(post_rotation_.at(time));
-    return post == no_turn ? pre * turn : pre * turn * glm::conjugate(post);
+    if (post_rotation_.curves().empty() && post_ == no_turn) return then_turned(turn, pre);
+    return pre * turn * glm::conjugate(post_rotation_.curves().empty() ? post_ : from_euler(post_rotation_.at(time)));
 }
 
 std::vector<const KeyCurve*> LocalMotion::curves(TrackKind part) const {

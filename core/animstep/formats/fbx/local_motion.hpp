@@ -28,6 +28,7 @@ private:
     Animated scaling_offset_;
     Animated scaling_pivot_;
     bool oriented_;  // whether the order and the pre- and post-rotation count
+    bool has_frames_;
     bool pivots_;
     RotationOrder order_;
     glm::dquat pre_;  // while they stand still

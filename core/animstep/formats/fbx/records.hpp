@@ -21,6 +21,8 @@ struct Field {
     bool deflated = false;
     bool big_endian = false;
 
+    friend bool operator==(const Field&, const Field&) = default;
+
     [[nodiscard]] bool is_array() const { return type >= 'a'; }
 
     /// Nothing for a field of another kind, or a number that isn't finite or is past the limit.

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <animstep/base/limits.hpp>
 #include <animstep/base/parallel.hpp>
 #include <animstep/formats/fbx/take.hpp>
 #include <animstep/render/sheet.hpp>
@@ -30,6 +31,7 @@ public:
         const auto [start, stop] = span_of(stack, take);
         take.start = start;
         take.duration = stop - start;
+        if (take.duration.seconds() > limits::days * 86'400) fail("a take is longer than the limit of {} days", limits::days);
         return take;
     }
 
@@ -117,15 +119,18 @@ private:
 }  // namespace
 
 void for_each_index(const File& file, std::size_t count, const std::function<void(std::size_t)>& work) {
-    if (file.size() > std::size_t{1} << 20) return parallel_for(count, work);
+    if (file.size() > std::size_t{256} << 10) return parallel_for(count, work);
     for (std::size_t index = 0; index < count; ++index) work(index);
 }
 
 std::vector<KeyCurve> read_curves(const File& file, const Objects& objects, const TimeBase& time_of) {
     const std::vector<const Object*> sources = objects.of("AnimationCurve");
     std::vector<KeyCurve> curves(objects.all().size());
-    for_each_index(file, sources.size(), [&](std::size_t index) {
-        curves[objects.index(*sources[index])] = read_curve(file, *sources[index]->record, time_of);
+    constexpr std::size_t block = 24;
+    for_each_index(file, (sources.size() + block - 1) / block, [&](std::size_t index) {
+        LastTimes last;
+        for (std::size_t i = index * block; i < std::min(sources.size(), (index + 1) * block); ++i)
+            curves[objects.index(*sources[i])] = read_curve(file, *sources[i]->record, time_of, last);
     });
     return curves;
 }

@@ -1,7 +1,6 @@
 // Loading FBX from memory, beside assimp with no post-processing.
 #include <benchmark/benchmark.h>
 
-#include <animstep/base/parallel.hpp>
 #include <animstep/base/trig.hpp>
 #include <animstep/formats/asset.hpp>
 #include <animstep/io/files.hpp>
@@ -56,11 +55,9 @@ void time_loading(benchmark::State& state, std::string_view workload,
 }
 
 void fbx_ours(benchmark::State& state, std::string_view workload) {
-    with_threads(1, [&] {
         time_loading(state, workload, [](const std::string& bytes) {
             return !parse_asset(bytes, "a.fbx", {.meshes = true}).clips.empty();
         });
-    });
 }
 
 void fbx_assimp(benchmark::State& state, std::string_view workload) {
@@ -70,11 +67,11 @@ void fbx_assimp(benchmark::State& state, std::string_view workload) {
     });
 }
 
-BENCHMARK_CAPTURE(fbx_ours, exports, "exports");
+BENCHMARK_CAPTURE(fbx_ours, exports, "exports")->UseRealTime();
 BENCHMARK_CAPTURE(fbx_assimp, exports, "exports");
-BENCHMARK_CAPTURE(fbx_ours, binary, "binary");
+BENCHMARK_CAPTURE(fbx_ours, binary, "binary")->UseRealTime();
 BENCHMARK_CAPTURE(fbx_assimp, binary, "binary");
-BENCHMARK_CAPTURE(fbx_ours, ascii, "ascii");
+BENCHMARK_CAPTURE(fbx_ours, ascii, "ascii")->UseRealTime();
 BENCHMARK_CAPTURE(fbx_assimp, ascii, "ascii");
 
 }  // namespace

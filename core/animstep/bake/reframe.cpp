@@ -5,6 +5,7 @@
 #include <animstep/sequence/deform.hpp>
 #include <animstep/sequence/drivers.hpp>
 #include <functional>
+#include <utility>
 #include <glm/gtc/quaternion.hpp>
 
 namespace animstep {
@@ -114,6 +115,29 @@ bool deforms(const Geometry& geometry, EntityId entity) {
                                [&](const Skin& skin) { return std::ranges::count(skin.joints, entity) > 0; });
 }
 
+/// Of the joints that pull noticeably, the first by name. From the mesh's space to that joint's.
+glm::dmat4 leading_bind(const Sequence& clip, const Skin& skin, std::span<const Surface> surfaces) {
+    std::vector<bool> pulls(skin.joints.size());
+    for (const Surface& surface : surfaces) {
+        for (const auto& [joint, weight] : surface.influences) {
+            if (weight > 0.27F && joint < pulls.size()) pulls[joint] = true;
+        }
+    }
+    std::map<std::string_view, glm::dmat4> by_name;
+    for (std::size_t joint = 0; joint < pulls.size(); ++joint) {
+        const glm::dmat4 bind(glm::dmat4x3(skin.inverse_binds[joint]));
+        if (pulls[joint] && glm::determinant(bind) != 0) by_name.emplace(clip.entities[skin.joints[joint]].id, bind);
+    }
+    return by_name.empty() ? glm::dmat4(1) : by_name.begin()->second;
+}
+
+void move_vertices(Surface& surface, const glm::dmat4& matrix) {
+    for (Vec3& position : surface.positions) position = Vec3(matrix * glm::dvec4(position, 1));
+    for (std::vector<Vec3>& offsets : surface.morphs) {
+        for (Vec3& offset : offsets) offset = Vec3(matrix * glm::dvec4(offset, 0));
+    }
+}
+
 void close_gap(EntityId& id, EntityId removed) {
     if (id != no_entity && id > removed) --id;
 }
@@ -161,6 +185,28 @@ void reframe(std::span<Sequence> clips, const Similarity& world, std::span<const
         for (Skin& skin : geometry.skins) {
             for (std::size_t i = 0; i < skin.joints.size(); ++i)
                 skin.inverse_binds[i] = product(undoing_matrix(axes[skin.joints[i]]), skin.inverse_binds[i]);
+        }
+    });
+}
+
+void store_meshes_by_entity(std::span<Sequence> clips) {
+    edit_geometry(clips, [&](Geometry& geometry) {
+        const Geometry& old = *clips[0].geometry;
+        geometry.meshes.clear();
+        for (MeshInstance& instance : geometry.instances) {
+            const std::vector<Surface>& surfaces = old.meshes[instance.mesh];
+            const auto skins = [&](const Surface& surface) { return is_skinned(old, instance, surface); };
+            glm::dmat4 matrix(1);
+            if (std::ranges::none_of(surfaces, skins)) {
+                matrix = glm::dmat4(glm::dmat4x3(std::exchange(instance.placement, Affine(1))));
+            } else if (instance.skin && std::ranges::all_of(surfaces, skins)) {
+                Skin& skin = geometry.skins.emplace_back(old.skins[*instance.skin]);
+                matrix = leading_bind(clips[0], skin, surfaces);
+                for (Affine& bind : skin.inverse_binds) bind = Affine(glm::dmat4x3(bind) * glm::inverse(matrix));
+                instance.skin = geometry.skins.size() - 1;
+            }
+            instance.mesh = geometry.meshes.size();
+            for (Surface& surface : geometry.meshes.emplace_back(surfaces)) move_vertices(surface, matrix);
         }
     });
 }

@@ -16,6 +16,10 @@ struct Similarity {
 /// was. Each of `axes` has no position, and turns axes onto axes. The clips share their entities and have no scenes.
 void reframe(std::span<Sequence> clips, const Similarity& world, std::span<const Similarity> axes);
 
+/// Stores each mesh's vertices in the axes of its entity, or of one of its joints, picked by name. Two exports of a mesh
+/// then have the same numbers, whatever spaces they were stored in, so a symmetric one can't pair with itself turned.
+void store_meshes_by_entity(std::span<Sequence> clips);
+
 /// Takes out an entity that only holds others, and gives its transform to its children. Changes nothing, and returns
 /// false, if it moves, hides, scales unevenly, has a mesh or no children, or anything else refers to it.
 bool dissolve(std::span<Sequence> clips, EntityId entity);

@@ -186,6 +186,8 @@ bool put_in_common_frame(Asset& a, Asset& b, const FbxOrigin* a_fbx, const FbxOr
         put_at_origin(b, node);
     }
     if (b_fbx == nullptr) dissolve_added_holders(a, b);
+    store_meshes_by_entity(a.clips);
+    store_meshes_by_entity(b.clips);
     return true;
 }
 

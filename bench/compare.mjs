@@ -47,6 +47,10 @@ async function library() {
     report("Sampling Large forwards: three.js / ours", three[0] / three[1], `${pair(three, "ns")} a joint`);
     const png = [time("write_png_with_stb"), time("write_png")];
     report("Writing a PNG: stb alone / ours", png[0] / png[1], pair(png), { least: 5 });
+    for (const files of ["exports", "binary", "ascii"]) {
+        const both = [time(`fbx_ours/${files}/real_time`), time(`fbx_assimp/${files}`)];
+        if (Number.isFinite(both[0])) report(`Loading FBX, ${files}: ours / assimp`, both[0] / both[1], pair(both), { most: 1 });
+    }
     for (const form of ["column", "presentmon"]) {
         const both = [time(`read_and_simulate/${form}`), time(`from_chars_pass/${form}`)];
         report(`Reading and simulating a ${form} trace / \`from_chars\``, both[0] / both[1], pair(both), { most: 3 });

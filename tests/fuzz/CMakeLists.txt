@@ -11,3 +11,8 @@ endif()
 add_executable(fuzzer entry.cpp)
 target_link_libraries(fuzzer PRIVATE animstep_fuzz_readers)
 target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
+
+add_executable(binary_fbx binary_fbx.cpp)
+target_include_directories(binary_fbx PRIVATE ..)
+target_link_libraries(binary_fbx PRIVATE animstep::core fmt::fmt PkgConfig::animstep_deflate)
+add_dependencies(fuzzer binary_fbx)

@@ -6,6 +6,7 @@
 #include <animstep/events/check.hpp>
 #include <animstep/events/content.hpp>
 #include <animstep/formats/captures/capture.hpp>
+#include <animstep/formats/fbx/gltf_form.hpp>
 #include <animstep/formats/gltf/writer.hpp>
 #include <animstep/formats/moves/moves_file.hpp>
 #include <animstep/formats/png/png.hpp>
@@ -21,7 +22,7 @@ namespace animstep {
 namespace {
 
 void feed_animation(const std::string& bytes, const std::string& extension) {
-    const Asset asset = parse_asset(bytes, "no-such-folder/input." + extension, {.meshes = true});
+    Asset asset = parse_asset(bytes, "no-such-folder/input." + extension, {.meshes = true});
     for (const Sequence& scene : scenes_of(asset.clips[0])) {
         std::ignore = figure_of(make_shot(scene, Poser(scene).at(scene.timing.duration / 3)), Parts::both);
         std::ignore = check_content(scene);
@@ -33,6 +34,7 @@ void feed_animation(const std::string& bytes, const std::string& extension) {
         throw std::logic_error(std::string("a bake doesn't read back: ") + error.what());
     }
     Diagnostics warnings;
+    if (asset.fbx && asset.clips[0].scenes.empty()) prepare_for_gltf(asset);
     if (asset.gltf) std::ignore = write_gltf(asset.clips, asset.gltf.get(), true, warnings);
 }
 

@@ -10,7 +10,7 @@ import { animstep, fixtures, onPath, scratch } from "./support.mjs";
 
 const folder = process.env.ANIMSTEP_CORPUS && join(process.env.ANIMSTEP_CORPUS, "fbx");
 const exported = !folder ? [] : readdirSync(folder).filter((name) => /_7\d00_.*\.fbx$/.test(name));
-const arm = join(fixtures, "arm.fbx");
+const arm = join(fixtures, "fbx/arm.fbx");
 const baked = join(scratch, "baked.glb");
 
 for (const source of [arm, ...exported.map((name) => join(folder, name))]) {

@@ -9,6 +9,7 @@
 #include <animstep/bake/bake.hpp>
 #include <animstep/base/parallel.hpp>
 #include <animstep/formats/asset.hpp>
+#include <animstep/formats/fbx/gltf_form.hpp>
 #include <animstep/formats/gltf/writer.hpp>
 #include <animstep/formats/sequence_file/writer.hpp>
 #include <animstep/render/diff_sheet.hpp>
@@ -25,6 +26,8 @@ namespace {
 
 constexpr std::string_view pinned =
     "bakes f9199ca772f654ed, traces de222d1df2176115, simulations d3c7cc257bee9fd4, pictures b5c54055ed8a9df9";
+
+constexpr std::string_view pinned_fbx = "fbx d0e8312d6cd06318";
 
 struct Hash {
     std::uint64_t value = 0;
@@ -110,6 +113,16 @@ std::uint64_t pictures() {
     return hash.value;
 }
 
+std::uint64_t fbx_takes() {
+    Hash hash;
+    Asset asset = load_asset(ANIMSTEP_FIXTURES "/fbx/arm.fbx", {.surfaces = true});
+    for (const Sequence& clip : asset.clips) hash.add(write_sequence_json(clip));
+    prepare_for_gltf(asset);
+    Diagnostics warnings;
+    hash.add(write_gltf(asset.clips, asset.gltf.get(), true, warnings));
+    return hash.value;
+}
+
 TEST(SameBits, OnEverySimdTargetWithOneThreadOrSeveral) {
     for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
         hwy::SetSupportedTargetsForTest(target);
@@ -120,6 +133,7 @@ TEST(SameBits, OnEverySimdTargetWithOneThreadOrSeveral) {
                                       simulations(), pictures()),
                           pinned)
                     << hwy::TargetName(target) << ", " << threads << " threads";
+                EXPECT_EQ(fmt::format("fbx {:x}", fbx_takes()), pinned_fbx);
             });
         }
     }

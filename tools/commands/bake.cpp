@@ -4,10 +4,12 @@
 #include <animstep/base/text.hpp>
 #include <animstep/diff/diff.hpp>
 #include <animstep/formats/csv/writer.hpp>
+#include <animstep/formats/fbx/gltf_form.hpp>
 #include <animstep/formats/gltf/writer.hpp>
 #include <animstep/formats/sequence_file/writer.hpp>
 #include <animstep/sequence/deform.hpp>
 #include <tuple>
+#include <utility>
 
 #include "cli/console.hpp"
 #include "cli/inputs.hpp"
@@ -59,16 +61,20 @@ Evidence gaps_of(const Sequence& scene, const Bake& result) {
     return evidence;
 }
 
-BakeOptions read_options(const Arguments& arguments, const Sequence& scene, Rate own_rate, Output output) {
+/// `typed_units` are the file's own, where the scene has been converted from them.
+BakeOptions read_options(const Arguments& arguments, const Sequence& scene, Rate own_rate, Output output,
+                         std::optional<double> typed_units) {
     const double metres = metres_per_unit(scene);
+    const auto in_units = [&](const Distance& distance) {
+        return (typed_units ? distance.in_metres(*typed_units) : distance).in_units(metres);
+    };
     const DiffOptions measure = read_settings(arguments, {Group::measuring}).diff;
     BakeOptions options{.rate = arguments.get("--rate", parse_rate),
-                        .reach = measure.reach.in_units(metres),
+                        .reach = in_units(measure.reach),
                         .value_tolerance = measure.value_tolerance,
                         .float_times = output == Output::glb || output == Output::gltf,
                         .keep_keys = output == Output::csv};
-    if (const auto tolerance = arguments.get("--tolerance", parse_distance))
-        options.tolerance = tolerance->in_units(metres);
+    if (const auto tolerance = arguments.get("--tolerance", parse_distance)) options.tolerance = in_units(*tolerance);
     if (output == Output::csv && !options.rate) options.rate = own_rate;
     return options;
 }
@@ -90,10 +96,11 @@ void write_output(const Arguments& arguments, const Path& path, Output output, s
 }
 
 /// Scene by scene, since each has units of its own. Errors are gathered in the units of the first.
-Sequence bake_clip(const Arguments& arguments, const Sequence& clip, Output output, double metres, Summary& summary) {
+Sequence bake_clip(const Arguments& arguments, const Sequence& clip, Output output, double metres,
+                   std::optional<double> typed_units, Summary& summary) {
     Sequence chain = without_tracks(clip);
     for (const Sequence& scene : scenes_of(clip)) {
-        const BakeOptions options = read_options(arguments, scene, clip.rate, output);
+        const BakeOptions options = read_options(arguments, scene, clip.rate, output, typed_units);
         Bake result = bake(scene, options);
         const auto to_first = static_cast<float>(metres_per_unit(scene) / metres);
         result.pose_error.size *= to_first;
@@ -149,6 +156,11 @@ int bake_main(const Arguments& arguments) {
     LoadOptions load = read_load_options(arguments);
     load.surfaces = read_settings(arguments, {Group::measuring}).diff.surface;
     Asset asset = load_asset(input.file, load);
+    const bool converts =
+        asset.fbx && asset.clips[0].scenes.empty() && (output == Output::glb || output == Output::gltf);
+    // Its meshes are written even if they are not measured.
+    const bool measures_surface = std::exchange(load.surfaces, true);
+    if (converts && !measures_surface) asset = load_asset(input.file, load);
     const std::size_t clips_in_file = asset.clips.size();
     pick_clips(arguments, input, asset);
     if (asset.clips.size() < clips_in_file && is_same_file(path, input.file))
@@ -157,14 +169,22 @@ int bake_main(const Arguments& arguments) {
     if (output == Output::json || output == Output::csv) std::ignore = only_clip(asset);
     if (arguments.has("--tolerance")) warn_of_units(asset.clips[0]);
 
+    const auto typed_units = converts ? std::optional(metres_per_unit(asset.clips[0])) : std::nullopt;
+    if (converts) located({asset.file}, [&] { prepare_for_gltf(asset); });
+    for (Sequence& clip : asset.clips) {
+        if (!measures_surface) clip.geometry = nullptr;
+    }
+
     Summary summary;
     const double metres = metres_per_unit(scenes_of(asset.clips[0])[0]);
-    const BakeOptions options = read_options(arguments, scenes_of(asset.clips[0])[0], asset.clips[0].rate, output);
+    const BakeOptions options =
+        read_options(arguments, scenes_of(asset.clips[0])[0], asset.clips[0].rate, output, typed_units);
     std::vector<Sequence> baked(asset.clips.size());
     std::vector<Summary> summaries(baked.size());
     parallel_for(baked.size(), [&](std::size_t i) {
-        baked[i] =
-            located({asset.file}, [&] { return bake_clip(arguments, asset.clips[i], output, metres, summaries[i]); });
+        baked[i] = located({asset.file}, [&] {
+            return bake_clip(arguments, asset.clips[i], output, metres, typed_units, summaries[i]);
+        });
     });
     for (const Summary& each : summaries) summary.add(each);
     asset.clips.clear();  // the writer reuses their memory, which is quicker than asking for more

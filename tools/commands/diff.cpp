@@ -1,5 +1,6 @@
 #include <animstep/base/parallel.hpp>
 #include <animstep/base/text.hpp>
+#include <animstep/formats/fbx/common_frame.hpp>
 #include <animstep/formats/png/png.hpp>
 #include <animstep/formats/readers.hpp>
 #include <animstep/io/files.hpp>
@@ -75,7 +76,7 @@ int diff_pictures(const Arguments& arguments, const std::array<Side, 2>& sides) 
 int diff_animations(const Arguments& arguments, std::array<Side, 2>& sides) {
     arguments.refuse({"--threshold", "--max-pixels"}, "is for pictures; for animations see --tolerance");
     if (!arguments.has("--image")) warn_of_unused(arguments, {{"--view"}, {"--draw"}}, "without --image");
-    const DiffOptions options = read_settings(arguments, {Group::measuring, Group::comparing}).diff;
+    DiffOptions options = read_settings(arguments, {Group::measuring, Group::comparing}).diff;
     const FramingRequest request{.view = arguments.get("--view", parse_view),
                                  .parts = arguments.get("--draw", parse_parts).value_or(Parts::mesh)};
     LoadOptions load = read_load_options(arguments);
@@ -91,6 +92,11 @@ int diff_animations(const Arguments& arguments, std::array<Side, 2>& sides) {
         Arguments picking = arguments;
         if (keeps_its_clip) picking.typed.erase("--clip");
         pick_clips(picking, sides[i].path, assets[i]);
+    }
+    const double metres = metres_per_unit(assets[0].clips[0]);
+    if (put_in_common_frame(assets[0], assets[1])) {
+        options.tolerance = options.tolerance.in_metres(metres);
+        options.reach = options.reach.in_metres(metres);
     }
     warn_of_units(assets[0].clips[0]);
     const Diff diff = diff_clips(assets[0].clips, assets[1].clips, options);

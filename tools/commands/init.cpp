@@ -23,7 +23,7 @@ struct Found {
 
 void look_at(const Path& folder, Found& found) {
     const Format* format = format_of_extension(found.file);
-    if (format == nullptr || format->name == "FBX") return;
+    if (format == nullptr) return;
     const bool text = format->holds_animation != nullptr;
     try {
         const std::string bytes = read_animation_bytes(folder / found.file);
@@ -80,8 +80,8 @@ std::string entries_for(const std::string& pattern, std::span<const Found> files
     return text;
 }
 
-std::string suite_text(const std::string& entries, const std::string& fbx_pattern) {
-    std::string text =
+std::string suite_text(const std::string& entries) {
+    return
         R"(# An animstep suite. `animstep test --update` records the goldens, and `animstep test` compares with them.
 # Paths are relative to this file. Commit it, and the goldens.
 animstep: 1
@@ -99,11 +99,6 @@ cases:
     # clocks: [capped, bevy]            # ...through these clocks...
     # limits: {animation_error_ms.p99: 4, dropped_ms: 0}
 )";
-    if (fbx_pattern.empty()) return text;
-    return text + fmt::format(
-                      "\n  # FBX comes in through your own converter, which writes a .glb:\n  # - inputs: {}\n"
-                      "  #   convert: [FBX2glTF, --binary, --input, \"{{in}}\", --output, \"{{out}}\"]\n",
-                      yaml_list({fbx_pattern}));
 }
 
 int init_main(const Arguments& arguments) {
@@ -120,23 +115,22 @@ int init_main(const Arguments& arguments) {
     parallel_for(files.size(), [&](std::size_t i) { look_at(folder, files[i]); });
 
     std::map<std::string, std::vector<Found>> by_pattern;
-    std::string fbx_pattern;
+
     for (const Found& found : files) {
         if (!found.problem.empty()) print_error_line("warning: this will fail until it is fixed: " + found.problem);
         if (!found.doubt.empty()) warn(warnings, {found.file}, "{}", found.doubt);
-        if (extension_of(found.file) == ".fbx") fbx_pattern = pattern_for(found.file);
+
         by_pattern[pattern_for(found.file)].push_back(found);
     }
     print_warnings(warnings);
     std::string entries;
     for (const auto& [pattern, group] : by_pattern) entries += entries_for(pattern, group);
-    if (entries.empty() && fbx_pattern.empty())
+    if (entries.empty())
         fail_at({folder.empty() ? "." : folder.string()}, "found no {} files in this folder", format_names());
-    write_file(path, suite_text(entries, fbx_pattern));
+    write_file(path, suite_text(entries));
 
     const auto count = static_cast<std::size_t>(std::ranges::count(files, true, &Found::is_clip));
-    if (!fbx_pattern.empty())
-        print_error_line("note: FBX files need a converter; see the end of " + printable(path.string()));
+
     if (arguments.json()) {
         print_json(Json::object({{"suite", path.string()}, {"files", count}}));
     } else {

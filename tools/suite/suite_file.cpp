@@ -56,7 +56,7 @@ std::optional<SuiteStrip> read_strip(const Node& node) {
 
 void read_convert(const Node& node, SuiteEntry& entry) {
     if (!node.is_list())
-        node.fail(R"(`convert` is a list of words, run without a shell: [./fbx-to-glb, "{{in}}", "{{out}}"])");
+        node.fail(R"(`convert` is a list of words, run without a shell: [./to-glb, "{{in}}", "{{out}}"])");
     for (const Node& word : node.items()) {
         if (word.is_map()) word.fail(R"(put quotes around "{{in}}" and "{{out}}", or YAML reads them as maps)");
         entry.convert.push_back(word.string());

@@ -43,6 +43,9 @@ struct Distance {
     bool metric = false;
 
     [[nodiscard]] double in_units(double metres_per_unit) const { return metric ? value / metres_per_unit : value; }
+    [[nodiscard]] Distance in_metres(double metres_per_unit) const {
+        return {metric ? value : value * metres_per_unit, true};
+    }
 };
 
 /// `0.001`, `1mm` or `10cm`; never negative.

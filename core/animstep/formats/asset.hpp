@@ -21,6 +21,7 @@ struct LoadOptions {
 };
 
 class GltfFile;
+struct FbxOrigin;
 
 /// What a suite's golden says about itself.
 struct GoldenMark {
@@ -38,6 +39,7 @@ struct Asset {
     std::shared_ptr<GltfFile> gltf;             ///< what a bake to glTF passes through, if the clips came from one
     Diagnostics diagnostics;
     GoldenMark golden;
+    std::shared_ptr<const FbxOrigin> fbx;  ///< if the clips came from an FBX
 };
 
 /// Reads any animation format, recognised from its content. Throws Error for bad input.

@@ -11,7 +11,7 @@ namespace animstep {
 
 inline Asset fbx_asset(const std::string& bytes) { return parse_asset(bytes, "test.fbx", {.surfaces = true}); }
 inline Sequence clip_of(const FbxText& file) { return fbx_asset(file.text()).clips[0]; }
-inline std::string arm_text() { return read_bytes(fixture("arm.fbx")); }
+inline std::string arm_text() { return read_bytes(fixture("fbx/arm.fbx")); }
 
 inline Affine world_of(const Sequence& clip, const std::string& entity, double time) {
     return world_transforms(clip, pose_at(clip, time)).at(find_entity(clip, entity));

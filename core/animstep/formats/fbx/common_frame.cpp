@@ -124,12 +124,12 @@ std::vector<AxesPair> axes_at_start(const Asset& fbx, const Asset& exported) {
     return pairs;
 }
 
-/// The convention that suits the pairs best; the first, unless another is clearly better.
+/// The convention that suits the pairs best; one with no turn, unless another is clearly better.
 Similarity best_of(std::span<const Similarity> conventions, std::span<const AxesPair> pairs) {
     const auto cost = [&](const Similarity& axes) {
         double sum = 0;
         for (const AxesPair& pair : pairs) sum += pair.mismatch(axes);
-        return &axes == conventions.data() ? sum / 2 : sum;
+        return axes.rotation == Similarity{}.rotation ? sum / 2 : sum;
     };
     return *std::ranges::min_element(conventions, {}, cost);
 }
@@ -166,8 +166,10 @@ void adopt_conventions(const Asset& fbx, Asset& exported, const Similarity& chan
 
 }  // namespace
 
-bool put_in_common_frame(Asset& a, Asset& b, const FbxOrigin* a_fbx, const FbxOrigin* b_fbx) {
-    if (a_fbx == nullptr) return b_fbx != nullptr && put_in_common_frame(b, a, b_fbx, a_fbx);
+bool put_in_common_frame(Asset& a, Asset& b) {
+    const FbxOrigin* a_fbx = a.fbx.get();
+    const FbxOrigin* b_fbx = b.fbx.get();
+    if (a_fbx == nullptr) return b_fbx != nullptr && put_in_common_frame(b, a);
     if ((b_fbx == nullptr && !b.gltf) || !a.clips[0].scenes.empty() || !b.clips[0].scenes.empty()) return false;
     const Similarity from = to_gltf_frame(a.clips[0], a_fbx);
     const Similarity to = to_gltf_frame(b.clips[0], b_fbx);

@@ -7,6 +7,6 @@ namespace animstep {
 
 /// If one asset is from an FBX, and the other is a glTF or an FBX with other units or axes, puts both in metres with Y
 /// up and returns true. Other pairs are left alone.
-bool put_in_common_frame(Asset& a, Asset& b, const FbxOrigin* a_fbx, const FbxOrigin* b_fbx);
+bool put_in_common_frame(Asset& a, Asset& b);
 
 }  // namespace animstep

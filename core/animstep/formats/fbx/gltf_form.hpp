@@ -14,6 +14,6 @@ namespace animstep {
 void put_in_gltf_form(std::span<Sequence> clips, const FbxOrigin* origin);
 
 /// Puts the clips in that form, and gives the asset a glTF with their meshes and skins, for a bake to pass through.
-void prepare_for_gltf(Asset& asset, const FbxOrigin* origin);
+void prepare_for_gltf(Asset& asset);
 
 }  // namespace animstep

@@ -218,6 +218,7 @@ Geometry read_geometry(const Scene& scene) {
         for (const Object* shape : model.object->sources_of("Geometry")) {
             const bool is_curve = shape->subtype == "Line" || shape->subtype == "NurbsCurve";  // a rig's handles
             if (shape == model.mesh || is_curve) continue;
+            geometry.complete = false;
             geometry.not_checked.push_back(fmt::format("the {} geometry of {} is not read", printable(shape->subtype),
                                                        quote(scene.entities[entity].id)));
         }

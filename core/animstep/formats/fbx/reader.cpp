@@ -37,6 +37,7 @@ std::vector<Time> read_fbx_takes(std::string&& bytes, const Reading& reading) {
         fbx::add_values(scene, scene.takes[index], clips[index]);
         clips[index].not_checked = fbx::unevaluated(scene, scene.takes[index], clips[index]);
     });
+    asset.fbx = std::make_shared<FbxOrigin>(fbx::origin_of(scene));
     return starts;
 }
 

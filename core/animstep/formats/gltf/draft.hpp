@@ -27,6 +27,9 @@ public:
     /// The same for whole numbers from 0 to 255, which is how booleans are stored.
     std::size_t add_byte_accessor(std::span<const float> values, std::size_t components);
 
+    /// Returns the new buffer view's index.
+    std::size_t add_view(std::string_view bytes);
+
     /// Makes room for this much more data, so that adding it copies nothing twice.
     void reserve(std::size_t bytes) { bytes_.reserve(bytes_.size() + bytes); }
 
@@ -40,7 +43,7 @@ private:
     void embed_images(GltfFile& origin, Diagnostics& warnings);
     void embed_other_files(GltfFile& origin, const Node& source, GltfJson& copy, Diagnostics& warnings);
     std::size_t append(std::string_view bytes);
-    std::size_t add_view(std::string_view bytes);
+
     std::size_t place(const char* list, std::set<std::size_t>& free_slots, GltfJson item);
     void fill_free_slots();
     void declare_buffers(bool binary);

@@ -87,13 +87,13 @@ private:
     template <class T>
     std::size_t add_data(const std::vector<T>& numbers, int component_type, const char* type, std::size_t count,
                          int target) {
-        std::vector<float> words(numbers.size() * sizeof(T) / sizeof(float));
-        std::memcpy(words.data(), numbers.data(), words.size() * sizeof(float));
-        const std::size_t index = draft_.add_accessor(words, 1, false);
-        GltfJson& accessor = draft_.root()["accessors"][index];
-        accessor.update({{"componentType", component_type}, {"count", count}, {"type", type}});
-        if (target != 0) draft_.root()["bufferViews"][accessor["bufferView"].get<std::size_t>()]["target"] = target;
-        return index;
+        const std::size_t view =
+            draft_.add_view({reinterpret_cast<const char*>(numbers.data()), numbers.size() * sizeof(T)});
+        if (target != 0) draft_.root()["bufferViews"][view]["target"] = target;
+        GltfJson& accessors = draft_.root()["accessors"];
+        accessors.push_back(
+            {{"bufferView", view}, {"componentType", component_type}, {"count", count}, {"type", type}});
+        return accessors.size() - 1;
     }
 
     /// `w` is 1 for positions and 0 for offsets.

@@ -127,6 +127,7 @@ private:
         const ClipPath path = split_clip_path((Path(asset_->file).parent_path() / source.text()).string());
         const Asset& asset = (*load_source_)(source.where(), path.file);
         asset_->gltf = asset.gltf;
+        asset_->fbx = asset.fbx;
         const std::optional<std::string> name = clip ? clip->string() : path.clip;
         const Sequence* found = nullptr;
         try {

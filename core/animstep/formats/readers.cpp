@@ -4,9 +4,11 @@
 #include <animstep/formats/bvh/reader.hpp>
 #include <animstep/formats/fbx/reader.hpp>
 #include <animstep/formats/gltf/reader.hpp>
+#include <animstep/formats/godot/reader.hpp>
 #include <animstep/formats/readers.hpp>
 #include <animstep/formats/sequence_file/reader.hpp>
 #include <animstep/io/encoding.hpp>
+#include <animstep/formats/unity/reader.hpp>
 
 namespace animstep {
 
@@ -16,6 +18,8 @@ constexpr std::array formats{
     Format{"glTF", ".glb .gltf .vrm .vrma", is_gltf, read_gltf, limits::file_bytes},
     Format{"FBX", ".fbx", is_fbx, read_fbx, limits::file_bytes},
     Format{"BVH", ".bvh", is_bvh, read_bvh},
+    Format{"Unity", ".anim", is_unity, read_unity},
+    Format{"Godot", ".tscn .tres .escn", is_godot, read_godot, limits::text_bytes, holds_godot_animation},
     // Last, because it is also what a file of no known kind is read as.
     Format{"sequence", ".yaml .yml .json", nullptr, read_sequence_file, limits::text_bytes, is_like_sequence_file},
 };

@@ -1,0 +1,292 @@
+#include <algorithm>
+#include <animstep/base/fail.hpp>
+#include <animstep/base/text.hpp>
+#include <animstep/formats/godot/clip_builder.hpp>
+#include <animstep/formats/godot/track_keys.hpp>
+#include <animstep/sequence/float_time.hpp>
+#include <animstep/sequence/timeline.hpp>
+#include <glm/geometric.hpp>
+#include <set>
+
+namespace animstep::godot {
+namespace {
+
+/// Godot's physics takes a pixel for a centimetre.
+constexpr double metres_per_pixel = 0.01;
+
+constexpr std::array whole_setters{
+    Setter{TrackKind::position}, Setter{TrackKind::rotation, Setter::Unit::quaternion, 0, 4}, Setter{TrackKind::scale}};
+
+/// A scene saves no property that is at its default. These are the ones that discrete tracks mostly drive.
+constexpr std::array<Named<double>, 10> usual_defaults{{{"visible", 1},
+                                                        {"monitoring", 1},
+                                                        {"monitorable", 1},
+                                                        {"disabled", 0},
+                                                        {"emitting", 1},
+                                                        {"playing", 0},
+                                                        {"flip_h", 0},
+                                                        {"flip_v", 0},
+                                                        {"frame", 0},
+                                                        {"z_index", 0}}};
+
+Lanes part_lanes(const Transform& transform, TrackKind part) {
+    if (part == TrackKind::rotation) return unit_lanes(to_lanes(glm::dquat(transform.rotation)));
+    return {part == TrackKind::position ? transform.position : transform.scale, 0};
+}
+
+/// The editor's snapping step if it is a frame rate; otherwise what the keys suggest.
+Rate rate_of(const Section& animation, std::span<const SavedTrack> tracks) {
+    const double step = value_of(animation.properties, "step").number;
+    if (step >= 0.001 && step <= 0.1 && std::abs(1 / step - std::floor(1 / step + 0.5)) < 0.01)
+        return {std::llround(1 / step)};
+    std::vector<float> times;
+    for (const SavedTrack& track : tracks) {
+        for (const SavedKey& key : track.keys) times.push_back(static_cast<float>(key.seconds));
+    }
+    std::ranges::sort(times);
+    times.erase(std::unique(times.begin(), times.end()), times.end());
+    return infer_rate(times);
+}
+
+Timing timing_of(const Section& animation, Rate rate) {
+    const Variant length = value_of(animation.properties, "length");
+    const double mode =
+        value_of(animation.properties, "loop_mode").number + value_of(animation.properties, "loop").number;
+    if (length.type != Variant::Type::null && !(length.is_number() && length.number >= 0))
+        fail_at({animation.file->name, length.line}, "`length` must be a number of seconds, 0 or more");
+    if (mode != 0 && mode != 1 && mode != 2) fail_at(animation.where(), "`loop_mode` must be 0, 1 or 2");
+    const Time duration =
+        located(animation.where(), [&] { return clip_time(length.is_number() ? length.number : 1, {.rate = rate}); });
+    return {duration, duration == Time{} ? Loop::once : static_cast<Loop>(mode)};
+}
+
+class ClipBuilder {
+public:
+    ClipBuilder(SceneTree& tree, Rig rig, std::optional<std::string> root, Sequence clip)
+        : tree_(&tree), rig_(std::move(rig)), root_(std::move(root)), clip_(std::move(clip)) {}
+
+    void add(const SavedTrack& track) {
+        const std::string path = tree_->follow(root_.value_or(""), track.node);
+        const bool fires = track.type == "method" || track.type == "audio" || track.type == "animation";
+        if (!track.opaque && track.keys.empty()) return;
+        if (track.enabled) note_if_missing(path);
+        if (fires) return clip_.tracks.push_back(event_track(track, path, clip_));
+        if (!track.enabled) return;
+        if (track.opaque) return add_opaque(track, path, *track.opaque);
+        if (clip_time(track.keys[0].seconds, clip_) > clip_.timing.duration) return;  // Godot never reaches it
+        if (track.type == "value" || track.type == "bezier" || track.type == "blend_shape")
+            return add_value(track, path);
+        add_pose(track, path);
+    }
+
+    Sequence finish() {
+        for (const auto& [target, writers] : writers_) add_moving_track(target.first, target.second, writers);
+        clip_.entities = rig_.entities();
+        clip_.units = moves_in_3d_ || rig_.is_3d() ? 1 : metres_per_pixel;
+        clip_.not_checked.assign(not_checked_.begin(), not_checked_.end());
+        return std::move(clip_);
+    }
+
+private:
+    struct Writer {
+        Setter setter;
+        Motion motion;
+        Location where;
+    };
+
+    static std::string value_name(const SavedTrack& track, const std::string& path) {
+        const std::string property = (track.type == "blend_shape" ? "blend_shapes/" : "") + track.property;
+        return path.empty() && !property.empty() ? property : path + ":" + property;
+    }
+
+    void note_if_missing(const std::string& path) {
+        const SceneNode& node = tree_->at(path);
+        if (root_ && !node.declared && node.unread == nullptr)
+            not_checked_.insert(fmt::format("what the tracks of {} do, since the scene has no such node", quote(path)));
+    }
+
+    void add_opaque(const SavedTrack& track, const std::string& path, const std::string& content) {
+        Track text{
+            .kind = TrackKind::text, .name = value_name(track, path) + " (" + track.type + ")", .where = track.where};
+        hold_text(text, {}, content);
+        clip_.tracks.push_back(std::move(text));
+        not_checked_.insert(
+            fmt::format("what tracks of the type {} do; only their saved data is compared", quote(track.type)));
+    }
+
+    EntityId moved(const std::string& path, const std::string& bone = "") {
+        if (const Opened* scene = tree_->at(path).unread; scene != nullptr && root_) {
+            not_checked_.insert(fmt::format(
+                "the rest pose and the bones' parents from {}, which {}; the tracks themselves are compared",
+                quote(scene->path), scene->problem));
+        }
+        return bone.empty() ? rig_.node(path) : rig_.bone(path, bone);
+    }
+
+    void write(EntityId entity, const Setter& setter, const SavedTrack& track, std::span<const Lanes> values,
+               Numbers form) {
+        form.count = setter.count;
+        if (setter.unit == Setter::Unit::quaternion) form.type = Numbers::Type::quaternion;
+        writers_[{entity, setter.part}].push_back(
+            {setter, blended_motion(track, values, form, rig_.placement(entity).get(setter), clip_), track.where});
+    }
+
+    void write_parts(EntityId entity, const SavedTrack& track, std::span<const Transform> poses,
+                     std::span<const Setter> parts) {
+        for (const Setter& setter : parts) {
+            std::vector<Lanes> values;
+            for (const Transform& pose : poses) values.push_back(part_lanes(pose, setter.part));
+            write(entity, setter, track, values, {});
+        }
+    }
+
+    /// Godot 4's position, rotation and scale tracks, and Godot 3's transform track.
+    void add_pose(const SavedTrack& track, const std::string& path) {
+        const EntityId entity = moved(path, track.property);
+        const bool whole = track.type == "transform";
+        const std::size_t part = track.type == "rotation_3d" ? 1 : track.type == "scale_3d" ? 2 : 0;
+        std::vector<Transform> poses;
+        for (const SavedKey& key : track.keys) {
+            std::array<float, transform_lanes> lanes = write_lanes({});
+            std::ranges::transform(key.value.items, &lanes[std::array{position_lane, rotation_lane, scale_lane}[part]],
+                                   [](const Variant& lane) { return static_cast<float>(lane.number); });
+            if (squared_length(quat_from(&lanes[rotation_lane])) < 1e-12)
+                fail("the key at {} s is a zero quaternion", key.seconds);
+            poses.push_back(whole ? posed(rig_.bone_rest(entity), read_lanes(lanes)) : read_lanes(lanes));
+        }
+        write_parts(entity, track, poses, std::span(whole_setters).subspan(part, whole ? 3 : 1));
+        moves_in_3d_ = true;
+    }
+
+    /// Godot 4 blends a cubic track's matrices number by number, which shears, so that is left as text.
+    bool add_matrices(SavedTrack track, const std::string& path) {
+        const bool cubic = !is_discrete(track) && track.interpolation > 0 && track.interpolation % 2 == 0;
+        if ((track.property != "transform" && track.property != "basis") || (cubic && !track.file->godot3))
+            return false;
+        std::vector<Transform> poses;
+        for (const SavedKey& key : track.keys) {
+            const auto pose = transform_of(key.value);
+            if (!pose) return false;
+            poses.push_back(*pose);
+        }
+        track.interpolation = std::min(track.interpolation, 1);
+        write_parts(moved(path), track, poses, std::span(whole_setters).subspan(track.property == "basis" ? 1 : 0));
+        moves_in_3d_ = moves_in_3d_ || !track.keys[0].value.is_call("Transform2D");
+        return true;
+    }
+
+    [[nodiscard]] std::optional<Lanes> rest_value(const SavedTrack& track, const std::string& path,
+                                                  const Numbers& form) const {
+        const auto saved = numbers_of(value_of(tree_->at(path).properties, track.property));
+        if (saved && saved->count == form.count) return saved->lanes;
+        // A scene that isn't at hand has most likely left a switch the other way from its first key.
+        const bool known = root_ && tree_->at(path).declared && tree_->at(path).unread == nullptr;
+        for (const auto& [name, usual] : usual_defaults) {
+            if (known && name == track.property && form.count == 1) return Lanes(usual, 0, 0, 0);
+        }
+        if (known && track.property.ends_with("modulate") && form.count == 4) return Lanes(1);
+        return form.type == Numbers::Type::boolean ? std::optional(Lanes(1 - form.lanes.x, 0, 0, 0)) : std::nullopt;
+    }
+
+    void add_value(const SavedTrack& track, const std::string& path) {
+        const std::string name = value_name(track, path);
+        const auto form = common_numbers(track);
+        if (!form && add_matrices(track, path)) return;
+        const auto setter = form && track.type != "blend_shape" ? setter_of(track.property, *form) : std::nullopt;
+        if (!form || (!setter && form->type == Numbers::Type::quaternion))
+            return clip_.tracks.push_back(text_track(track, name, clip_));
+
+        std::vector<Lanes> values;
+        for (const SavedKey& key : track.keys) {
+            values.push_back(track.type == "value" ? numbers_of(key.value).value_or(Numbers{}).lanes
+                                                   : Lanes(key.value.items[0].number, 0, 0, 0));
+        }
+        if (setter) {
+            moves_in_3d_ = moves_in_3d_ || setter->count > 2 || track.property.ends_with(":z") ||
+                           (setter->part == TrackKind::rotation && contains(track.property, ":"));
+            return write(moved(path), *setter, track, values, *form);
+        }
+        const auto rest = rest_value(track, path, *form);
+        const bool shows = track.property == "visible" && form->type == Numbers::Type::boolean;
+        const TrackKind kind = form->count == 1   ? TrackKind::number
+                               : form->count == 4 ? TrackKind::color
+                                                  : TrackKind::point;
+        Track keys{.kind = shows ? TrackKind::visible : kind,
+                   .name = shows ? "" : name,
+                   .target = shows ? rig_.node(path) : no_entity,
+                   .lanes = form->count,
+                   .where = track.where};
+        fit_keys(blended_motion(track, values, *form, rest, clip_), clip_.timing.duration, clip_.rate, keys);
+        if (shows) keys.styles.clear();
+        clip_.tracks.push_back(std::move(keys));
+        if (rest || !starts_late(track, clip_)) return;
+        // With no value to show before the first key, moving that key would go unnoticed.
+        Track driven{.kind = TrackKind::text, .name = name + " (source)", .where = track.where};
+        hold_text(driven, {}, "the scene");
+        hold_text(driven, clip_time(track.keys[0].seconds, clip_), "the track");
+        clip_.tracks.push_back(std::move(driven));
+    }
+
+    /// Several tracks may each set one lane.
+    void add_moving_track(EntityId entity, TrackKind part, const std::vector<Writer>& writers) {
+        const Placement& rest = rig_.placement(entity);
+        const bool turns = part == TrackKind::rotation;
+        const bool in_plane = turns && !rest.quaternion && rest.degrees.x == 0 && rest.degrees.y == 0 &&
+                              std::ranges::all_of(writers, [](const Writer& each) { return each.setter.first == 2; });
+        Motion motion;
+        for (const Writer& writer : writers)
+            motion.breaks.insert(motion.breaks.end(), writer.motion.breaks.begin(), writer.motion.breaks.end());
+        motion.at = [&](Time time) {
+            Placement now = rest;
+            for (const Writer& writer : writers) now.set(writer.setter, writer.motion.at(time));
+            if (in_plane) return Lanes(now.degrees.z, 0, 0, 0);
+            return turns ? unit_lanes(to_lanes(now.rotation()))
+                         : Lanes(part == TrackKind::position ? now.position : now.scale, 0);
+        };
+        Track track{.kind = part,
+                    .target = entity,
+                    .lanes = in_plane ? 1U
+                             : turns  ? 4U
+                                      : 3U,
+                    .where = writers[0].where};
+        fit_keys(motion, clip_.timing.duration, clip_.rate, track);
+        clip_.tracks.push_back(std::move(track));
+    }
+
+    SceneTree* tree_;
+    Rig rig_;
+    std::optional<std::string> root_;
+    Sequence clip_;
+    std::map<std::pair<EntityId, TrackKind>, std::vector<Writer>> writers_;
+    std::set<std::string> not_checked_;
+    bool moves_in_3d_ = false;
+};
+
+/// Named moments, from Godot 4.4, at which a script may start or stop the clip.
+void add_markers(const Section& animation, Sequence& clip) {
+    for (const Variant& marker : value_of(animation.properties, "markers").items) {
+        const Variant* name = marker.find("name");
+        const Variant* time = marker.find("time");
+        if (name == nullptr || time == nullptr)
+            fail_at({animation.file->name, marker.line}, "a marker needs a name and a time");
+        Track text{
+            .kind = TrackKind::text, .name = "marker " + name->name(), .where = {animation.file->name, marker.line}};
+        hold_text(text, {}, fmt::format("{:.6g} s", time->number));
+        clip.tracks.push_back(std::move(text));
+    }
+}
+
+}  // namespace
+
+Sequence build_clip(const Section& animation, SceneTree& tree, Rig rig, const std::optional<std::string>& root,
+                    const LoadOptions& options) {
+    const std::vector<SavedTrack> tracks = read_saved_tracks(animation);
+    const Rate rate = options.source_rate.value_or(rate_of(animation, tracks));
+    Sequence clip{.timing = timing_of(animation, rate), .rate = rate};
+    add_markers(animation, clip);
+    ClipBuilder builder(tree, std::move(rig), root, std::move(clip));
+    for (const SavedTrack& track : tracks) located(track.where, [&] { builder.add(track); });
+    return builder.finish();
+}
+
+}  // namespace animstep::godot

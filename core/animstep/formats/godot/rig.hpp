@@ -1,0 +1,43 @@
+// A scene's nodes and bones as entities, in their rest pose.
+#pragma once
+
+#include <animstep/formats/godot/placement.hpp>
+#include <animstep/formats/godot/scene_tree.hpp>
+
+namespace animstep::godot {
+
+/// It starts with the scene's own nodes that have a place. A clip takes a copy, and adds what else its tracks name.
+class Rig {
+public:
+    explicit Rig(SceneTree& tree);
+
+    /// Adds it, with its ancestors and any bones, if it is new.
+    EntityId node(const std::string& path);
+    EntityId bone(const std::string& skeleton, const std::string& name);
+
+    /// Where its tracks start from. A Godot 3 bone's tracks are relative to its `bone_rest`.
+    [[nodiscard]] const Placement& placement(EntityId entity) const { return placements_[entity]; }
+    [[nodiscard]] Transform bone_rest(EntityId entity) const;
+
+    /// Whether any node is placed in three dimensions.
+    [[nodiscard]] bool is_3d() const { return is_3d_; }
+
+    /// With ids.
+    [[nodiscard]] std::vector<Entity> entities() const;
+
+private:
+    EntityId add(const std::string& key, Entity entity, const Placement& placement);
+    void add_bones(const std::string& path, EntityId skeleton);
+
+    SceneTree* tree_;
+    std::vector<Entity> entities_;
+    std::vector<Placement> placements_;
+    std::map<std::string, EntityId> by_path_;  // a bone's is "Skeleton:bone"
+    std::map<EntityId, Transform> bone_rests_;
+    bool is_3d_ = false;
+};
+
+/// `pose` within `rest`, without the shear that an uneven scale would give.
+[[nodiscard]] Transform posed(const Transform& rest, const Transform& pose);
+
+}  // namespace animstep::godot

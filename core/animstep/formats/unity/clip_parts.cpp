@@ -1,0 +1,87 @@
+#include <animstep/base/text.hpp>
+#include <animstep/formats/unity/clip_parts.hpp>
+#include <animstep/formats/unity/saved_yaml.hpp>
+#include <tuple>
+
+namespace animstep {
+namespace {
+
+/// Those that aren't at their defaults, since every event stores one of each type.
+std::string event_arguments(const Node& event) {
+    std::vector<std::string> parts;
+    if (const std::string data = text_under(event, "data"); !data.empty()) parts.push_back("string " + data);
+    if (const float number = number_under(event, "floatParameter"); number != 0)
+        parts.push_back(fmt::format("float {}", number));
+    if (const std::string whole = text_under(event, "intParameter"); !whole.empty() && whole != "0")
+        parts.push_back("int " + whole);
+    if (const auto object = event.find("objectReferenceParameter"); object && unity_reference(*object) != "none")
+        parts.push_back("object " + unity_reference(*object));
+    if (number_under(event, "messageOptions") != 0) parts.emplace_back("no receiver required");
+    return join(parts, ", ");
+}
+
+}  // namespace
+
+std::string unity_reference(const Node& reference) {
+    const std::string guid = text_under(reference, "guid");
+    const std::string id = text_under(reference, reference.find("fileID") ? "fileID" : "instanceID");
+    if (guid.empty()) return id.empty() || id == "0" ? "none" : id;
+    return guid + ":" + id;
+}
+
+void add_unity_events(const std::vector<Node>& events, const UnityTimes& times, Sequence& clip) {
+    if (events.empty()) return;
+    Track track{.kind = TrackKind::event, .where = events[0].where()};
+    for (const Node& event : events) {
+        track.times.push_back(times.of(event.at("time")));
+        std::ignore = event.at("functionName");  // it may be empty, but a file without it is cut off
+        const std::string function = text_under(event, "functionName");
+        track.cues.push_back({function.empty() ? "(no function)" : function});
+        track.texts.push_back(event_arguments(event));
+        track.lines.push_back(event.line());
+    }
+    clip.tracks.push_back(std::move(track));
+}
+
+void add_unity_setting(std::string_view name, std::string value, Sequence& clip) {
+    clip.tracks.push_back({.kind = TrackKind::text,
+                           .name = fmt::format("setting {}", name),
+                           .times = {Time{}},
+                           .texts = {std::move(value)}});
+}
+
+void add_unity_settings(const Node& settings, Sequence& clip) {
+    constexpr std::array<Named<float>, 13> defaults{{{"orientationOffsetY", 0},
+                                                     {"level", 0},
+                                                     {"cycleOffset", 0},
+                                                     {"hasAdditiveReferencePose", 0},
+                                                     {"loopBlend", 0},
+                                                     {"loopBlendOrientation", 0},
+                                                     {"loopBlendPositionY", 0},
+                                                     {"loopBlendPositionXZ", 0},
+                                                     {"keepOriginalOrientation", 0},
+                                                     {"keepOriginalPositionY", 1},
+                                                     {"keepOriginalPositionXZ", 0},
+                                                     {"heightFromFeet", 0},
+                                                     {"mirror", 0}}};
+    for (const auto& [name, usual] : defaults) {
+        // A .meta has "mirror" where an .anim has "m_Mirror".
+        const std::string member = fmt::format("m_{}{}", static_cast<char>(name[0] - 'a' + 'A'), name.substr(1));
+        const float value = number_under(settings, name, number_under(settings, member, usual));
+        if (value != usual) add_unity_setting(name, fmt::format("{}", value), clip);
+    }
+    if (number_under(settings, "hasAdditiveReferencePose") != 0)
+        add_unity_setting("additiveReferencePoseFrame", text_under(settings, "additiveReferencePoseFrame"), clip);
+    if (const auto pose = settings.find("m_AdditiveReferencePoseClip"); pose && unity_reference(*pose) != "none") {
+        const float time = number_under(settings, "m_AdditiveReferencePoseTime");
+        add_unity_setting("additiveReferencePose", fmt::format("{} at {}", unity_reference(*pose), time), clip);
+    }
+}
+
+Loop unity_loop(Time duration, bool legacy, float wrap_mode, float loop_time) {
+    if (duration <= Time{}) return Loop::once;
+    if (legacy && wrap_mode == 4) return Loop::pingpong;
+    return (legacy ? wrap_mode == 2 : loop_time != 0) ? Loop::loop : Loop::once;
+}
+
+}  // namespace animstep

@@ -1,0 +1,23 @@
+// What a clip has both in an .anim file and in a model's .meta: events, references and settings.
+#pragma once
+
+#include <animstep/formats/unity/curves.hpp>
+
+namespace animstep {
+
+/// "guid:fileID", or "none".
+[[nodiscard]] std::string unity_reference(const Node& reference);
+
+/// Adds an event track, if there are any.
+void add_unity_events(const std::vector<Node>& events, const UnityTimes& times, Sequence& clip);
+
+/// Unity applies a setting such as Loop Pose as it plays, and we don't, so it is kept as text that a diff compares.
+void add_unity_setting(std::string_view name, std::string value, Sequence& clip);
+
+/// Adds those of a clip's settings that aren't at their defaults.
+void add_unity_settings(const Node& settings, Sequence& clip);
+
+/// A clip with no length is one pose, whatever its flag says. Only a legacy clip goes by its wrap mode.
+[[nodiscard]] Loop unity_loop(Time duration, bool legacy, float wrap_mode, float loop_time);
+
+}  // namespace animstep

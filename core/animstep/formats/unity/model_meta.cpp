@@ -1,0 +1,198 @@
+#include <algorithm>
+#include <animstep/bake/resample.hpp>
+#include <animstep/base/quantity.hpp>
+#include <animstep/base/text.hpp>
+#include <animstep/formats/unity/clip_parts.hpp>
+#include <animstep/formats/unity/model_meta.hpp>
+#include <animstep/formats/unity/saved_yaml.hpp>
+#include <animstep/io/files.hpp>
+#include <animstep/sequence/channel.hpp>
+
+namespace animstep {
+namespace {
+
+constexpr std::array<std::string_view, 4> unread_meta_keys{"fileIDToRecycleName", "internalIDToNameTable",
+                                                           "humanDescription", "userData"};
+
+/// Adds the key that `track` would have at `time`, leaving its shape as it is.
+void add_cut_key(const Track& track, Time time, Time new_time, Track& part) {
+    const auto before = key_at(track, time);
+    const std::size_t key = before.value_or(0);
+    const bool on_key = track.times[key] == time;
+    const CurveKind curve = before ? stretch_after(track, key) : CurveKind::step;
+    std::vector<float> value(track.value(key).begin(), track.value(key).end());
+    std::vector<float> in(track.lanes);
+    std::vector<float> out(track.lanes);
+    for (std::size_t lane = 0, at = key * track.lanes; lane < track.lanes; ++lane, ++at) {
+        if (on_key && !track.in_tangents.empty()) {
+            in[lane] = track.in_tangents[at];
+            out[lane] = track.out_tangents[at];
+        } else if (!on_key && curve == CurveKind::cubic) {
+            const Time length = track.times[key + 1] - track.times[key];
+            const double t = ratio(time - track.times[key], length);
+            const double rise = double{track.values[at + track.lanes]} - track.values[at];
+            const double leaving = track.in_tangents.empty() ? 0 : track.out_tangents[at] * length.seconds();
+            const double arriving =
+                track.in_tangents.empty() ? 0 : track.in_tangents[at + track.lanes] * length.seconds();
+            value[lane] +=
+                static_cast<float>(t * t * (3 - 2 * t) * rise + t * (1 - t) * ((1 - t) * leaving - t * arriving));
+            in[lane] = out[lane] = static_cast<float>(
+                (6 * t * (1 - t) * rise + (1 - t) * (1 - 3 * t) * leaving - t * (2 - 3 * t) * arriving) /
+                length.seconds());
+        } else if (!on_key && curve == CurveKind::linear) {
+            const double t = ratio(time - track.times[key], track.times[key + 1] - track.times[key]);
+            value[lane] += static_cast<float>((double{track.values[at + track.lanes]} - track.values[at]) * t);
+        }
+    }
+    if (!on_key && curve == CurveKind::linear && track.kind != TrackKind::position && moves_entity(track.kind) &&
+        !is_in_degrees(track))
+        value = sample_track(track, std::array{time});  // a quaternion's line is a slerp
+    const bool holds = !before || key + 1 == track.size() || !is_blended(track.kind);
+    add_key(part, new_time, value, holds ? KeyStyle{} : KeyStyle{{curve}, on_key && track.style(key).teleport});
+    if (track.in_tangents.empty()) return;
+    part.in_tangents.insert(part.in_tangents.end(), in.begin(), in.end());
+    part.out_tangents.insert(part.out_tangents.end(), out.begin(), out.end());
+}
+
+/// What a track of numbers does for `length` from `from`, moved to start at 0.
+Track cut_track(const Track& track, Time from, Time length, Rate rate) {
+    const auto eased = [](const KeyStyle& style) { return style.curve.kind > CurveKind::cubic; };
+    if (std::ranges::any_of(track.styles, eased))  // half an easing is no easing
+        return cut_track(linearise(track, track.times.back(), 1e-6, rate), from, length, rate);
+    Track part = without_keys(track);
+    // Before its first key, a visible track leaves the entity as it is.
+    if (track.kind != TrackKind::visible || track.times[0] <= from) add_cut_key(track, from, {}, part);
+    if (track.size() == 1 && part.size() == 1) return part;
+    for (auto key = std::ranges::upper_bound(track.times, from); key != track.times.end(); ++key) {
+        const Time time = std::min(*key, from + length);
+        const Time moved = snap_to_frame(rate, time - from);
+        const bool new_time = part.times.empty() ? time == *key : moved > part.times.back();
+        if (new_time) add_cut_key(track, time, moved, part);
+        if (time == from + length) break;
+    }
+    return part;
+}
+
+class TakeCutter {
+public:
+    TakeCutter(const Node& importer, std::span<const Time> starts, Asset& asset)
+        : importer_(importer), starts_(starts), asset_(&asset) {}
+
+    [[nodiscard]] Sequence cut(const Node& entry) const {
+        const std::size_t index = take_of(entry);
+        const Sequence& take = asset_->clips[index];
+        const Time first = time_of(entry.at("firstFrame"), take.rate);
+        const Time last = time_of(entry.at("lastFrame"), take.rate);
+        if (last < first) entry.at("lastFrame").fail("the clip ends before its `firstFrame`");
+        const Time from = first - starts_[index];
+        const Time length = snap_to_frame(take.rate, last - first);
+
+        Sequence clip = without_tracks(take);
+        clip.name = text_under(entry, "name");
+        const bool legacy = number_under(importer_, "animationType") == 1;
+        clip.timing = {length, unity_loop(length, legacy, wrap_mode(entry), number_under(entry, "loopTime"))};
+        const Time frame = frame_time(take.rate, 1);
+        if (from < -frame || from + length > take.timing.duration + frame) {
+            warn(asset_->diagnostics, entry.where(), "the clip {} reaches outside the take {}, and holds still there",
+                 quote(clip.name), quote(take.name));
+        }
+        for (const Track& track : take.tracks) {
+            if (!track.values.empty()) clip.tracks.push_back(cut_track(track, from, length, take.rate));
+        }
+        const UnityTimes shares{take.rate, length, 0, std::max(length, nanoseconds(1)).seconds()};
+        for (const Node& curve : listed(entry, "curves")) {
+            Track track{
+                .kind = TrackKind::number, .name = text_under(curve, "name"), .lanes = 1, .where = curve.where()};
+            if (track.name.empty()) track.name = "(no name)";
+            read_unity_curve(curve.at("curve"), shares, track);
+            clip.tracks.push_back(std::move(track));
+        }
+        add_unity_events(listed(entry, "events"), shares, clip);
+        add_unity_settings(entry, clip);
+        add_mask(entry, clip);
+        std::erase_if(clip.tracks, [](const Track& track) { return track.times.empty(); });
+        return clip;
+    }
+
+private:
+    static Time time_of(const Node& frame, Rate rate) {
+        const Time exact = frame.blame([&] { return seconds(parse_number(frame.text()) / rate.hz()); });
+        return snap_to_frame(rate, exact, frame_time(rate, 1) / 1000);  // Unity saves frame 30 as 29.999998
+    }
+
+    [[nodiscard]] std::size_t take_of(const Node& entry) const {
+        const std::string name = text_under(entry, "takeName");
+        const std::vector<Sequence>& takes = asset_->clips;
+        const auto found = std::ranges::find(takes, name, &Sequence::name);
+        if (found != takes.end()) return static_cast<std::size_t>(found - takes.begin());
+        if (name.empty()) return 0;
+        std::vector<std::string> names(takes.size());
+        std::ranges::transform(takes, names.begin(), clip_label);
+        fail_at(entry.where(),
+                "the clip {} is cut from the take {}, which the model doesn't have{}\n"
+                "Pick its take again in Unity, or read the takes as they are with --no-meta.",
+                quote(text_under(entry, "name")), quote(name), suggestion(name, names));
+    }
+
+    [[nodiscard]] float wrap_mode(const Node& entry) const {
+        const float own = number_under(entry, "wrapMode");
+        const auto animations = importer_.find("animations");
+        return own != 0 || !animations ? own : number_under(*animations, "animationWrapMode");
+    }
+
+    static void add_mask(const Node& entry, Sequence& clip) {
+        std::vector<std::string> masked;
+        for (const Node& part : listed(entry, "transformMask")) {
+            if (number_under(part, "weight", 1) == 0) masked.push_back("/" + text_under(part, "path"));
+        }
+        std::ranges::sort(masked);
+        if (!masked.empty()) add_unity_setting("masked out", join(masked, ", "), clip);
+        const std::string body = text_under(entry, "bodyMask");  // a little-endian word for each part
+        if (std::ranges::count(body, '1') * 8 != std::ssize(body)) add_unity_setting("bodyMask", body, clip);
+        if (const auto source = entry.find("maskSource"); source && unity_reference(*source) != "none")
+            add_unity_setting("maskSource", unity_reference(*source), clip);
+    }
+
+    Node importer_;
+    std::span<const Time> starts_;
+    Asset* asset_;
+};
+
+}  // namespace
+
+void cut_takes(std::string meta, const std::string& meta_file, std::span<const Time> starts, Asset& asset) {
+    const Document document = parse_unity_yaml(std::move(meta), meta_file, unread_meta_keys);
+    const std::vector<Node> objects = document.root().items();
+    if (objects.empty() || !objects[0].is_map())
+        fail_at({meta_file}, "this is not a Unity .meta file; restore it, or pass --no-meta");
+    const auto importer = objects[0].find("ModelImporter");
+    const auto animations = importer ? importer->find("animations") : std::nullopt;
+    if (!animations) return;
+
+    std::vector<Sequence> clips;
+    std::size_t keys = 0;
+    const TakeCutter cutter(*importer, starts, asset);
+    for (const Node& entry : listed(*animations, "clipAnimations")) {
+        clips.push_back(cutter.cut(entry));
+        clips.back().index = clips.size() - 1;
+        keys += count_keys(clips.back()) + clips.back().entities.size();
+        if (keys > limits::keys) entry.fail("the clips hold more than the limit of {} keys", limits::keys);
+    }
+    if (!clips.empty()) asset.clips = std::move(clips);
+    // These change every clip, cut or not.
+    const auto meshes = importer->find("meshes");
+    const float scale = meshes ? number_under(*meshes, "globalScale", 1) : 1;
+    for (Sequence& clip : asset.clips) {
+        if (scale != 1) add_unity_setting("globalScale", fmt::format("{}", scale), clip);
+        if (number_under(*importer, "importAnimation", 1) == 0) add_unity_setting("importAnimation", "0", clip);
+    }
+}
+
+void apply_model_meta(std::span<const Time> starts, Asset& asset) {
+    const Path meta = asset.file + ".meta";
+    asset.inputs.push_back(meta);
+    if (std::error_code ignored; is_regular_file(meta, ignored))
+        cut_takes(read_bytes(meta, limits::text_bytes), meta.string(), starts, asset);
+}
+
+}  // namespace animstep

@@ -79,16 +79,14 @@ public:
         : track_(std::move(track)),
           length_(timing.duration),
           loop_(track_.wraps ? timing.loop : Loop::once),
-          count_(last_key_by(length_) + 1),
-          // Godot 3 leaves a property alone until its first key, and Godot 4 does if the track is discrete.
-          waits_(timing.loop == Loop::once) {}
+          count_(last_key_by(length_) + 1) {}
 
     Lanes operator()(Time time) const {
         const std::vector<Key>& keys = track_.keys;
         const std::ptrdiff_t index = last_key_by(time);
         if (track_.blend == Blend::bezier) return bezier_at(index, time);
         if (const auto captured = capture_at(time)) return *captured;
-        if (index < 0 && waits_ && track_.before && !track_.captures) return *track_.before;
+        if (index < 0 && track_.before && !track_.captures) return *track_.before;
         if (count_ == 1) return keys[0].value;
         const bool outside = index < 0 || index == count_ - 1;
         const bool bends = loop_ == Loop::pingpong && track_.blend == Blend::cubic;
@@ -176,7 +174,6 @@ private:
     Time length_;
     Loop loop_;
     std::ptrdiff_t count_;  // of the keys within the clip, which are all that blend
-    bool waits_;
 };
 
 }  // namespace

@@ -158,7 +158,7 @@ private:
         moves_in_3d_ = true;
     }
 
-    /// Godot 4 blends a cubic track's matrices number by number, which shears, so that is left as text.
+    /// Those that shear are left as text: cubic ones in Godot 4, and in Godot 3 flat ones with an uneven scale.
     bool add_matrices(SavedTrack track, const std::string& path) {
         const bool cubic = !is_discrete(track) && track.interpolation > 0 && track.interpolation % 2 == 0;
         if ((track.property != "transform" && track.property != "basis") || (cubic && !track.file->godot3))
@@ -167,6 +167,8 @@ private:
         for (const SavedKey& key : track.keys) {
             const auto pose = transform_of(key.value);
             if (!pose) return false;
+            const bool uneven = std::abs(pose->scale.x - pose->scale.y) > 1e-5;
+            if (uneven && track.file->godot3 && key.value.is_call("Transform2D") && !is_discrete(track)) return false;
             poses.push_back(*pose);
         }
         track.interpolation = std::min(track.interpolation, 1);

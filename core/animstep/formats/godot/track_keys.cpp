@@ -57,7 +57,9 @@ Time clip_time(double saved, const Sequence& clip) {
 bool is_discrete(const SavedTrack& track) { return track.type == "value" && track.update != 0 && !captures(track); }
 
 bool starts_late(const SavedTrack& track, const Sequence& clip) {
-    return track.type != "bezier" && (track.file->godot3 || is_discrete(track)) && !captures(track) &&
+    // Godot 3 waits for a blended track's first key too, unless it has no other.
+    const bool blends = track.keys.size() > 1 && clip_time(track.keys[1].seconds, clip) <= clip.timing.duration;
+    return track.type != "bezier" && ((track.file->godot3 && blends) || is_discrete(track)) && !captures(track) &&
            clip.timing.loop == Loop::once && clip_time(track.keys[0].seconds, clip) > Time{};
 }
 
@@ -85,7 +87,7 @@ Motion blended_motion(const SavedTrack& track, std::span<const Lanes> values, co
               .quantity = form.type == Type::quaternion ? Quantity::quaternion
                           : angle                       ? Quantity::radians
                                                         : Quantity::plain,
-              .wraps = track.wraps,
+              .wraps = track.wraps || is_discrete(track),
               .godot3 = godot3,
               .before = captures(track) || starts_late(track, clip) ? rest : std::nullopt,
               .captures = captures(track)};
@@ -113,7 +115,7 @@ Motion blended_motion(const SavedTrack& track, std::span<const Lanes> values, co
 Track text_track(const SavedTrack& track, std::string name, const Sequence& clip) {
     Track texts{.kind = TrackKind::text, .name = std::move(name), .where = track.where};
     if (starts_late(track, clip)) hold_text(texts, {}, "as in the scene");
-    const bool wraps = clip.timing.loop == Loop::loop && track.wraps;
+    const bool wraps = clip.timing.loop == Loop::loop && (track.wraps || is_discrete(track));
     for (const SavedKey& key : track.keys) {
         const Time time = clip_time(key.seconds, clip);
         if (time > clip.timing.duration) break;

@@ -1,0 +1,25 @@
+// Lets rules name an on-and-off track, such as a hitbox's `monitoring`, as a range.
+#pragma once
+
+namespace animstep {
+
+#pragma once
+
+#include <animstep/sequence/sequence.hpp>
+
+namespace animstep {
+
+/// Where a rule names no event but does name a track that is only ever 0 or 1, adds a range for each stretch in which
+/// that track is 1, and gives the rule that range's full name. `NAME=false` is the stretches of 0, and so is a bare
+/// `disabled`. The start of a name may be left out. Throws Error if that leaves several tracks.
+void add_windows_for_rules(Sequence& scene);
+
+/// Whether add_windows_for_rules made the track. It repeats another, so a diff leaves it out.
+[[nodiscard]] bool is_windows_track(const Track& track);
+
+/// Of the tracks that a rule could name.
+[[nodiscard]] std::vector<std::string> switch_names(const Sequence& scene);
+
+}  // namespace animstep
+
+}  // namespace animstep

@@ -31,6 +31,9 @@ struct Format {
 
     /// For extensions that files with no animation have too: whether `init` should take this one for a clip.
     bool (*holds_animation)(std::string_view bytes) = nullptr;
+
+    /// Whether a suite's wildcards pass over the files that hold none, because a project gains those every day.
+    bool mostly_still = false;
 };
 
 [[nodiscard]] std::span<const Format> all_formats();

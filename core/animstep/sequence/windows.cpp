@@ -6,8 +6,6 @@
 #include <set>
 
 namespace animstep {
-
-namespace animstep {
 namespace {
 
 constexpr std::string_view windows_track_name = "(windows named in rules)";
@@ -121,7 +119,5 @@ void add_windows_for_rules(Sequence& scene) {
     }
     if (windows.size() > 0) scene.tracks.push_back(std::move(windows));
 }
-
-}  // namespace animstep
 
 }  // namespace animstep

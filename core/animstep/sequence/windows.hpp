@@ -1,10 +1,6 @@
 // Lets rules name an on-and-off track, such as a hitbox's `monitoring`, as a range.
 #pragma once
 
-namespace animstep {
-
-#pragma once
-
 #include <animstep/sequence/sequence.hpp>
 
 namespace animstep {
@@ -19,7 +15,5 @@ void add_windows_for_rules(Sequence& scene);
 
 /// Of the tracks that a rule could name.
 [[nodiscard]] std::vector<std::string> switch_names(const Sequence& scene);
-
-}  // namespace animstep
 
 }  // namespace animstep

@@ -127,9 +127,9 @@ bool is_godot(std::string_view head, std::string_view bytes) {
 bool holds_godot_animation(std::string_view bytes) {
     const std::string text = is_utf16(bytes) ? decode_text(std::string(bytes), "") : "";
     const std::string_view all = text.empty() ? bytes : text;
-    // A library may be empty, and one in another file may be a model's.
-    if (contains(all, "type=\"Animation\"") || contains(all, "ext_resource type=\"AnimationLibrary\"")) return true;
-    return godot::is_binary_resource(bytes) && contains(bytes.substr(0, 64), "Animation");
+    // One that is damaged counts, so that it is reported. A library in the file may be empty, so its animations decide.
+    return !contains(all.substr(0, 4096), "[gd_") || contains(all, "type=\"Animation\"") ||
+           contains(all, "ext_resource type=\"AnimationLibrary\"");
 }
 
 void read_godot(std::string&& bytes, const Reading& reading) {

@@ -78,4 +78,24 @@ std::optional<Sequence> with_suite_rules(const Sequence& clip, const std::string
     return ruled;
 }
 
+void UnusedRules::expect(std::span<const SuiteRule> rules) {
+    for (const SuiteRule& rule : rules) {
+        if (!rule.clips.empty()) unused_[{rule.where().line, rule.where().column}] = &rule;
+    }
+}
+
+void UnusedRules::offer(std::span<const SuiteRule> rules, const std::string& file, std::span<const std::string> clips) {
+    for (const SuiteRule& rule : rules) {
+        if (std::ranges::any_of(clips, [&](const std::string& clip) { return rule.applies_to(file, clip); }))
+            unused_.erase({rule.where().line, rule.where().column});
+    }
+}
+
+void UnusedRules::report(Evidence& evidence) const {
+    for (const auto& [place, rule] : unused_) {
+        evidence.skip(fmt::format("the rule on line {} of the suite, since {} matches no clip", place.first,
+                                  quote(join(rule->clips, ", "))));
+    }
+}
+
 }  // namespace animstep::cli

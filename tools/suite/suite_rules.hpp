@@ -1,7 +1,7 @@
 // Rules that a suite states once, for all the clips that match.
 #pragma once
 
-#include <animstep/base/finding.hpp>
+#include <animstep/base/verdict.hpp>
 #include <animstep/io/document.hpp>
 #include <animstep/sequence/sequence.hpp>
 
@@ -22,5 +22,16 @@ void read_suite_rules(const Node& parent, std::vector<SuiteRule>& rules);
 /// goes to `broken` instead.
 [[nodiscard]] std::optional<Sequence> with_suite_rules(const Sequence& clip, const std::string& file,
                                                        std::span<const SuiteRule> rules, std::vector<Error>& broken);
+
+/// Finds the rules whose `clips` match nothing, and which so could never fail.
+class UnusedRules {
+public:
+    void expect(std::span<const SuiteRule> rules);
+    void offer(std::span<const SuiteRule> rules, const std::string& file, std::span<const std::string> clips);
+    void report(Evidence& evidence) const;
+
+private:
+    std::map<std::pair<std::uint32_t, std::uint32_t>, const SuiteRule*> unused_;  // by line and column
+};
 
 }  // namespace animstep::cli

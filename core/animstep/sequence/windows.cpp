@@ -77,6 +77,11 @@ void add_windows(const Track& track, float open, const std::string& name, const 
 
 bool is_windows_track(const Track& track) { return track.kind == TrackKind::event && track.name == windows_track_name; }
 
+bool is_window_of(std::string_view name, std::string_view track) {
+    for (const char* suffix : {".begin", ".end", "=false", "=true"}) take_suffix(name, suffix);
+    return name == track;
+}
+
 std::vector<std::string> switch_names(const Sequence& scene) {
     std::vector<std::string> names;
     for (const auto& each : switches_of(scene)) names.push_back(each.first);

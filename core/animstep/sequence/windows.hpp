@@ -13,6 +13,9 @@ void add_windows_for_rules(Sequence& scene);
 /// Whether add_windows_for_rules made the track. It repeats another, so a diff leaves it out.
 [[nodiscard]] bool is_windows_track(const Track& track);
 
+/// Whether a name that add_windows_for_rules gave is a range of that track, or an end of one.
+[[nodiscard]] bool is_window_of(std::string_view name, std::string_view track);
+
 /// Of the tracks that a rule could name.
 [[nodiscard]] std::vector<std::string> switch_names(const Sequence& scene);
 

@@ -117,6 +117,9 @@ TEST(Godot, WhatIsNotSampledIsStillCompared) {
     EXPECT_THAT(after(rects, "Rect2(8", "Rect2(8.0"), IsEmpty());
     const std::string late = track_text("value", "A:speed", value_keys("1", "3.0", R"("update": 1, )"));
     EXPECT_THAT(after(late, "Array(1)", "Array(2)"), HasSubstr("A:speed"));
+    EXPECT_THAT(after("loop_mode = 1\n" + late, "Array(1)", "Array(2)"), HasSubstr("A:speed"));
+    const std::string steps = track_text("value", "Step:playing", value_keys("0, 1", "true, true", R"("update": 1, )"));
+    EXPECT_THAT(after(steps, "0, 1", "0, 1.5"), HasSubstr("1.5 s"));
     const std::string plays = track_text("animation", "Other", R"({"clips": PackedStringArray("open"), "times": [1]})");
     EXPECT_THAT(after(plays, "open", "shut"), HasSubstr("'shut' on Other"));
     const std::string unknown = track_text("hologram", "A", "[1, 2]");

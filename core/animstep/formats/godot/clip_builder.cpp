@@ -4,7 +4,7 @@
 #include <animstep/formats/godot/clip_builder.hpp>
 #include <animstep/formats/godot/track_keys.hpp>
 #include <animstep/sequence/float_time.hpp>
-#include <animstep/sequence/timeline.hpp>
+#include <animstep/sequence/hierarchy.hpp>
 #include <glm/geometric.hpp>
 #include <set>
 
@@ -60,6 +60,23 @@ Timing timing_of(const Section& animation, Rate rate) {
     return {duration, duration == Time{} ? Loop::once : static_cast<Loop>(mode)};
 }
 
+/// Pictures show what the clip moves, what that carries, and what it hangs from. The rest of a scene is clutter.
+void draw_only_what_moves(Sequence& clip) {
+    std::vector<bool> moved(clip.entities.size());
+    std::vector<bool> holds(clip.entities.size());
+    for (const Track& track : clip.tracks) {
+        if (!moves_entity(track.kind)) continue;
+        moved[track.target] = true;
+        if (const EntityId parent = clip.entities[track.target].parent; parent != no_entity) holds[parent] = true;
+    }
+    if (std::ranges::count(moved, true) == 0) return;
+    for (const EntityId entity : rest_hierarchy(clip).order) {
+        const EntityId parent = clip.entities[entity].parent;
+        if (parent != no_entity && moved[parent]) moved[entity] = true;
+        if (!moved[entity] && !holds[entity]) clip.entities[entity].shape = Shape::none;
+    }
+}
+
 class ClipBuilder {
 public:
     ClipBuilder(SceneTree& tree, Rig rig, std::optional<std::string> root, Sequence clip)
@@ -82,6 +99,7 @@ public:
     Sequence finish() {
         for (const auto& [target, writers] : writers_) add_moving_track(target.first, target.second, writers);
         clip_.entities = rig_.entities();
+        draw_only_what_moves(clip_);
         clip_.units = moves_in_3d_ || rig_.is_3d() ? 1 : metres_per_pixel;
         clip_.not_checked.assign(not_checked_.begin(), not_checked_.end());
         return std::move(clip_);
@@ -181,12 +199,12 @@ private:
                                                   const Numbers& form) const {
         const auto saved = numbers_of(value_of(tree_->at(path).properties, track.property));
         if (saved && saved->count == form.count) return saved->lanes;
-        // A scene that isn't at hand has most likely left a switch the other way from its first key.
         const bool known = root_ && tree_->at(path).declared && tree_->at(path).unread == nullptr;
         for (const auto& [name, usual] : usual_defaults) {
             if (known && name == track.property && form.count == 1) return Lanes(usual, 0, 0, 0);
         }
         if (known && track.property.ends_with("modulate") && form.count == 4) return Lanes(1);
+        // Any other switch is most likely the other way from its first key.
         return form.type == Numbers::Type::boolean ? std::optional(Lanes(1 - form.lanes.x, 0, 0, 0)) : std::nullopt;
     }
 
@@ -195,8 +213,10 @@ private:
         const auto form = common_numbers(track);
         if (!form && add_matrices(track, path)) return;
         const auto setter = form && track.type != "blend_shape" ? setter_of(track.property, *form) : std::nullopt;
-        if (!form || (!setter && form->type == Numbers::Type::quaternion))
-            return clip_.tracks.push_back(text_track(track, name, clip_));
+        if (!form || (!setter && form->type == Numbers::Type::quaternion)) {
+            clip_.tracks.push_back(text_track(track, name, clip_));
+            return add_key_times(track, name, true);
+        }
 
         std::vector<Lanes> values;
         for (const SavedKey& key : track.keys) {
@@ -221,12 +241,24 @@ private:
         fit_keys(blended_motion(track, values, *form, rest, clip_), clip_.timing.duration, clip_.rate, keys);
         if (shows) keys.styles.clear();
         clip_.tracks.push_back(std::move(keys));
-        if (rest || !starts_late(track, clip_)) return;
-        // With no value to show before the first key, moving that key would go unnoticed.
-        Track driven{.kind = TrackKind::text, .name = name + " (source)", .where = track.where};
-        hold_text(driven, {}, "the scene");
-        hold_text(driven, clip_time(track.keys[0].seconds, clip_), "the track");
-        clip_.tracks.push_back(std::move(driven));
+        add_key_times(track, name, rest.has_value());
+    }
+
+    /// For keys that the value doesn't show: those that start something each time, and a late first one if nothing
+    /// different comes before it.
+    void add_key_times(const SavedTrack& track, const std::string& name, bool rest_is_known) {
+        const bool restarts =
+            track.property == "playing" || track.property == "emitting" || (track.file->godot3 && track.update == 2);
+        const bool late = clip_time(track.keys[0].seconds, clip_) > Time{};
+        const bool unseen =
+            starts_late(track, clip_) ? !rest_is_known : late && is_discrete(track) && clip_.tracks.back().size() == 1;
+        if (!restarts && !unseen) return;
+        std::vector<std::string> times;
+        for (const SavedKey& key : std::span(track.keys).first(restarts ? track.keys.size() : 1))
+            times.push_back(fmt::format("{:.5g} s", key.seconds));
+        Track keyed{.kind = TrackKind::text, .name = name + " (keyed at)", .where = track.where};
+        hold_text(keyed, {}, join(times, ", "));
+        clip_.tracks.push_back(std::move(keyed));
     }
 
     /// Several tracks may each set one lane.

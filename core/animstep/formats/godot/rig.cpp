@@ -87,6 +87,7 @@ EntityId Rig::node(const std::string& path) {
     Entity entity{.name = source.name, .parent = path.empty() || outside ? no_entity : node(parent_of(path))};
     Placement placement = placement_of(source);
     if (starts_afresh(source)) entity.parent = no_entity;
+    if (source.type == "Polygon2D") entity.shape = Shape::none;  // its origin may be anywhere
     if (source.type.starts_with("BoneAttachment") && !path.empty()) {
         const std::string name = value_of(source.properties, "bone_name").name();
         const auto held = by_path_.find(parent_of(path) + ":" + name);

@@ -51,6 +51,8 @@ async function library() {
         const both = [time(`fbx_ours/${files}/real_time`), time(`fbx_assimp/${files}`)];
         if (Number.isFinite(both[0])) report(`Loading FBX, ${files}: ours / assimp`, both[0] / both[1], pair(both), { most: 1 });
     }
+    const anim = [time("read_anim"), time("yaml_event_pass")];
+    report("Reading a 3 MB .anim / a bare yaml-cpp event pass", anim[0] / anim[1], pair(anim), { most: 5 });
     for (const form of ["column", "presentmon"]) {
         const both = [time(`read_and_simulate/${form}`), time(`from_chars_pass/${form}`)];
         report(`Reading and simulating a ${form} trace / \`from_chars\``, both[0] / both[1], pair(both), { most: 3 });

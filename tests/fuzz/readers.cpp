@@ -12,6 +12,7 @@
 #include <animstep/formats/png/png.hpp>
 #include <animstep/formats/readers.hpp>
 #include <animstep/formats/sequence_file/writer.hpp>
+#include <animstep/formats/unity/model_meta.hpp>
 #include <animstep/render/figure.hpp>
 #include <animstep/sequence/player.hpp>
 #include <animstep/timestep/simulate/simulation.hpp>
@@ -36,6 +37,16 @@ void feed_animation(const std::string& bytes, const std::string& extension) {
     Diagnostics warnings;
     if (asset.fbx && asset.clips[0].scenes.empty()) prepare_for_gltf(asset);
     if (asset.gltf) std::ignore = write_gltf(asset.clips, asset.gltf.get(), true, warnings);
+}
+
+void feed_meta(const std::string& bytes) {
+    Asset asset = parse_asset(
+        "{name: Take 001, entities: [{name: a}], tracks: [{kind: rotation, target: a, keys: [{time: 0, value: [0, 0, "
+        "0, 1], "
+        "curve: cubic}, {time: 1, value: [0, 1, 0, 0]}, {time: 2, value: [0, 0, 0, 1]}]}]}",
+        "take.yaml");
+    cut_takes(bytes, "input.fbx.meta", std::array{Time{}}, asset);
+    feed_animation(write_sequence_json(asset.clips[0]), "json");
 }
 
 void feed_capture(const std::string& bytes) {
@@ -78,7 +89,7 @@ std::vector<std::string> reader_names() {
     for (const Format& format : all_formats()) {
         for (const std::string_view extension : split(format.extensions, ' ')) names.emplace_back(extension.substr(1));
     }
-    names.insert(names.end(), {"capture", "moves", "png", "suite"});
+    names.insert(names.end(), {"capture", "meta", "moves", "png", "suite"});
     return names;
 }
 
@@ -86,6 +97,8 @@ bool feed_reader(const std::string& reader, const std::string& bytes) {
     try {
         if (reader == "capture") {
             feed_capture(bytes);
+        } else if (reader == "meta") {
+            feed_meta(bytes);
         } else if (reader == "moves") {
             feed_moves(bytes);
         } else if (reader == "png") {

@@ -34,8 +34,11 @@ constexpr std::array setting_rows{
             "What BVH position channels do to OFFSET (default replace)",
             [](CaseSettings& to, Text value) { to.load.bvh_positions = parse_bvh_positions(value); }},
     Setting{"allow_outside", "", Type::off_by_default, Group::loading,
-            "Let a glTF refer to files outside its own folder",
+            "Let a glTF refer to files outside its own folder, and a Godot scene outside its project",
             [](CaseSettings& to, Text value) { to.load.outside_files = value == "true"; }},
+    Setting{"meta", "", Type::on_by_default, Group::loading,
+            "Cut an FBX into the clips that Unity's .meta file beside it lists",
+            [](CaseSettings& to, Text value) { to.load.meta = value == "true"; }},
 
     Setting{"value_tolerance", "N", Type::number, Group::measuring,
             "The tolerance for morph weights and value tracks (default 0.001)",

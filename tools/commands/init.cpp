@@ -5,9 +5,12 @@
 #include <animstep/measure/scale_advice.hpp>
 
 #include <algorithm>
+#include <animstep/base/finding.hpp>
 #include <animstep/formats/readers.hpp>
+#include <animstep/sequence/validate.hpp>
 #include "cli/console.hpp"
 #include "commands/commands.hpp"
+#include "suite/engine_projects.hpp"
 #include "suite/glob.hpp"
 
 namespace animstep::cli {
@@ -19,18 +22,37 @@ struct Found {
     std::string settings;  // the lines that its entry needs
     std::string problem;
     std::string doubt;
+    bool left_to_wildcard = false;  // a scene with no animation, which a pattern passes over by itself
+    bool left_out = false;          // an engine's file that would fail
 };
+
+/// A whole project has to pass before anyone has looked at each file, so what can't is set apart, and named.
+void judge_in_project(const Asset& asset, Found& found) {
+    for (const Sequence& clip : asset.clips) {
+        for (const Finding& fault : content_faults(clip))
+            throw Error(fault.where.file.empty() ? Location{asset.file} : fault.where, fault.message);
+        const auto& gaps = clip.not_checked.empty() && clip.geometry ? clip.geometry->not_checked : clip.not_checked;
+        if (gaps.empty() || contains(found.settings, "strict")) continue;
+        found.settings += "    strict: false  # part of these can't be checked, and every run says which\n";
+        found.doubt = "its case is not strict, because this is not checked: " + gaps[0];
+    }
+}
 
 void look_at(const Path& folder, Found& found) {
     const Format* format = format_of_extension(found.file);
     if (format == nullptr) return;
     const bool text = format->holds_animation != nullptr;
+    const bool in_project = is_in_engine_project(folder, found.file);
     try {
         const std::string bytes = read_animation_bytes(folder / found.file);
         // Other YAML and JSON files are none of our business, and so aren't reported when they don't load.
-        if (text && !format->holds_animation(bytes)) return;
-        found.is_clip = !text || (contains(bytes, "tracks") && contains(bytes, "kind") && contains(bytes, "keys"));
-        const Asset asset = parse_asset(bytes, folder / found.file);
+        if (text && !format->holds_animation(bytes)) {
+            found.left_to_wildcard = format->mostly_still;
+            return;
+        }
+        found.is_clip = !text || format->mostly_still ||
+                        (contains(bytes, "tracks") && contains(bytes, "kind") && contains(bytes, "keys"));
+        const Asset asset = parse_asset(bytes, folder / found.file, {.surfaces = in_project});
         found.is_clip = true;
         const Sequence& clip = asset.clips[0];
         if (!clip.units && may_be_in_inches(clip)) {
@@ -44,15 +66,22 @@ void look_at(const Path& folder, Found& found) {
             if (contains(warning.message, "--bvh-positions add"))
                 found.settings += "    bvh_positions: add  # its position channels look like offsets\n";
         }
+        if (in_project || format->mostly_still || format->name == "Unity") judge_in_project(asset, found);
     } catch (const Error& error) {
         found.problem = found.is_clip ? error.what() : "";
+        found.left_out = found.is_clip && in_project;
+        found.is_clip = found.is_clip && !in_project;
     }
 }
 
 /// "assets/**/*.glb": the files of one kind under one top folder.
-std::string pattern_for(const std::string& file) {
-    const std::size_t slash = file.find('/');
-    return (slash == std::string::npos ? "*" : file.substr(0, slash) + "/**/*") + extension_of(file);
+std::string pattern_for(const Path& folder, const std::string& file) {
+    const std::string top = top_folder(folder, file);
+    return top +
+           (file.find('/', top.size()) == std::string::npos && (top.empty() || is_directory(folder / top / "Assets"))
+                ? "*"
+                : "**/*") +
+           extension_of(file);
 }
 
 std::string yaml_list(const std::vector<std::string>& names) {
@@ -69,7 +98,7 @@ std::string entries_for(const std::string& pattern, std::span<const Found> files
     const auto usual = std::ranges::max_element(by_settings, {}, [](const auto& each) { return each.second.size(); });
     std::vector<std::string> excluded;
     for (const Found& found : files) {
-        if (!found.is_clip || found.settings != usual->first) excluded.push_back(found.file);
+        if (found.is_clip ? found.settings != usual->first : !found.left_to_wildcard) excluded.push_back(found.file);
     }
     std::string text = fmt::format("  - inputs: {}\n", yaml_list({pattern}));
     if (!excluded.empty()) text += fmt::format("    exclude: {}\n", yaml_list(excluded));
@@ -93,6 +122,7 @@ cases:
 )" + entries +
         R"(
     # Any case may also have:
+    # rules: [{clips: "walk*", count: footstep, is: 2}]
     # strip: {count: 8}                 # a golden picture
     # ignore: ["hair*"]                 # entities that may change
     # traces: [captures/*.csv]          # replay these frame times...
@@ -110,21 +140,28 @@ int init_main(const Arguments& arguments) {
     std::vector<Found> files;
     Diagnostics warnings;
     for (const std::string& file : find_files(folder, "**", folder / "goldens", &warnings)) {
-        if (file != "animstep.yaml") files.push_back({file});
+        if (file != "animstep.yaml" && !is_engine_output(folder, file)) files.push_back({file});
     }
     parallel_for(files.size(), [&](std::size_t i) { look_at(folder, files[i]); });
 
     std::map<std::string, std::vector<Found>> by_pattern;
 
     for (const Found& found : files) {
-        if (!found.problem.empty()) print_error_line("warning: this will fail until it is fixed: " + found.problem);
+        if (!found.problem.empty())
+            print_error_line((found.left_out ? "warning: left out of the suite until it is fixed: "
+                                             : "warning: this will fail until it is fixed: ") +
+                             found.problem);
         if (!found.doubt.empty()) warn(warnings, {found.file}, "{}", found.doubt);
 
-        by_pattern[pattern_for(found.file)].push_back(found);
+        if (format_of_extension(found.file) != nullptr) by_pattern[pattern_for(folder, found.file)].push_back(found);
     }
     print_warnings(warnings);
     std::string entries;
     for (const auto& [pattern, group] : by_pattern) entries += entries_for(pattern, group);
+    for (const Found& found : files) {
+        if (found.left_out && !entries.empty())
+            entries += "  # Left out until it is fixed: " + printable(found.problem) + "\n";
+    }
     if (entries.empty())
         fail_at({folder.empty() ? "." : folder.string()}, "found no {} files in this folder", format_names());
     write_file(path, suite_text(entries));

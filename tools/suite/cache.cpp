@@ -33,6 +33,7 @@ std::optional<JobResult> Cache::find(const Job& job) const {
             result.read.emplace_back(file.text(), hash.text());
         }
         for (const Node& name : document.root().items("goldens")) result.goldens->push_back(name.string());
+        for (const Node& name : document.root().items("clips")) result.clips.push_back(name.string());
         for (const Node& node : document.root().items("cases")) {
             CaseResult& each = result.cases.emplace_back(read_case(node));
             each.order = job.order;
@@ -51,6 +52,7 @@ void Cache::store(const Job& job, const JobResult& result) const {
     for (const auto& [file, hash] : result.read) read.set(file.string(), hash);
     const std::string body = Json::object({{"read", read},
                                            {"goldens", Json::array(*result.goldens)},
+                                           {"clips", Json::array(result.clips)},
                                            {"cases", Json::array(result.cases, case_json)}})
                                  .one_line();
     try {

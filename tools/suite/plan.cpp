@@ -5,6 +5,7 @@
 
 #include "platform/process.hpp"
 #include "reports/escape.hpp"
+#include "suite/engine_projects.hpp"
 #include "suite/glob.hpp"
 #include "suite/hash.hpp"
 
@@ -59,7 +60,12 @@ std::vector<Job> plan_jobs(const Suite& suite, bool only_goldens) {
     for (const SuiteEntry& entry : suite.entries) {
         std::set<std::string> files;
         for (const Pattern& pattern : entry.inputs) {
-            for (std::string& file : matches_of(suite, pattern, only_goldens)) files.insert(std::move(file));
+            std::vector<std::string> found = matches_of(suite, pattern, only_goldens);
+            if (pattern.text.find_first_of("*?") != std::string::npos)
+                std::erase_if(found, [&](const std::string& file) { return is_still_scene(suite.folder / file); });
+            if (found.empty() && !only_goldens)
+                fail_at(pattern.where, "{} matches no file with an animation", quote(pattern.text));
+            files.insert(found.begin(), found.end());
         }
         for (const Pattern& pattern : entry.excluded) {
             for (const std::string& file : find_files(suite.folder, pattern.text, suite.goldens)) files.erase(file);

@@ -44,6 +44,7 @@ public:
             if (entry_->strip)
                 check_golden(job_->goldens / (golden_name + ".png"), &Case::compare_strip,
                              [&] { return encode_png(draw({}), result_->name); });
+            add_suite_rules();
             add_findings(check_clip(*clip_, {}, {}), "");
             for (const std::string& name : job_->traces->names()) check_trace(name);
             if (left_out_ > 0)
@@ -61,6 +62,14 @@ private:
         result_->status = Status::failed;
         if (result_->problems.size() < 3 * most_problems) return result_->problems.push_back(std::move(message));
         ++left_out_;
+    }
+
+    /// After the goldens, which hold the clip as its file has it.
+    void add_suite_rules() {
+        std::vector<Error> broken;
+        ruled_ = with_suite_rules(*clip_, job_->name, entry_->rules, broken);
+        if (ruled_) clip_ = &*ruled_;
+        for (const Error& error : broken) add_problem({error.message(), error.where().file, error.where().line});
     }
 
     void check_golden(const Path& path, Comparison compare, const std::function<std::string()>& make) {
@@ -200,6 +209,7 @@ private:
     const SuiteEntry* entry_;
     const JobOptions* options_;
     const Sequence* clip_;
+    std::optional<Sequence> ruled_;
     CaseResult* result_;
     Evidence compared_;              // by the latest comparison, which an update makes void
     bool is_outdated_ = false;       // its golden passed, but lacks something that an update would add

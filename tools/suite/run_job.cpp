@@ -30,6 +30,7 @@ void run_clips(const Job& job, const JobOptions& options, const Asset& asset, Su
     if (surface.mark() != false) goldens.emplace_back(surface_golden_name);
     std::vector<std::string> labels(clips.size());
     std::ranges::transform(clips, labels.begin(), clip_label);
+    result.clips = labels;
     labels = distinct_labels(std::move(labels));
     Warnings warnings = asset.warnings;
     result.complete = !options.names_only;

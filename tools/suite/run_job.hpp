@@ -20,7 +20,8 @@ struct JobResult {
     std::optional<std::vector<std::string>>
         goldens;  ///< the names in the job's folder that its clips own, if it loaded
     FilesRead read;
-    bool complete = false;  ///< every clip ran and passed
+    bool complete = false;           ///< every clip ran and passed
+    std::vector<std::string> clips;  ///< their names
 };
 
 /// Converts and loads the file, and tests each wanted clip. Bad input becomes a case with the status `error`.

@@ -112,6 +112,8 @@ SuiteResult run_suite(const Suite& suite, RunOptions options) {
     std::optional<Cache> cache;
     if (options.cache) cache.emplace(*options.cache, suite.folder);
 
+    UnusedRules unused;
+    for (const Job& job : jobs) unused.expect(job.entry->rules);
     std::map<std::size_t, JobResult> waiting;  // done, behind an earlier file that isn't
     std::atomic<std::size_t> next = 0;
     std::size_t reported = 0;
@@ -123,12 +125,14 @@ SuiteResult run_suite(const Suite& suite, RunOptions options) {
         waiting.emplace(index, std::move(done));
         while (auto ready = waiting.extract(reported)) {
             JobResult& job = ready.mapped();
+            unused.offer(jobs[reported].entry->rules, jobs[reported].name, job.clips);
             owned[jobs[reported++].goldens] = std::move(job.goldens);
             if (options.on_progress) options.on_progress(job.cases, reported, jobs.size());
             std::ranges::move(job.cases, std::back_inserter(result.cases));
         }
     });
     require_cases(suite, all_jobs, options, result);
+    if (jobs.size() == all_jobs.size()) unused.report(result.evidence);
     if (options.job.update) sign_goldens(suite);
     // CTest runs one case at a time, and a strict suite has to fail there too when a clip has gone.
     if (!options.job.names_only && (!options.only_case || (result.strict && !options.prune))) {

@@ -8,9 +8,10 @@
 namespace animstep::cli {
 namespace {
 
-/// The table's settings may stand in a case, or at the top of the file for every case.
+/// The table's settings and `rules` may stand in a case, or at the top of the file for every case.
 void allow_keys(const Node& node, std::string_view what, std::vector<std::string_view> own) {
     for (const Setting& setting : all_settings()) own.push_back(setting.key);
+    own.emplace_back("rules");
     node.allow(what, own);
 }
 
@@ -37,6 +38,7 @@ std::string spelled_out(const Node& node) {
 
 void read_shared(const Node& node, SuiteEntry& entry) {
     read_settings(node, entry);
+    read_suite_rules(node, entry.rules);
     entry.settings += spelled_out(node);
 }
 

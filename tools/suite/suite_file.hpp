@@ -8,6 +8,7 @@
 #include <animstep/render/strip.hpp>
 
 #include "cli/settings.hpp"
+#include "suite/suite_rules.hpp"
 
 namespace animstep::cli {
 
@@ -31,6 +32,7 @@ struct SuiteEntry : CaseSettings {
     std::vector<std::string> convert;
     Time timeout = milliseconds(600'000);  ///< for the converter
 
+    std::vector<SuiteRule> rules;  ///< the suite's, and then the case's own
     std::optional<SuiteStrip> strip;
     std::vector<Pattern> traces;
 

@@ -3,6 +3,7 @@
 #include <animstep/base/text.hpp>
 #include <animstep/diff/parts.hpp>
 #include <animstep/sequence/signal.hpp>
+#include <animstep/sequence/windows.hpp>
 #include <map>
 
 namespace animstep {
@@ -93,6 +94,7 @@ void compare_events(ClipDiff& diff) {
     for (const std::size_t side : {0, 1}) {
         const Sequence& clip = side == 0 ? *diff.before : *diff.after;
         for (const Signal& signal : signals_of(clip)) {
+            if (is_windows_track(clip.tracks[signal.track])) continue;
             times[signal.name][side].push_back(signal.time);
             passed[signal.name][side].push_back({signal.time, payload_of(clip, signal)});
             diff.evidence.count("events", 1 - side);

@@ -6,6 +6,7 @@
 #include <animstep/io/encoding.hpp>
 #include <animstep/io/files.hpp>
 #include <animstep/sequence/validate.hpp>
+#include <animstep/sequence/windows.hpp>
 #include <map>
 #include <set>
 
@@ -13,6 +14,7 @@ namespace animstep {
 namespace {
 
 void settle(Sequence& scene, const LoadOptions& options, Diagnostics& warnings) {
+    add_windows_for_rules(scene);
     validate_scene(scene, warnings);
     if (options.keep_faults) return;
     for (const Finding& fault : content_faults(scene)) {

@@ -18,6 +18,7 @@ struct LoadOptions {
     bool outside_files = false;  ///< let a glTF's URIs leave its folder
     bool keep_faults = false;    ///< load zero quaternions and backwards ranges, for a caller that will report them
     bool surfaces = false;       ///< read meshes to measure them, which unlike `meshes` needs no colours or textures
+    bool meta = true;            ///< cut an FBX's takes into the clips that Unity's .meta file beside it lists
 };
 
 class GltfFile;

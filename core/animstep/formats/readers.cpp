@@ -7,16 +7,22 @@
 #include <animstep/formats/godot/reader.hpp>
 #include <animstep/formats/readers.hpp>
 #include <animstep/formats/sequence_file/reader.hpp>
-#include <animstep/io/encoding.hpp>
+#include <animstep/formats/unity/model_meta.hpp>
 #include <animstep/formats/unity/reader.hpp>
+#include <animstep/io/encoding.hpp>
 
 namespace animstep {
 
 namespace {
 
+void read_model(std::string&& bytes, const Reading& reading) {
+    const std::vector<Time> starts = read_fbx_takes(std::move(bytes), reading);
+    if (reading.options.meta) apply_model_meta(starts, reading.asset);
+}
+
 constexpr std::array formats{
     Format{"glTF", ".glb .gltf .vrm .vrma", is_gltf, read_gltf, limits::file_bytes},
-    Format{"FBX", ".fbx", is_fbx, read_fbx, limits::file_bytes},
+    Format{"FBX", ".fbx", is_fbx, read_model, limits::file_bytes},
     Format{"BVH", ".bvh", is_bvh, read_bvh},
     Format{"Unity", ".anim", is_unity, read_unity},
     Format{"Godot", ".tscn .tres .escn", is_godot, read_godot, limits::text_bytes, holds_godot_animation, true},

@@ -7,6 +7,7 @@
 #include <animstep/sequence/timeline.hpp>
 #include <animstep/sequence/validate.hpp>
 #include <animstep/sequence/well_formed.hpp>
+#include <animstep/sequence/windows.hpp>
 #include <cmath>
 #include <map>
 #include <set>
@@ -36,9 +37,12 @@ void validate_rules(const Sequence& scene) {
     const std::vector<std::string> names = event_names(scene);
     for (const Rule& rule : scene.rules) {
         for (const std::string& name : rule.events) {
-            if (!std::ranges::binary_search(names, name)) {
-                fail_at(rule.where, "the rule names {}, which is not an event{}", quote(name), suggestion(name, names));
-            }
+            if (std::ranges::binary_search(names, name)) continue;
+            std::vector<std::string> known = switch_names(scene);
+            if (std::ranges::any_of(known, [&](const std::string& each) { return is_window_of(name, each); }))
+                fail_at(rule.where, "the rule names {}, a range that never opens in this clip", quote(name));
+            known.insert(known.begin(), names.begin(), names.end());
+            fail_at(rule.where, "the rule names {}, which is not an event{}", quote(name), suggestion(name, known));
         }
         if (rule.kind == RuleKind::seen && !std::ranges::binary_search(names, rule.events[0] + ".end")) {
             fail_at(rule.where, "`seen` needs a range, and {} is not one; give its key an `until`",
@@ -58,7 +62,7 @@ void warn_of_overrides(const Sequence& scene, Diagnostics& warnings) {
 
 void find_event_faults(const Sequence& scene, std::vector<Finding>& faults) {
     const Time duration = scene.timing.duration;
-    std::set<std::tuple<std::string, Time, TrackKind, bool>> seen;
+    std::set<std::tuple<std::string, Time, TrackKind, bool, std::string>> seen;
     for (const Track& track : scene.tracks) {
         for (std::size_t key = 0; !track.muted && key < track.cues.size(); ++key) {
             const Cue& cue = track.cues[key];
@@ -79,7 +83,9 @@ void find_event_faults(const Sequence& scene, std::vector<Finding>& faults) {
                     fmt::format("lasts until {}, past the clip's {}", describe(until), describe(duration)));
             }
             if (until < time) add(checks::range, fmt::format("ends at {}, before it begins", describe(until)));
-            if (!seen.insert({cue.name, time, track.kind, cue.until.has_value()}).second) {
+            if (!seen.insert({cue.name, time, track.kind, cue.until.has_value(),
+                              track.texts.empty() ? "" : track.texts[key]})
+                     .second) {
                 add(checks::duplicate, "is there twice, so it fires twice");
             }
         }

@@ -88,7 +88,7 @@ TEST_F(EngineProject, ARuleNamesASwitchAsARange) {
     EXPECT_THAT(windows_of("disabled=true"), ElementsAre(span(0, 0.25), span(0.35, 0.6)));
     for (const char* name : {"disabled", "Shape:disabled=false", "Arm/Hitbox/Shape:disabled"})
         EXPECT_THAT(windows_of(name), ElementsAre(span(0.25, 0.35)));
-    run("diff rules.yaml godot/knight.tscn#attack");
+    EXPECT_THAT(run("diff rules.yaml godot/knight.tscn#attack", 1).out, HasSubstr("1 change;"));  // only the rule
     run("stress rules.yaml --cases 200", 1);  // a stall can skip any window
     EXPECT_THAT(error_of([&] { windows_of("hape:disabled"); }), HasSubstr("not an event"));
     edit("godot/knight.tscn", "true, false, true", "true, true, true");
@@ -103,12 +103,12 @@ TEST_F(EngineProject, OneCallWithTwoArgumentsIsNoDuplicate) {
 }
 
 TEST_F(EngineProject, AMetaIsAnInputFromWhenItAppears) {
-    write("unity/Assets/arm.fbx", read("arm.fbx"));
+    write("unity/Assets/arm.fbx", read_bytes(fixture("fbx/arm.fbx")));
     record("unity");
     run("test unity");
     write("unity/Assets/arm.fbx.meta",
           "fileFormatVersion: 2\nModelImporter:\n  animations:\n    clipAnimations:\n    - name: Cut\n      takeName: " +
-              load_asset(path("arm.fbx")).clips[0].name + "\n      firstFrame: 2\n      lastFrame: 8\n");
+              load_asset(fixture("fbx/arm.fbx")).clips[0].name + "\n      firstFrame: 2\n      lastFrame: 8\n");
     EXPECT_THAT(run("test unity", 1).out, HasSubstr("Cut.json"));
     run("bake unity/Assets/arm.fbx#Cut -o cut.json --depfile cut.d");
     EXPECT_THAT(read("cut.d"), HasSubstr("arm.fbx.meta"));

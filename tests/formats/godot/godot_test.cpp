@@ -145,7 +145,7 @@ TEST(Godot, RefusesWhatItCannotRead) {
     };
     EXPECT_THAT(load_error(std::string("RSRC\0\0\0\0", 8), "walk.res"), HasSubstr("Godot's binary format"));
     EXPECT_THAT(after("format=3", "format=1"), HasSubstr("Godot 2"));
-    EXPECT_THAT(after("length = 0.6", "<<<<<<< HEAD"), HasSubstr("a.tscn:6: error: this is a merge"));
+    EXPECT_THAT(after("length = 0.6", "<<<<<<< HEAD"), HasSubstr("a.tscn:6: error: the file has a merge conflict"));
     EXPECT_THAT(after("0, 0.2, 0.4", "0, 0.2"), HasSubstr("another length"));
     EXPECT_THAT(after("0, 0.2, 0.4", "0, 0.4, 0.2"), HasSubstr("out of order"));
     EXPECT_THAT(after("tracks/1/type", "tracks/9/type"), HasSubstr("no gap"));

@@ -133,7 +133,7 @@ TEST(Unity, RefusesWhatItCannotRead) {
     EXPECT_THAT(load_error(replaced(text, "AnimationClip:", "Material:"), "a.mat"),
                 HasSubstr("no Unity AnimationClip"));
     EXPECT_THAT(load_error(replaced(text, "  m_Legacy", "<<<<<<< HEAD\n  m_Legacy"), "a.anim"),
-                HasSubstr("a.anim:8: error: this is a merge"));
+                HasSubstr("a.anim:8: error: the file has a merge conflict"));
     EXPECT_THAT(load_error(replaced(text, "time: 0.4", "time: -1"), "a.anim"), HasSubstr("out of order"));
     EXPECT_THAT(load_error(replaced(text, "z: 120", "z: NaN"), "a.anim"), HasSubstr("a.anim:18"));
     for (std::size_t size = 1; size < text.find("m_Events"); size += 7)

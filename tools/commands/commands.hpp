@@ -9,6 +9,7 @@ namespace animstep::cli {
 [[nodiscard]] Command sample_command();
 [[nodiscard]] Command bake_command();
 [[nodiscard]] Command check_command();
+[[nodiscard]] Command lint_command();
 [[nodiscard]] Command stress_command();
 [[nodiscard]] Command trace_command();
 [[nodiscard]] Command simulate_command();

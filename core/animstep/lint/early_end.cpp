@@ -1,0 +1,33 @@
+// A baked channel whose keys run out while it is still moving, and while the clip goes on.
+#include <algorithm>
+#include <animstep/lint/checks.hpp>
+#include <animstep/lint/inspection.hpp>
+#include <animstep/sequence/validate.hpp>
+
+namespace animstep {
+
+void find_early_ends(Inspection& at) {
+    constexpr double still_moving = 0.15;  // degrees in a thirtieth of a second
+    const Motion& motion = at.motion;
+    std::vector<const Course*> early;
+    for (const Course& course : motion.courses) {
+        const std::int64_t last = nearest_frame(at.clip.rate, course.track->times.back()) - motion.first_frame;
+        if (!course.is_baked || last < 1 || last + static_cast<std::int64_t>(motion.stride) >= std::ssize(course.steps))
+            continue;
+        if (glm::length(course.steps[last - 1]) * static_cast<double>(motion.stride) > still_moving)
+            early.push_back(&course);
+    }
+    if (early.empty()) return;
+    const Track& track =
+        *std::ranges::min(early, {}, [](const Course* each) { return each->track->times.back(); })->track;
+    const Time left = at.clip.timing.duration - track.times.back();
+    Finding& finding = at.add(
+        track.target, track.times.back(), left.seconds() * at.clip.rate.hz(),
+        fmt::format(
+            "the {} stops in mid-move on {}, {} before the clip ends{}; export every channel over the whole clip",
+            describe(at.clip, track), at.when(track.times.back()), describe(left),
+            early.size() > 1 ? fmt::format(" ({} end early)", counted(early.size(), "channel")) : ""));
+    if (!track.lines.empty()) finding.where = key_location(track, track.size() - 1);
+}
+
+}  // namespace animstep

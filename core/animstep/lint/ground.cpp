@@ -1,0 +1,72 @@
+// Feet that go through the floor, or that stand on air.
+#include <algorithm>
+#include <animstep/lint/checks.hpp>
+#include <animstep/lint/inspection.hpp>
+
+namespace animstep {
+namespace {
+
+/// With no mesh, the lowest joint is somewhere inside the foot or just past it: these shares of the rig's size.
+constexpr double joint_below_sole = 0.015;
+constexpr double joint_above_sole = 0.04;
+
+bool is_named_as_airborne(const Sequence& clip) {
+    return Words(clip.name).has_stem({"jump",   "fall", "air",  "fly",   "hover", "float",  "swim",  "climb", "hang",
+                                      "ladder", "sit",  "seat", "driv",  "ride",  "riding", "glid",  "dash",  "leap",
+                                      "drop",   "dive", "lie",  "lying", "sleep", "wall",   "ledge", "flip"});
+}
+
+/// The lowest that a foot stays for a tenth of a second, since a toe may dip for a frame unseen.
+std::pair<double, std::size_t> deepest_of(const Inspection& at, const FootPath& foot) {
+    const std::size_t span = std::min(3 * at.motion.stride, foot.lowest.size());
+    std::pair<double, std::size_t> deepest{std::numeric_limits<double>::max(), 0};
+    for (std::size_t frame = 0; frame + span <= foot.lowest.size(); ++frame) {
+        if (at.gait.upright[frame])
+            deepest = std::min(deepest, {std::ranges::max(std::span(foot.lowest).subspan(frame, span)), frame});
+    }
+    return deepest;
+}
+
+}  // namespace
+
+void find_feet_off_ground(Inspection& at) {
+    const Gait& gait = at.gait;
+    at.problem = gait.problem;
+    if (!at.problem.empty()) return;
+    const bool on_mesh = std::ranges::all_of(at.rig.feet, &Foot::on_mesh);
+    std::size_t foot = 0;
+    std::pair<double, std::size_t> deepest{std::numeric_limits<double>::max(), 0};
+    double lowest = deepest.first;
+    for (std::size_t i = 0; i < gait.feet.size(); ++i) {
+        lowest = std::min(lowest, std::ranges::min(gait.feet[i].lowest));
+        const auto each = deepest_of(at, gait.feet[i]);
+        if (each < deepest) foot = i;
+        deepest = std::min(deepest, each);
+    }
+    if (deepest.first == std::numeric_limits<double>::max()) {
+        at.problem = "the rig never stands; if it is not Y-up, pass --up";
+        return;
+    }
+    const EntityId joint = at.rig.feet[foot].joint;
+    const std::string floor =
+        fmt::format("the floor at {} = {}", gait.up == 1 ? 'Y' : 'Z', trimmed_decimals(gait.floor, 3));
+    const double depth = gait.floor - deepest.first;
+    const double sinking = at.limit + (on_mesh ? 0 : joint_below_sole * at.rig.size);
+    if (depth > sinking) {
+        std::size_t from = deepest.second;
+        while (from > 0 && gait.floor - gait.feet[foot].lowest[from - 1] > sinking) --from;
+        at.add_at(joint, from, depth,
+                  fmt::format("{} sinks {} into {}, from {}; raise it, or say where the floor is with --floor",
+                              at.name(joint), at.length(depth), floor, at.frame(from)));
+        return;
+    }
+    const double height = lowest - gait.floor;
+    const bool stands = std::ranges::count(gait.upright, false) == 0;
+    if (height > at.limit + (on_mesh ? 0 : joint_above_sole * at.rig.size) && stands && !is_named_as_airborne(at.clip))
+        at.add_at(joint, deepest.second, height,
+                  fmt::format("the feet float, and {} gets no closer than {} to {}; lower the root, or say where the "
+                              "floor is with --floor",
+                              at.name(joint), at.length(height), floor));
+}
+
+}  // namespace animstep

@@ -1,0 +1,107 @@
+#include <algorithm>
+#include <animstep/base/trig.hpp>
+#include <animstep/lint/inspection.hpp>
+
+namespace animstep {
+namespace {
+
+bool overlap(const Fault& a, const Fault& b) { return a.frames.from <= b.frames.to && b.frames.from <= a.frames.to; }
+
+void absorb(const Fault& other, Fault& into) {
+    into.severity = std::max(into.severity, other.severity);
+    std::vector<EntityId> joints = other.with;
+    joints.push_back(other.course->entity);
+    for (const EntityId joint : joints) {
+        if (joint != into.course->entity && std::ranges::count(into.with, joint) == 0) into.with.push_back(joint);
+    }
+}
+
+/// With a few digits, and never as a power of ten.
+std::string roughly(double value) {
+    return trimmed_decimals(value, value >= 10 ? 0 : value >= 1 ? 1 : value >= 0.1 ? 2 : 4);
+}
+
+}  // namespace
+
+Finding& Inspection::add(EntityId entity, std::optional<Time> time, std::optional<double> size, std::string message) {
+    const auto number = time ? std::optional(nearest_frame(clip.rate, *time)) : std::nullopt;
+    return findings.emplace_back(Finding{check,
+                                         entity == no_entity ? "" : clip.entities[entity].id,
+                                         std::move(message),
+                                         time,
+                                         size,
+                                         {clip.file},
+                                         number});
+}
+
+Finding& Inspection::add_at(EntityId entity, std::size_t frame, double size, std::string message, const Track* track) {
+    Finding& finding = add(entity, motion.times[frame], size, std::move(message));
+    if (track != nullptr && !track->lines.empty())
+        finding.where = key_location(*track, key_at(*track, motion.times[frame]).value_or(0));
+    return finding;
+}
+
+std::string Inspection::when(Time time) const {
+    return fmt::format("frame {} ({})", nearest_frame(clip.rate, time), describe(time));
+}
+
+std::string Inspection::length(double distance) const {
+    constexpr double largest_in_metres = 12;
+    if (clip.units || (rig.size < largest_in_metres && distance < 100 * largest_in_metres))
+        return describe_distance(distance, metres_per_unit(clip));
+    return roughly(distance) + " units";
+}
+
+std::string Inspection::amount(const Course& course, double degrees) const {
+    if (course.kind == TrackKind::rotation) return roughly(degrees) + " degrees";
+    if (course.kind == TrackKind::scale) return roughly(2 * degrees) + "% in scale";
+    return length(degrees * course.degree * rig.joints[course.entity].scale);
+}
+
+std::vector<Fault> blame_once(const Inspection& at, std::vector<Fault> faults) {
+    std::ranges::stable_sort(
+        faults, {}, [&](const Fault& each) { return std::pair(at.rig.joints[each.course->entity].depth, -each.size); });
+    std::vector<Fault> causes;
+    for (Fault& fault : faults) {
+        const auto cause = std::ranges::find_if(causes, [&](const Fault& each) {
+            return overlap(each, fault) && at.rig.is_under(fault.course->entity, each.course->entity) &&
+                   each.size > 0.6 * fault.size;
+        });
+        if (cause == causes.end()) {
+            causes.push_back(std::move(fault));
+        } else {
+            absorb(fault, *cause);
+        }
+    }
+    const std::size_t most_of_body = std::max<std::size_t>(5, at.motion.courses.size() * 2 / 5);
+    std::vector<Fault> kept;
+    while (!causes.empty()) {
+        const Fault first = causes[0];
+        Fault whole = first;
+        const auto is_with_first = [&](const Fault& each) { return overlap(each, first); };
+        for (const Fault& other : causes) {
+            if (is_with_first(other)) absorb(other, whole);
+        }
+        const bool is_whole = whole.with.size() >= most_of_body;
+        causes.erase(causes.begin());
+        if (is_whole) std::erase_if(causes, is_with_first);
+        kept.push_back(is_whole ? whole : first);
+    }
+    std::ranges::stable_sort(kept, {}, [](const Fault& each) { return each.frames.from; });
+    return kept;
+}
+
+std::string and_others(const Inspection& at, std::span<const EntityId> others) {
+    if (others.empty()) return {};
+    return others.size() == 1 ? ", as does " + at.name(others[0])
+                              : fmt::format(", as do {} other joints", others.size());
+}
+
+double degrees_to_move(const Inspection& at, const Course& course, double share) {
+    const Joint& joint = at.rig.joints[course.entity];
+    if (course.kind == TrackKind::position) return share * at.rig.size / (course.degree * joint.scale);
+    const double reach = joint.reach > 0 ? joint.reach : at.rig.size / 4;
+    return share * at.rig.size / reach * (course.kind == TrackKind::scale ? 50 : 180 / portable::pi);
+}
+
+}  // namespace animstep

@@ -1,0 +1,45 @@
+// A first key after time 0: for the whole clip, or for a baked channel among others that start on time.
+#include <algorithm>
+#include <animstep/lint/checks.hpp>
+#include <animstep/lint/inspection.hpp>
+#include <animstep/sequence/validate.hpp>
+
+namespace animstep {
+
+void find_late_start(Inspection& at) {
+    const Time half_frame = frame_time(at.clip.rate, 1) / 2;
+    const Track* earliest = nullptr;
+    std::vector<const Track*> late;
+    for (const Track* track : at.motion.channels) {
+        if (is_constant(*track) || (track->target != no_entity && !at.rig.joints[track->target].matters)) continue;
+        if (earliest == nullptr || track->times[0] < earliest->times[0]) earliest = track;
+        if (track->times[0] > half_frame && is_baked(*track)) late.push_back(track);
+    }
+    if (earliest == nullptr) return;
+    const auto report = [&](const Track& track, const std::string& text) -> Finding& {
+        Finding& finding = at.add(track.target, track.times[0], track.times[0].seconds() * at.clip.rate.hz(), text);
+        if (!track.lines.empty()) finding.where = key_location(track, 0);
+        return finding;
+    };
+    const Time start = earliest->times[0];
+    if (start > half_frame) {
+        Finding& finding =
+            report(*earliest, fmt::format("nothing moves until the first key, on {}{}; shift the keys to start at 0",
+                                          at.when(start), at.loops() ? ", so the loop pauses on every lap" : ""));
+        // Blender counts frames from 1, which nobody sees in a clip that plays once. Events may fill a wait.
+        const bool has_events = std::ranges::any_of(at.clip.tracks, [&](const Track& track) {
+            return !is_blended(track.kind) && std::ranges::any_of(track.times, [&](Time time) { return time < start; });
+        });
+        if (has_events || (!at.loops() && start < half_frame * 3)) finding.severity = Severity::note;
+    }
+    std::erase_if(late, [&](const Track* track) { return track->times[0] < start + half_frame; });
+    if (late.empty()) return;
+    const Track& latest = *std::ranges::max(late, {}, [](const Track* each) { return each->times[0]; });
+    report(latest,
+           fmt::format(
+               "the {} has no key until {}, and holds while the rest moves{}; export every channel over the whole clip",
+               describe(at.clip, latest), at.when(latest.times[0]),
+               late.size() > 1 ? fmt::format(" ({} start late)", counted(late.size(), "channel")) : ""));
+}
+
+}  // namespace animstep

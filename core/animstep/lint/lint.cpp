@@ -1,0 +1,131 @@
+#include <algorithm>
+#include <animstep/base/parallel.hpp>
+#include <animstep/lint/inspection.hpp>
+#include <animstep/lint/lint.hpp>
+
+namespace animstep {
+namespace {
+
+/// One scene of one request.
+struct LintTask {
+    std::size_t request = 0;
+    const Sequence* scene = nullptr;
+    std::string name;
+    std::shared_ptr<const Rig> rig;
+    Verdict verdict;
+    std::map<std::string_view, std::string> problems;  // by check; empty for one that ran
+};
+
+bool is_named(const LintCheck& check, const LintSettings& settings) {
+    const std::string_view id = check.check.id;
+    return std::ranges::count(settings.only, id) > 0 || settings.limits.contains(id) ||
+           settings.severities.contains(id) || (id == "event-contact" && !settings.footsteps.empty()) ||
+           (id == "root-speed" && settings.speed) || (id == "root-motion" && settings.travel) ||
+           (id == "ground" && settings.floor);
+}
+
+double limit_for(const LintCheck& check, const LintSettings& settings, const Sequence& clip, const Rig& rig) {
+    const auto given = settings.limits.find(check.check.id);
+    if (given != settings.limits.end()) return given->second.in_units(metres_per_unit(clip));
+    return check.unit == LimitUnit::distance ? check.limit / 100 * rig.size : check.limit;
+}
+
+void run_lint_task(LintTask& task, const LintSettings& settings, const Habits& habits, bool is_first) {
+    const Sequence& clip = *task.scene;
+    Evidence& evidence = task.verdict.evidence;
+    evidence.given = true;
+    for (const std::string& reason : clip.not_checked) evidence.skip(reason);
+    for (const std::string& reason : task.rig->unknown)
+        evidence.skip(fmt::format("{}: {}", printable(clip.file), reason));
+    const std::optional<Motion> motion = sample_motion(clip, *task.rig);
+    if (!motion) {
+        evidence.skip(fmt::format("{}: clip {} has too many frames to lint; cut it into shorter clips",
+                                  printable(clip.file), quote(task.name)));
+        return;
+    }
+    const Gait gait = make_gait(clip, *task.rig, *motion, settings);
+    for (const LintCheck& check : lint_checks()) {
+        if (check.run == nullptr || !is_selected(check, settings) || (check.scope == LintScope::file && !is_first))
+            continue;
+        Inspection at{clip,   *task.rig, *motion,     gait,
+                      habits, settings,  check.check, limit_for(check, settings, clip, *task.rig)};
+        check.run(at);
+        evidence.judged = evidence.judged || at.problem.empty();
+        if (at.problem.empty() || is_named(check, settings)) task.problems[check.check.id] = at.problem;
+        for (Finding& finding : at.findings) {
+            finding.clip = task.name;
+            add_lint_finding(std::move(finding), settings, task.verdict);
+        }
+    }
+    if (!evidence.judged) return;
+    evidence.count("clips", 1);
+    evidence.count("frames", motion->frames());
+    evidence.count("moving channels", motion->courses.size());
+    for (const FootPath& foot : gait.feet) evidence.count("foot contacts", foot.stances.size());
+    evidence.count("loops", settings.loop.value_or(clip.timing.loop == Loop::loop) ? 1 : 0);
+}
+
+std::vector<LintTask> plan_lint(std::span<const Sequence> clips, std::span<const LintRequest> requests) {
+    std::vector<LintTask> tasks;
+    for (std::size_t index = 0; index < requests.size(); ++index) {
+        const Sequence& whole = clips[requests[index].clip];
+        const LintSettings& settings = requests[index].settings;
+        for (const Sequence& scene : scenes_of(whole)) {
+            const auto same = std::ranges::find_if(tasks, [&](const LintTask& other) {
+                const LintSettings& theirs = requests[other.request].settings;
+                return theirs.feet == settings.feet && theirs.root == settings.root && shares_rig(*other.scene, scene);
+            });
+            auto rig = same != tasks.end() ? same->rig : std::make_shared<const Rig>(make_rig(scene, settings));
+            tasks.push_back({index, &scene, scene.name.empty() ? clip_label(whole) : scene.name, std::move(rig)});
+        }
+    }
+    return tasks;
+}
+
+}  // namespace
+
+bool is_selected(const LintCheck& check, const LintSettings& settings) {
+    const std::string_view id = check.check.id;
+    if (std::ranges::count(settings.skip, id) > 0) return false;
+    if (!settings.only.empty()) return std::ranges::count(settings.only, id) > 0;
+    return check.scope != LintScope::request || settings.severities.contains(id);
+}
+
+void add_lint_finding(Finding finding, const LintSettings& settings, Verdict& verdict) {
+    const bool accepted = std::ranges::any_of(settings.accepted, [&](const Accepted& each) {
+        const std::string_view joint = finding.subject;
+        return each.check == finding.check.id && (matches_pattern(each.entity, joint) ||
+                                                  matches_pattern(each.entity, joint.substr(joint.rfind(':') + 1)));
+    });
+    if (accepted) return verdict.evidence.count("accepted findings", 1);
+    const auto severity = settings.severities.find(finding.check.id);
+    if (severity != settings.severities.end()) finding.severity = severity->second;
+    verdict.findings.push_back(std::move(finding));
+}
+
+std::vector<Verdict> lint_clips(std::span<const Sequence> clips, std::span<const LintRequest> requests) {
+    std::vector<LintTask> tasks = plan_lint(clips, requests);
+    const Habits habits = find_habits(clips);
+    parallel_for(tasks.size(),
+                 [&](std::size_t i) { run_lint_task(tasks[i], requests[tasks[i].request].settings, habits, i == 0); });
+
+    std::vector<Verdict> verdicts(requests.size());
+    std::map<std::string_view, std::string> problems;
+    for (LintTask& task : tasks) {
+        verdicts[task.request].add(std::move(task.verdict));
+        for (const auto& [id, problem] : task.problems) {
+            if (problem.empty() || !problems.contains(id)) problems[id] = problem;
+        }
+    }
+    for (const auto& [id, problem] : problems) {
+        if (!problem.empty())
+            verdicts[0].evidence.skip(fmt::format("{}: {}: {}", printable(clips[0].file), id, problem));
+    }
+    return verdicts;
+}
+
+Verdict lint_clip(const Sequence& clip, const LintSettings& settings) {
+    return std::move(lint_clips(std::span(&clip, 1), std::array{LintRequest{0, settings}})[0]);
+}
+
+}  // namespace animstep

@@ -1,0 +1,187 @@
+#include <algorithm>
+#include <animstep/base/trig.hpp>
+#include <animstep/lint/motion.hpp>
+#include <animstep/sequence/drivers.hpp>
+#include <animstep/sequence/sampler.hpp>
+#include <glm/geometric.hpp>
+#include <utility>
+
+namespace animstep {
+namespace {
+
+constexpr double most_samples = 4e7;
+constexpr double shift_like_a_degree = 0.003;  // of the rig's size: 5 mm on a person
+constexpr double scaling_like_a_degree = 0.02;
+constexpr double still_degrees = 0.02;
+
+Time usual_key_gap(const Track& track) {
+    std::vector<double> gaps;
+    for (std::size_t key = 1; key < track.size(); ++key)
+        gaps.push_back((track.times[key] - track.times[key - 1]).seconds());
+    return seconds(quantile(std::move(gaps), 0.5));
+}
+
+/// A 120 Hz clip may hold a fault that was made at 60 or 30 Hz, or at the rate of its own keys.
+std::vector<std::size_t> strides_for(const Track& track, Rate rate, std::size_t widest) {
+    std::vector<std::size_t> strides{1};
+    while (strides.back() < widest) strides.push_back(std::min(widest, std::max(2 * strides.back(), widest / 4)));
+    if (widest == 1) return strides;
+    const auto own = static_cast<std::size_t>(nearest_frame(rate, usual_key_gap(track)));
+    if (own > widest && own <= widest * 3 / 2) strides.push_back(own);
+    return strides;
+}
+
+void start_courses(const Sequence& clip, const Rig& rig, Motion& motion) {
+    for (const Track* track : separate_channels(clip.tracks, motion.storage)) {
+        if (!track->plays() || !is_blended(track->kind)) continue;
+        motion.channels.push_back(track);
+        if (!moves_entity(track->kind) || !rig.joints[track->target].matters || is_constant(*track)) continue;
+        Course& course = motion.courses.emplace_back(Course{track->target, track->kind, track});
+        course.is_baked = is_baked(*track);
+        for (std::size_t key = 1; key < track->size() && !track->styles.empty(); ++key)
+            course.jumps = course.jumps || track->styles[key].teleport || (!course.is_baked && jumps_at(*track, key));
+        course.strides = strides_for(*track, clip.rate, motion.stride);
+    }
+    std::ranges::stable_sort(motion.courses, {}, [&](const Course& each) { return rig.joints[each.entity].first; });
+}
+
+EntityId root_of_motion(const Rig& rig, const Motion& motion) {
+    if (rig.hips != no_entity) return rig.hips;
+    const auto moved = std::ranges::find(motion.courses, TrackKind::position, &Course::kind);
+    if (moved != motion.courses.end()) return moved->entity;
+    return rig.order.empty() ? no_entity : rig.order[0];
+}
+
+void take_frame(const Rig& rig, ConstRows local, ConstRows world, std::size_t column, Motion& motion) {
+    for (Course& course : motion.courses) {
+        const ConstRows lanes = local.from(course.entity * transform_lanes + first_lane(course.kind), column);
+        if (course.kind == TrackKind::rotation) {
+            course.turns.emplace_back(*lanes[3], *lanes[0], *lanes[1], *lanes[2]);
+        } else {
+            course.points.emplace_back(*lanes[0], *lanes[1], *lanes[2]);
+        }
+    }
+    if (motion.root != no_entity) motion.root_path.push_back(world_in(world, motion.root, column)[3]);
+    EntityId held = no_entity;
+    Affine matrix{1};
+    for (std::size_t foot = 0; foot < rig.feet.size(); ++foot) {
+        for (const Probe& probe : rig.feet[foot].probes) {
+            Vec3& sum = motion.probes[foot].emplace_back(0);
+            for (const Probe::Pull& pull : probe.pulls) {
+                if (std::exchange(held, pull.joint) != pull.joint) matrix = world_in(world, pull.joint, column);
+                sum += transform_point(matrix, pull.local) * pull.weight;
+            }
+        }
+    }
+}
+
+void take_frames(const Sequence& clip, const Rig& rig, Motion& motion) {
+    const Sampler sampler(clip);
+    Batch local;
+    Batch world;
+    motion.probes.resize(rig.feet.size());
+    for (std::size_t first = 0; first < motion.frames(); first += sampler.good_batch_size()) {
+        const auto times =
+            std::span(motion.times).subspan(first, std::min(sampler.good_batch_size(), motion.frames() - first));
+        sampler.sample(times, local);
+        sampler.compose(times, local, world);
+        for (std::size_t column = 0; column < times.size(); ++column)
+            take_frame(rig, local.rows(), world.rows(), column, motion);
+        for (EntityId entity = 0; entity < clip.entities.size(); ++entity) {
+            if (first == 0) motion.ends[0].push_back(world_in(world.rows(), entity, 0));
+            if (first + times.size() == motion.frames())
+                motion.ends[1].push_back(world_in(world.rows(), entity, times.size() - 1));
+        }
+    }
+}
+
+void measure_course(const Rig& rig, std::size_t frames, Course& course) {
+    const Joint& joint = rig.joints[course.entity];
+    std::size_t furthest = 0;
+    double most = 0;
+    for (std::size_t frame = 1; frame < frames; ++frame) {
+        const double apart = course.kind == TrackKind::rotation
+                                 ? std::min(squared_length(course.turns[frame] - course.turns[0]),
+                                            squared_length(course.turns[frame] + course.turns[0]))
+                                 : distance_between(course.points[frame], course.points[0]);
+        if (apart > most) furthest = frame;
+        most = std::max(most, apart);
+    }
+    if (course.kind == TrackKind::position) {
+        // A lone sprite or camera has no size but that of its own path.
+        const double size = rig.size / joint.scale;
+        course.degree = shift_like_a_degree * (joint.is_bone || joint.carries ? size : std::max(size, most));
+    } else if (course.kind == TrackKind::scale) {
+        const double usual = glm::length(Vec3d(course.points[frames / 2]));
+        course.degree = scaling_like_a_degree * (usual > 1e-9 ? usual : 1);
+    }
+    course.range = glm::length(course.change(0, furthest));
+    if (course.range < still_degrees) return;
+    course.steps.reserve(frames);
+    for (std::size_t frame = 1; frame < frames; ++frame) course.steps.push_back(course.change(frame - 1, frame));
+}
+
+}  // namespace
+
+Vec3d turn_between(const Quat& from, const Quat& to) {
+    const glm::dquat turn = glm::dquat(to) * glm::dquat(from.w, -from.x, -from.y, -from.z);
+    const Vec3d axis(turn.x, turn.y, turn.z);
+    const double sine = glm::length(axis);
+    if (sine < 1e-12) return Vec3d(0);
+    return axis * (std::copysign(360 / portable::pi, turn.w) * portable::atan2(sine, std::abs(turn.w)) / sine);
+}
+
+Vec3d Course::change(std::size_t from, std::size_t to) const {
+    if (kind == TrackKind::rotation) return turn_between(turns[from], turns[to]);
+    return (Vec3d(points[to]) - Vec3d(points[from])) / degree;
+}
+
+bool is_baked(const Track& track) {
+    constexpr std::size_t fewest_keys = 8;
+    return track.size() >= fewest_keys &&
+           track.times.back() - track.times[0] <= milliseconds(70) * (std::ssize(track.times) - 1);
+}
+
+double quantile(std::vector<double> values, double share) {
+    if (values.empty()) return 0;
+    const auto place =
+        values.begin() +
+        std::min(std::ssize(values) - 1, static_cast<std::ptrdiff_t>(share * static_cast<double>(values.size())));
+    std::nth_element(values.begin(), place, values.end());
+    return *place;
+}
+
+std::optional<Motion> sample_motion(const Sequence& clip, const Rig& rig) {
+    Motion motion;
+    motion.stride = static_cast<std::size_t>(std::max(1.0, std::floor(clip.rate.hz() / 30 + 0.5)));
+    start_courses(clip, rig, motion);
+
+    // The hold before a late first key is a fault of its own, and would make a corner in every course.
+    const Time duration = clip.timing.duration;
+    Time start = motion.courses.empty() ? Time{} : duration;
+    for (const Course& course : motion.courses)
+        start = std::min(start, course.is_baked ? course.track->times[0] : Time{});
+    motion.first_frame = nearest_frame(clip.rate, std::max(start, Time{}));
+    const std::int64_t last = motion.courses.empty() ? 0 : nearest_frame(clip.rate, duration);
+    std::size_t rows = motion.courses.size() + clip.entities.size() / 8 + 4;
+    for (const Foot& foot : rig.feet) rows += foot.probes.size() / 2;
+    if (static_cast<double>(last - motion.first_frame) * static_cast<double>(rows) > most_samples) return {};
+    for (std::int64_t frame = motion.first_frame; frame <= last; ++frame)
+        motion.times.push_back(frame_time(clip.rate, frame));
+    if (motion.frames() > 1) motion.times.back() = duration;
+
+    motion.root = root_of_motion(rig, motion);
+    take_frames(clip, rig, motion);
+    for (Course& course : motion.courses) measure_course(rig, motion.frames(), course);
+    std::erase_if(motion.courses, [](const Course& each) { return each.steps.empty(); });
+    motion.turning.resize(clip.entities.size());
+    motion.closes = motion.frames() > 4;
+    for (const Course& course : motion.courses) {
+        if (course.kind != TrackKind::rotation) continue;
+        motion.turning[course.entity] = &course;
+        motion.closes = motion.closes && glm::length(course.change(0, motion.frames() - 1)) < 4;
+    }
+    return motion;
+}
+
+}  // namespace animstep

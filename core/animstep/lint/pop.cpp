@@ -1,0 +1,201 @@
+// A joint that leaves its path for a frame or two and comes back: a bad solve, or a stray key.
+//
+// The frames on either side say where the joint should have been. They say it less surely the more its speed is
+// changing there, and only in the direction of that change. So a sword strike has a wide margin along its swing, and
+// hardly any across it.
+#include <algorithm>
+#include <animstep/lint/checks.hpp>
+#include <animstep/lint/jitter.hpp>
+#include <glm/mat3x3.hpp>
+#include <glm/matrix.hpp>
+
+namespace animstep {
+namespace {
+
+// How much each kind of unsteadiness widens the margin. docs/lint.md says how these were fitted.
+constexpr double margin_for_offset = 4;     // the path doesn't carry on from where it left off
+constexpr double margin_for_bend = 2.5;     // its velocity differs between the two sides
+constexpr double margin_for_corners = 1.7;  // it was already changing velocity on one side
+constexpr double margin_for_uneven = 1;     // it comes back by another amount than it left by
+constexpr double margin_across = 0.11;      // the share of all those that applies in every direction
+constexpr double two_frame_doubt = 1.3;
+constexpr double one_sided_doubt = 3;
+constexpr double least_score = 1.25;
+constexpr double sure_score = 2;
+constexpr std::size_t most_pops_a_joint = 20;
+
+struct Pop {
+    FrameSpan frames;
+    std::size_t stride = 1;
+    double size = 0;
+    double score = 0;  // the size, in margins
+};
+
+/// A course at one spacing, counted from one frame.
+struct PopSteps {
+    const Course& course;
+    bool closes;
+    std::int64_t frame;
+    std::int64_t stride;
+
+    [[nodiscard]] std::size_t at(std::int64_t offset) const {
+        return static_cast<std::size_t>(frame + offset * stride);
+    }
+
+    /// Past the ends, the other end of a clip that closes.
+    [[nodiscard]] std::optional<Vec3d> step(std::int64_t offset) const {
+        const std::int64_t last = std::ssize(course.steps);
+        std::int64_t from = frame + offset * stride;
+        if (closes) from += from < 0 ? last : from >= last ? -last : 0;
+        if (from < 0 || from + stride > last) return {};
+        return stride == 1 ? course.steps[from] : course.change(from, from + stride);
+    }
+};
+
+std::optional<Pop> pop_at(const PopSteps& steps, int width, double least) {
+    const Vec3d in = steps.step(-1).value_or(Vec3d(0));
+    Vec3d out = steps.step(width - 1).value_or(Vec3d(0));
+    const auto before = steps.step(-2);
+    const auto after = steps.step(width);
+    const auto is_smooth = [&](const Vec3d& step, const std::optional<Vec3d>& side) {
+        return side && glm::length(step - *side) < least / 3;
+    };
+    if ((!before && !after) || is_smooth(in, before) || is_smooth(out, after)) return {};
+    // Half a turn is as short one way round as the other.
+    if (!steps.course.turns.empty() && glm::length(in) > 120 && glm::length(out) > 120 && glm::dot(in, out) > 0)
+        out -= 360.0 * glm::normalize(out);
+
+    const Vec3d bridge = steps.course.change(steps.at(-1), steps.at(width)) / (width + 1.0);
+    const Vec3d arriving = before.value_or(bridge);
+    const Vec3d leaving = after.value_or(bridge);
+    const Vec3d bend = (leaving - arriving) / (width + 2.0);
+    const Vec3d away = in - bridge + bend * (width / 2.0);
+    const Vec3d back = bridge + bend * (width / 2.0) - out;
+    if (std::min(glm::length(away), glm::length(back)) < least) return {};
+
+    glm::dmat3 margin(0);
+    const auto widen = [&](const Vec3d& by) { margin += glm::outerProduct(by, by); };
+    widen(margin_for_offset * (bridge - (arriving + leaving) / 2.0));
+    widen(margin_for_bend * bend);
+    widen(margin_for_corners * (arriving - steps.step(-3).value_or(arriving)));
+    widen(margin_for_corners * (leaving - steps.step(width + 1).value_or(leaving)));
+    widen(margin_for_uneven * (away - back));
+    margin += glm::dmat3(1 + margin_across * margin_across * (margin[0][0] + margin[1][1] + margin[2][2]));
+    const Vec3d pop = (away + back) / 2.0;
+    const Vec3d weighed = glm::inverse(margin) * pop;
+    if (glm::dot(weighed, in - arriving) <= 0 || glm::dot(weighed, leaving - out) <= 0) return {};
+    const double score = std::sqrt(glm::dot(weighed, pop)) / (width == 2 ? two_frame_doubt : 1) /
+                         (before && after ? 1 : one_sided_doubt);
+    if (!(score > least_score)) return {};
+    return Pop{{steps.at(0), steps.at(width - 1)}, static_cast<std::size_t>(steps.stride), glm::length(pop), score};
+}
+
+/// A first or last frame from some other pose, such as the T-pose that a capture was calibrated in.
+void add_end_pops(const Course& course, double least, std::vector<Pop>& pops) {
+    const std::size_t count = course.steps.size();
+    if (count < 6 || !course.is_baked) return;
+    for (const bool last : {false, true}) {
+        const auto step = [&](std::size_t i) { return course.steps[last ? count - 1 - i : i]; };
+        const double size = glm::length(step(0) - step(1));
+        const double score =
+            size / (1 + 4 * std::max({glm::length(step(1)), glm::length(step(2)), glm::length(step(3))}));
+        const std::size_t frame = last ? count : 0;
+        if (size > 2 * least && score > least_score) pops.push_back({{frame, frame}, 1, size, score});
+    }
+}
+
+std::vector<Pop> pops_in(const Course& course, bool closes, double least) {
+    std::vector<Pop> pops;
+    for (const std::size_t stride : course.strides) {
+        for (std::size_t frame = stride; frame + stride <= course.steps.size(); ++frame) {
+            const PopSteps steps{course, closes, static_cast<std::int64_t>(frame), static_cast<std::int64_t>(stride)};
+            for (int width = 1; width <= 2 && steps.at(width) <= course.steps.size(); ++width) {
+                if (const auto pop = pop_at(steps, width, least)) pops.push_back(*pop);
+            }
+        }
+    }
+    add_end_pops(course, least, pops);
+    if (pops.empty()) return {};
+    const std::vector<Fault> noise = shaking_in(course, least / 10);
+    std::ranges::stable_sort(pops, std::greater<>(), [](const Pop& each) { return each.score * each.size; });
+    std::vector<Pop> kept;
+    for (const Pop& pop : pops) {
+        const auto touches = [&](const FrameSpan& other, std::size_t slack) {
+            return pop.frames.from <= other.to + slack && other.from <= pop.frames.to + slack;
+        };
+        const auto repeats = [&](const Pop& other) {
+            return touches(other.frames, std::max(pop.stride, other.stride));
+        };
+        const auto drowns = [&](const Fault& shake) {
+            return touches(shake.frames, 3 * pop.stride) && pop.size < 6 * shake.size;
+        };
+        if (std::ranges::none_of(kept, repeats) && std::ranges::none_of(noise, drowns)) kept.push_back(pop);
+        if (kept.size() == most_pops_a_joint) break;
+    }
+    return kept;
+}
+
+/// The change of velocity that at least three other courses have at that moment.
+double commotion_at(const Motion& motion, const Course& course, const Pop& pop) {
+    std::array<double, 4> largest{};
+    const std::size_t frame = pop.frames.from;
+    if (frame < pop.stride || frame + pop.stride >= motion.frames()) return 0;
+    for (const Course& other : motion.courses) {
+        if (other.entity == course.entity) continue;
+        largest[0] = glm::length(other.change(frame, frame + pop.stride) - other.change(frame - pop.stride, frame));
+        std::ranges::sort(largest);
+    }
+    return largest[1];
+}
+
+/// A knee or an elbow that leaves dead straight and returns to it, as IK does at full stretch.
+bool is_limb_unlocking(const Inspection& at, const Course& course, const Pop& pop) {
+    const Joint& joint = at.rig.joints[course.entity];
+    const std::size_t before = pop.frames.from - std::min(pop.frames.from, pop.stride);
+    const EntityId parent = at.clip.entities[course.entity].parent;
+    if (course.turns.empty() || joint.twin == no_entity || parent == no_entity || at.motion.turning[parent] == nullptr)
+        return false;
+    const Course& above = *at.motion.turning[parent];
+    const std::size_t after = std::min(pop.frames.to + pop.stride, course.steps.size());
+    const Vec3d answer = (above.change(before, pop.frames.from) - above.change(pop.frames.to, after)) / 2.0;
+    return glm::length(course.change(before, after)) < 1 && glm::length(answer) > 0.25 * pop.size;
+}
+
+Severity severity_of(const Inspection& at, const Course& course, const Pop& pop) {
+    const bool amid_action = commotion_at(at.motion, course, pop) > pop.size;
+    if (amid_action && is_limb_unlocking(at, course, pop)) return Severity::note;
+    const bool shows = pop.size > degrees_to_move(at, course, 0.005);
+    return pop.score > sure_score && shows && !amid_action ? Severity::error : Severity::warning;
+}
+
+}  // namespace
+
+void find_pops(Inspection& at) {
+    if (at.motion.frames() < 4) at.problem = "it takes at least 4 frames of motion to tell a path";
+    std::vector<Fault> faults;
+    for (const Course& course : at.motion.courses) {
+        if (course.jumps) continue;
+        const double least = std::max(1e-3, at.limit * std::clamp(degrees_to_move(at, course, 0.002), 1.0, 2.0));
+        if (2 * course.range < least) continue;
+        for (const Pop& pop : pops_in(course, at.motion.closes, least))
+            faults.push_back({&course, pop.frames, pop.size, severity_of(at, course, pop)});
+    }
+    for (const Fault& fault : blame_once(at, std::move(faults))) {
+        const Course& course = *fault.course;
+        const auto [from, to] = fault.frames;
+        std::string text = fmt::format("{} leaves its path by {} on {}{}", at.name(course.entity),
+                                       at.amount(course, fault.size), at.frame(from), and_others(at, fault.with));
+        if (from == 0 || to + 1 == at.motion.frames()) {
+            text +=
+                fmt::format("; that is the {} frame, so trim it if it is a stray pose", from == 0 ? "first" : "last");
+        } else if (fault.severity == Severity::note) {
+            text += "; the limb bends and straightens in the middle of a fast move, which may hide it";
+        } else {
+            text += fmt::format(", and is coming back on frame {}; delete the stray {}",
+                                at.motion.first_frame + static_cast<std::int64_t>(to) + 1, from == to ? "key" : "keys");
+        }
+        at.add_at(course.entity, from, fault.size, std::move(text), course.track).severity = fault.severity;
+    }
+}
+
+}  // namespace animstep

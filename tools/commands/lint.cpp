@@ -1,0 +1,118 @@
+#include <animstep/base/parallel.hpp>
+#include <animstep/base/text.hpp>
+#include <animstep/formats/png/png.hpp>
+#include <animstep/io/files.hpp>
+#include <animstep/render/finding_sheet.hpp>
+
+#include "cli/console.hpp"
+#include "cli/inputs.hpp"
+#include "cli/lint_sets.hpp"
+#include "commands/commands.hpp"
+#include "reports/findings.hpp"
+#include "reports/lint_report.hpp"
+
+namespace animstep::cli {
+namespace {
+
+struct LintedFile {
+    ClipPath path;
+    Diagnostics diagnostics;
+    Verdict verdict;
+    std::vector<std::size_t> clips;  // the one that each finding is in
+    FileOutline outline;
+};
+
+void lint_file(const Arguments& arguments, const LintPlan& plan, const LoadOptions& load, LintedFile& file) {
+    const Asset asset = load_asset(file.path.file, load);
+    file.diagnostics = asset.diagnostics;
+    const bool picked = file.path.clip || arguments.has("--clip");
+    const std::span<const Sequence> wanted =
+        picked ? std::span(&find_clip(asset, file.path.clip.value_or(arguments.text("--clip"))), 1) : asset.clips;
+    std::vector<LintRequest> requests;
+    for (const Sequence& clip : wanted)
+        requests.push_back({static_cast<std::size_t>(&clip - asset.clips.data()), settings_for(plan, clip)});
+    std::vector<Verdict> verdicts = lint_clips(asset.clips, requests);
+    for (std::size_t i = 0; i < verdicts.size(); ++i) {
+        file.verdict.add(std::move(verdicts[i]));
+        file.clips.resize(file.verdict.findings.size(), requests[i].clip);
+    }
+    file.outline = outline_file(plan, asset.clips, arguments.all("FILE").size() > 1);
+}
+
+/// The file is read again, since only one of many needs its colours. With no findings, it shows the first clip's start.
+void write_lint_image(const Arguments& arguments, LoadOptions load, std::span<const LintedFile> files,
+                      const Verdict& verdict) {
+    const Finding* worst = worst_finding(verdict.findings);
+    const LintedFile* owner = nullptr;
+    std::optional<std::size_t> clip;
+    std::size_t index =
+        worst == nullptr ? verdict.findings.size() : static_cast<std::size_t>(worst - verdict.findings.data());
+    for (const LintedFile& file : files) {
+        if (!clip && index < file.clips.size()) clip = file.clips[index], owner = &file;
+        if (!clip) index -= file.clips.size();
+    }
+    load.meshes = true;
+    // A finding across files says itself where it is.
+    const Asset asset = load_asset(owner != nullptr   ? owner->path.file
+                                   : worst != nullptr ? Path(worst->where.file)
+                                                      : files[0].path.file,
+                                   load);
+    const std::string name = worst != nullptr ? worst->clip : files[0].path.clip.value_or(arguments.text("--clip"));
+    const Sequence& drawn = clip || name.empty() ? asset.clips[clip.value_or(0)] : find_clip(asset, name);
+    write_file(arguments.text("--image"), encode_png(draw_finding(drawn, worst != nullptr ? *worst : Finding{})));
+}
+
+int lint_main(const Arguments& arguments) {
+    if (arguments.has("--list")) {
+        arguments.json() ? print_json(lint_checks_json()) : print(lint_checks_table());
+        return exit_ok;
+    }
+    if (!arguments.has("FILE")) fail("name a FILE to lint, or pass --list to see the checks");
+    const LintPlan plan = read_lint_plan(arguments);
+    LoadOptions load = read_load_options(arguments);
+    load.surfaces = load.keep_faults = true;
+    load.meshes = true;  // TEMP
+    std::vector<LintedFile> files;
+    for (const std::string& name : arguments.all("FILE")) files.push_back({split_clip_path(name)});
+    parallel_for(files.size(), [&](std::size_t i) { lint_file(arguments, plan, load, files[i]); });
+
+    Verdict verdict;
+    std::vector<FileOutline> outlines;
+    for (LintedFile& file : files) {
+        print_warnings(file.diagnostics);
+        verdict.add(std::move(file.verdict));
+        outlines.push_back(std::move(file.outline));
+    }
+    verdict.add(check_across_files(plan, outlines));
+    if (verdict.evidence.judged_nothing() && verdict.evidence.not_checked.empty())
+        verdict.evidence.skip("--only and --skip leave no check to run");
+    if (arguments.has("--image")) write_lint_image(arguments, load, files, verdict);
+
+    const bool ok = verdict.passes(arguments.has("--strict"));
+    if (arguments.json()) {
+        Json json = Json::object({{"ok", ok}, {"findings", Json::array(verdict.findings, lint_finding_json)}});
+        print_json(json.set("not_checked", Json::array(verdict.evidence.not_checked)));
+    } else {
+        print_lint_findings(verdict.findings);
+        print_not_checked(verdict.evidence.not_checked);
+        print_line(fmt::format("{}: {} in {}", ok ? toned("ok", Tone::good) : toned("failed", Tone::bad),
+                               count_by_severity(verdict.findings),
+                               counted(verdict.evidence.checked["clips"], "clip")));
+    }
+    return ok ? exit_ok : exit_found;
+}
+
+}  // namespace
+
+Command lint_command() {
+    return {"lint", "Find pops, sliding feet, bad loops and other faults, with no golden",
+            "animstep lint hero.glb --loop 'Walk*' --image worst.png",
+            Options{{"FILE", "", "Animation files", Option::Times::any},
+                    {"--list", "", "List the checks, with their severities and limits"},
+                    {"--image", "OUT.png", "Draw the frames around the worst finding"},
+                    {"--strict", "", "Fail for a warning too, and for anything not checked"}} +
+                lint_options() + load_options(),
+            lint_main};
+}
+
+}  // namespace animstep::cli

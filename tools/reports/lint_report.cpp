@@ -11,11 +11,10 @@
 namespace animstep::cli {
 
 Json lint_finding_json(const Finding& finding) {
-    const auto or_null = [](const std::string& text) { return text.empty() ? Json() : Json(text); };
     return Json::object({{"check", finding.check.id},
                          {"severity", to_string(finding.severity)},
-                         {"clip", or_null(finding.clip)},
-                         {"entity", or_null(finding.subject)},
+                         {"clip", finding.clip},
+                         {"entity", finding.subject},
                          {"time", finding.time},
                          {"frame", finding.frame},
                          {"size", finding.size ? Json(static_cast<float>(*finding.size)) : Json()},

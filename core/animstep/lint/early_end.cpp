@@ -12,7 +12,8 @@ void find_early_ends(Inspection& at) {
     std::vector<const Course*> early;
     for (const Course& course : motion.courses) {
         const std::int64_t last = nearest_frame(at.clip.rate, course.track->times.back()) - motion.first_frame;
-        if (!course.is_baked || last < 1 || last + static_cast<std::int64_t>(motion.stride) >= std::ssize(course.steps))
+        if (!course.is_baked || !at.rig.is_of_body(course.entity) || last < 1 ||
+            last + static_cast<std::int64_t>(motion.stride) >= std::ssize(course.steps))
             continue;
         if (glm::length(course.steps[last - 1]) * static_cast<double>(motion.stride) > still_moving)
             early.push_back(&course);

@@ -7,7 +7,7 @@ namespace animstep {
 namespace {
 
 constexpr double long_way = 270;  // degrees
-constexpr double turned_over = 100;
+constexpr double turned_over = 140;
 constexpr double calmer = 4;  // than this many times the speed on either side; a spin attack winds up and down
 
 /// A curve through q and then -q, or from 179 degrees to -179.

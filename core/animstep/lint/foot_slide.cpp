@@ -9,7 +9,11 @@ namespace {
 /// How many times over its limit a stance slips.
 double slip_over_limit(const Inspection& at, const Stance& stance) {
     const double limit = std::max(at.limit, 1e-6 * at.rig.size);
-    const double seconds = (at.motion.times[stance.frames.to] - at.motion.times[stance.frames.from]).seconds();
+    const double seconds = static_cast<double>(stance.frames.to - stance.frames.from) / at.clip.rate.hz();
+    // A fighter shifts a foot without lifting it, and a dodge is meant to skid. Whoever sets a limit wants those too.
+    const bool is_held_to_it = at.settings.limits.contains(at.check.id);
+    if (!is_held_to_it && Words(at.clip.name).has_stem({"dodge", "dash", "slid", "skid", "skat", "knock"})) return 0;
+    if (!is_held_to_it && !at.gait.walks()) return glm::length(stance.creep) / limit;
     if (at.gait.belt == Vec3d(0)) return glm::length(stance.slip) / limit;
     // Posed walks ease their feet along the stride, and nothing says how fast the game will move them.
     const Vec3d along = glm::normalize(at.gait.belt);
@@ -44,10 +48,12 @@ void find_foot_slides(Inspection& at) {
     if (worst == nullptr) return;
     std::erase(feet, blamed);
     const bool root_is_off = at.gait.travels && !feet.empty() && 2 * slides > stances;
+    const std::size_t last = at.motion.frames() - 1;
+    const std::size_t begins = worst->begins % last;
     at.add_at(
-        blamed, worst->begins, glm::length(worst->slip),
+        blamed, begins, glm::length(worst->slip),
         fmt::format("{} slides {} while it is down, from {} to {}{}{}; {}", at.name(blamed),
-                    at.length(glm::length(worst->slip)), at.frame(worst->begins), at.frame(worst->frames.to),
+                    at.length(glm::length(worst->slip)), at.frame(begins), at.frame((worst->frames.to - 1) % last + 1),
                     and_others(at, feet), slides > 1 ? fmt::format(" ({} of {} steps slide)", slides, stances) : "",
                     root_is_off                ? "match the root's speed to the stride"
                     : at.gait.belt == Vec3d(0) ? "pin the foot, or lift it"

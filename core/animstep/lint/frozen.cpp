@@ -39,8 +39,10 @@ std::string reason_to_move(const Inspection& at, EntityId entity, bool captured)
     double below = 0;
     for (const EntityId child : joint.children) below = std::max(below, is_major(at, child) ? range_of(at, child) : 0);
     const double above = at.rig.joints[parent].twin == no_entity ? 0 : range_of(at, parent);
-    const bool walks = at.gait.steps && (at.gait.travels || at.gait.belt != Vec3d(0));
-    if (range_of(at, joint.twin) > clearly_moves && (std::max(above, below) > clearly_moves / 2 || walks || captured))
+    // A gesture with one arm leaves the other be. A limb that swings as its twin does, but for one joint, is at fault.
+    const double twin = range_of(at, joint.twin);
+    if (twin > clearly_moves &&
+        (std::max(above, below) > std::max(clearly_moves / 2, twin / 4) || at.gait.walks() || captured))
         return fmt::format("{} turns by {:.0f} degrees", at.name(joint.twin), range_of(at, joint.twin));
     if (captured && joint.twin == no_entity && range_of(at, parent) > 1 && below > 1)
         return "the joints on both sides of it do";
@@ -87,11 +89,12 @@ void find_dropouts(const Inspection& at, const Course& course, bool captured, st
         if (end - from < 6 * at.motion.stride) continue;
         const bool catches_up =
             speed(end) > 5 && speed(end) > 4 * std::max(speed(end + 1), speed(end + 2)) && end + 2 < count;
-        const bool cut_off =
-            end == count && 3 * (end - from) > count && speed(from - 1) * static_cast<double>(at.motion.stride) > 1 &&
-            speed(from - 1) > 0.6 * speed(from - 2) && moves_in(at.rig.joints[course.entity].twin, from, end) &&
-            moves_in(at.clip.entities[course.entity].parent, from, end) &&
-            course.track->times.back() >= at.motion.times[count - 1];
+        const bool cut_off = at.gait.walks() && end == count && 3 * (end - from) > count &&
+                             speed(from - 1) * static_cast<double>(at.motion.stride) > 1 &&
+                             speed(from - 1) > 0.6 * speed(from - 2) &&
+                             moves_in(at.rig.joints[course.entity].twin, from, end) &&
+                             moves_in(at.clip.entities[course.entity].parent, from, end) &&
+                             course.track->times.back() >= at.motion.times[count - 1];
         const bool is_dropout =
             catches_up || cut_off ||
             (captured && course.range > clearly_moves && course.track->times.back() >= at.motion.times[end - 1]);

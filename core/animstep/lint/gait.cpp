@@ -6,24 +6,10 @@ namespace animstep {
 namespace {
 
 // Heights and distances are shares of the rig's size.
-constexpr double touching = 0.01;
-constexpr double lifted = 0.018;
+
 constexpr double highest_ankle = 0.08;
 constexpr double uneven_ground = 0.025;
 constexpr double far_from_home = 0.25;
-constexpr double slowest_belt = 0.08;  // a second
-
-/// One foot's probes, and how high each is above the level at which it stands.
-struct Sole {
-    std::span<const Vec3> points;
-    std::size_t probes = 0;
-    std::vector<double> offsets;  // a joint stands higher than the sole under it
-    std::vector<double> heights;  // of the sole, on each frame
-    std::vector<double> levels;   // of the ground, on each frame
-
-    [[nodiscard]] const Vec3& at(std::size_t frame, std::size_t probe) const { return points[frame * probes + probe]; }
-    [[nodiscard]] double clearance(std::size_t frame) const { return heights[frame] - levels[frame]; }
-};
 
 class GaitFinder {
 public:
@@ -41,19 +27,7 @@ public:
         for (std::size_t foot = 0; foot < rig_->feet.size(); ++foot) add_sole(foot);
         find_levels(settings);
         find_upright();
-        gait_.steps = soles_.size() >= 2;
-        for (std::size_t foot = 0; foot < soles_.size(); ++foot) {
-            gait_.feet[foot].landings = landings_of(soles_[foot]);
-            gait_.steps = gait_.steps && !gait_.feet[foot].landings.empty();
-        }
-        // The ground is taken to move only if that explains the feet better.
-        const double on_still_ground = find_stances();
-        if (gait_.travels || !gait_.steps) return std::move(gait_);
-        gait_.belt = usual_velocity();
-        if (glm::length(gait_.belt) < slowest_belt * rig_->size || find_stances() > 0.7 * on_still_ground) {
-            gait_.belt = Vec3d(0);
-            find_stances();
-        }
+        find_contacts(soles_, *rig_, *motion_, hz_, gait_);
         return std::move(gait_);
     }
 
@@ -102,6 +76,12 @@ private:
             const double least = std::ranges::min(sole.offsets);
             for (double& offset : sole.offsets) offset = std::min(offset - least, highest_ankle * rig_->size);
         }
+        std::vector<std::size_t> underside;
+        const auto at_rest = [&](const Probe& probe) { return probe.rest[gait_.up]; };
+        const float bottom = at_rest(std::ranges::min(foot.probes, {}, at_rest));
+        for (std::size_t probe = 0; probe < sole.probes; ++probe) {
+            if (!foot.on_mesh || at_rest(foot.probes[probe]) < bottom + 0.015 * rig_->size) underside.push_back(probe);
+        }
         FootPath& path = gait_.feet.emplace_back();
         for (std::size_t frame = 0; frame < frames(); ++frame) {
             double lowest = std::numeric_limits<double>::max();
@@ -110,6 +90,10 @@ private:
                 lowest = std::min<double>(lowest, sole.at(frame, probe)[gait_.up]);
                 height = std::min(height, sole.at(frame, probe)[gait_.up] - sole.offsets[probe]);
             }
+            double highest = lowest;
+            for (const std::size_t probe : underside)
+                highest = std::max(highest, sole.at(frame, probe)[gait_.up] - sole.offsets[probe]);
+            path.middle.push_back((lowest + highest) / 2);
             path.lowest.push_back(lowest);
             sole.heights.push_back(height);
         }
@@ -158,100 +142,6 @@ private:
             for (const FootPath& foot : gait_.feet) lowest = std::min(lowest, foot.lowest[frame]);
             gait_.upright[frame] = motion_->root_path[frame][gait_.up] - lowest > 0.55 * leg;
         }
-    }
-
-    /// A clip that closes is gone through twice, so that a swing across its seam is seen whole.
-    [[nodiscard]] std::vector<FrameSpan> landings_of(const Sole& sole) const {
-        std::vector<FrameSpan> landings;
-        const std::size_t lap = motion_->closes ? frames() - 1 : frames();
-        double peak = 0;
-        std::size_t high = 0;
-        for (std::size_t i = 0; i < (motion_->closes ? 2 * lap : lap); ++i) {
-            const double clearance = sole.clearance(i % lap) / rig_->size;
-            peak = std::max(peak, clearance);
-            if (clearance > std::min(0.3 * peak, 2.5 * touching)) high = i + 1;
-            if (peak < lifted || clearance > std::min(0.15 * peak, touching)) continue;
-            const std::size_t lead = std::min(i - std::min(high, i), frames_in(0.1));
-            if (!motion_->closes || i >= lap) landings.push_back({(i - lead) % lap, (i - lead) % lap + lead});
-            peak = 0;
-        }
-        return landings;
-    }
-
-    /// How the stillest of the points that are down moves over the ground, up to `frame`.
-    [[nodiscard]] Vec3d slip_at(const Sole& sole, std::size_t frame) const {
-        const Vec3d ground = gait_.belt * (motion_->times[frame] - motion_->times[frame - 1]).seconds();
-        std::optional<Vec3d> least;
-        for (std::size_t probe = 0; probe < sole.probes; ++probe) {
-            if (sole.at(frame, probe)[gait_.up] - sole.offsets[probe] > sole.heights[frame] + touching * rig_->size)
-                continue;
-            const Vec3d slip = flat(sole.at(frame, probe) - sole.at(frame - 1, probe)) - ground;
-            if (!least || glm::dot(slip, slip) < glm::dot(*least, *least)) least = slip;
-        }
-        return least.value_or(Vec3d(0));
-    }
-
-    [[nodiscard]] bool is_down(const Sole& sole, std::size_t frame) const {
-        return gait_.upright[frame] && sole.clearance(frame) < touching * rig_->size;
-    }
-
-    [[nodiscard]] Stance measure_stance(const Sole& sole, FrameSpan span) const {
-        Stance stance{span, Vec3d(0), span.from, span.from};
-        std::vector<double> speeds;
-        Vec3d sum(0);
-        for (std::size_t frame = span.from + 1; frame <= span.to; ++frame) {
-            const Vec3d slip = slip_at(sole, frame);
-            speeds.push_back(glm::length(slip));
-            sum += slip;
-            if (glm::dot(sum, sum) > glm::dot(stance.slip, stance.slip)) stance.slip = sum;
-        }
-        const auto fastest = std::ranges::max_element(speeds);
-        auto begins = fastest;
-        while (begins != speeds.begin() && *(begins - 1) > 0.3 * *fastest) --begins;
-        stance.fastest += static_cast<std::size_t>(fastest - speeds.begin()) + 1;
-        stance.begins += static_cast<std::size_t>(begins - speeds.begin());
-        return stance;
-    }
-
-    /// Returns how far the feet slip in all.
-    double find_stances() {
-        double total = 0;
-        for (std::size_t foot = 0; foot < soles_.size(); ++foot) {
-            std::vector<Stance>& stances = gait_.feet[foot].stances;
-            stances.clear();
-            for (std::size_t from = 0, end = 0; from < frames(); from = end + 1) {
-                for (end = from; end < frames() && is_down(soles_[foot], end);) ++end;
-                // A foot skims the ground as it lands and as it leaves.
-                const std::size_t first = from == 0 ? 0 : from + motion_->stride;
-                const std::size_t after = end == frames() ? end : end - std::min(end, motion_->stride);
-                if (after < first + 1 + std::max<std::size_t>(1, frames_in(0.06))) continue;
-                total += glm::length(stances.emplace_back(measure_stance(soles_[foot], {first, after - 1})).slip);
-            }
-        }
-        return total;
-    }
-
-    /// Of the feet while they are down.
-    [[nodiscard]] Vec3d usual_velocity() const {
-        Vec3d sum(0);
-        double count = 0;
-        for (const Sole& sole : soles_) {
-            for (std::size_t frame = 1; frame < frames(); ++frame) {
-                if (!is_down(sole, frame) || !is_down(sole, frame - 1)) continue;
-                sum += slip_at(sole, frame);
-                count += 1;
-            }
-        }
-        if (count == 0 || sum == Vec3d(0)) return Vec3d(0);
-        const Vec3d along = glm::normalize(sum);
-        std::vector<double> speeds;
-        for (const Sole& sole : soles_) {
-            for (std::size_t frame = 1; frame < frames(); ++frame) {
-                if (is_down(sole, frame) && is_down(sole, frame - 1))
-                    speeds.push_back(glm::dot(slip_at(sole, frame), along));
-            }
-        }
-        return along * (quantile(std::move(speeds), 0.5) * hz_);
     }
 
     const Rig* rig_;

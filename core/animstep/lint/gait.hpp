@@ -11,16 +11,17 @@ struct FrameSpan {
     std::size_t to = 0;
 };
 
-/// A time that a foot stays down.
+/// A time that a foot stays down. In a clip that closes it may run past the end, and so go on from the start.
 struct Stance {
     FrameSpan frames;
-    Vec3d slip{0};            ///< the furthest that its stillest point gets from where it was put down
-    std::size_t fastest = 0;  ///< the frame on which it slips most
-    std::size_t begins = 0;   ///< the frame on which it starts to
+    Vec3d slip{0};           ///< the furthest that its stillest point gets from where it was put down
+    std::size_t begins = 0;  ///< the frame on which it starts to
+    Vec3d creep{0};          ///< the part of that which is steady, or made while the body is calm
 };
 
 struct FootPath {
     std::vector<double> lowest;  ///< the height of its lowest point, on each frame
+    std::vector<double> middle;  ///< the same for the middle of its sole, which a dipping toe hardly lowers
     std::vector<Stance> stances;
     std::vector<FrameSpan> landings;  ///< from nearly down to down
 };
@@ -35,7 +36,24 @@ struct Gait {
     bool travels = false;
     bool steps = false;  ///< every foot lifts and lands
     Vec3d belt{0};       ///< how fast the ground passes, a second, under a clip that walks in place
+
+    [[nodiscard]] bool walks() const { return steps && (travels || belt != Vec3d(0)); }
 };
+
+/// One foot's probes, and how high it is above the ground that it stands on.
+struct Sole {
+    std::span<const Vec3> points;
+    std::size_t probes = 0;
+    std::vector<double> offsets;  ///< for each probe, since a joint stands higher than the sole under it
+    std::vector<double> heights;  ///< on each frame
+    std::vector<double> levels;   ///< of the ground, on each frame
+
+    [[nodiscard]] const Vec3& at(std::size_t frame, std::size_t probe) const { return points[frame * probes + probe]; }
+    [[nodiscard]] double clearance(std::size_t frame) const { return heights[frame] - levels[frame]; }
+};
+
+/// The last step of make_gait: fills in the stances, the landings and the belt.
+void find_contacts(std::span<const Sole> soles, const Rig& rig, const Motion& motion, double hz, Gait& gait);
 
 [[nodiscard]] Gait make_gait(const Sequence& clip, const Rig& rig, const Motion& motion, const LintSettings& settings);
 

@@ -11,18 +11,19 @@ constexpr double joint_below_sole = 0.015;
 constexpr double joint_above_sole = 0.04;
 
 bool is_named_as_airborne(const Sequence& clip) {
-    return Words(clip.name).has_stem({"jump",   "fall", "air",  "fly",   "hover", "float",  "swim",  "climb", "hang",
-                                      "ladder", "sit",  "seat", "driv",  "ride",  "riding", "glid",  "dash",  "leap",
-                                      "drop",   "dive", "lie",  "lying", "sleep", "wall",   "ledge", "flip"});
+    return Words(clip.name).has_stem({"jump",  "fall",   "air",   "fly",  "hover", "float", "swim",   "climb",
+                                      "hang",  "ladder", "sit",   "seat", "driv",  "ride",  "riding", "glid",
+                                      "dash",  "leap",   "drop",  "dive", "lie",   "lying", "sleep",  "wall",
+                                      "ledge", "flip",   "death", "dead", "die",   "dying", "spawn"});
 }
 
-/// The lowest that a foot stays for a tenth of a second, since a toe may dip for a frame unseen.
+/// The lowest that the middle of a foot stays for a tenth of a second, since a dip of a frame goes unseen.
 std::pair<double, std::size_t> deepest_of(const Inspection& at, const FootPath& foot) {
     const std::size_t span = std::min(3 * at.motion.stride, foot.lowest.size());
     std::pair<double, std::size_t> deepest{std::numeric_limits<double>::max(), 0};
     for (std::size_t frame = 0; frame + span <= foot.lowest.size(); ++frame) {
         if (at.gait.upright[frame])
-            deepest = std::min(deepest, {std::ranges::max(std::span(foot.lowest).subspan(frame, span)), frame});
+            deepest = std::min(deepest, {std::ranges::max(std::span(foot.middle).subspan(frame, span)), frame});
     }
     return deepest;
 }
@@ -52,9 +53,13 @@ void find_feet_off_ground(Inspection& at) {
         fmt::format("the floor at {} = {}", gait.up == 1 ? 'Y' : 'Z', trimmed_decimals(gait.floor, 3));
     const double depth = gait.floor - deepest.first;
     const double sinking = at.limit + (on_mesh ? 0 : joint_below_sole * at.rig.size);
+    // The game lifts or lowers a character that jumps, sits or falls, so there the clip's floor is not the real one.
+    if (is_named_as_airborne(at.clip) && !at.settings.floor && !at.settings.limits.contains(at.check.id) &&
+        !gait.travels)
+        return;
     if (depth > sinking) {
         std::size_t from = deepest.second;
-        while (from > 0 && gait.floor - gait.feet[foot].lowest[from - 1] > sinking) --from;
+        while (from > 0 && gait.floor - gait.feet[foot].middle[from - 1] > sinking) --from;
         at.add_at(joint, from, depth,
                   fmt::format("{} sinks {} into {}, from {}; raise it, or say where the floor is with --floor",
                               at.name(joint), at.length(depth), floor, at.frame(from)));
@@ -62,7 +67,8 @@ void find_feet_off_ground(Inspection& at) {
     }
     const double height = lowest - gait.floor;
     const bool stands = std::ranges::count(gait.upright, false) == 0;
-    if (height > at.limit + (on_mesh ? 0 : joint_above_sole * at.rig.size) && stands && !is_named_as_airborne(at.clip))
+    if (height > at.limit + (on_mesh ? 0 : joint_above_sole * at.rig.size) && stands &&
+        (gait.walks() || !is_named_as_airborne(at.clip)))
         at.add_at(joint, deepest.second, height,
                   fmt::format("the feet float, and {} gets no closer than {} to {}; lower the root, or say where the "
                               "floor is with --floor",

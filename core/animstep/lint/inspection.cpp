@@ -77,8 +77,9 @@ std::vector<Fault> blame_once(const Inspection& at, std::vector<Fault> faults) {
     std::vector<Fault> kept;
     while (!causes.empty()) {
         const Fault first = causes[0];
-        Fault whole = first;
         const auto is_with_first = [&](const Fault& each) { return overlap(each, first); };
+        Fault whole =
+            std::ranges::max(causes, {}, [&](const Fault& each) { return is_with_first(each) ? each.size : 0; });
         for (const Fault& other : causes) {
             if (is_with_first(other)) absorb(other, whole);
         }

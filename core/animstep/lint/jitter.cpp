@@ -11,7 +11,7 @@ struct ShakeWindow {
     std::size_t frames;
     std::size_t spared;
 };
-constexpr std::array<ShakeWindow, 4> shake_windows{{{8, 0}, {12, 2}, {16, 4}, {28, 9}}};
+constexpr std::array<ShakeWindow, 4> shake_windows{{{10, 0}, {12, 2}, {16, 4}, {28, 9}}};
 
 /// For white noise of deviation 1, minus the product of neighbouring third differences averages this.
 constexpr double reversal_of_noise = 15;
@@ -80,7 +80,7 @@ std::vector<Fault> shaking_in(const Course& course, double least) {
 
 void find_jitter(Inspection& at) {
     if (at.motion.frames() < shake_windows[0].frames + 4)
-        at.problem = "it takes at least 12 frames of motion to tell noise";
+        at.problem = "it takes at least 14 frames of motion to tell noise";
     std::vector<Fault> faults;
     for (const Course& course : at.motion.courses) {
         // A shake that someone posed key by key is meant.

@@ -13,7 +13,7 @@ void find_late_start(Inspection& at) {
     for (const Track* track : at.motion.channels) {
         if (is_constant(*track) || (track->target != no_entity && !at.rig.joints[track->target].matters)) continue;
         if (earliest == nullptr || track->times[0] < earliest->times[0]) earliest = track;
-        if (track->times[0] > half_frame && is_baked(*track)) late.push_back(track);
+        if (track->times[0] > half_frame && is_baked(*track) && at.rig.is_of_body(track->target)) late.push_back(track);
     }
     if (earliest == nullptr) return;
     const auto report = [&](const Track& track, const std::string& text) -> Finding& {
@@ -30,7 +30,8 @@ void find_late_start(Inspection& at) {
         const bool has_events = std::ranges::any_of(at.clip.tracks, [&](const Track& track) {
             return !is_blended(track.kind) && std::ranges::any_of(track.times, [&](Time time) { return time < start; });
         });
-        if (has_events || (!at.loops() && start < half_frame * 3)) finding.severity = Severity::note;
+        const bool is_hidden = earliest->target != no_entity && !at.clip.entities[earliest->target].visible;
+        if (has_events || is_hidden || (!at.loops() && start < milliseconds(45))) finding.severity = Severity::note;
     }
     std::erase_if(late, [&](const Track* track) { return track->times[0] < start + half_frame; });
     if (late.empty()) return;

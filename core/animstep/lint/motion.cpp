@@ -24,10 +24,10 @@ Time usual_key_gap(const Track& track) {
 /// A 120 Hz clip may hold a fault that was made at 60 or 30 Hz, or at the rate of its own keys.
 std::vector<std::size_t> strides_for(const Track& track, Rate rate, std::size_t widest) {
     std::vector<std::size_t> strides{1};
-    while (strides.back() < widest) strides.push_back(std::min(widest, std::max(2 * strides.back(), widest / 4)));
-    if (widest == 1) return strides;
-    const auto own = static_cast<std::size_t>(nearest_frame(rate, usual_key_gap(track)));
-    if (own > widest && own <= widest * 3 / 2) strides.push_back(own);
+    const auto own = widest == 1 ? 1 : static_cast<std::size_t>(nearest_frame(rate, usual_key_gap(track)));
+    if (own > 1 && own <= widest * 3 / 2) strides.push_back(own);
+    while (4 * strides.back() < 3 * widest)
+        strides.push_back(std::min(widest, std::max(2 * strides.back(), widest / 4)));
     return strides;
 }
 

@@ -104,11 +104,20 @@ void add_end_pops(const Course& course, double least, std::vector<Pop>& pops) {
     }
 }
 
-std::vector<Pop> pops_in(const Course& course, bool closes, double least) {
+bool is_near_key(const Track& track, Time time, Time slack) {
+    const auto key = key_at(track, time + slack);
+    return key && track.times[*key] >= time - slack;
+}
+
+std::vector<Pop> pops_in(const Course& course, const Motion& motion, double least) {
     std::vector<Pop> pops;
     for (const std::size_t stride : course.strides) {
         for (std::size_t frame = stride; frame + stride <= course.steps.size(); ++frame) {
-            const PopSteps steps{course, closes, static_cast<std::int64_t>(frame), static_cast<std::int64_t>(stride)};
+            // Between the keys of a track, a wider spacing would see corners that aren't there.
+            if (stride > 1 && !is_near_key(*course.track, motion.times[frame], (motion.times[1] - motion.times[0]) / 2))
+                continue;
+            const PopSteps steps{course, motion.closes, static_cast<std::int64_t>(frame),
+                                 static_cast<std::int64_t>(stride)};
             for (int width = 1; width <= 2 && steps.at(width) <= course.steps.size(); ++width) {
                 if (const auto pop = pop_at(steps, width, least)) pops.push_back(*pop);
             }
@@ -164,8 +173,10 @@ bool is_limb_unlocking(const Inspection& at, const Course& course, const Pop& po
 Severity severity_of(const Inspection& at, const Course& course, const Pop& pop) {
     const bool amid_action = commotion_at(at.motion, course, pop) > pop.size;
     if (amid_action && is_limb_unlocking(at, course, pop)) return Severity::note;
-    const bool shows = pop.size > degrees_to_move(at, course, 0.005);
-    return pop.score > sure_score && shows && !amid_action ? Severity::error : Severity::warning;
+    const bool shows = pop.size > std::max(2 * at.limit, degrees_to_move(at, course, 0.005)) &&
+                       !names_minor_joint(at.rig.joints[course.entity].name);
+    const bool is_at_end = pop.frames.from == 0 || pop.frames.to == course.steps.size();
+    return pop.score > sure_score && shows && !amid_action && !is_at_end ? Severity::error : Severity::warning;
 }
 
 }  // namespace
@@ -174,11 +185,18 @@ void find_pops(Inspection& at) {
     if (at.motion.frames() < 4) at.problem = "it takes at least 4 frames of motion to tell a path";
     std::vector<Fault> faults;
     for (const Course& course : at.motion.courses) {
-        if (course.jumps) continue;
+        // A prop that bursts in and out of scale is an effect.
+        if (course.jumps || (course.kind == TrackKind::scale && !at.rig.joints[course.entity].is_bone)) continue;
         const double least = std::max(1e-3, at.limit * std::clamp(degrees_to_move(at, course, 0.002), 1.0, 2.0));
         if (2 * course.range < least) continue;
-        for (const Pop& pop : pops_in(course, at.motion.closes, least))
+        for (const Pop& pop : pops_in(course, at.motion, least)) {
+            if (std::getenv("POPS"))
+                fmt::print("POP {} {} {} f{} w{} s{} size {:.1f} score {:.2f} commotion {:.1f} {}\n", at.clip.name,
+                           at.clip.entities[course.entity].id, (int)course.kind, pop.frames.from,
+                           (pop.frames.to - pop.frames.from) / pop.stride + 1, pop.stride, pop.size, pop.score,
+                           commotion_at(at.motion, course, pop), is_limb_unlocking(at, course, pop));
             faults.push_back({&course, pop.frames, pop.size, severity_of(at, course, pop)});
+        }
     }
     for (const Fault& fault : blame_once(at, std::move(faults))) {
         const Course& course = *fault.course;

@@ -34,7 +34,7 @@ void link_joints(const Sequence& clip, Rig& rig) {
 
 /// A skin says which entities are bones. Without one, a bone is part of a chain of at least three that draws nothing.
 void mark_bones(const Sequence& clip, Rig& rig) {
-    if (clip.geometry && !clip.geometry->skins.empty()) {
+    if (rig.has_skin) {
         for (const Skin& skin : clip.geometry->skins) {
             for (const EntityId joint : skin.joints) rig.joints[joint].is_bone = true;
         }
@@ -84,7 +84,7 @@ void mark_controls(const Sequence& clip, Rig& rig) {
 }
 
 Vec3 box_around(const Sequence& clip, std::span<const Probe> vertices, const Rig& rig) {
-    const bool skinned = clip.geometry && !clip.geometry->skins.empty();
+    const bool skinned = rig.has_skin;
     Vec3 low(std::numeric_limits<float>::max());
     Vec3 high = -low;
     const auto add = [&](const Vec3& point) {
@@ -112,6 +112,7 @@ Rig make_rig(const Sequence& clip, const LintSettings& settings) {
     link_joints(clip, rig);
     const std::vector<Probe> vertices = outermost_vertices(clip, rig);
     rig.has_mesh = !vertices.empty();
+    rig.has_skin = clip.geometry && !clip.geometry->skins.empty();
     mark_bones(clip, rig);
     measure_reach(clip, vertices, rig);
     mark_controls(clip, rig);

@@ -45,9 +45,15 @@ struct Rig {
     std::vector<EntityId> order;  ///< depth first
     double size = 1;              ///< its height if it stands, and otherwise its longest side
     bool has_mesh = false;
+    bool has_skin = false;
     std::vector<Foot> feet;
     EntityId hips = no_entity;         ///< what carries the body along
     std::vector<std::string> unknown;  ///< a sentence for each foot or root that the user named and that isn't there
+
+    /// False for the props and effects around a skinned character, which come and go as they please.
+    [[nodiscard]] bool is_of_body(EntityId entity) const {
+        return entity != no_entity && (!has_skin || joints[entity].is_bone);
+    }
 
     /// Whether `entity` is `top` or hangs from it.
     [[nodiscard]] bool is_under(EntityId entity, EntityId top) const {

@@ -1,0 +1,231 @@
+// Works out when each foot bears weight, and how it moves over the ground while it does.
+#include <algorithm>
+#include <animstep/lint/gait.hpp>
+#include <glm/geometric.hpp>
+
+namespace animstep {
+namespace {
+
+// Shares of the rig's size.
+constexpr double touching = 0.01;
+constexpr double lifted = 0.018;
+constexpr double slowest_belt = 0.08;  // a second
+
+constexpr double calm_degrees = 25;  // a second, on average over the joints that turn
+
+class ContactFinder {
+public:
+    ContactFinder(std::span<const Sole> soles, const Rig& rig, const Motion& motion, double hz, Gait& gait)
+        : soles_(soles),
+          rig_(&rig),
+          motion_(&motion),
+          hz_(hz),
+          gait_(&gait),
+          lap_(motion.closes ? motion.frames() - 1 : motion.frames()) {}
+
+    void find() {
+        find_calm();
+        gait_->steps = soles_.size() >= 2;
+        for (std::size_t foot = 0; foot < soles_.size(); ++foot) {
+            gait_->feet[foot].landings = landings_of(soles_[foot]);
+            gait_->steps = gait_->steps && !gait_->feet[foot].landings.empty();
+        }
+        // The ground is taken to move only if that explains the feet better.
+        const double on_still_ground = find_stances();
+        if (!gait_->travels && gait_->steps) {
+            gait_->belt = usual_velocity();
+            if (glm::length(gait_->belt) < slowest_belt * rig_->size || find_stances() > 0.7 * on_still_ground) {
+                gait_->belt = Vec3d(0);
+                find_stances();
+            }
+        }
+        for (FootPath& foot : gait_->feet) extend_landings(foot);
+    }
+
+private:
+    [[nodiscard]] std::size_t frames_in(double length) const {
+        return static_cast<std::size_t>(std::floor(length * hz_ + 0.5));
+    }
+
+    [[nodiscard]] Vec3d flat(Vec3d vector) const {
+        vector[gait_->up] = 0;
+        return vector;
+    }
+
+    [[nodiscard]] bool is_down(const Sole& sole, std::size_t frame) const {
+        return gait_->upright[frame % lap_] && sole.clearance(frame % lap_) < touching * rig_->size;
+    }
+
+    /// The steps on which, and just around which, the joints that carry no foot are all but still.
+    void find_calm() {
+        const std::size_t count = motion_->frames() - 1;
+        std::vector<double> speeds(count);
+        double joints = 0;
+        for (const Course& course : motion_->courses) {
+            const auto carries = [&](const Foot& foot) {
+                return rig_->is_under(foot.joint, course.entity) || rig_->is_under(course.entity, foot.joint);
+            };
+            if (course.turns.empty() || std::ranges::any_of(rig_->feet, carries) ||
+                names_minor_joint(rig_->joints[course.entity].name))
+                continue;
+            joints += 1;
+            for (std::size_t step = 0; step < count; ++step) speeds[step] += glm::length(course.steps[step]) * hz_;
+        }
+        calm_.assign(count, true);
+        const std::size_t near = frames_in(0.2);
+        for (std::size_t step = 0; step < count; ++step) {
+            if (speeds[step] <= calm_degrees * joints) continue;
+            std::fill(calm_.begin() + static_cast<std::ptrdiff_t>(step - std::min(step, near)),
+                      calm_.begin() + static_cast<std::ptrdiff_t>(std::min(count, step + near + 1)), false);
+        }
+    }
+
+    /// A clip that closes is gone through twice, so that a swing across its seam is seen whole.
+    [[nodiscard]] std::vector<FrameSpan> landings_of(const Sole& sole) const {
+        std::vector<FrameSpan> landings;
+        double peak = 0;
+        std::size_t high = 0;
+        for (std::size_t i = 0; i < (motion_->closes ? 2 * lap_ : lap_); ++i) {
+            const double clearance = sole.clearance(i % lap_) / rig_->size;
+            peak = std::max(peak, clearance);
+            if (clearance > std::min(0.3 * peak, 2.5 * touching)) high = i + 1;
+            if (peak < lifted || clearance > std::min(0.15 * peak, touching)) continue;
+            const std::size_t lead = std::min(i - std::min(high, i), frames_in(0.07));
+            if (!motion_->closes || i >= lap_) landings.push_back({(i - lead) % lap_, (i - lead) % lap_ + lead});
+            peak = 0;
+        }
+        return landings;
+    }
+
+    /// A foot that skims in has not landed until it stops.
+    void extend_landings(FootPath& foot) const {
+        for (FrameSpan& landing : foot.landings) {
+            for (const Stance& stance : foot.stances) {
+                const std::size_t wait = (stance.frames.from + 2 * lap_ - landing.to) % lap_;
+                if (wait <= motion_->stride || wait > frames_in(0.3) ||
+                    (!motion_->closes && stance.frames.from < landing.to))
+                    continue;
+                landing.to += wait - motion_->stride;
+                break;
+            }
+        }
+    }
+
+    /// How the stillest of the points that are down moves over the ground, from `frame` to the next.
+    [[nodiscard]] Vec3d slip_at(const Sole& sole, std::size_t frame) const {
+        frame %= lap_;
+        const Vec3d ground = gait_->belt * (motion_->times[frame + 1] - motion_->times[frame]).seconds();
+        std::optional<Vec3d> least;
+        for (std::size_t probe = 0; probe < sole.probes; ++probe) {
+            if (sole.at(frame, probe)[gait_->up] - sole.offsets[probe] > sole.heights[frame] + touching * rig_->size)
+                continue;
+            const Vec3d slip = flat(sole.at(frame + 1, probe) - sole.at(frame, probe)) - ground;
+            if (!least || glm::dot(slip, slip) < glm::dot(*least, *least)) least = slip;
+        }
+        return least.value_or(Vec3d(0));
+    }
+
+    /// Whether the foot is going forwards about as fast as the body, and so is swinging although it is low.
+    [[nodiscard]] bool skims(const Sole& sole, std::size_t frame) const {
+        const std::vector<Vec3>& path = motion_->root_path;
+        const Vec3d ahead = gait_->travels ? flat(path[frame % lap_ + 1] - path[frame % lap_]) : -gait_->belt / hz_;
+        return gait_->walks() &&
+               glm::dot(slip_at(sole, frame), ahead) > (gait_->travels ? 0.7 : 0.55) * glm::dot(ahead, ahead);
+    }
+
+    /// The part of a time on the ground in which the foot bears weight.
+    [[nodiscard]] FrameSpan trimmed(const Sole& sole, FrameSpan down) const {
+        FrameSpan core = down;
+        while (core.from < core.to && skims(sole, core.from)) ++core.from;
+        while (core.from < core.to && skims(sole, core.to - 1)) --core.to;
+        // One that never stops was skating, unless it only brushed the ground.
+        if (core.from == core.to && down.to - down.from > frames_in(0.25)) core = down;
+        if (!is_down(sole, down.from + lap_ - 1) && (motion_->closes || down.from > 0))
+            core.from = std::max(core.from, down.from + motion_->stride);
+        if (!is_down(sole, down.to + 1) && (motion_->closes || down.to + 1 < lap_))
+            core.to = std::min(core.to, down.to - std::min(down.to, motion_->stride));
+        return core;
+    }
+
+    [[nodiscard]] Stance measure_stance(const Sole& sole, FrameSpan span) const {
+        Stance stance{span};
+        std::vector<Vec3d> slips;
+        Vec3d sum(0);
+        Vec3d calm_sum(0);
+        for (std::size_t frame = span.from; frame < span.to; ++frame) {
+            sum += slips.emplace_back(slip_at(sole, frame));
+            if (calm_[frame % lap_]) calm_sum += slips.back();
+            if (glm::dot(sum, sum) > glm::dot(stance.slip, stance.slip)) stance.slip = sum;
+            if (glm::dot(calm_sum, calm_sum) > glm::dot(stance.creep, stance.creep)) stance.creep = calm_sum;
+        }
+        const Vec3d along = stance.slip == Vec3d(0) ? Vec3d(0) : glm::normalize(stance.slip);
+        std::vector<double> speeds;
+        speeds.reserve(slips.size());
+        for (const Vec3d& slip : slips) speeds.push_back(glm::dot(slip, along));
+        const auto fastest = std::ranges::max_element(speeds);
+        auto begins = fastest;
+        while (begins != speeds.begin() && *(begins - 1) > 0.3 * *fastest) --begins;
+        stance.begins = span.from + static_cast<std::size_t>(begins - speeds.begin());
+        const double steady =
+            speeds.size() < frames_in(0.6) ? 0 : quantile(speeds, 0.25) * static_cast<double>(speeds.size());
+        if (steady > glm::length(stance.creep)) stance.creep = along * steady;
+        return stance;
+    }
+
+    /// Returns how far the feet slip in all.
+    double find_stances() {
+        double total = 0;
+        for (std::size_t foot = 0; foot < soles_.size(); ++foot) {
+            const Sole& sole = soles_[foot];
+            std::vector<Stance>& stances = gait_->feet[foot].stances;
+            stances.clear();
+            std::size_t start = 0;
+            while (motion_->closes && start < lap_ && is_down(sole, start)) ++start;
+            const std::size_t stop = start == lap_ ? motion_->frames() : start + lap_;
+            for (std::size_t from = start % lap_, end = 0; from < stop; from = end + 1) {
+                for (end = from; end < stop && is_down(sole, end);) ++end;
+                if (end == from) continue;
+                const FrameSpan core = trimmed(sole, {from, end - 1});
+                if (core.to < core.from + std::max<std::size_t>(1, frames_in(0.06))) continue;
+                total += glm::length(stances.emplace_back(measure_stance(sole, core)).slip);
+            }
+        }
+        return total;
+    }
+
+    /// Of the feet while they are down, leaving out any that skim the other way.
+    [[nodiscard]] Vec3d usual_velocity() const {
+        std::vector<Vec3d> slips;
+        Vec3d heading(0);
+        for (const Sole& sole : soles_) {
+            for (std::size_t frame = 0; frame + 1 < motion_->frames(); ++frame) {
+                if (!is_down(sole, frame) || !is_down(sole, frame + 1)) continue;
+                heading += slips.emplace_back(slip_at(sole, frame));
+            }
+        }
+        if (heading == Vec3d(0)) return heading;
+        heading = glm::normalize(heading);
+        std::vector<double> speeds;
+        speeds.reserve(slips.size());
+        for (const Vec3d& slip : slips) speeds.push_back(glm::dot(slip, heading));
+        const double rough = quantile(speeds, 0.5);
+        std::erase_if(speeds, [&](double speed) { return speed < 0.3 * rough; });
+        return heading * (rough > 0 ? quantile(std::move(speeds), 0.5) * hz_ : 0);
+    }
+
+    std::span<const Sole> soles_;
+    const Rig* rig_;
+    const Motion* motion_;
+    double hz_;
+    Gait* gait_;
+    std::size_t lap_;  // frames until they repeat
+    std::vector<bool> calm_;
+};
+
+}  // namespace
+
+void find_contacts(std::span<const Sole> soles, const Rig& rig, const Motion& motion, double hz, Gait& gait) {
+    ContactFinder(soles, rig, motion, hz, gait).find();
+}
+
+}  // namespace animstep

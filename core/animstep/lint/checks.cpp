@@ -13,7 +13,7 @@ using enum LimitUnit;
 
 constexpr std::array lint_rows{
     LintCheck{as_error("pop"), find_pops, "A joint leaves its path for a frame or two, which shows as a twitch",
-              degrees, 4},
+              degrees, 5},
     LintCheck{as_warning("jitter"), find_jitter, "A joint shakes from frame to frame, as an unfiltered capture does",
               degrees, 0.3},
     LintCheck{as_error("flip"), find_flips, "A joint turns the long way round, or turns over in one frame"},
@@ -46,7 +46,7 @@ constexpr std::array lint_rows{
               percent, 15, LintScope::set},
 
     LintCheck{as_warning("foot-slide"), find_foot_slides, "A foot moves over the ground that it stands on", distance,
-              4},
+              3},
     LintCheck{as_warning("ground"), find_feet_off_ground, "The feet sink into the floor, or never reach it", distance,
               2},
     LintCheck{as_warning("event-contact"), find_missed_footsteps, "A footstep event is not where the foot lands",

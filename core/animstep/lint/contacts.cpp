@@ -13,6 +13,18 @@ constexpr double slowest_belt = 0.08;  // a second
 
 constexpr double calm_degrees = 25;  // a second, on average over the joints that turn
 
+/// The furthest that these steps lead and stay for three frames. A foot that is back sooner has popped.
+Vec3d furthest_stay(std::span<const Vec3d> steps) {
+    const auto length = [](const Vec3d& vector) { return glm::dot(vector, vector); };
+    std::vector<Vec3d> places{Vec3d(0)};
+    for (const Vec3d& step : steps) places.push_back(places.back() + step);
+    Vec3d furthest = places.back();
+    for (std::size_t i = 0; i + 2 < places.size(); ++i)
+        furthest =
+            std::ranges::max(furthest, std::ranges::min(std::span(places).subspan(i, 3), {}, length), {}, length);
+    return furthest;
+}
+
 class ContactFinder {
 public:
     ContactFinder(std::span<const Sole> soles, const Rig& rig, const Motion& motion, double hz, Gait& gait)
@@ -75,9 +87,28 @@ private:
         const std::size_t near = frames_in(0.2);
         for (std::size_t step = 0; step < count; ++step) {
             if (speeds[step] <= calm_degrees * joints) continue;
-            std::fill(calm_.begin() + static_cast<std::ptrdiff_t>(step - std::min(step, near)),
-                      calm_.begin() + static_cast<std::ptrdiff_t>(std::min(count, step + near + 1)), false);
+            unsettle(step, near);
         }
+        for (std::size_t step = 0; step < count; ++step) calm_[step] = calm_[step] || are_dragged(step);
+        for (std::size_t frame = 0; frame <= count; ++frame) {
+            if (!gait_->upright[frame]) unsettle(frame, frames_in(0.6));
+        }
+    }
+
+    void unsettle(std::size_t step, std::size_t near) {
+        for (std::size_t i = step - std::min(step, near); i < std::min(calm_.size(), step + near + 1); ++i)
+            calm_[i] = false;
+    }
+
+    /// Whether all the feet that are down go one way, which no shift of stance explains.
+    [[nodiscard]] bool are_dragged(std::size_t step) const {
+        std::vector<Vec3d> slips;
+        for (const Sole& sole : soles_) {
+            if (is_down(sole, step) && is_down(sole, step + 1)) slips.push_back(slip_at(sole, step));
+        }
+        if (slips.size() < 2) return motion_->is_captured;
+        return std::ranges::all_of(
+            slips, [&](const Vec3d& slip) { return glm::length(slip - slips[0]) < 0.7 * glm::length(slips[0]); });
     }
 
     /// A clip that closes is gone through twice, so that a swing across its seam is seen whole.
@@ -138,8 +169,13 @@ private:
         FrameSpan core = down;
         while (core.from < core.to && skims(sole, core.from)) ++core.from;
         while (core.from < core.to && skims(sole, core.to - 1)) --core.to;
-        // One that never stops was skating, unless it only brushed the ground.
-        if (core.from == core.to && down.to - down.from > frames_in(0.25)) core = down;
+        // One that never stops was skating, unless it only brushed the ground while another bore the weight.
+        const auto bears_weight = [&](const Sole& other) {
+            const std::size_t middle = (down.from + down.to) / 2;
+            return is_down(other, middle) && is_down(other, middle + 1) && !skims(other, middle);
+        };
+        if (core.from == core.to && down.to - down.from > frames_in(0.25) && std::ranges::none_of(soles_, bears_weight))
+            core = down;
         if (!is_down(sole, down.from + lap_ - 1) && (motion_->closes || down.from > 0))
             core.from = std::max(core.from, down.from + motion_->stride);
         if (!is_down(sole, down.to + 1) && (motion_->closes || down.to + 1 < lap_))
@@ -150,14 +186,20 @@ private:
     [[nodiscard]] Stance measure_stance(const Sole& sole, FrameSpan span) const {
         Stance stance{span};
         std::vector<Vec3d> slips;
-        Vec3d sum(0);
-        Vec3d calm_sum(0);
+        std::vector<Vec3d> calm_slips;
         for (std::size_t frame = span.from; frame < span.to; ++frame) {
-            sum += slips.emplace_back(slip_at(sole, frame));
-            if (calm_[frame % lap_]) calm_sum += slips.back();
-            if (glm::dot(sum, sum) > glm::dot(stance.slip, stance.slip)) stance.slip = sum;
-            if (glm::dot(calm_sum, calm_sum) > glm::dot(stance.creep, stance.creep)) stance.creep = calm_sum;
+            slips.push_back(slip_at(sole, frame));
+            calm_slips.push_back(calm_[frame % lap_] ? slips.back() : Vec3d(0));
         }
+        // A stray first or last pose is a pop, however far it is from the rest.
+        for (const bool last : {false, true}) {
+            const std::size_t step = last ? slips.size() - 1 : 0;
+            const bool is_at_end = last ? span.to + 1 == motion_->frames() : span.from == 0;
+            if (is_at_end && slips.size() > 1 && glm::length(slips[step]) > 8 * glm::length(slips[last ? step - 1 : 1]))
+                slips[step] = calm_slips[step] = Vec3d(0);
+        }
+        stance.slip = furthest_stay(slips);
+        stance.creep = furthest_stay(calm_slips);
         const Vec3d along = stance.slip == Vec3d(0) ? Vec3d(0) : glm::normalize(stance.slip);
         std::vector<double> speeds;
         speeds.reserve(slips.size());
@@ -209,8 +251,15 @@ private:
         speeds.reserve(slips.size());
         for (const Vec3d& slip : slips) speeds.push_back(glm::dot(slip, heading));
         const double rough = quantile(speeds, 0.5);
-        std::erase_if(speeds, [&](double speed) { return speed < 0.3 * rough; });
-        return heading * (rough > 0 ? quantile(std::move(speeds), 0.5) * hz_ : 0);
+        if (!(rough > 0)) return Vec3d(0);
+        std::erase_if(slips, [&](const Vec3d& slip) { return glm::dot(slip, heading) < 0.3 * rough; });
+        Vec3d usual(0);
+        for (int axis = 0; axis < 3; ++axis) {
+            speeds.clear();
+            for (const Vec3d& slip : slips) speeds.push_back(slip[axis]);
+            usual[axis] = quantile(speeds, 0.5) * hz_;
+        }
+        return usual;
     }
 
     std::span<const Sole> soles_;

@@ -68,6 +68,7 @@ void find_flips_in_frames(const Inspection& at, const Course& course, std::vecto
                                glm::length(course.change(from - std::min(from, 2 * at.motion.stride),
                                                          std::min(count, to + 1 + 2 * at.motion.stride))) > turned / 2;
             if (!stays && (turned < long_way || to == from)) continue;
+            while (speed(from) < 0.6 * turned / steps) ++from;
             faults.push_back({&course, {from, to + 1}, turned});
             from = to;
             break;

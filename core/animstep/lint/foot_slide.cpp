@@ -18,8 +18,9 @@ double slip_over_limit(const Inspection& at, const Stance& stance) {
     // Posed walks ease their feet along the stride, and nothing says how fast the game will move them.
     const Vec3d along = glm::normalize(at.gait.belt);
     const double ahead = glm::dot(stance.slip, along);
+    const double easing = at.rig.feet.size() > 2 ? 0.6 : 0.3;
     return std::max(glm::length(stance.slip - ahead * along) / limit,
-                    std::abs(ahead) / (limit + 0.25 * glm::length(at.gait.belt) * seconds));
+                    std::abs(ahead) / (limit + easing * glm::length(at.gait.belt) * seconds));
 }
 
 }  // namespace

@@ -6,7 +6,6 @@
 namespace animstep {
 namespace {
 
-constexpr double dead_still = 0.002;  // degrees a frame
 constexpr double clearly_moves = 10;  // degrees in all
 
 double range_of(const Inspection& at, EntityId entity) {
@@ -17,18 +16,6 @@ bool is_major(const Inspection& at, EntityId entity) {
     const Joint& joint = at.rig.joints[entity];
     return joint.is_bone && joint.matters && (joint.carries || !at.rig.has_mesh) && !names_minor_joint(joint.name) &&
            joint.reach > 0.04 * at.rig.size;
-}
-
-/// No living joint ever holds exactly, so in a capture any hold is a fault.
-bool looks_captured(const Inspection& at) {
-    if (at.clip.timing.duration < milliseconds(2000) || at.motion.closes) return false;
-    std::size_t restless = 0;
-    for (const Course& course : at.motion.courses) {
-        const auto holds =
-            std::ranges::count_if(course.steps, [](const Vec3d& step) { return glm::length(step) < dead_still; });
-        restless += course.is_baked && 50 * holds < std::ssize(course.steps) ? 1 : 0;
-    }
-    return restless >= 12 && 5 * restless >= 4 * at.motion.courses.size();
 }
 
 /// Why a joint that never turns should; nothing if it needn't.
@@ -89,7 +76,7 @@ void find_dropouts(const Inspection& at, const Course& course, bool captured, st
         if (end - from < 6 * at.motion.stride) continue;
         const bool catches_up =
             speed(end) > 5 && speed(end) > 4 * std::max(speed(end + 1), speed(end + 2)) && end + 2 < count;
-        const bool cut_off = at.gait.walks() && end == count && 3 * (end - from) > count &&
+        const bool cut_off = at.gait.walks() && at.gait.upright.back() && end == count && 3 * (end - from) > count &&
                              speed(from - 1) * static_cast<double>(at.motion.stride) > 1 &&
                              speed(from - 1) > 0.6 * speed(from - 2) &&
                              moves_in(at.rig.joints[course.entity].twin, from, end) &&
@@ -133,7 +120,8 @@ void find_named_still_joints(Inspection& at) {
 }  // namespace
 
 void find_frozen_joints(Inspection& at) {
-    const bool captured = looks_captured(at);
+    // In a capture any hold is a fault. A short posed clip can pass for one.
+    const bool captured = at.motion.is_captured && at.clip.timing.duration >= milliseconds(2000);
     find_still_joints(at, captured);
     std::vector<Fault> faults;
     for (const Course& course : at.motion.courses) {

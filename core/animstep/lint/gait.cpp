@@ -128,14 +128,13 @@ private:
     void find_upright() {
         gait_.upright.assign(frames(), true);
         if (rig_->hips == no_entity) return;
-        const double leg =
-            distance_between(rig_->joints[rig_->hips].rest[3], rig_->joints[rig_->feet[0].joint].rest[3]);
+        const Vec3 hips = rig_->joints[rig_->hips].rest[3];
+        const Foot& first = rig_->feet[0];
+        double leg = 0;
+        for (const Probe& probe : first.probes)
+            leg = std::max(leg, first.on_mesh ? hips[gait_.up] - probe.rest[gait_.up]
+                                              : distance_between(hips, rig_->joints[first.joint].rest[3]));
         // A root that lies on the floor says nothing about posture.
-        double tallest = 0;
-        for (const Probe& probe : rig_->feet[0].probes)
-            tallest =
-                std::max<double>(tallest, std::abs(rig_->joints[rig_->hips].rest[3][gait_.up] - probe.rest[gait_.up]));
-        if (rig_->has_mesh && tallest < 0.1 * rig_->size) return;
         if (leg < 0.12 * rig_->size) return;
         for (std::size_t frame = 0; frame < frames(); ++frame) {
             double lowest = std::numeric_limits<double>::max();

@@ -5,7 +5,12 @@
 namespace animstep {
 namespace {
 
-bool overlap(const Fault& a, const Fault& b) { return a.frames.from <= b.frames.to && b.frames.from <= a.frames.to; }
+/// Long faults are one only if they share most of their time.
+bool overlap(const Fault& a, const Fault& b) {
+    const std::size_t from = std::max(a.frames.from, b.frames.from);
+    const std::size_t to = std::min(a.frames.to, b.frames.to);
+    return from <= to && 2 * (to - from) + 8 >= std::max(a.frames.to - a.frames.from, b.frames.to - b.frames.from);
+}
 
 void absorb(const Fault& other, Fault& into) {
     into.severity = std::max(into.severity, other.severity);

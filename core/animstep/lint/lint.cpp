@@ -30,6 +30,22 @@ double limit_for(const LintCheck& check, const LintSettings& settings, const Seq
     return check.unit == LimitUnit::distance ? check.limit / 100 * rig.size : check.limit;
 }
 
+/// A flip is a pop and a shake as well, and a channel that is cut short is frozen too. The cause is said once.
+void drop_symptoms(std::vector<Finding>& findings) {
+    std::vector<Finding> causes;
+    std::ranges::copy_if(findings, std::back_inserter(causes), [](const Finding& each) {
+        return each.check.id == "flip" || each.check.id == "late-start" || each.check.id == "early-end";
+    });
+    std::erase_if(findings, [&](const Finding& each) {
+        const std::string_view id = each.check.id;
+        return (id == "pop" || id == "jitter" || id == "frozen") &&
+               std::ranges::any_of(causes, [&](const Finding& cause) {
+                   if (cause.subject != each.subject || (cause.check.id == "flip") == (id == "frozen")) return false;
+                   return abs(cause.time.value_or(Time{}) - each.time.value_or(Time{})) < milliseconds(200);
+               });
+    });
+}
+
 void run_lint_task(LintTask& task, const LintSettings& settings, const Habits& habits, bool is_first) {
     const Sequence& clip = *task.scene;
     Evidence& evidence = task.verdict.evidence;
@@ -57,6 +73,7 @@ void run_lint_task(LintTask& task, const LintSettings& settings, const Habits& h
             add_lint_finding(std::move(finding), settings, task.verdict);
         }
     }
+    drop_symptoms(task.verdict.findings);
     if (!evidence.judged) return;
     evidence.count("clips", 1);
     evidence.count("frames", motion->frames());

@@ -121,6 +121,17 @@ void measure_course(const Rig& rig, std::size_t frames, Course& course) {
     for (std::size_t frame = 1; frame < frames; ++frame) course.steps.push_back(course.change(frame - 1, frame));
 }
 
+bool looks_captured(const Motion& motion) {
+    if (motion.closes || motion.times.back() - motion.times[0] < milliseconds(750)) return false;
+    std::size_t restless = 0;
+    for (const Course& course : motion.courses) {
+        const auto holds =
+            std::ranges::count_if(course.steps, [](const Vec3d& step) { return glm::length(step) < dead_still; });
+        restless += course.is_baked && 100 * holds < std::ssize(course.steps) ? 1 : 0;
+    }
+    return restless >= 16 && 10 * restless >= 9 * motion.courses.size();
+}
+
 }  // namespace
 
 Vec3d turn_between(const Quat& from, const Quat& to) {
@@ -181,6 +192,7 @@ std::optional<Motion> sample_motion(const Sequence& clip, const Rig& rig) {
         motion.turning[course.entity] = &course;
         motion.closes = motion.closes && glm::length(course.change(0, motion.frames() - 1)) < 4;
     }
+    motion.is_captured = looks_captured(motion);
     return motion;
 }
 

@@ -28,6 +28,9 @@ struct Course {
     [[nodiscard]] Vec3d change(std::size_t from, std::size_t to) const;
 };
 
+/// A step of a course below this is no movement at all.
+inline constexpr double dead_still = 0.002;
+
 struct Motion {
     std::vector<Time> times;  ///< of the frames from the first key to the end
     std::int64_t first_frame = 0;
@@ -36,6 +39,8 @@ struct Motion {
     std::vector<Course> courses;         ///< of those that move a joint that matters, from the root down
     std::vector<const Course*> turning;  ///< each entity's rotation, or null if that never changes
     bool closes = false;                 ///< it ends in the pose that it starts in
+
+    bool is_captured = false;  ///< its joints never hold still, as no living one does
 
     EntityId root = no_entity;                ///< the rig's hips, or else the topmost thing that moves
     std::vector<Vec3> root_path;              ///< in the world

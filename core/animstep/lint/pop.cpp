@@ -20,6 +20,7 @@ constexpr double margin_for_uneven = 1;     // it comes back by another amount t
 constexpr double margin_across = 0.11;      // the share of all those that applies in every direction
 constexpr double two_frame_doubt = 1.3;
 constexpr double one_sided_doubt = 3;
+constexpr double wrapping_doubt = 1.2;  // a clip that ends as it starts may not be meant to loop
 constexpr double least_score = 1.25;
 constexpr double sure_score = 2;
 constexpr std::size_t most_pops_a_joint = 20;
@@ -41,6 +42,8 @@ struct PopSteps {
     [[nodiscard]] std::size_t at(std::int64_t offset) const {
         return static_cast<std::size_t>(frame + offset * stride);
     }
+
+    [[nodiscard]] bool wraps(int width) const { return frame < 2 * stride || at(width + 1) > course.steps.size(); }
 
     /// Past the ends, the other end of a clip that closes.
     [[nodiscard]] std::optional<Vec3d> step(std::int64_t offset) const {
@@ -85,7 +88,9 @@ std::optional<Pop> pop_at(const PopSteps& steps, int width, double least) {
     const Vec3d weighed = glm::inverse(margin) * pop;
     if (glm::dot(weighed, in - arriving) <= 0 || glm::dot(weighed, leaving - out) <= 0) return {};
     const double score = std::sqrt(glm::dot(weighed, pop)) / (width == 2 ? two_frame_doubt : 1) /
-                         (before && after ? 1 : one_sided_doubt);
+                         (!before || !after    ? one_sided_doubt
+                          : steps.wraps(width) ? wrapping_doubt
+                                               : 1);
     if (!(score > least_score)) return {};
     return Pop{{steps.at(0), steps.at(width - 1)}, static_cast<std::size_t>(steps.stride), glm::length(pop), score};
 }
@@ -145,12 +150,13 @@ std::vector<Pop> pops_in(const Course& course, const Motion& motion, double leas
 }
 
 /// The change of velocity that at least three other courses have at that moment.
-double commotion_at(const Motion& motion, const Course& course, const Pop& pop) {
+double commotion_at(const Inspection& at, const Course& course, const Pop& pop) {
+    const Motion& motion = at.motion;
     std::array<double, 4> largest{};
     const std::size_t frame = pop.frames.from;
     if (frame < pop.stride || frame + pop.stride >= motion.frames()) return 0;
     for (const Course& other : motion.courses) {
-        if (other.entity == course.entity) continue;
+        if (other.entity == course.entity || names_minor_joint(at.rig.joints[other.entity].name)) continue;
         largest[0] = glm::length(other.change(frame, frame + pop.stride) - other.change(frame - pop.stride, frame));
         std::ranges::sort(largest);
     }
@@ -171,9 +177,12 @@ bool is_limb_unlocking(const Inspection& at, const Course& course, const Pop& po
 }
 
 Severity severity_of(const Inspection& at, const Course& course, const Pop& pop) {
-    const bool amid_action = commotion_at(at.motion, course, pop) > pop.size;
-    if (amid_action && is_limb_unlocking(at, course, pop)) return Severity::note;
-    const bool shows = pop.size > std::max(2 * at.limit, degrees_to_move(at, course, 0.005)) &&
+    // Animators snap a whole body into a strike, and overshoot for a frame on purpose.
+    const double commotion = at.motion.is_captured ? 0 : commotion_at(at, course, pop) / pop.size;
+    const bool amid_action = commotion > 1;
+    if (pop.score < least_score * (1 + std::clamp((commotion - 0.3) / 0.7, 0.0, 1.0))) return Severity::note;
+    if ((amid_action || pop.score < sure_score) && is_limb_unlocking(at, course, pop)) return Severity::note;
+    const bool shows = pop.size > std::max(1.6 * at.limit, degrees_to_move(at, course, 0.005)) &&
                        !names_minor_joint(at.rig.joints[course.entity].name);
     const bool is_at_end = pop.frames.from == 0 || pop.frames.to == course.steps.size();
     return pop.score > sure_score && shows && !amid_action && !is_at_end ? Severity::error : Severity::warning;
@@ -187,18 +196,23 @@ void find_pops(Inspection& at) {
     for (const Course& course : at.motion.courses) {
         // A prop that bursts in and out of scale is an effect.
         if (course.jumps || (course.kind == TrackKind::scale && !at.rig.joints[course.entity].is_bone)) continue;
-        const double least = std::max(1e-3, at.limit * std::clamp(degrees_to_move(at, course, 0.002), 1.0, 2.0));
+        const double least = std::max(1e-3, at.limit * std::clamp(degrees_to_move(at, course, 0.002), 1.0, 1.4));
         if (2 * course.range < least) continue;
         for (const Pop& pop : pops_in(course, at.motion, least)) {
-            if (std::getenv("POPS"))
-                fmt::print("POP {} {} {} f{} w{} s{} size {:.1f} score {:.2f} commotion {:.1f} {}\n", at.clip.name,
-                           at.clip.entities[course.entity].id, (int)course.kind, pop.frames.from,
-                           (pop.frames.to - pop.frames.from) / pop.stride + 1, pop.stride, pop.size, pop.score,
-                           commotion_at(at.motion, course, pop), is_limb_unlocking(at, course, pop));
             faults.push_back({&course, pop.frames, pop.size, severity_of(at, course, pop)});
         }
     }
-    for (const Fault& fault : blame_once(at, std::move(faults))) {
+    // Of those that may be meant, only the largest is worth a look, and none may take the blame for a sure one.
+    std::optional<Fault> doubtful;
+    for (const Fault& fault : faults) {
+        if (fault.severity == Severity::note && (!doubtful || fault.size > doubtful->size)) doubtful = fault;
+    }
+    std::erase_if(faults, [](const Fault& each) { return each.severity == Severity::note; });
+    faults = blame_once(at, std::move(faults));
+    if (doubtful &&
+        std::ranges::none_of(faults, [&](const Fault& each) { return each.frames.from == doubtful->frames.from; }))
+        faults.push_back(*doubtful);
+    for (const Fault& fault : faults) {
         const Course& course = *fault.course;
         const auto [from, to] = fault.frames;
         std::string text = fmt::format("{} leaves its path by {} on {}{}", at.name(course.entity),
@@ -207,7 +221,7 @@ void find_pops(Inspection& at) {
             text +=
                 fmt::format("; that is the {} frame, so trim it if it is a stray pose", from == 0 ? "first" : "last");
         } else if (fault.severity == Severity::note) {
-            text += "; the limb bends and straightens in the middle of a fast move, which may hide it";
+            text += "; it comes in a fast move, which may hide it or mean it";
         } else {
             text += fmt::format(", and is coming back on frame {}; delete the stray {}",
                                 at.motion.first_frame + static_cast<std::int64_t>(to) + 1, from == to ? "key" : "keys");

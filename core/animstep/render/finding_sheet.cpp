@@ -53,7 +53,7 @@ DrawnSheet draw_finding(const Sequence& clip, const Finding& finding) {
     }
     sheet.framing = fit_framing(shots, {.follow = false});
     sheet.columns = static_cast<int>(shots.size());
-    size_panels(shots.size() > 2 ? 220 : 400, sheet);
+    size_panels(shots.size() > 2 ? 240 : 400, sheet);
     return draw_sheet(sheet);
 }
 

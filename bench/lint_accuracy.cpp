@@ -22,7 +22,7 @@ struct Trial {
 Trial read_trial(const std::vector<std::string>& words) {
     Trial trial;
     std::optional<std::size_t> parity;
-    LoadOptions load{.meshes = true};
+    LoadOptions load{.surfaces = true};
     for (std::size_t i = 0; i < words.size(); ++i) {
         if (words[i] == "--count") {
             trial.count = static_cast<int>(parse_integer(words.at(++i), 1, 100'000));

@@ -77,6 +77,8 @@ constexpr std::array lint_keys{
             "Make all of a check's findings an error, a warning or a note", set_severity},
     LintKey{"accept", "--accept", "ID[:JOINT]", LintShape::list,
             "Findings that are meant, which are counted and not shown", add_accepted},
+    LintKey{"known", "--known", "ID", LintShape::list, "Show these checks' warnings as notes; their errors still fail",
+            [](LintSettings& to, Word value) { add_check_ids(value, to.known); }},
     LintKey{"feet", "--foot", "PATTERN", LintShape::list, "The feet (default: found by name, or by the rig's shape)",
             [](LintSettings& to, Word value) { to.feet.emplace_back(value); }},
     LintKey{"root", "--root", "JOINT", LintShape::one, "The joint that carries the body along (default: the hips)",
@@ -156,8 +158,11 @@ LintSettings apply_choices(const LintPlan& plan, const Sequence* clip) {
 
 bool names_clip(std::string_view pattern, const Sequence& clip) {
     const std::string label = clip_label(clip);
-    const std::string path = "/" + std::filesystem::path(clip.file).generic_string();
-    const std::string tail = "*/" + std::string(pattern);
+    const std::string path =
+        "/" + std::filesystem::path(clip.file.substr(0, clip.file.rfind(" (converted)"))).generic_string();
+    const std::string tail = "*/" + std::string(pattern.substr(pattern.starts_with("./")  ? 2
+                                                               : pattern.starts_with('/') ? 1
+                                                                                          : 0));
     if (matches_pattern(pattern, label)) return true;
     if (contains(pattern, "#")) return matches_pattern(tail, path + "#" + label);
     // Only a pattern that looks like a file's, or else "Walk*" would take in every clip of Walkers.glb.

@@ -29,13 +29,20 @@ std::vector<ClipOutline> members_of(std::span<const std::string> set, std::span<
     return members;
 }
 
+/// A pardon that nothing needs lets nothing through.
+bool asks_something(const LintChoice& choice) {
+    return choice.clips != "*" && choice.key != "accept" && choice.key != "skip" && choice.key != "known" &&
+           choice.key != "severity";
+}
+
 }  // namespace
 
 FileOutline outline_file(const LintPlan& plan, std::span<const Sequence> clips, bool with_rig) {
     FileOutline outline{with_rig ? outline_rig(clips[0]) : RigOutline{}};
     for (const Sequence& clip : clips) {
         for (const LintChoice& choice : plan.choices) {
-            if (std::ranges::count(outline.matched, choice.clips) == 0 && names_clip(choice.clips, clip))
+            if (asks_something(choice) && std::ranges::count(outline.matched, choice.clips) == 0 &&
+                names_clip(choice.clips, clip))
                 outline.matched.push_back(choice.clips);
         }
         for (const std::vector<std::string>& set : plan.blend_sets) {
@@ -48,31 +55,42 @@ FileOutline outline_file(const LintPlan& plan, std::span<const Sequence> clips, 
     return outline;
 }
 
-Verdict check_across_files(const LintPlan& plan, std::span<const FileOutline> files) {
+Verdict check_rigs(const LintPlan& plan, std::span<const FileOutline> files) {
     const LintSettings settings = shared_settings(plan);
     std::vector<RigOutline> rigs;
     for (const FileOutline& file : files) {
         if (!file.rig.file.empty()) rigs.push_back(file.rig);
     }
-    Verdict verdict =
-        check_same_rig(rigs, plan.same_rig || std::ranges::count(settings.only, "same-rig") > 0, settings);
-    for (const std::vector<std::string>& set : plan.blend_sets) {
-        const std::vector<ClipOutline> members = members_of(set, files, verdict.evidence);
-        verdict.add(check_blend_set(members, join(set, ", "), settings));
-    }
-    for (const std::string& id : settings.only) {
+    return check_same_rig(rigs, plan.same_rig || std::ranges::count(settings.only, "same-rig") > 0, settings);
+}
+
+Verdict check_blended(const LintPlan& plan, std::span<const std::string> set, std::span<const FileOutline> files) {
+    Verdict verdict;
+    const std::vector<ClipOutline> members = members_of(set, files, verdict.evidence);
+    verdict.add(check_blend_set(members, join(set, ", "), shared_settings(plan)));
+    return verdict;
+}
+
+Evidence unused_choices(const LintPlan& plan, std::span<const FileOutline> files) {
+    Evidence evidence;
+    for (const std::string& id : shared_settings(plan).only) {
         if (id.starts_with("blend-") && plan.blend_sets.empty())
-            verdict.evidence.skip(
-                id + ": no clips are said to be blended; name them with --blend-set, or `blend_sets` in a suite");
+            evidence.skip(id +
+                          ": no clips are said to be blended; name them with --blend-set, or `blend_sets` in a suite");
     }
     for (const LintChoice& choice : plan.choices) {
         const auto has_it = [&](const FileOutline& file) { return std::ranges::count(file.matched, choice.clips) > 0; };
-        if (std::ranges::none_of(files, has_it))
-            verdict.evidence.skip(
-                fmt::format("no clip matches {}, so its `{}` does nothing; `animstep inspect` lists them",
-                            quote(choice.clips), choice.key));
+        if (asks_something(choice) && std::ranges::none_of(files, has_it))
+            evidence.skip(fmt::format("no clip matches {}, so its `{}` does nothing; `animstep inspect` lists them",
+                                      quote(choice.clips), choice.key));
     }
-    return verdict;
+    return evidence;
+}
+
+bool looks_across_files(const LintPlan& plan) {
+    const auto is_of_sets = [](const std::string& id) { return find_lint_check(id).scope == LintScope::set; };
+    return plan.same_rig || !plan.blend_sets.empty() || std::ranges::any_of(plan.choices, asks_something) ||
+           std::ranges::any_of(shared_settings(plan).only, is_of_sets);
 }
 
 }  // namespace animstep::cli

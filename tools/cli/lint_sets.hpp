@@ -16,7 +16,14 @@ struct FileOutline {
 
 [[nodiscard]] FileOutline outline_file(const LintPlan& plan, std::span<const Sequence> clips, bool with_rig);
 
-/// The same rig, the blend sets, and the patterns that name no clip.
-[[nodiscard]] Verdict check_across_files(const LintPlan& plan, std::span<const FileOutline> files);
+[[nodiscard]] Verdict check_rigs(const LintPlan& plan, std::span<const FileOutline> files);
+[[nodiscard]] Verdict check_blended(const LintPlan& plan, std::span<const std::string> set,
+                                    std::span<const FileOutline> files);
+
+/// A gap for each thing that the plan asks of clips that aren't there.
+[[nodiscard]] Evidence unused_choices(const LintPlan& plan, std::span<const FileOutline> files);
+
+/// Whether any of those three has anything to do.
+[[nodiscard]] bool looks_across_files(const LintPlan& plan);
 
 }  // namespace animstep::cli

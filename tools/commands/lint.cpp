@@ -7,6 +7,7 @@
 #include "cli/console.hpp"
 #include "cli/inputs.hpp"
 #include "cli/lint_sets.hpp"
+#include "cli/settings.hpp"
 #include "commands/commands.hpp"
 #include "reports/findings.hpp"
 #include "reports/lint_report.hpp"
@@ -48,8 +49,12 @@ void write_lint_image(const Arguments& arguments, LoadOptions load, std::span<co
     std::size_t index =
         worst == nullptr ? verdict.findings.size() : static_cast<std::size_t>(worst - verdict.findings.data());
     for (const LintedFile& file : files) {
-        if (!clip && index < file.clips.size()) clip = file.clips[index], owner = &file;
-        if (!clip) index -= file.clips.size();
+        if (index < file.clips.size()) {
+            clip = file.clips[index];
+            owner = &file;
+            break;
+        }
+        index -= file.clips.size();
     }
     load.meshes = true;
     // A finding across files says itself where it is.
@@ -71,7 +76,6 @@ int lint_main(const Arguments& arguments) {
     const LintPlan plan = read_lint_plan(arguments);
     LoadOptions load = read_load_options(arguments);
     load.surfaces = load.keep_faults = true;
-    load.meshes = true;  // TEMP
     std::vector<LintedFile> files;
     for (const std::string& name : arguments.all("FILE")) files.push_back({split_clip_path(name)});
     parallel_for(files.size(), [&](std::size_t i) { lint_file(arguments, plan, load, files[i]); });
@@ -83,21 +87,24 @@ int lint_main(const Arguments& arguments) {
         verdict.add(std::move(file.verdict));
         outlines.push_back(std::move(file.outline));
     }
-    verdict.add(check_across_files(plan, outlines));
+    verdict.add(check_rigs(plan, outlines));
+    for (const std::vector<std::string>& set : plan.blend_sets) verdict.add(check_blended(plan, set, outlines));
+    verdict.evidence.add(unused_choices(plan, outlines));
     if (verdict.evidence.judged_nothing() && verdict.evidence.not_checked.empty())
         verdict.evidence.skip("--only and --skip leave no check to run");
     if (arguments.has("--image")) write_lint_image(arguments, load, files, verdict);
 
-    const bool ok = verdict.passes(arguments.has("--strict"));
+    const bool ok = verdict.passes(is_strict(arguments));
     if (arguments.json()) {
         Json json = Json::object({{"ok", ok}, {"findings", Json::array(verdict.findings, lint_finding_json)}});
-        print_json(json.set("not_checked", Json::array(verdict.evidence.not_checked)));
+        print_json(add_evidence(verdict.evidence, json));
     } else {
         print_lint_findings(verdict.findings);
-        print_not_checked(verdict.evidence.not_checked);
-        print_line(fmt::format("{}: {} in {}", ok ? toned("ok", Tone::good) : toned("failed", Tone::bad),
-                               count_by_severity(verdict.findings),
-                               counted(verdict.evidence.checked["clips"], "clip")));
+        print_evidence(verdict.evidence);
+        const bool is_unproven = !ok && Verdict{verdict.findings}.passes(is_strict(arguments));
+        print_line(fmt::format(
+            "{}: {}", ok ? toned("ok", Tone::good) : toned("failed", Tone::bad),
+            is_unproven ? std::string(why_unproven(verdict.evidence)) : count_by_severity(verdict.findings)));
     }
     return ok ? exit_ok : exit_found;
 }
@@ -109,9 +116,8 @@ Command lint_command() {
             "animstep lint hero.glb --loop 'Walk*' --image worst.png",
             Options{{"FILE", "", "Animation files", Option::Times::any},
                     {"--list", "", "List the checks, with their severities and limits"},
-                    {"--image", "OUT.png", "Draw the frames around the worst finding"},
-                    {"--strict", "", "Fail for a warning too, and for anything not checked"}} +
-                lint_options() + load_options(),
+                    {"--image", "OUT.png", "Draw the frames around the worst finding"}} +
+                options_of(Group::judging) + lint_options() + load_options(),
             lint_main};
 }
 

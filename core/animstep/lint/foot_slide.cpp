@@ -12,7 +12,9 @@ double slip_over_limit(const Inspection& at, const Stance& stance) {
     const double seconds = static_cast<double>(stance.frames.to - stance.frames.from) / at.clip.rate.hz();
     // A fighter shifts a foot without lifting it, and a dodge is meant to skid. Whoever sets a limit wants those too.
     const bool is_held_to_it = at.settings.limits.contains(at.check.id);
-    if (!is_held_to_it && Words(at.clip.name).has_stem({"dodge", "dash", "slid", "skid", "skat", "knock"})) return 0;
+    if (!is_held_to_it &&
+        Words(at.clip.name).has_stem({"dodge", "dash", "slid", "skid", "skat", "knock", "death", "die", "dying"}))
+        return 0;
     if (!is_held_to_it && !at.gait.walks()) return glm::length(stance.creep) / limit;
     if (at.gait.belt == Vec3d(0)) return glm::length(stance.slip) / limit;
     // Posed walks ease their feet along the stride, and nothing says how fast the game will move them.

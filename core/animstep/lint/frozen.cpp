@@ -76,7 +76,7 @@ void find_dropouts(const Inspection& at, const Course& course, bool captured, st
         if (end - from < 6 * at.motion.stride) continue;
         const bool catches_up =
             speed(end) > 5 && speed(end) > 4 * std::max(speed(end + 1), speed(end + 2)) && end + 2 < count;
-        const bool cut_off = at.gait.walks() && at.gait.upright.back() && end == count && 3 * (end - from) > count &&
+        const bool cut_off = at.gait.belt != Vec3d(0) && end == count && 3 * (end - from) > count &&
                              speed(from - 1) * static_cast<double>(at.motion.stride) > 1 &&
                              speed(from - 1) > 0.6 * speed(from - 2) &&
                              moves_in(at.rig.joints[course.entity].twin, from, end) &&

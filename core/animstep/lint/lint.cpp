@@ -117,6 +117,8 @@ void add_lint_finding(Finding finding, const LintSettings& settings, Verdict& ve
     if (accepted) return verdict.evidence.count("accepted findings", 1);
     const auto severity = settings.severities.find(finding.check.id);
     if (severity != settings.severities.end()) finding.severity = severity->second;
+    if (finding.severity == Severity::warning && std::ranges::count(settings.known, finding.check.id) > 0)
+        finding.severity = Severity::note;
     verdict.findings.push_back(std::move(finding));
 }
 

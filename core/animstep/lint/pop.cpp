@@ -182,8 +182,9 @@ Severity severity_of(const Inspection& at, const Course& course, const Pop& pop)
     const bool amid_action = commotion > 1;
     if (pop.score < least_score * (1 + std::clamp((commotion - 0.3) / 0.7, 0.0, 1.0))) return Severity::note;
     if ((amid_action || pop.score < sure_score) && is_limb_unlocking(at, course, pop)) return Severity::note;
-    const bool shows = pop.size > std::max(1.6 * at.limit, degrees_to_move(at, course, 0.005)) &&
-                       !names_minor_joint(at.rig.joints[course.entity].name);
+    const bool shows =
+        pop.size > std::max((at.motion.is_captured ? 2.4 : 1.6) * at.limit, degrees_to_move(at, course, 0.005)) &&
+        !names_minor_joint(at.rig.joints[course.entity].name);
     const bool is_at_end = pop.frames.from == 0 || pop.frames.to == course.steps.size();
     return pop.score > sure_score && shows && !amid_action && !is_at_end ? Severity::error : Severity::warning;
 }

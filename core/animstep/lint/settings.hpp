@@ -22,6 +22,7 @@ struct LintSettings {
     std::map<std::string, Distance, std::less<>> limits;  ///< in the unit that the check's row gives
     std::map<std::string, Severity, std::less<>> severities;
     std::vector<Accepted> accepted;
+    std::vector<std::string> known;  ///< checks whose warnings, but not their errors, become notes
 
     std::optional<bool> loop;  ///< in place of what the file says
     std::vector<std::string> feet;

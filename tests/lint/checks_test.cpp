@@ -69,7 +69,7 @@ TEST(Lint, FindsTheLongWayRoundInKeysAndInFrames) {
             "rotation",
             "[{time: 0, value: 170}, {time: 0.5, value: 179}, {time: 0.6, value: -179}, {time: 1, value: -170}]"))),
         ElementsAre("flip error a 15"));
-    EXPECT_THAT(said(lint_clip(one_track("rotation", "[{time: 0, value: 0}, {time: 1, value: 360}]"))), IsEmpty());
+    EXPECT_THAT(said(lint_clip(one_track("rotation", "{time: 0, value: 0}, {time: 1, value: 360}"))), IsEmpty());
     Spoilt walk;
     for (const int key : {1, 2}) walk.at("LeftForeArm").turn(10 + key, {0, 120 * key, 0});
     EXPECT_THAT(walk.lint(), ElementsAre("flip error LeftForeArm 11"));
@@ -94,7 +94,7 @@ TEST(Lint, FindsChannelsThatStartLateOrEndEarly) {
     keep_keys(walk.track(TrackKind::rotation, "LeftArm"), 6, 99);
     keep_keys(walk.track(TrackKind::rotation, "RightArm"), 0, 22);
     EXPECT_THAT(walk.lint(), ElementsAre("late-start warning LeftArm 6", "early-end warning RightArm 21"));
-    EXPECT_THAT(said(lint_clip(one_track("position", "[{time: 0.5, value: [0, 0]}, {time: 1, value: [1, 0]}]"))),
+    EXPECT_THAT(said(lint_clip(one_track("position", "{time: 0.5, value: [0, 0]}, {time: 1, value: [1, 0]}"))),
                 ElementsAre("late-start warning a 15"));
 }
 
@@ -274,7 +274,7 @@ TEST(Lint, BlamesTheRigThatDiffersFromMost) {
 }
 
 TEST(Lint, ACheckThatCannotRunIsAGapOnlyIfItWasNamed) {
-    const Sequence door = one_track("rotation", "[{time: 0, value: 0}, {time: 1, value: 90}]");
+    const Sequence door = one_track("rotation", "{time: 0, value: 0}, {time: 1, value: 90}");
     EXPECT_TRUE(lint_clip(door).passes(true));
     const Verdict named = lint_clip(door, {.only = {"foot-slide"}});
     EXPECT_THAT(named.evidence.not_checked, ElementsAre(HasSubstr("no feet were found")));

@@ -12,9 +12,9 @@ protected:
     LintProgram() {
         Spoilt popped;
         popped.at("LeftArm").turn(12, {20, 0, 0});
-        write("clips/good.json", write_sequence_json(walking(), "Walk"));
-        write("clips/popped.json", write_sequence_json(popped.plot.clip, "Walk"));
-        write("clips/sliding.json", write_sequence_json(walking({.lap = 0.8, .root_share = 1.4}), "Walk"));
+        write("clips/good.json", write_sequence_json(walking()));
+        write("clips/popped.json", write_sequence_json(popped.plot.clip));
+        write("clips/sliding.json", write_sequence_json(walking({.lap = 0.8, .root_share = 1.4})));
     }
 };
 

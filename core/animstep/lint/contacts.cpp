@@ -25,6 +25,26 @@ Vec3d furthest_stay(std::span<const Vec3d> steps) {
     return furthest;
 }
 
+/// Where the stretch begins in which the speed stays at about its highest, taken over `window` frames.
+std::size_t start_of_rush(std::span<const double> speeds, std::size_t window) {
+    window = std::min(window, speeds.size());
+    double sum = 0;
+    double peak = 0;
+    for (std::size_t i = 0; i < speeds.size(); ++i) {
+        sum += speeds[i] - (i >= window ? speeds[i - window] : 0);
+        peak = std::max(peak, sum / static_cast<double>(window));
+    }
+    std::size_t best = 0;
+    double most = sum = 0;
+    for (std::size_t i = 0, start = 0; i < speeds.size(); ++i) {
+        if (sum <= 0) start = i;
+        sum = std::max(sum, 0.0) + speeds[i] - 0.4 * peak;
+        if (sum > most) best = start;
+        most = std::max(most, sum);
+    }
+    return best;
+}
+
 class ContactFinder {
 public:
     ContactFinder(std::span<const Sole> soles, const Rig& rig, const Motion& motion, double hz, Gait& gait)
@@ -204,10 +224,7 @@ private:
         std::vector<double> speeds;
         speeds.reserve(slips.size());
         for (const Vec3d& slip : slips) speeds.push_back(glm::dot(slip, along));
-        const auto fastest = std::ranges::max_element(speeds);
-        auto begins = fastest;
-        while (begins != speeds.begin() && *(begins - 1) > 0.3 * *fastest) --begins;
-        stance.begins = span.from + static_cast<std::size_t>(begins - speeds.begin());
+        stance.begins = span.from + start_of_rush(speeds, 3 * motion_->stride);
         const double steady =
             speeds.size() < frames_in(0.6) ? 0 : quantile(speeds, 0.25) * static_cast<double>(speeds.size());
         if (steady > glm::length(stance.creep)) stance.creep = along * steady;

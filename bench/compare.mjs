@@ -115,6 +115,13 @@ function scaling() {
     }
 }
 
+function lint() {
+    const corpus = process.env.ANIMSTEP_CORPUS;
+    const character = corpus ? join(corpus, "characters/Knight.glb") : file("large.glb");
+    const both = race(10, animstep("lint", character), animstep("inspect", character));
+    report(`\`lint\` / \`inspect\`, on ${corpus ? "Knight" : "Large"}`, both[0] / both[1], pair(both), corpus ? { most: 5 } : {});
+}
+
 function suite() {
     const test = animstep("test", file("suite"));
     run([...test, "--update"]);
@@ -126,6 +133,6 @@ function suite() {
 
 run([join(build, "bench/write_workloads"), file("")]);
 console.log("| Work | Measured | Target | From |\n|---|---|---|---|");
-for (const part of [library, clips, pictures, scaling, suite]) {
+for (const part of [library, clips, pictures, scaling, lint, suite]) {
     if (wanted.length === 0 || wanted.includes(part.name)) await part();
 }

@@ -46,6 +46,54 @@ TEST_F(LintProgram, SaysWhatIsWrongWithItsOptions) {
     EXPECT_EQ(run("lint --list --json").json()["checks"].size(), lint_checks().size());
 }
 
-// SUITE TESTS
+TEST_F(LintProgram, FindingsReachEveryReportAndARuinedClipGetsNoGolden) {
+    write("animstep.yaml", "lint: true\ncases: [{inputs: 'clips/*.json'}]");
+    const Outcome outcome = run("test --update --junit out.xml --html out.html --markdown out.md --github", 1);
+    for (const std::string& report : {outcome.out, read("out.xml"), read("out.html"), read("out.md")}) {
+        EXPECT_THAT(report, HasSubstr("leaves its path"));
+        EXPECT_THAT(report, HasSubstr("while it is down"));
+    }
+    EXPECT_THAT(outcome.out, HasSubstr("::warning"));
+    EXPECT_THAT(read("out.html"), HasSubstr("data:image/png"));
+    EXPECT_TRUE(exists(path("goldens/clips/good.json/Walk.json")));
+    EXPECT_FALSE(exists(path("goldens/clips/popped.json/Walk.json")));
+    ASSERT_EQ(shell("for i in 1 2; do animstep test --shard $i/2 --json > $i.shard; done; true").code, 0);
+    EXPECT_THAT(run("merge 1.shard 2.shard --markdown", 1).out, HasSubstr("while it is down"));
+}
+
+TEST_F(LintProgram, ASuiteAcceptsByPatternAndACachedWarningStillFailsAStrictRun) {
+    write("animstep.yaml", "cases: [{inputs: 'clips/*.json', lint: {clips: {popped.json: {accept: {pop: LeftArm}}}}}]");
+    run("test --update");
+    EXPECT_EQ(run("test --json").json()["cached"], 3);
+    EXPECT_THAT(run("test --strict", 1).out, HasSubstr("foot-slide"));
+    edit("animstep.yaml", "clips: {", "clips: {'sliding.json#W*': {limits: {foot-slide: 50cm}}, ");
+    run("test --strict");
+    edit("animstep.yaml", "LeftArm", "RightArm");
+    run("test", 1);
+    edit("animstep.yaml", "limits", "limit");
+    EXPECT_THAT(run("test", 2).errors, HasSubstr("did you mean \"limits\""));
+}
+
+TEST_F(LintProgram, ASuiteComparesItsFiles) {
+    write("animstep.yaml",
+          "lint: {skip: [pop, foot-slide], same_rig: true, blend_sets: [[good.json, popped.json]]}\ncases: [{inputs: "
+          "'clips/*.json'}]");
+    run("test --update --strict");
+    write("clips/third.json", write_sequence_json(walking({.feet = {"LeftPaw", "RightFoot"}})));
+    EXPECT_THAT(run("test --update", 1).out, HasSubstr("\"LeftFoot\" is missing"));
+    std::filesystem::remove(path("clips/third.json"));
+    edit("animstep.yaml", "popped.json", "sliding.json");
+    EXPECT_THAT(run("test", 1).out, HasSubstr("blend-length"));
+}
+
+TEST_F(LintProgram, InitLetsTodaysWarningsPassButNoErrorAndNoNewWarning) {
+    EXPECT_THAT(run("init clips").errors, HasSubstr("1 error"));
+    run("test clips --update", 1);
+    write("clips/popped.json", read("clips/good.json"));
+    EXPECT_THAT(run("test clips --update").out, HasSubstr("while it is down"));
+    write("clips/good.json", read("clips/sliding.json"));
+    run("test clips --update", 1);
+}
+
 }  // namespace
 }  // namespace animstep

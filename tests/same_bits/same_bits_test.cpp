@@ -8,10 +8,12 @@
 
 #include <animstep/bake/bake.hpp>
 #include <animstep/base/parallel.hpp>
+#include <animstep/base/random.hpp>
 #include <animstep/formats/asset.hpp>
 #include <animstep/formats/fbx/gltf_form.hpp>
 #include <animstep/formats/gltf/writer.hpp>
 #include <animstep/formats/sequence_file/writer.hpp>
+#include <animstep/lint/lint.hpp>
 #include <animstep/render/diff_sheet.hpp>
 #include <animstep/render/strip.hpp>
 #include <animstep/sequence/geometry.hpp>
@@ -123,14 +125,28 @@ std::uint64_t fbx_takes() {
     return hash.value;
 }
 
+std::uint64_t lints() {
+    Sequence noisy = small_rig();
+    Random random(1);
+    for (Track& track : noisy.tracks) {
+        for (float& lane : track.values) lane += track.kind == TrackKind::position && random.chance(0.02) ? 0.05F : 0;
+    }
+    Hash hash;
+    for (const Sequence& clip : {fixture("limp"), noisy}) {
+        for (const Finding& finding : lint_clip(clip, {.loop = true}).findings)
+            hash.add(fmt::format("{} {:a}", finding.message, finding.size.value_or(0)));
+    }
+    return hash.value;
+}
+
 TEST(SameBits, OnEverySimdTargetWithOneThreadOrSeveral) {
     for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
         hwy::SetSupportedTargetsForTest(target);
         fmt::print("{}\n", hwy::TargetName(target));
         for (const int threads : {1, 4}) {
             with_threads(threads, [&] {
-                EXPECT_EQ(fmt::format("bakes {:x}, traces {:x}, simulations {:x}, pictures {:x}", bakes(), traces(),
-                                      simulations(), pictures()),
+                EXPECT_EQ(fmt::format("bakes {:x}, traces {:x}, simulations {:x}, pictures {:x}, lints {:x}", bakes(),
+                                      traces(), simulations(), pictures(), lints()),
                           pinned)
                     << hwy::TargetName(target) << ", " << threads << " threads";
                 EXPECT_EQ(fmt::format("fbx {:x}", fbx_takes()), pinned_fbx);

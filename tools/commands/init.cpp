@@ -12,6 +12,7 @@
 #include "commands/commands.hpp"
 #include "suite/engine_projects.hpp"
 #include "suite/glob.hpp"
+#include "suite/lint_baseline.hpp"
 
 namespace animstep::cli {
 namespace {
@@ -22,6 +23,7 @@ struct Found {
     std::string settings;  // the lines that its entry needs
     std::string problem;
     std::string doubt;
+    LintBaseline lint;
     bool left_to_wildcard = false;  // a scene with no animation, which a pattern passes over by itself
     bool left_out = false;          // an engine's file that would fail
 };
@@ -67,6 +69,9 @@ void look_at(const Path& folder, Found& found) {
                 found.settings += "    bvh_positions: add  # its position channels look like offsets\n";
         }
         if (in_project || format->mostly_still || format->name == "Unity") judge_in_project(asset, found);
+        LoadOptions load{.surfaces = true};
+        if (contains(found.settings, "bvh_positions")) load.bvh_positions = BvhPositions::add;
+        found.lint = lint_baseline(parse_asset(bytes, folder / found.file, load), found.file);
     } catch (const Error& error) {
         found.problem = found.is_clip ? error.what() : "";
         found.left_out = found.is_clip && in_project;
@@ -109,7 +114,7 @@ std::string entries_for(const std::string& pattern, std::span<const Found> files
     return text;
 }
 
-std::string suite_text(const std::string& entries) {
+std::string suite_text(const LintBaseline& lint, const std::string& entries) {
     return
         R"(# An animstep suite. `animstep test --update` records the goldens, and `animstep test` compares with them.
 # Paths are relative to this file. Commit it, and the goldens.
@@ -117,9 +122,8 @@ animstep: 1
 goldens: goldens
 strict: true  # fail on whatever can't be checked, and on the golden of a clip that has gone
 tolerance: 1mm  # the largest change of pose that passes, through the hierarchy, at any time
-
-cases:
-)" + entries +
+)" + lint.text() +
+        "\ncases:\n" + entries +
         R"(
     # Any case may also have:
     # rules: [{clips: "walk*", count: footstep, is: 2}]
@@ -155,6 +159,9 @@ int init_main(const Arguments& arguments) {
 
         if (format_of_extension(found.file) != nullptr) by_pattern[pattern_for(folder, found.file)].push_back(found);
     }
+    LintBaseline lint;
+    for (const Found& found : files) lint.add(found.lint);
+    if (!lint.advice().empty()) warn(warnings, {path.string()}, "{}", lint.advice());
     print_warnings(warnings);
     std::string entries;
     for (const auto& [pattern, group] : by_pattern) entries += entries_for(pattern, group);
@@ -164,7 +171,7 @@ int init_main(const Arguments& arguments) {
     }
     if (entries.empty())
         fail_at({folder.empty() ? "." : folder.string()}, "found no {} files in this folder", format_names());
-    write_file(path, suite_text(entries));
+    write_file(path, suite_text(lint, entries));
 
     const auto count = static_cast<std::size_t>(std::ranges::count(files, true, &Found::is_clip));
 

@@ -26,7 +26,7 @@ std::vector<std::string> problems_and_gaps(const CaseResult& result) {
 std::vector<const CaseResult*> worst_first(const SuiteResult& result) {
     std::vector<const CaseResult*> cases;
     for (const CaseResult& each : result.cases) {
-        if (each.status != Status::passed || !each.evidence.not_checked.empty()) cases.push_back(&each);
+        if (each.status != Status::passed || each.warned || !each.evidence.not_checked.empty()) cases.push_back(&each);
     }
     std::ranges::stable_sort(cases, std::greater<>(), [](const CaseResult* each) {
         return std::pair(each->status, static_cast<float>(each->excess));
@@ -78,7 +78,9 @@ std::string annotation_lines(std::string_view level, std::vector<Annotation> all
 
 std::vector<std::string> problem_lines(const CaseResult& result) {
     std::vector<std::string> lines;
-    for (const Message& problem : result.problems) {
+    std::vector<Message> messages = result.problems;
+    messages.insert(messages.end(), result.remarks.begin(), result.remarks.end());
+    for (const Message& problem : messages) {
         const bool obvious = problem.line == 0 && problem.file == result.file;
         lines.push_back((obvious ? "" : printable(to_string(Location{problem.file, problem.line})) + ": ") +
                         problem.text);
@@ -94,6 +96,8 @@ std::string suite_summary(const SuiteResult& result) {
     const auto has_gaps = [](const CaseResult& each) { return !each.evidence.not_checked.empty(); };
     if (const auto gaps = std::ranges::count_if(result.cases, has_gaps))
         text += fmt::format(", {} not fully checked", gaps);
+    if (const auto warned = std::ranges::count(result.cases, true, &CaseResult::warned))
+        text += fmt::format(", {} with lint warnings", warned);
     if (!result.strays().empty()) text += ", " + counted(result.strays().size(), "stale golden");
     const bool fails_on_gaps = result.exit_code() == exit_found && result.count(Status::failed) == 0;
     return fails_on_gaps ? text + "; that fails a strict suite" : text;
@@ -124,7 +128,9 @@ std::string github_annotations(const SuiteResult& result) {
     std::vector<Annotation> errors;
     std::vector<Annotation> warnings;
     for (const CaseResult* each : worst_first(result)) {
-        Message message = each->problems.empty() ? Message{{}, each->file} : each->problems[0];
+        Message message = !each->problems.empty() ? each->problems[0]
+                          : each->warned          ? each->remarks[0]
+                                                  : Message{{}, each->file};
         message.text = join(problems_and_gaps(*each), "\n");
         (each->status == Status::passed ? warnings : errors).push_back({each->name, std::move(message)});
     }
@@ -160,11 +166,12 @@ std::string html_report(const SuiteResult& result) {
         const CaseResult& each = result.cases[i];
         const std::string name = escape_markup(each.name);
         const bool passed = each.status == Status::passed;
-        const bool quiet = passed && each.evidence.not_checked.empty();
+        const bool quiet = passed && each.evidence.not_checked.empty() && each.remarks.empty();
         index += fmt::format("<tr><td>{}</td><td class=\"{}\">{}{}</td><td>{}</td></tr>\n",
                              quiet ? name : fmt::format("<a href=\"#case-{}\">{}</a>", i, name),
                              passed ? "passed" : "failed", to_string(each.status),
-                             passed && !quiet ? ", with gaps" : "", escape_markup(checked_text(each.evidence)));
+                             passed && !each.evidence.not_checked.empty() ? ", with gaps" : "",
+                             escape_markup(checked_text(each.evidence)));
         if (quiet) continue;
         body += fmt::format("<section id=\"case-{}\">\n<h2>{}</h2>\n<ul>\n", i, name);
         for (const std::string& line : problem_lines(each)) body += "<li>" + escape_markup(line) + "</li>\n";

@@ -53,6 +53,12 @@ int SuiteResult::exit_code() const {
 }
 
 void hold_to_strict(CaseResult& result) {
+    if (result.status == Status::passed && result.warned) {
+        result.status = Status::failed;
+        result.problems.push_back(
+            {"the run is strict, and lint has a warning; mend the clip, or accept the finding under `lint`",
+             result.file});
+    }
     if (result.status != Status::passed || result.evidence.not_checked.empty()) return;
     result.status = Status::failed;
     result.problems.push_back({std::string(why_unproven({})), result.file});
@@ -65,9 +71,12 @@ Json case_json(const CaseResult& result) {
                               {"order", result.order},
                               {"updated", result.updated},
                               {"cached", result.cached}});
-    json.set("problems", Json::array(result.problems, [](const Message& each) {
-                 return Json::object({{"message", each.text}, {"file", each.file}, {"line", each.line}});
-             }));
+    const auto message_json = [](const Message& each) {
+        return Json::object({{"message", each.text}, {"file", each.file}, {"line", each.line}});
+    };
+    json.set("problems", Json::array(result.problems, message_json));
+    if (!result.remarks.empty())
+        json.set("remarks", Json::array(result.remarks, message_json)).set("warned", result.warned);
     add_evidence(result.evidence, json);
     if (result.excess > 0) json.set("excess", static_cast<float>(result.excess));
     json.set("warnings", Json::array(result.warnings));
@@ -87,10 +96,13 @@ CaseResult read_case(const Node& node) {
         .pictures = read_strings(node, "pictures"),
         .evidence = read_evidence(node)};
     if (const auto excess = node.find("excess")) result.excess = try_number(excess->text()).value_or(0);
-    for (const Node& each : node.items("problems")) {
-        result.problems.push_back({each.at("message").string(), each.at("file").string(),
-                                   static_cast<std::uint32_t>(each.at("line").integer(0, largest))});
+    for (const auto& [key, messages] :
+         {std::pair("problems", &result.problems), std::pair("remarks", &result.remarks)}) {
+        for (const Node& each : node.items(key))
+            messages->push_back({each.at("message").string(), each.at("file").string(),
+                                 static_cast<std::uint32_t>(each.at("line").integer(0, largest))});
     }
+    result.warned = node.find("warned") && node.at("warned").boolean();
     return result;
 }
 

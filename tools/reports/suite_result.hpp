@@ -30,9 +30,11 @@ struct CaseResult {
     std::vector<std::string> pictures;  ///< PNGs in base64, for the HTML report
     Evidence evidence;
     double excess = 0;  ///< the worst error over its tolerance, by which reports that must leave something out choose
+    std::vector<Message> remarks;  ///< lint's warnings and notes
+    bool warned = false;           ///< one of those is a warning
 };
 
-/// Fails a case that passed with gaps in its evidence.
+/// Fails a case that passed with gaps in its evidence, or with a lint warning.
 void hold_to_strict(CaseResult& result);
 
 struct Shard {

@@ -6,18 +6,19 @@
 #include "reports/escape.hpp"
 #include "suite/golden_names.hpp"
 #include "suite/hash.hpp"
+#include "suite/lint_cases.hpp"
 #include "suite/run_case.hpp"
 
 namespace animstep::cli {
 namespace {
 
-Asset load(const Suite& suite, const Job& job, const JobOptions& options, JobResult& result) {
+Asset load(const Suite& suite, const Job& job, const JobOptions& options, FilesRead& read) {
     LoadOptions loading = job.entry->load;
-    loading.surfaces = job.entry->diff.surface;
+    loading.surfaces = job.entry->diff.surface || job.entry->lint;
     if (options.names_only) loading.meshes = false;
-    if (!job.entry->convert.empty()) return load_converted(suite, job, loading, result.read);
+    if (!job.entry->convert.empty()) return load_converted(suite, job, loading, read);
     std::string bytes = read_animation_bytes(job.path);
-    result.read.emplace_back(job.path, hash_of(bytes));
+    read.emplace_back(job.path, hash_of(bytes));
     return parse_asset(std::move(bytes), job.path, loading);
 }
 
@@ -33,6 +34,9 @@ void run_clips(const Job& job, const JobOptions& options, const Asset& asset, Su
     result.clips = labels;
     labels = distinct_labels(std::move(labels));
     Warnings warnings = asset.warnings;
+    const std::optional<LintPlan>& lint = job.entry->lint;
+    const std::vector<Verdict> linted =
+        lint && !options.names_only ? lint_asset(*lint, asset, clips) : std::vector<Verdict>{};
     result.complete = !options.names_only;
     for (const Sequence& clip : clips) {
         const std::string& label = labels[&clip - clips.data()];
@@ -43,7 +47,12 @@ void run_clips(const Job& job, const JobOptions& options, const Asset& asset, Su
         const bool wanted = options.wanted(each.name);
         if (wanted && !options.names_only) {
             each.warnings = std::exchange(warnings, {});
-            run_case({job, options, asset, surface, result.read}, clip, golden, each);
+            if (lint) add_lint(linted[&clip - clips.data()], options.pictures ? &clip : nullptr, each);
+            if (options.update && each.status != Status::passed) {
+                each.problems.push_back({"its golden is left as it was until lint passes", each.file});
+            } else {
+                run_case({job, options, asset, surface, result.read}, clip, golden, each);
+            }
         }
         result.complete = result.complete && wanted && each.status == Status::passed;
         if (wanted) result.cases.push_back(std::move(each));
@@ -65,13 +74,19 @@ void update_surface(const Job& job, const JobOptions& options, const Asset& asse
 
 }  // namespace
 
+Asset load_job(const Suite& suite, const Job& job, const JobOptions& options, FilesRead& read) {
+    Asset asset = load(suite, job, options, read);
+    for (const Path& path : files_behind(asset)) {
+        if (path != asset.file) read.emplace_back(path, hash_of_file(path));
+    }
+    return asset;
+}
+
 JobResult run_job(const Suite& suite, const Job& job, const JobOptions& options) {
+    if (job.path.empty()) return lint_across_files(suite, job, options);
     JobResult result;
     try {
-        const Asset asset = load(suite, job, options, result);
-        for (const Path& path : files_behind(asset)) {
-            if (path != asset.file) result.read.emplace_back(path, hash_of_file(path));
-        }
+        const Asset asset = load_job(suite, job, options, result.read);
         SurfaceGolden surface(job, asset, result.read);
         run_clips(job, options, asset, surface, result);
         update_surface(job, options, asset, surface, result);

@@ -24,6 +24,9 @@ struct JobResult {
     std::vector<std::string> clips;  ///< their names
 };
 
+/// Converts the job's file if need be, loads it, and adds what that read to `read`.
+[[nodiscard]] Asset load_job(const Suite& suite, const Job& job, const JobOptions& options, FilesRead& read);
+
 /// Converts and loads the file, and tests each wanted clip. Bad input becomes a case with the status `error`.
 [[nodiscard]] JobResult run_job(const Suite& suite, const Job& job, const JobOptions& options);
 

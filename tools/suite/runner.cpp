@@ -8,6 +8,7 @@
 
 #include "suite/cache.hpp"
 #include "suite/hash.hpp"
+#include "suite/lint_cases.hpp"
 #include "suite/other_suites.hpp"
 #include "suite/stale.hpp"
 
@@ -99,8 +100,9 @@ std::string fingerprint_of(std::span<const Job> jobs, const RunOptions& options)
 
 SuiteResult run_suite(const Suite& suite, RunOptions options) {
     options.job.wanted = [&](const std::string& name) { return is_wanted(options, name); };
-    const std::vector<Job> all_jobs = plan_jobs(suite);
+    std::vector<Job> all_jobs = plan_jobs(suite);
     tell_inputs(suite, all_jobs, options);
+    if (auto across = job_across_files(all_jobs)) all_jobs.push_back(std::move(*across));
     std::vector<Job> jobs = all_jobs;
     SuiteResult result{.pruned = options.prune, .shard = options.shard, .fingerprint = fingerprint_of(jobs, options)};
     result.strict = options.strict || std::ranges::any_of(suite.entries, &SuiteEntry::strict);
@@ -136,6 +138,7 @@ SuiteResult run_suite(const Suite& suite, RunOptions options) {
     if (options.job.update) sign_goldens(suite);
     // CTest runs one case at a time, and a strict suite has to fail there too when a clip has gone.
     if (!options.job.names_only && (!options.only_case || (result.strict && !options.prune))) {
+        owned.erase(Path());  // of the case across files
         result.stale = find_stale(suite.goldens, owned);
         spare_other_suites(suite, result.stale);
     }

@@ -12,6 +12,7 @@ namespace {
 void allow_keys(const Node& node, std::string_view what, std::vector<std::string_view> own) {
     for (const Setting& setting : all_settings()) own.push_back(setting.key);
     own.emplace_back("rules");
+    own.emplace_back("lint");
     node.allow(what, own);
 }
 
@@ -38,6 +39,7 @@ std::string spelled_out(const Node& node) {
 
 void read_shared(const Node& node, SuiteEntry& entry) {
     read_settings(node, entry);
+    if (const auto value = node.find("lint")) read_lint_plan(*value, entry.lint);
     read_suite_rules(node, entry.rules);
     entry.settings += spelled_out(node);
 }

@@ -7,6 +7,7 @@
 #include <animstep/io/files.hpp>
 #include <animstep/render/strip.hpp>
 
+#include "cli/lint_plan.hpp"
 #include "cli/settings.hpp"
 #include "suite/suite_rules.hpp"
 
@@ -33,6 +34,7 @@ struct SuiteEntry : CaseSettings {
     Time timeout = milliseconds(600'000);  ///< for the converter
 
     std::vector<SuiteRule> rules;  ///< the suite's, and then the case's own
+    std::optional<LintPlan> lint;
     std::optional<SuiteStrip> strip;
     std::vector<Pattern> traces;
 

@@ -6,6 +6,7 @@ import { NodeIO } from "@gltf-transform/core";
 import { resample } from "@gltf-transform/functions";
 import { AnimationMixer } from "three";
 import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
+import { writeDenseCharacter } from "./dense_character.mjs";
 import { milliseconds, peakMegabytes, race, report, rounded, run } from "./measure.mjs";
 
 const [build, ...wanted] = process.argv.slice(2);
@@ -85,6 +86,33 @@ async function clips() {
     }
 }
 
+async function surface() {
+    if (!process.env.ANIMSTEP_CORPUS) return;
+    const knight = join(process.env.ANIMSTEP_CORPUS, "characters/Knight.glb");
+    const pack = (/** @type {string} */ from, /** @type {string} */ to) => ["gltfpack", "-kn", "-i", from, "-o", file(to)];
+    const diff = (/** @type {string[]} */ ...words) => animstep("diff", "--tolerance", "5mm", ...words);
+    run(pack(knight, "knight-packed.glb"));
+    run(animstep("bake", knight, "--tolerance", "2mm", "-o", file("knight-baked.glb")));
+    const [gltfpack, packed, ...sameMesh] = race(
+        15,
+        pack(knight, "packed.glb"),
+        diff(knight, file("knight-packed.glb")),
+        diff(knight, knight),
+        diff(knight, knight, "--no-surface"),
+        diff(knight, file("knight-baked.glb")),
+        diff(knight, file("knight-baked.glb"), "--no-surface"),
+    );
+    report("`diff` of Knight and its packed copy / gltfpack", packed / gltfpack, pair([packed, gltfpack]), { most: 20 });
+    for (const [i, other] of ["itself", "its bake"].entries()) {
+        const both = sameMesh.slice(2 * i, 2 * i + 2);
+        report(`\`diff\` of Knight and ${other}: with the surface / joints only`, both[0] / both[1], pair(both), { most: 1.5 });
+    }
+    await writeDenseCharacter(knight, file("dense.glb"));
+    run(pack(file("dense.glb"), "dense-packed.glb"));
+    const dense = diff(file("dense.glb"), file("dense-packed.glb"));
+    report("Peak MB in `diff` of Dense and its packed copy", peakMegabytes(dense), `${rounded(race(1, dense)[0])} ms`, { most: 1000 });
+}
+
 function pictures() {
     const odiff = `node_modules/@odiff/linux-${process.arch}/odiff`;
     for (const [name, other, least] of /** @type {const} */ ([["1% differs", "strip-changed.png", 1], ["identical", "strip-copy.png", 5]])) {
@@ -133,6 +161,6 @@ function suite() {
 
 run([join(build, "bench/write_workloads"), file("")]);
 console.log("| Work | Measured | Target | From |\n|---|---|---|---|");
-for (const part of [library, clips, pictures, scaling, lint, suite]) {
+for (const part of [library, clips, surface, pictures, scaling, lint, suite]) {
     if (wanted.length === 0 || wanted.includes(part.name)) await part();
 }

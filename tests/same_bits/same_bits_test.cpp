@@ -27,7 +27,8 @@ namespace animstep {
 namespace {
 
 constexpr std::string_view pinned =
-    "bakes f9199ca772f654ed, traces de222d1df2176115, simulations d3c7cc257bee9fd4, pictures b5c54055ed8a9df9";
+    "bakes f9199ca772f654ed, traces de222d1df2176115, simulations d3c7cc257bee9fd4, pictures b5c54055ed8a9df9, "
+    "surfaces 0";
 
 constexpr std::string_view pinned_fbx = "fbx d0e8312d6cd06318";
 
@@ -139,14 +140,34 @@ std::uint64_t lints() {
     return hash.value;
 }
 
+std::uint64_t surfaces() {
+    Hash hash;
+    const auto add = [&](const Sequence& before, const Sequence& after) {
+        const ClipDiff diff = diff_clips(std::span(&before, 1), std::span(&after, 1), {}).clips[0];
+        hash.add(std::array{diff.surface.worst.distance});
+        for (const Finding& change : diff.changes) hash.add(change.message);
+    };
+    const auto stored = [](const std::string& name) {
+        return load_asset(ANIMSTEP_FIXTURES "/../tests/faults/surface/" + name + ".gltf", {.surfaces = true}).clips[0];
+    };
+    add(with_skinned_mesh(small_rig(1)), with_skinned_mesh(small_rig(2)));
+    add(stored("arm"), stored("arm-weights-changed"));
+    add(stored("face"), stored("face-target-scaled"));
+    const Bake baked =
+        bake(with_skinned_mesh(swaying_rig({.chains = 2, .joints = 4, .seconds = 1})), {.tolerance = 0.01});
+    hash.add(write_sequence_json(baked.sequence));
+    hash.add(std::array{baked.surface_error.value().size});
+    return hash.value;
+}
+
 TEST(SameBits, OnEverySimdTargetWithOneThreadOrSeveral) {
     for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
         hwy::SetSupportedTargetsForTest(target);
         fmt::print("{}\n", hwy::TargetName(target));
         for (const int threads : {1, 4}) {
             with_threads(threads, [&] {
-                EXPECT_EQ(fmt::format("bakes {:x}, traces {:x}, simulations {:x}, pictures {:x}, lints {:x}", bakes(),
-                                      traces(), simulations(), pictures(), lints()),
+                EXPECT_EQ(fmt::format("bakes {:x}, traces {:x}, simulations {:x}, pictures {:x}, lints {:x}, surfaces {:x}", bakes(),
+                                      traces(), simulations(), pictures(), lints(), surfaces()),
                           pinned)
                     << hwy::TargetName(target) << ", " << threads << " threads";
                 EXPECT_EQ(fmt::format("fbx {:x}", fbx_takes()), pinned_fbx);

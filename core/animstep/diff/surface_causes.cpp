@@ -76,12 +76,34 @@ public:
         if (apart > 1e-6 && has_other_joint_list(ours, theirs) &&
             std::ranges::is_permutation(old_weights, new_weights, {}, in_skin(a), in_skin(b)))
             return "its skin's joint order changed";
-        const bool same_binds = std::ranges::is_permutation(old_weights, new_weights, {}, bind(a), bind(b));
-        if (apart * 4 * a.size > found.distance && (apart > 0.01 || same_binds)) return "its skin weights changed";
-        return same_binds ? "its vertices moved" : "its inverse bind matrices changed";
+        if (apart > 1e-6 && 2 * shift_on_joints(found.pair) < found.distance) return "its skin weights changed";
+        if (same_place) return "its inverse bind matrices changed";
+        return std::ranges::is_permutation(old_weights, new_weights, {}, bind(a), bind(b))
+                   ? "its vertices moved"
+                   : "its vertices or its inverse bind matrices changed";
     }
 
 private:
+    /// How far a point has moved on the joints that pull it in both files. Quantising changes positions and bind
+    /// matrices together, and leaves this small.
+    [[nodiscard]] double shift_on_joints(const PointPair& pair) const {
+        const auto& [a, b] = pairing_->sides;
+        double shift = 0;
+        for (const Influence& ours : a.influences_of(pair.expected)) {
+            const Anchor& before = a.anchors[ours.joint];
+            const double scale =
+                distance_between(a.rest[ours.joint][0], {}) / std::max(distance_between(before.bind[0], {}), 1e-30);
+            for (const Influence& theirs : b.influences_of(pair.actual)) {
+                const Anchor& after = b.anchors[theirs.joint];
+                if (before.entity == no_entity || diff_->match[before.entity] != after.entity) continue;
+                shift += std::min(ours.weight, theirs.weight) * scale *
+                         distance_between(transform_point(before.bind, a.points[pair.expected].position),
+                                          transform_point(after.bind, b.points[pair.actual].position));
+            }
+        }
+        return shift;
+    }
+
     static bool is_reordered(const MorphMatch& match) {
         return match.targets && !std::ranges::is_sorted(*match.targets);
     }

@@ -1,0 +1,136 @@
+// The arm lies along x, 0.2 wide and 2 long, and its elbow at x = 1 turns a right angle.
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "support/workspace.hpp"
+
+namespace animstep {
+namespace {
+
+class Surfaces : public Faults {
+protected:
+    /// Writes `name`: a file of tests/faults/surface after a JSON patch.
+    void patch(const std::string& source, const std::string& name, const std::string& operations) const {
+        write(name, nlohmann::json::parse(read("surface/" + source)).patch(nlohmann::json::parse(operations)).dump());
+    }
+
+    /// With the mesh rigid on the node "arm".
+    void write_rigid_arm(const std::string& name, const std::string& more = "") const {
+        patch("arm-skin-dropped.gltf", name, "[" + more + "]");
+    }
+};
+
+TEST_F(Surfaces, EachFaultHasItsSizeAndItsCause) {
+    for (const auto& [file, size, cause] : std::vector<std::tuple<std::string, double, std::string>>{
+             {"arm-joints-swapped", 1.1045, "joint order"},
+             {"arm-weights-changed", 0.7106, "skin weights"},
+             {"arm-bind-moved", 0.2, "inverse bind matrices"},
+             {"arm-skin-dropped", 1.4213, "no longer skinned"},
+             {"face-target-scaled", 0.04, "morph targets changed"},
+             {"face-targets-swapped", 0.03, "morph targets are in another order"}}) {
+        const std::string files = "diff surface/" + file.substr(0, file.find('-')) + ".gltf surface/" + file + ".gltf";
+        const nlohmann::json diff = run(files + " --json", 1).json();
+        EXPECT_NEAR(diff["surface_error"], size, 1e-4) << file;
+        ASSERT_THAT(diff["changes"], SizeIs(1)) << file;
+        EXPECT_EQ(diff["changes"][0]["kind"], "surface");
+        EXPECT_THAT(diff["changes"][0]["message"].get<std::string>(), HasSubstr(cause));
+        run(files + " --no-surface");
+    }
+}
+
+TEST_F(Surfaces, WhatNoPlayerSeesIsNoChange) {
+    for (const std::string file :
+         {"arm-vertices-reordered", "arm-mesh-node-moved", "face-targets-and-weights-swapped"}) {
+        const std::string base = file.substr(0, file.find('-'));
+        const nlohmann::json diff =
+            run(fmt::format("diff surface/{}.gltf surface/{}.gltf --strict --json", base, file)).json();
+        EXPECT_EQ(diff["surface_error"], 0) << file;
+        EXPECT_THAT(diff["changes"], IsEmpty()) << file;
+    }
+}
+
+TEST_F(Surfaces, ANodeThatOnlyCarriesAMeshIsJudgedByWhereTheMeshEndsUp) {
+    const std::string nested = R"({"op": "remove", "path": "/nodes/2/mesh"},
+        {"op": "add", "path": "/nodes/2/children", "value": [3]},
+        {"op": "add", "path": "/nodes/-", "value": {"mesh": 0, "translation": [0, LIFT, 0]}})";
+    write_rigid_arm("in-place.gltf", replaced(nested, "LIFT", "0"));
+    write_rigid_arm("lifted.gltf", replaced(nested, "LIFT", "0.25"));
+    run("diff surface/arm-skin-dropped.gltf in-place.gltf --strict");
+    EXPECT_NEAR(run("diff surface/arm-skin-dropped.gltf lifted.gltf --json", 1).json()["surface_error"], 0.25, 1e-6);
+}
+
+TEST_F(Surfaces, AMeshThatCameOrWentIsAChangeUnlessItIsIgnored) {
+    write_rigid_arm("bare.gltf", R"({"op": "remove", "path": "/nodes/2/mesh"})");
+    EXPECT_THAT(run("diff surface/arm.gltf bare.gltf", 1).out, HasSubstr("the mesh \"arm\" has vanished"));
+    EXPECT_THAT(run("diff bare.gltf surface/arm.gltf", 1).out, HasSubstr("the mesh \"arm\" is new"));
+    run("diff surface/arm.gltf bare.gltf --ignore arm");
+}
+
+TEST_F(Surfaces, ARemodelledMeshIsComparedWhereItStillPairs) {
+    // Without its last two vertices, which are the hand.
+    const std::string shorter = R"([{"op": "replace", "path": "/accessors/0/count", "value": 4},
+        {"op": "replace", "path": "/accessors/1/count", "value": 4},
+        {"op": "replace", "path": "/accessors/2/count", "value": 4},
+        {"op": "replace", "path": "/accessors/3/count", "value": 6}])";
+    patch("arm.gltf", "short.gltf", shorter);
+    const nlohmann::json diff = run("diff surface/arm.gltf short.gltf --json").json();
+    EXPECT_EQ(diff["checked"]["vertices"], 4);
+    EXPECT_THAT(diff["not_checked"].dump(), HasSubstr("remodelled: 2 vertices before and 0 after"));
+    run("diff surface/arm.gltf short.gltf --strict", 1);
+    patch("arm-joints-swapped.gltf", "short-and-mangled.gltf", shorter);
+    EXPECT_THAT(run("diff surface/arm.gltf short-and-mangled.gltf", 1).out, HasSubstr("joint order"));
+}
+
+TEST_F(Surfaces, ASmallTurnThatMovesAFarVertexIsBlamedOnItsJoint) {
+    // 0.005 rad moves points 0.1 from the shoulder and the elbow by under 6 mm, and the hand's corners by 10 mm.
+    patch("arm.gltf", "turned.gltf",
+          R"([{"op": "add", "path": "/nodes/0/rotation", "value": [0, 0, 0.0025, 0.99999687]}])");
+    run("diff surface/arm.gltf turned.gltf --tolerance 8mm --no-surface");
+    const nlohmann::json diff = run("diff surface/arm.gltf turned.gltf --tolerance 8mm --json", 1).json();
+    EXPECT_NEAR(diff["surface_error"], 0.005 * std::hypot(2, 0.1), 1e-5);
+    EXPECT_EQ(diff["changes"][0]["kind"], "pose");
+    EXPECT_EQ(diff["changes"][0]["entity"], "shoulder");
+}
+
+TEST_F(Surfaces, AFormatThatHoldsNoMeshLeavesThemNotChecked) {
+    run("bake surface/arm.gltf -o arm.json");
+    EXPECT_THAT(run("diff surface/arm.gltf arm.json").out, HasSubstr("not checked: the surface"));
+    run("diff surface/arm.gltf arm.json --strict", 1);
+    run("diff surface/arm.gltf arm.json --strict --no-surface");
+}
+
+TEST_F(Surfaces, GoldensHoldThemOnceForEachInput) {
+    patch("arm.gltf", "hero.gltf", R"([{"op": "copy", "from": "/animations/0", "path": "/animations/-"},
+        {"op": "replace", "path": "/animations/1/name", "value": "other"}])");
+    accept("strict: true\ncases: [{inputs: hero.gltf}]");
+    EXPECT_EQ(shell("ls goldens/hero.gltf | LC_ALL=C sort").out, "@surface.json\nclip.json\nother.json\n");
+    run("test --prune");
+    const std::string stored = read("goldens/hero.gltf/@surface.json");
+    edit("hero.gltf", R"("joints":[0,1])", R"("joints":[1,0])");
+    EXPECT_THAT(run("test", 1).out, HasSubstr("0 passed, 2 failed"));
+    run("test --update");
+    run("test");
+    write("goldens/hero.gltf/@surface.json", stored);
+    EXPECT_THAT(run("test", 1).out, HasSubstr("joint order"));
+    write("goldens/hero.gltf/@surface.json", stored.substr(0, stored.size() / 2));
+    EXPECT_THAT(run("test", 2).out, HasSubstr("@surface.json"));
+    std::filesystem::remove(path("goldens/hero.gltf/@surface.json"));
+    EXPECT_THAT(run("test", 1).out, HasSubstr("@surface.json\" is missing"));
+}
+
+TEST_F(Surfaces, AGoldenWithoutOnePassesOnItsJointsUntilAnUpdateAddsIt) {
+    write("hero.gltf", read("surface/arm.gltf"));
+    accept("surface: false\ncases: [{inputs: hero.gltf}]");
+    write("animstep.yaml", "cases: [{inputs: hero.gltf}]");
+    EXPECT_THAT(run("test").out, HasSubstr("not checked: the surface"));
+    run("test --strict", 1);
+    run("test --update");
+    run("test --strict");
+    write("hero.gltf", read("surface/arm-bind-moved.gltf"));
+    run("test", 1);
+}
+
+}  // namespace
+}  // namespace animstep

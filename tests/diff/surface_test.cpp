@@ -89,7 +89,7 @@ TEST_F(Surfaces, ASmallTurnThatMovesAFarVertexIsBlamedOnItsJoint) {
           R"([{"op": "add", "path": "/nodes/0/rotation", "value": [0, 0, 0.0025, 0.99999687]}])");
     run("diff surface/arm.gltf turned.gltf --tolerance 8mm --no-surface");
     const nlohmann::json diff = run("diff surface/arm.gltf turned.gltf --tolerance 8mm --json", 1).json();
-    EXPECT_NEAR(diff["surface_error"], 0.005 * std::hypot(2, 0.1), 1e-5);
+    EXPECT_NEAR(diff["surface_error"], 0.005 * (1 + std::hypot(1, 0.1)), 1e-5);
     EXPECT_EQ(diff["changes"][0]["kind"], "pose");
     EXPECT_EQ(diff["changes"][0]["entity"], "shoulder");
 }

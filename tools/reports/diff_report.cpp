@@ -53,7 +53,7 @@ const ClipDiff* worst_pose(const Diff& diff) {
 }
 
 std::string error_text(const Diff& diff, const ClipDiff& clip, const PoseError& error) {
-    const std::string size = describe_distance(error.distance, clip.metres);
+    std::string size = describe_distance(error.distance, clip.metres);
     if (error.distance <= clip.tolerance) return size;
     return fmt::format("{}, at {} at {}{}", size, quote(clip.before->entities[error.entity].id), describe(error.time),
                        diff.clips.size() > 1 ? " of " + quote(clip.name) : "");

@@ -191,7 +191,7 @@ private:
         }
         for (const std::string& reason : verdict.evidence.not_checked) {
             const bool about_file = std::ranges::count(clip_->not_checked, reason) > 0;
-            result_->evidence.skip(about_file || context.empty() ? reason : reason + "," + context);
+            result_->evidence.skip(about_file || context.empty() ? reason : fmt::format("{},{}", reason, context));
         }
         for (const Finding& finding : verdict.findings) {
             if (!reported_.insert({finding.check.id, finding.subject, finding.where.line}).second) continue;

@@ -6,7 +6,7 @@
 namespace animstep {
 namespace {
 
-constexpr int looks = 7;
+constexpr int fingerprint_times = 7;
 constexpr std::size_t most_candidates = 512;
 
 /// One clip's entities, with what tells them apart.
@@ -16,15 +16,16 @@ struct Side {
           order(rest_hierarchy(sampler.sequence()).order),
           shape(entities.size()),
           below(entities.size(), Vec3(0)) {
-        std::vector<Time> times(looks);
-        for (int i = 0; i < looks; ++i) times[i] = scaled(duration, 2 * i + 1, std::int64_t{2} * looks);
+        std::vector<Time> times(fingerprint_times);
+        for (int i = 0; i < fingerprint_times; ++i)
+            times[i] = scaled(duration, 2 * i + 1, std::int64_t{2} * fingerprint_times);
         sampler.sample(times, local);
         for (auto entity = order.rbegin(); entity != order.rend(); ++entity) {
             std::uint64_t hash = shape[*entity] + 1;
             for (const char c : entities[*entity].name) hash = hash * 1'000'003 + static_cast<unsigned char>(c);
             const EntityId parent = entities[*entity].parent;
             if (parent == no_entity) continue;
-            below[parent] += below[*entity] + local_in(local.rows(), *entity, looks / 2).position;
+            below[parent] += below[*entity] + local_in(local.rows(), *entity, fingerprint_times / 2).position;
             // Mixed, then summed, so that the order of children doesn't matter.
             shape[parent] += (hash ^ hash >> 29) * 0x9E3779B97F4A7C15U;
         }
@@ -35,7 +36,7 @@ struct Side {
     [[nodiscard]] double mark_of(EntityId entity) const {
         const auto mixed = [](const Vec3& v) { return 0.537 * v.x + 0.829 * v.y + 1.193 * v.z; };
         double sum = mixed(below[entity]) + static_cast<double>(shape[entity] % 1009) * 1000;
-        for (std::size_t look = 0; look < looks; ++look) {
+        for (std::size_t look = 0; look < fingerprint_times; ++look) {
             const auto [position, q, scale] = local_in(local.rows(), entity, look);
             sum += (1 + 0.113 * static_cast<double>(look)) *
                    (mixed(position) + 0.71 * mixed(scale) + mixed(q * Vec3(0.31F, 0.47F, 0.83F)));
@@ -107,13 +108,13 @@ private:
 
     [[nodiscard]] double motion_difference(EntityId entity, EntityId other) const {
         double sum = 0;
-        for (std::size_t look = 0; look < looks; ++look) {
+        for (std::size_t look = 0; look < fingerprint_times; ++look) {
             const Transform x = local_in(a_.local.rows(), entity, look);
             const Transform y = local_in(b_.local.rows(), other, look);
             sum += distance_between(x.position, y.position) / (1 + distance_between(x.position, {})) +
                    degrees_between(x.rotation, y.rotation) / 180 + distance_between(x.scale, y.scale);
         }
-        return sum / looks;
+        return sum / fingerprint_times;
     }
 
     /// A renamed entity has the same descendants, or has none and the same motion.

@@ -86,7 +86,8 @@ private:
 
     /// The same vertices in the same triangles are the same vertices, even where several share a place.
     [[nodiscard]] NearestPoints pair_in_order(const PatchGroup& group) const {
-        const auto& [a, b] = pairing_->sides;
+        const MeshPoints& a = pairing_->sides[0];
+        const MeshPoints& b = pairing_->sides[1];
         const auto same_layout = [&](std::uint32_t ours, std::uint32_t theirs) {
             return is_same_layout(*a.patches[ours].surface, *b.patches[theirs].surface);
         };

@@ -78,5 +78,14 @@ TEST(Strip, AnImagePastTheLimitIsRefused) {
     EXPECT_THAT(error_of([] { strip(yaml(ball), 1000, {.size = std::pair(8192, 8192)}); }), HasSubstr("limit"));
 }
 
+TEST(Strip, DrawsYDownwardsWhereMinusYIsUp) {
+    const auto drawn = [](const std::string& text) {
+        const DrawnSheet sheet = strip(yaml(text), 3, fifty_a_unit);
+        return std::vector(sheet.image.bytes().begin(), sheet.image.bytes().end());
+    };
+    EXPECT_TRUE(drawn("up: -y\n" + ball) == drawn(replaced(ball, "[2, 1]", "[2, -1]")));
+    EXPECT_FALSE(drawn("up: -y\n" + ball) == drawn(ball));
+}
+
 }  // namespace
 }  // namespace animstep

@@ -25,7 +25,7 @@ constexpr std::array setting_rows{
     Setting{"units", "UNIT", Type::number, Group::loading,
             "What one unit of the file is: m (default), cm, mm, in, ft, or metres as a number",
             [](CaseSettings& to, Text value) { to.load.units = parse_units(value); }},
-    Setting{"up", "y|z", Type::text, Group::loading, "The axis that points up (default y)",
+    Setting{"up", "y|z|-y", Type::text, Group::loading, "The axis that points up (default y)",
             [](CaseSettings& to, Text value) { to.load.up = parse_up(value); }},
     Setting{"source_rate", "RATE", Type::number, Group::loading,
             "The frame rate of a glTF or BVH file, in place of the one inferred",

@@ -67,7 +67,7 @@ void print_scene(const Sequence& scene) {
                            scene.timing.laps ? " for " + counted(scene.timing.laps.value_or(0), "lap") : "",
                            scene.units ? ", in " + units_name(metres_per_unit(scene)) : "", describe(scene.fade_in),
                            describe(scene.fade_out)));
-    if (scene.up == Up::z) print_line(clip + ": z is up");
+    if (scene.up != Up::y) print_line(fmt::format("{}: {} is up", clip, to_string(scene.up)));
     if (const auto view = scene.view) print_line(clip + ": view" + lanes_text(std::array{view->x, view->y}));
     for (const Rule& rule : scene.rules)
         print_line(clip + ": rule " + describe(rule, rule.entity == no_entity ? "" : scene.entities[rule.entity].id));

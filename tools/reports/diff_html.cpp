@@ -40,7 +40,7 @@ Json side_json(const Sequence& clip, std::span<const Time> times, const std::vec
         const std::vector<Affine> world = world_transforms(clip, pose);
         std::string text;
         const auto add = [&](const Vec3& p, bool shown) {
-            const Vec3 v = clip.up == Up::z ? Vec3(p.x, p.z, -p.y) : p;
+            const Vec3 v = clip.up == Up::z ? Vec3(p.x, p.z, -p.y) : clip.up == Up::y ? p : Vec3(p.x, -p.y, -p.z);
             const bool usable = shown && distance_between(v, {}) < 1e30;
             text +=
                 (text.empty() ? "" : ",") + (usable ? fmt::format("[{:.6g},{:.6g},{:.6g}]", v.x, v.y, v.z) : "null");

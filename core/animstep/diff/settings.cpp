@@ -61,7 +61,7 @@ void compare_frame(ClipDiff& diff) {
                     units_name(metres_per_unit(b)) + "; poses are compared by their numbers", diff);
     }
     if (both_know && a.up != b.up)
-        add_setting("up", "the up axis", a.up == Up::y ? "y" : "z", b.up == Up::y ? "y" : "z", diff);
+        add_setting("up", "the up axis", std::string(to_string(a.up)), std::string(to_string(b.up)), diff);
     const auto view = [](const Sequence& clip) {
         return clip.view ? fmt::format("{} x {}", clip.view->x, clip.view->y) : "fitted";
     };

@@ -146,7 +146,7 @@ void paint_figure(Canvas& canvas, const Lens& lens, const Figure& figure, const 
 void paint_ground(Canvas& canvas, const Lens& lens, View view, Up up) {
     const double step = round_step(lens.span() / 7);
     const bool edge_on = view != View::top && view != View::three_quarter;
-    const int across = up == Up::y ? 2 : 1;  // the ground's other axis, besides X
+    const int across = up != Up::z ? 2 : 1;  // the ground's other axis, besides X
     const glm::dvec3 middle = lens.ground_point(up, edge_on);
     const auto stroke = [&](const glm::dvec3& from, const glm::dvec3& to, double drop) {
         const auto a = lens.project(from);

@@ -26,6 +26,7 @@ std::array<glm::dvec3, 3> axes_of(View view, Up up) {
                                     {-yaw.sin * pitch.sin, pitch.cos, -yaw.cos * pitch.sin},
                                     {yaw.sin * pitch.cos, pitch.sin, yaw.cos * pitch.cos}}};
     for (glm::dvec3& axis : axes) axis = up == Up::z ? glm::dvec3(axis.x, -axis.z, axis.y) : axis;
+    for (glm::dvec3& axis : axes) axis = up == Up::minus_y ? glm::dvec3(axis.x, -axis.y, -axis.z) : axis;
     return axes;
 }
 
@@ -75,10 +76,10 @@ View usual_view(std::span<const Shot> shots) {
         const std::vector<bool> cameras = cameras_in(*shot.scene);
         for (std::size_t entity = 0; entity < shot.world.size(); ++entity) {
             const Affine& world = shot.world[entity];
-            const bool in_plane = world[3].z == 0 || (shot.scene->view && shot.scene->up == Up::y);
+            const bool in_plane = world[3].z == 0 || (shot.scene->view && shot.scene->up != Up::z);
             flat = flat && (cameras[entity] || (in_plane && world[2].x == 0 && world[2].y == 0));
         }
-        flat = flat && !shot.scene->geometry && shot.scene->up == Up::y;
+        flat = flat && !shot.scene->geometry && shot.scene->up != Up::z;
     }
     return flat ? View::front : View::three_quarter;
 }
@@ -133,7 +134,7 @@ Lens::Lens(const Framing& framing, const Shot& shot, EntityId anchor, const Rect
         scale_ = area.height / 2.0 * cos / sin;
     } else if (framing.follows && anchor != no_entity) {
         origin_ = shot.world[anchor][3];
-        origin_[shot.scene->up == Up::y ? 1 : 2] = 0;
+        origin_[shot.scene->up != Up::z ? 1 : 2] = 0;
     }
 }
 
@@ -152,7 +153,7 @@ std::optional<glm::dvec3> Lens::project(const glm::dvec3& world) const {
 }
 
 glm::dvec3 Lens::ground_point(Up up, bool edge_on) const {
-    const int height = up == Up::y ? 1 : 2;
+    const int height = up != Up::z ? 1 : 2;
     glm::dvec3 point = origin_ + axes_[0] * centre_.x + axes_[1] * centre_.y;
     if (!edge_on) point -= axes_[2] * (point[height] / axes_[2][height]);
     if (perspective_) point -= axes_[2] * span_;

@@ -24,7 +24,7 @@ constexpr std::array<Named<Shape>, 11> shapes{{
     {"sphere", Shape::circle},
 }};
 
-constexpr std::array<Named<Up>, 2> ups{{{"y", Up::y}, {"z", Up::z}}};
+constexpr std::array<Named<Up>, 3> ups{{{"y", Up::y}, {"z", Up::z}, {"-y", Up::minus_y}}};
 
 }  // namespace
 
@@ -101,6 +101,7 @@ void assign_ids(std::vector<Entity>& entities) {
 
 std::string_view to_string(Loop loop) { return name_of(loop, loops); }
 std::string_view to_string(Shape shape) { return name_of(shape, shapes); }
+std::string_view to_string(Up up) { return name_of(up, ups); }
 Loop parse_loop(std::string_view name) { return choose("loop mode", name, loops); }
 Shape parse_shape(std::string_view name) { return choose("shape", name, shapes); }
 Up parse_up(std::string_view name) { return choose("up axis", name, ups); }

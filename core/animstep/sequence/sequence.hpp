@@ -47,7 +47,7 @@ struct Rule {
 };
 
 enum class Loop : std::uint8_t { once, loop, pingpong };
-enum class Up : std::uint8_t { y, z };
+enum class Up : std::uint8_t { y, z, minus_y };
 
 /// How playback runs along a clip. A ping-pong lap is there and back.
 struct Timing {
@@ -115,6 +115,7 @@ void assign_ids(std::vector<Entity>& entities);
 
 [[nodiscard]] std::string_view to_string(Loop loop);
 [[nodiscard]] std::string_view to_string(Shape shape);
+[[nodiscard]] std::string_view to_string(Up up);
 [[nodiscard]] Loop parse_loop(std::string_view name);
 [[nodiscard]] Shape parse_shape(std::string_view name);
 [[nodiscard]] Up parse_up(std::string_view name);

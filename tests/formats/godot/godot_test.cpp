@@ -44,6 +44,7 @@ TEST(Godot, ReadsTheSceneItsClipsAndTheirEvents) {
               1e-4);
     EXPECT_THAT(cues_of(asset.clips[0]), ElementsAre("deal_damage@0.3(12)", "Sound@0.2(res://swish.wav)"));
     EXPECT_EQ(asset.clips[1].timing.loop, Loop::loop);
+    EXPECT_EQ(asset.clips[0].up, Up::minus_y);
     EXPECT_NEAR(place_of(asset.clips[1], "Arm", 0.7).y, -41, 1e-5);  // on its way round to the first key
     EXPECT_THAT(asset.clips[0].not_checked, IsEmpty());
     expect_bakes_unchanged(asset);

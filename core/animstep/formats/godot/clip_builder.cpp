@@ -100,7 +100,9 @@ public:
         for (const auto& [target, writers] : writers_) add_moving_track(target.first, target.second, writers);
         clip_.entities = rig_.entities();
         draw_only_what_moves(clip_);
-        clip_.units = moves_in_3d_ || rig_.is_3d() ? 1 : metres_per_pixel;
+        const bool flat = !moves_in_3d_ && !rig_.is_3d();
+        clip_.units = flat ? metres_per_pixel : 1;
+        clip_.up = flat ? Up::minus_y : Up::y;
         clip_.not_checked.assign(not_checked_.begin(), not_checked_.end());
         return std::move(clip_);
     }

@@ -116,7 +116,7 @@ void Rig::add_bones(const std::string& path, EntityId skeleton) {
         Placement placement;
         placement.set(posed(rest, transform_of(value_of(properties, prefix + "pose")).value_or(Transform{})));
         read_placement(properties, prefix, placement);
-        bone_rests_[add(path + ":" + name, {.name = name, .parent = skeleton}, placement)] = rest;
+        bone_rests_[add(fmt::format("{}:{}", path, name), {.name = name, .parent = skeleton}, placement)] = rest;
         const Variant parent = value_of(properties, prefix + "parent");
         parents.push_back(parent.is_number() ? parent.number : -1);
         is_3d_ = true;

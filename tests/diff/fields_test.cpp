@@ -5,11 +5,11 @@
 #include <animstep/diff/diff.hpp>
 #include <animstep/formats/sequence_file/writer.hpp>
 
+#include "support/workspace.hpp"
+
 namespace animstep {
 
 namespace {
-
-#include "support/workspace.hpp"
 
 bool is_same(const Sequence& a, const Sequence& b) { return diff_clips(std::span(&a, 1), std::span(&b, 1), {}).same(); }
 

@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 
+#include "support/events.hpp"
+
 namespace animstep {
 
 namespace {
-
-#include "support/events.hpp"
 
 TEST(Phases, AWindowShorterThanTheSlowestFrameCanBeMissed) {
     const std::string text = read_bytes(fixture("../tests/faults/events/short-window.yaml"));

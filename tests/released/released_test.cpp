@@ -1,4 +1,6 @@
 // What release 0.1.0 promised. See the README in this folder.
+#include <fmt/format.h>
+
 #include <animstep/base/text.hpp>
 
 #include "support/workspace.hpp"
@@ -75,7 +77,7 @@ TEST_F(Released, EachBakeOpensWhole) {
         EXPECT_EQ(run("inspect --json bakes/door." + format).json()["clips"][0]["rules"], 6);
     }
     for (const std::string name : {"intro", "follow", "reparent"})
-        run("diff --rate 10 clips/" + name + ".yaml bakes/" + name + ".glb");
+        run(fmt::format("diff --rate 10 clips/{0}.yaml bakes/{0}.glb", name));
     run("diff clips/arm.gltf bakes/arm.glb");
     run("bake clips/door.yaml --rate 10 -o door.csv");
     EXPECT_EQ(read("door.csv"), read("bakes/door.csv"));

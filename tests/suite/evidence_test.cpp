@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <animstep/base/text.hpp>
 
 #include "support/workspace.hpp"
@@ -15,7 +17,7 @@ protected:
         for (const std::string command : {"test --no-cache", "test", "merge shard1.out shard2.out"}) {
             for (const int strict : {0, 1}) {
                 const std::string flags = strict == 1 ? " --strict" : "";
-                const std::string out = run(command + flags + reports, strict).out;
+                const std::string out = run(fmt::format("{}{}{}", command, flags, reports), strict).out;
                 EXPECT_THAT(out.substr(0, out.find("\n::")), HasSubstr(words)) << command;
                 EXPECT_THAT(out, testing::ContainsRegex(std::string("\n::") + (strict == 1 ? "error" : "warning") +
                                                         "[^\n]*" + words));

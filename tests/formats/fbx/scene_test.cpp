@@ -1,5 +1,6 @@
 #include <animstep/base/transform.hpp>
 #include <animstep/formats/asset.hpp>
+#include <animstep/sequence/pose.hpp>
 
 #include "helpers.hpp"
 
@@ -95,6 +96,19 @@ TEST(FbxMeshes, ARepeatedConnectionCountsOnceAndAnUnweightedVertexGoesWithItsMod
                 file.object("Deformer", "", "BlendShapeChannel", shapes, {}, "DeformPercent: 100\n"), {},
                 FbxText::array<int>("Indexes", {1}) + FbxText::array<int>("Vertices", {1, 0, 0}));
     EXPECT_THAT(vertices_of(clip_of(file), "a", 0), ElementsAre(IsAt(0, 3, 0), IsAt(2, 0, 7)));
+}
+
+TEST(FbxMeshes, AWeightThatIsKeyedOnTheMeshTooMakesOneTrack) {
+    FbxText file;
+    file.take("", 0, 30);
+    const int mesh = file.object("Geometry", "", "Mesh", file.model("a"));
+    const FbxKeys rising{{{0, 0}, {30, 100}}};
+    file.animate(file.object("Deformer", "smile", "BlendShapeChannel", file.object("Deformer", "", "BlendShape", mesh)),
+                 "DeformPercent", {{"DeformPercent", rising}});
+    file.animate(mesh, "smile", {{"smile", rising}});
+    const Pose pose = pose_at(clip_of(file), 0.25);
+    EXPECT_THAT(pose.entities[0].weights, ElementsAre(0.25));
+    EXPECT_THAT(pose.values, IsEmpty());
 }
 
 TEST(FbxEvidence, WhatIsNotEvaluatedIsNamed) {

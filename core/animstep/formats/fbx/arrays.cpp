@@ -68,7 +68,7 @@ std::vector<T> parsed(const File& file, const Record& record, const Field& field
             const auto [next, error] = parse_word(at, end, numbers.emplace_back(), style...);
             if (error != std::errc() || (next < end && *next != ',' && *next != ';' && !is_space(*next)))
                 file.corrupt(record,
-                             fmt::format("has {} where a number belongs", quote({at, std::find(at, end, ',')})));
+                             fmt::format("has {} where a number belongs", quote(trim({at, std::find(at, end, ',')}))));
             at = next;
         }
     }

@@ -97,7 +97,10 @@ private:
 
     void add_weights(EntityId entity) {
         if (scene_->models[entity].channels.empty()) return;
-        for (const BlendChannel& channel : scene_->models[entity].channels) weighed_.insert(channel.percent);
+        for (const BlendChannel& channel : scene_->models[entity].channels) {
+            // Some exporters key each weight a second time, as a property of the mesh.
+            weighed_.insert({channel.percent, {scene_->models[entity].mesh, channel.percent.first->name}});
+        }
         clip_->entities[entity].weights = weights_in(at_rest(), entity).values;
         Track track = weights_in(*take_, entity);
         if (track.values != clip_->entities[entity].weights) clip_->tracks.push_back(std::move(track));

@@ -5,6 +5,7 @@
 #include <animstep/formats/asset.hpp>
 #include <animstep/io/files.hpp>
 #include <assimp/Importer.hpp>
+#include <functional>
 
 #include "support/fbx_files.hpp"
 
@@ -55,9 +56,8 @@ void time_loading(benchmark::State& state, std::string_view workload,
 }
 
 void fbx_ours(benchmark::State& state, std::string_view workload) {
-        time_loading(state, workload, [](const std::string& bytes) {
-            return !parse_asset(bytes, "a.fbx", {.meshes = true}).clips.empty();
-        });
+    time_loading(state, workload,
+                 [](const std::string& bytes) { return !parse_asset(bytes, "a.fbx", {.meshes = true}).clips.empty(); });
 }
 
 void fbx_assimp(benchmark::State& state, std::string_view workload) {

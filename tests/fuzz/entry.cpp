@@ -5,14 +5,15 @@
 
 #include "fuzz/readers.hpp"
 
+static const char* const reader = std::getenv("ANIMSTEP_READER");
+
 extern "C" int LLVMFuzzerInitialize(int* /*argc*/, char*** /*argv*/) {
-    if (std::getenv("ANIMSTEP_READER") != nullptr) return 0;
+    if (reader != nullptr) return 0;
     for (const std::string& name : animstep::reader_names()) std::puts(name.c_str());
     std::exit(0);
 }
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-    static const std::string reader = std::getenv("ANIMSTEP_READER");
     animstep::feed_reader(reader, {data, data + size});
     return 0;
 }

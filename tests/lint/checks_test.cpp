@@ -67,7 +67,7 @@ TEST(Lint, FindsTheLongWayRoundInKeysAndInFrames) {
     EXPECT_THAT(
         said(lint_clip(one_track(
             "rotation",
-            "[{time: 0, value: 170}, {time: 0.5, value: 179}, {time: 0.6, value: -179}, {time: 1, value: -170}]"))),
+            "{time: 0, value: 170}, {time: 0.5, value: 179}, {time: 0.6, value: -179}, {time: 1, value: -170}"))),
         ElementsAre("flip error a 15"));
     EXPECT_THAT(said(lint_clip(one_track("rotation", "{time: 0, value: 0}, {time: 1, value: 360}"))), IsEmpty());
     Spoilt walk;

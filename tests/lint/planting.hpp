@@ -40,7 +40,7 @@ inline Sequence baked(const Sequence& clip, std::int64_t hz, Time from, Time len
 /// A clip to plant one fault in, and what the linter should then say.
 struct Plot {
     Sequence clip;
-    const Rig& rig;
+    const LintRig& rig;
     Random& random;
     LintSettings settings;
     EntityId joint = no_entity;         ///< none: any will do
@@ -285,7 +285,7 @@ struct Tally {
 /// A clip, ready to plant in.
 struct Bed {
     Sequence clip;
-    Rig rig;
+    LintRig rig;
 };
 
 /// Long clips are cut into pieces of 4 s. A capture's first frame is left out, as it is often a T-pose.
@@ -296,7 +296,7 @@ inline void add_beds(const Sequence& clip, std::int64_t hz, std::vector<Bed>& be
         from = clip.geometry && track.size() > 2 ? std::min(from, track.times[0]) : from;
     for (; clip.timing.duration - from >= milliseconds(400); from += piece) {
         Sequence cut = baked(clip, hz, from, std::min(piece, clip.timing.duration - from));
-        Rig rig = make_rig(cut, {});
+        LintRig rig = make_rig(cut, {});
         beds.push_back({std::move(cut), std::move(rig)});
     }
 }

@@ -105,7 +105,7 @@ struct Spoilt {
     }
 
     Random random{1};
-    Rig rig;
+    LintRig rig;
     planting::Plot plot;
 };
 

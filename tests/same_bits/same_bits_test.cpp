@@ -28,7 +28,7 @@ namespace {
 
 constexpr std::string_view pinned =
     "bakes f9199ca772f654ed, traces de222d1df2176115, simulations d3c7cc257bee9fd4, pictures b5c54055ed8a9df9, "
-    "surfaces cb1e1317e886611";
+    "lints 66a81dbe22752afb, surfaces cb1e1317e886611";
 
 constexpr std::string_view pinned_fbx = "fbx d0e8312d6cd06318";
 
@@ -166,9 +166,10 @@ TEST(SameBits, OnEverySimdTargetWithOneThreadOrSeveral) {
         fmt::print("{}\n", hwy::TargetName(target));
         for (const int threads : {1, 4}) {
             with_threads(threads, [&] {
-                EXPECT_EQ(fmt::format("bakes {:x}, traces {:x}, simulations {:x}, pictures {:x}, lints {:x}, surfaces {:x}", bakes(),
-                                      traces(), simulations(), pictures(), lints(), surfaces()),
-                          pinned)
+                EXPECT_EQ(
+                    fmt::format("bakes {:x}, traces {:x}, simulations {:x}, pictures {:x}, lints {:x}, surfaces {:x}",
+                                bakes(), traces(), simulations(), pictures(), lints(), surfaces()),
+                    pinned)
                     << hwy::TargetName(target) << ", " << threads << " threads";
                 EXPECT_EQ(fmt::format("fbx {:x}", fbx_takes()), pinned_fbx);
             });

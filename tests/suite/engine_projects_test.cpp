@@ -51,14 +51,15 @@ TEST_F(EngineProject, TheGodotWalkthroughEndsInAFailure) {
 
 TEST_F(EngineProject, InitSaysWhatItCannotHoldToAStrictSuite) {
     write("unity/Library/Other.anim", read(attack));
-    write("unity/Assets/Human.anim",
-          replaced(read(attack), "m_Enabled\n    path: Arm/Sword\n    classID: 65", "Jaw Close\n    path:\n    classID: 95"));
+    write("unity/Assets/Human.anim", replaced(read(attack), "m_Enabled\n    path: Arm/Sword\n    classID: 65",
+                                              "Jaw Close\n    path:\n    classID: 95"));
     write("unity/Assets/Binary.anim", std::string(40, '\0'));
     write("godot/late.tscn", replaced(read("godot/knight.tscn"), "length = 0.6", "length = 0.25"));
     const std::string said = run("init").errors;
     EXPECT_THAT(said, testing::AllOf(HasSubstr("Force Text"), HasSubstr("never fires"), HasSubstr("humanoid")));
     run("test --update");
-    EXPECT_THAT(run("test").out, testing::AllOf(HasSubstr("Human.anim"), HasSubstr("Attack.anim"), Not(HasSubstr("Library"))));
+    EXPECT_THAT(run("test").out,
+                testing::AllOf(HasSubstr("Human.anim"), HasSubstr("Attack.anim"), Not(HasSubstr("Library"))));
     run("test --strict", 1);
 }
 
@@ -106,9 +107,10 @@ TEST_F(EngineProject, AMetaIsAnInputFromWhenItAppears) {
     write("unity/Assets/arm.fbx", read_bytes(fixture("fbx/arm.fbx")));
     record("unity");
     run("test unity");
-    write("unity/Assets/arm.fbx.meta",
-          "fileFormatVersion: 2\nModelImporter:\n  animations:\n    clipAnimations:\n    - name: Cut\n      takeName: " +
-              load_asset(fixture("fbx/arm.fbx")).clips[0].name + "\n      firstFrame: 2\n      lastFrame: 8\n");
+    write(
+        "unity/Assets/arm.fbx.meta",
+        "fileFormatVersion: 2\nModelImporter:\n  animations:\n    clipAnimations:\n    - name: Cut\n      takeName: " +
+            load_asset(fixture("fbx/arm.fbx")).clips[0].name + "\n      firstFrame: 2\n      lastFrame: 8\n");
     EXPECT_THAT(run("test unity", 1).out, HasSubstr("Cut.json"));
     run("bake unity/Assets/arm.fbx#Cut -o cut.json --depfile cut.d");
     EXPECT_THAT(read("cut.d"), HasSubstr("arm.fbx.meta"));

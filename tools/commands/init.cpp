@@ -71,7 +71,8 @@ void look_at(const Path& folder, Found& found) {
         if (in_project || format->mostly_still || format->name == "Unity") judge_in_project(asset, found);
         LoadOptions load{.surfaces = true};
         if (contains(found.settings, "bvh_positions")) load.bvh_positions = BvhPositions::add;
-        found.lint = lint_baseline(parse_asset(bytes, folder / found.file, load), found.file);
+        found.lint = lint_baseline(parse_asset(bytes, folder / found.file, load), found.file,
+                                   format->mostly_still || format->name == "Unity" || format->name == "FBX");
     } catch (const Error& error) {
         found.problem = found.is_clip ? error.what() : "";
         found.left_out = found.is_clip && in_project;

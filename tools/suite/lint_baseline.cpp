@@ -5,6 +5,7 @@
 #include <animstep/base/text.hpp>
 #include <animstep/io/json.hpp>
 #include <animstep/lint/lint.hpp>
+#include <animstep/lint/rig.hpp>
 
 namespace animstep::cli {
 
@@ -28,11 +29,12 @@ std::string LintBaseline::advice() const {
         parts.push_back(
             fmt::format("lint finds {}, which will fail until fixed or accepted", counted(errors, "error")));
     if (warnings > 0)
-        parts.push_back(fmt::format("lint has {}, which the suite lists and lets pass", counted(warnings, "warning")));
+        parts.push_back(fmt::format("lint has {}, which the suite lists and lets pass", counted(warnings, "finding")));
     return parts.empty() ? "" : join(parts, "; ") + "; see `animstep lint FILE`";
 }
 
-LintBaseline lint_baseline(const Asset& asset, const std::string& name) {
+LintBaseline lint_baseline(const Asset& asset, const std::string& name, bool has_effects) {
+    const bool is_effect = has_effects && make_rig(scenes_of(asset.clips[0])[0], {}).feet.empty();
     std::vector<LintRequest> requests(asset.clips.size());
     for (std::size_t i = 0; i < requests.size(); ++i) requests[i].clip = i;
     const std::vector<Verdict> verdicts = lint_clips(asset.clips, requests);
@@ -42,18 +44,23 @@ LintBaseline lint_baseline(const Asset& asset, const std::string& name) {
         for (const Finding& finding : verdicts[i].findings) {
             Severity& severity = worst[clip_label(asset.clips[i])][finding.check.id];
             severity = std::max(severity, finding.severity);
-            baseline.errors += finding.severity == Severity::error ? 1 : 0;
-            baseline.warnings += finding.severity == Severity::warning ? 1 : 0;
+            if (finding.severity != Severity::note)
+                ++(finding.severity == Severity::error && !is_effect ? baseline.errors : baseline.warnings);
         }
     }
     for (const auto& [clip, checks] : worst) {
+        std::vector<std::string> known;
         std::vector<std::string> lowered;
         for (const auto& [id, severity] : checks) {
-            if (severity == Severity::warning) lowered.emplace_back(id);
+            if (severity == Severity::warning) known.emplace_back(id);
+            if (severity == Severity::error && is_effect) lowered.push_back(fmt::format("{}: note", id));
         }
-        if (!lowered.empty())
-            baseline.lines += fmt::format("    {}: {{known: [{}]}}\n",
-                                          Json(fmt::format("{}#{}", name, clip)).one_line(), join(lowered, ", "));
+        std::vector<std::string> keys;
+        if (!known.empty()) keys.push_back("known: [" + join(known, ", ") + "]");
+        if (!lowered.empty()) keys.push_back("severity: {" + join(lowered, ", ") + "}");
+        if (!keys.empty())
+            baseline.lines +=
+                fmt::format("    {}: {{{}}}\n", Json(fmt::format("{}#{}", name, clip)).one_line(), join(keys, ", "));
     }
     return baseline;
 }

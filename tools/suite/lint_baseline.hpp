@@ -9,7 +9,7 @@ namespace animstep::cli {
 struct LintBaseline {
     std::string lines;  ///< one under `clips` for each clip that has warnings
     std::size_t warnings = 0;
-    std::size_t errors = 0;  ///< which are never excused
+    std::size_t errors = 0;  ///< which are not excused
 
     void add(const LintBaseline& other);
 
@@ -20,7 +20,8 @@ struct LintBaseline {
     [[nodiscard]] std::string advice() const;
 };
 
-/// `name` is the file's path from the suite.
-[[nodiscard]] LintBaseline lint_baseline(const Asset& asset, const std::string& name);
+/// `name` is the file's path from the suite. With `has_effects`, a file with no feet may be a prop or an effect, which
+/// jumps and spins on purpose, so its errors are listed too.
+[[nodiscard]] LintBaseline lint_baseline(const Asset& asset, const std::string& name, bool has_effects);
 
 }  // namespace animstep::cli

@@ -5,8 +5,8 @@
 #include <animstep/sequence/deform.hpp>
 #include <animstep/sequence/drivers.hpp>
 #include <functional>
-#include <utility>
 #include <glm/gtc/quaternion.hpp>
+#include <utility>
 
 namespace animstep {
 namespace {

@@ -16,8 +16,9 @@ struct Similarity {
 /// was. Each of `axes` has no position, and turns axes onto axes. The clips share their entities and have no scenes.
 void reframe(std::span<Sequence> clips, const Similarity& world, std::span<const Similarity> axes);
 
-/// Stores each mesh's vertices in the axes of its entity, or of one of its joints, picked by name. Two exports of a mesh
-/// then have the same numbers, whatever spaces they were stored in, so a symmetric one can't pair with itself turned.
+/// Stores each mesh's vertices in the axes of its entity, or of one of its joints, picked by name. Two exports of a
+/// mesh then have the same numbers, whatever spaces they were stored in, so a symmetric one can't pair with itself
+/// turned.
 void store_meshes_by_entity(std::span<Sequence> clips);
 
 /// Takes out an entity that only holds others, and gives its transform to its children. Changes nothing, and returns

@@ -56,8 +56,8 @@ std::optional<Finding> compare_phases(const LintCheck& check, double limit, cons
 ClipOutline outline_clip(const Sequence& clip, const LintSettings& settings) {
     const Sequence& scene = scenes_of(clip)[0];
     ClipOutline outline{clip.file, clip_label(clip), scene.timing.duration};
-    const Rig rig = make_rig(scene, settings);
-    std::optional<Motion> motion = sample_motion(scene, rig);
+    const LintRig rig = make_rig(scene, settings);
+    std::optional<SampledClip> motion = sample_motion(scene, rig);
     if (!motion || motion->frames() < 3) return outline;
     motion->closes = true;  // it is played as a loop, however well it meets itself
     const Gait gait = make_gait(scene, rig, *motion, settings);

@@ -47,7 +47,7 @@ std::size_t start_of_rush(std::span<const double> speeds, std::size_t window) {
 
 class ContactFinder {
 public:
-    ContactFinder(std::span<const Sole> soles, const Rig& rig, const Motion& motion, double hz, Gait& gait)
+    ContactFinder(std::span<const Sole> soles, const LintRig& rig, const SampledClip& motion, double hz, Gait& gait)
         : soles_(soles),
           rig_(&rig),
           motion_(&motion),
@@ -280,8 +280,8 @@ private:
     }
 
     std::span<const Sole> soles_;
-    const Rig* rig_;
-    const Motion* motion_;
+    const LintRig* rig_;
+    const SampledClip* motion_;
     double hz_;
     Gait* gait_;
     std::size_t lap_;  // frames until they repeat
@@ -290,7 +290,7 @@ private:
 
 }  // namespace
 
-void find_contacts(std::span<const Sole> soles, const Rig& rig, const Motion& motion, double hz, Gait& gait) {
+void find_contacts(std::span<const Sole> soles, const LintRig& rig, const SampledClip& motion, double hz, Gait& gait) {
     ContactFinder(soles, rig, motion, hz, gait).find();
 }
 

@@ -8,7 +8,7 @@ namespace animstep {
 
 void find_early_ends(Inspection& at) {
     constexpr double still_moving = 0.15;  // degrees in a thirtieth of a second
-    const Motion& motion = at.motion;
+    const SampledClip& motion = at.motion;
     std::vector<const Course*> early;
     for (const Course& course : motion.courses) {
         const std::int64_t last = nearest_frame(at.clip.rate, course.track->times.back()) - motion.first_frame;

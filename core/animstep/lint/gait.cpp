@@ -13,7 +13,7 @@ constexpr double far_from_home = 0.25;
 
 class GaitFinder {
 public:
-    GaitFinder(const Sequence& clip, const Rig& rig, const Motion& motion)
+    GaitFinder(const Sequence& clip, const LintRig& rig, const SampledClip& motion)
         : rig_(&rig), motion_(&motion), hz_(clip.rate.hz()) {
         gait_.up = !rig.has_mesh && clip.up == Up::y && stands_along_z() ? 2 : up_axis(clip);
     }
@@ -143,8 +143,8 @@ private:
         }
     }
 
-    const Rig* rig_;
-    const Motion* motion_;
+    const LintRig* rig_;
+    const SampledClip* motion_;
     double hz_;
     Gait gait_;
     std::vector<Sole> soles_;
@@ -152,7 +152,7 @@ private:
 
 }  // namespace
 
-Gait make_gait(const Sequence& clip, const Rig& rig, const Motion& motion, const LintSettings& settings) {
+Gait make_gait(const Sequence& clip, const LintRig& rig, const SampledClip& motion, const LintSettings& settings) {
     return GaitFinder(clip, rig, motion).find(settings);
 }
 

@@ -53,8 +53,9 @@ struct Sole {
 };
 
 /// The last step of make_gait: fills in the stances, the landings and the belt.
-void find_contacts(std::span<const Sole> soles, const Rig& rig, const Motion& motion, double hz, Gait& gait);
+void find_contacts(std::span<const Sole> soles, const LintRig& rig, const SampledClip& motion, double hz, Gait& gait);
 
-[[nodiscard]] Gait make_gait(const Sequence& clip, const Rig& rig, const Motion& motion, const LintSettings& settings);
+[[nodiscard]] Gait make_gait(const Sequence& clip, const LintRig& rig, const SampledClip& motion,
+                             const LintSettings& settings);
 
 }  // namespace animstep

@@ -12,8 +12,8 @@ namespace animstep {
 
 struct Inspection {
     const Sequence& clip;
-    const Rig& rig;
-    const Motion& motion;
+    const LintRig& rig;
+    const SampledClip& motion;
     const Gait& gait;
     const Habits& habits;
     const LintSettings& settings;

@@ -11,7 +11,7 @@ struct LintTask {
     std::size_t request = 0;
     const Sequence* scene = nullptr;
     std::string name;
-    std::shared_ptr<const Rig> rig;
+    std::shared_ptr<const LintRig> rig;
     Verdict verdict;
     std::map<std::string_view, std::string> problems;  // by check; empty for one that ran
 };
@@ -24,7 +24,7 @@ bool is_named(const LintCheck& check, const LintSettings& settings) {
            (id == "ground" && settings.floor);
 }
 
-double limit_for(const LintCheck& check, const LintSettings& settings, const Sequence& clip, const Rig& rig) {
+double limit_for(const LintCheck& check, const LintSettings& settings, const Sequence& clip, const LintRig& rig) {
     const auto given = settings.limits.find(check.check.id);
     if (given != settings.limits.end()) return given->second.in_units(metres_per_unit(clip));
     return check.unit == LimitUnit::distance ? check.limit / 100 * rig.size : check.limit;
@@ -53,7 +53,7 @@ void run_lint_task(LintTask& task, const LintSettings& settings, const Habits& h
     for (const std::string& reason : clip.not_checked) evidence.skip(reason);
     for (const std::string& reason : task.rig->unknown)
         evidence.skip(fmt::format("{}: {}", printable(clip.file), reason));
-    const std::optional<Motion> motion = sample_motion(clip, *task.rig);
+    const std::optional<SampledClip> motion = sample_motion(clip, *task.rig);
     if (!motion) {
         evidence.skip(fmt::format("{}: clip {} has too many frames to lint; cut it into shorter clips",
                                   printable(clip.file), quote(task.name)));
@@ -92,7 +92,7 @@ std::vector<LintTask> plan_lint(std::span<const Sequence> clips, std::span<const
                 const LintSettings& theirs = requests[other.request].settings;
                 return theirs.feet == settings.feet && theirs.root == settings.root && shares_rig(*other.scene, scene);
             });
-            auto rig = same != tasks.end() ? same->rig : std::make_shared<const Rig>(make_rig(scene, settings));
+            auto rig = same != tasks.end() ? same->rig : std::make_shared<const LintRig>(make_rig(scene, settings));
             tasks.push_back({index, &scene, scene.name.empty() ? clip_label(whole) : scene.name, std::move(rig)});
         }
     }

@@ -31,7 +31,7 @@ std::vector<std::size_t> strides_for(const Track& track, Rate rate, std::size_t 
     return strides;
 }
 
-void start_courses(const Sequence& clip, const Rig& rig, Motion& motion) {
+void start_courses(const Sequence& clip, const LintRig& rig, SampledClip& motion) {
     for (const Track* track : separate_channels(clip.tracks, motion.storage)) {
         if (!track->plays() || !is_blended(track->kind)) continue;
         motion.channels.push_back(track);
@@ -45,14 +45,14 @@ void start_courses(const Sequence& clip, const Rig& rig, Motion& motion) {
     std::ranges::stable_sort(motion.courses, {}, [&](const Course& each) { return rig.joints[each.entity].first; });
 }
 
-EntityId root_of_motion(const Rig& rig, const Motion& motion) {
+EntityId root_of_motion(const LintRig& rig, const SampledClip& motion) {
     if (rig.hips != no_entity) return rig.hips;
     const auto moved = std::ranges::find(motion.courses, TrackKind::position, &Course::kind);
     if (moved != motion.courses.end()) return moved->entity;
     return rig.order.empty() ? no_entity : rig.order[0];
 }
 
-void take_frame(const Rig& rig, ConstRows local, ConstRows world, std::size_t column, Motion& motion) {
+void take_frame(const LintRig& rig, ConstRows local, ConstRows world, std::size_t column, SampledClip& motion) {
     for (Course& course : motion.courses) {
         const ConstRows lanes = local.from(course.entity * transform_lanes + first_lane(course.kind), column);
         if (course.kind == TrackKind::rotation) {
@@ -75,7 +75,7 @@ void take_frame(const Rig& rig, ConstRows local, ConstRows world, std::size_t co
     }
 }
 
-void take_frames(const Sequence& clip, const Rig& rig, Motion& motion) {
+void take_frames(const Sequence& clip, const LintRig& rig, SampledClip& motion) {
     const Sampler sampler(clip);
     Batch local;
     Batch world;
@@ -95,7 +95,7 @@ void take_frames(const Sequence& clip, const Rig& rig, Motion& motion) {
     }
 }
 
-void measure_course(const Rig& rig, std::size_t frames, Course& course) {
+void measure_course(const LintRig& rig, std::size_t frames, Course& course) {
     const Joint& joint = rig.joints[course.entity];
     std::size_t furthest = 0;
     double most = 0;
@@ -121,7 +121,7 @@ void measure_course(const Rig& rig, std::size_t frames, Course& course) {
     for (std::size_t frame = 1; frame < frames; ++frame) course.steps.push_back(course.change(frame - 1, frame));
 }
 
-bool looks_captured(const Motion& motion) {
+bool looks_captured(const SampledClip& motion) {
     if (motion.closes || motion.times.back() - motion.times[0] < milliseconds(750)) return false;
     std::size_t restless = 0;
     for (const Course& course : motion.courses) {
@@ -162,8 +162,8 @@ double quantile(std::vector<double> values, double share) {
     return *place;
 }
 
-std::optional<Motion> sample_motion(const Sequence& clip, const Rig& rig) {
-    Motion motion;
+std::optional<SampledClip> sample_motion(const Sequence& clip, const LintRig& rig) {
+    SampledClip motion;
     motion.stride = static_cast<std::size_t>(std::max(1.0, std::floor(clip.rate.hz() / 30 + 0.5)));
     start_courses(clip, rig, motion);
 

@@ -31,7 +31,7 @@ struct Course {
 /// A step of a course below this is no movement at all.
 inline constexpr double dead_still = 0.002;
 
-struct Motion {
+struct SampledClip {
     std::vector<Time> times;  ///< of the frames from the first key to the end
     std::int64_t first_frame = 0;
     std::size_t stride = 1;              ///< frames in about a thirtieth of a second
@@ -53,7 +53,7 @@ struct Motion {
 };
 
 /// Nothing if the clip has too many frames to hold. The clip outlives the result.
-[[nodiscard]] std::optional<Motion> sample_motion(const Sequence& clip, const Rig& rig);
+[[nodiscard]] std::optional<SampledClip> sample_motion(const Sequence& clip, const LintRig& rig);
 
 [[nodiscard]] Vec3d turn_between(const Quat& from, const Quat& to);
 

@@ -21,7 +21,11 @@ void find_keys_off_grid(Inspection& at) {
         // A posed key may lie anywhere, and the last key of a bake lies where the clip ends.
         for (std::size_t key = 0; course.is_baked && key + 1 < track.size(); ++key) {
             ++all;
-            if (frames_off(track.times[key]) <= slack || off++ > 0) continue;
+            // A reader adds keys between a curve's frames, to follow it closely.
+            const Time frame = frame_time(rate, nearest_frame(rate, track.times[key]));
+            const auto is_on_it = [&](Time time) { return abs(time - frame).seconds() * rate.hz() <= slack; };
+            const auto near = key_at(track, frame + seconds(slack / rate.hz()));
+            if ((near && is_on_it(track.times[*near])) || off++ > 0) continue;
             first = &track;
             first_key = key;
         }

@@ -114,7 +114,7 @@ bool is_near_key(const Track& track, Time time, Time slack) {
     return key && track.times[*key] >= time - slack;
 }
 
-std::vector<Pop> pops_in(const Course& course, const Motion& motion, double least) {
+std::vector<Pop> pops_in(const Course& course, const SampledClip& motion, double least) {
     std::vector<Pop> pops;
     for (const std::size_t stride : course.strides) {
         for (std::size_t frame = stride; frame + stride <= course.steps.size(); ++frame) {
@@ -151,7 +151,7 @@ std::vector<Pop> pops_in(const Course& course, const Motion& motion, double leas
 
 /// The change of velocity that at least three other courses have at that moment.
 double commotion_at(const Inspection& at, const Course& course, const Pop& pop) {
-    const Motion& motion = at.motion;
+    const SampledClip& motion = at.motion;
     std::array<double, 4> largest{};
     const std::size_t frame = pop.frames.from;
     if (frame < pop.stride || frame + pop.stride >= motion.frames()) return 0;

@@ -13,7 +13,7 @@ bool lacks_rest_pose(const Sequence& clip) {
     return std::ranges::all_of(clip.entities, [](const Entity& each) { return each.rest.position == Vec3(0); });
 }
 
-void link_joints(const Sequence& clip, Rig& rig) {
+void link_joints(const Sequence& clip, LintRig& rig) {
     const std::vector<Affine> world =
         world_transforms(clip, lacks_rest_pose(clip) ? Poser(clip).at({}) : rest_pose(clip));
     for (const Entity& entity : clip.entities) rig.joints.push_back({Words(entity.name)});
@@ -33,7 +33,7 @@ void link_joints(const Sequence& clip, Rig& rig) {
 }
 
 /// A skin says which entities are bones. Without one, a bone is part of a chain of at least three that draws nothing.
-void mark_bones(const Sequence& clip, Rig& rig) {
+void mark_bones(const Sequence& clip, LintRig& rig) {
     if (rig.has_skin) {
         for (const Skin& skin : clip.geometry->skins) {
             for (const EntityId joint : skin.joints) rig.joints[joint].is_bone = true;
@@ -49,7 +49,7 @@ void mark_bones(const Sequence& clip, Rig& rig) {
     }
 }
 
-void measure_reach(const Sequence& clip, std::span<const Probe> vertices, Rig& rig) {
+void measure_reach(const Sequence& clip, std::span<const Probe> vertices, LintRig& rig) {
     for (const Probe& vertex : vertices) {
         Joint& owner = rig.joints[vertex.owner];
         owner.reach = std::max(owner.reach, distance_between(owner.rest[3], vertex.rest));
@@ -72,7 +72,7 @@ void measure_reach(const Sequence& clip, std::span<const Probe> vertices, Rig& r
     }
 }
 
-void mark_controls(const Sequence& clip, Rig& rig) {
+void mark_controls(const Sequence& clip, LintRig& rig) {
     for (const EntityId entity : rig.order) {
         Joint& joint = rig.joints[entity];
         const EntityId parent = clip.entities[entity].parent;
@@ -83,7 +83,7 @@ void mark_controls(const Sequence& clip, Rig& rig) {
     }
 }
 
-Vec3 box_around(const Sequence& clip, std::span<const Probe> vertices, const Rig& rig) {
+Vec3 box_around(const Sequence& clip, std::span<const Probe> vertices, const LintRig& rig) {
     const bool skinned = rig.has_skin;
     Vec3 low(std::numeric_limits<float>::max());
     Vec3 high = -low;
@@ -107,8 +107,8 @@ Vec3 box_around(const Sequence& clip, std::span<const Probe> vertices, const Rig
 
 }  // namespace
 
-Rig make_rig(const Sequence& clip, const LintSettings& settings) {
-    Rig rig;
+LintRig make_rig(const Sequence& clip, const LintSettings& settings) {
+    LintRig rig;
     link_joints(clip, rig);
     const std::vector<Probe> vertices = outermost_vertices(clip, rig);
     rig.has_mesh = !vertices.empty();

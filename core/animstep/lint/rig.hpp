@@ -40,7 +40,7 @@ struct Foot {
     bool on_mesh = false;
 };
 
-struct Rig {
+struct LintRig {
     std::vector<Joint> joints;    ///< one for each entity
     std::vector<EntityId> order;  ///< depth first
     double size = 1;              ///< its height if it stands, and otherwise its longest side
@@ -61,7 +61,7 @@ struct Rig {
     }
 };
 
-[[nodiscard]] Rig make_rig(const Sequence& clip, const LintSettings& settings);
+[[nodiscard]] LintRig make_rig(const Sequence& clip, const LintSettings& settings);
 
 /// Whether `make_rig` gives the same for both, as it does for most clips of one file.
 [[nodiscard]] bool shares_rig(const Sequence& a, const Sequence& b);
@@ -71,8 +71,8 @@ struct Rig {
 // The steps of make_rig that have files of their own.
 
 /// For each joint, the vertices that it pulls hardest and that lie furthest out in some direction.
-[[nodiscard]] std::vector<Probe> outermost_vertices(const Sequence& clip, Rig& rig);
-void find_twins(const Sequence& clip, Rig& rig);
-void find_feet(const Sequence& clip, const LintSettings& settings, std::span<const Probe> vertices, Rig& rig);
+[[nodiscard]] std::vector<Probe> outermost_vertices(const Sequence& clip, LintRig& rig);
+void find_twins(const Sequence& clip, LintRig& rig);
+void find_feet(const Sequence& clip, const LintSettings& settings, std::span<const Probe> vertices, LintRig& rig);
 
 }  // namespace animstep

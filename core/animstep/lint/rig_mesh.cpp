@@ -36,7 +36,7 @@ struct Furthest {
 };
 
 /// Fills a probe whose memory is reused. It has no owner if no joint pulls the vertex.
-void fill_probe(const Geometry& geometry, const VertexPlace& place, const Rig& rig, Probe& probe) {
+void fill_probe(const Geometry& geometry, const VertexPlace& place, const LintRig& rig, Probe& probe) {
     const Surface& surface = *place.surface;
     const Vec3& position = surface.positions[place.index];
     probe.pulls.clear();
@@ -63,7 +63,7 @@ void fill_probe(const Geometry& geometry, const VertexPlace& place, const Rig& r
 
 }  // namespace
 
-std::vector<Probe> outermost_vertices(const Sequence& clip, Rig& rig) {
+std::vector<Probe> outermost_vertices(const Sequence& clip, LintRig& rig) {
     if (!clip.geometry) return {};
     const Geometry& geometry = *clip.geometry;
     std::map<EntityId, std::array<Furthest, 2 * outward.size()>> furthest;

@@ -7,12 +7,12 @@
 namespace animstep {
 namespace {
 
-void pair_up(EntityId a, EntityId b, Rig& rig) {
+void pair_up(EntityId a, EntityId b, LintRig& rig) {
     rig.joints[a].twin = b;
     rig.joints[b].twin = a;
 }
 
-void pair_by_name(Rig& rig) {
+void pair_by_name(LintRig& rig) {
     std::map<std::pair<std::string, bool>, std::array<std::vector<EntityId>, 2>> sides;
     for (EntityId entity = 0; entity < rig.joints.size(); ++entity) {
         const Joint& joint = rig.joints[entity];
@@ -26,7 +26,7 @@ void pair_by_name(Rig& rig) {
 }
 
 /// The only one of `others` that is built like `entity`.
-EntityId only_alike(EntityId entity, std::span<const EntityId> others, const Rig& rig) {
+EntityId only_alike(EntityId entity, std::span<const EntityId> others, const LintRig& rig) {
     const Joint& joint = rig.joints[entity];
     EntityId found = no_entity;
     for (const EntityId id : others) {
@@ -40,7 +40,7 @@ EntityId only_alike(EntityId entity, std::span<const EntityId> others, const Rig
     return found;
 }
 
-void pair_by_shape(const Sequence& clip, Rig& rig) {
+void pair_by_shape(const Sequence& clip, LintRig& rig) {
     constexpr std::size_t most_siblings = 32;
     for (const EntityId entity : rig.order) {
         const Joint& joint = rig.joints[entity];
@@ -53,13 +53,13 @@ void pair_by_shape(const Sequence& clip, Rig& rig) {
     }
 }
 
-bool is_within_any(EntityId entity, std::span<const EntityId> tops, const Rig& rig) {
+bool is_within_any(EntityId entity, std::span<const EntityId> tops, const LintRig& rig) {
     return std::ranges::any_of(tops, [&](EntityId top) { return rig.is_under(entity, top); });
 }
 
 constexpr std::size_t most_feet = 16;
 
-std::vector<EntityId> feet_by_name(const Rig& rig) {
+std::vector<EntityId> feet_by_name(const LintRig& rig) {
     const auto carries_bone = [](const Joint& each) { return each.is_bone && each.carries; };
     const bool skinned = std::ranges::any_of(rig.joints, carries_bone);
     std::vector<EntityId> feet;
@@ -74,7 +74,7 @@ std::vector<EntityId> feet_by_name(const Rig& rig) {
 }
 
 /// Pairs of limbs that come down to the rig's lowest level. This finds unnamed feet, and a quadruped's "hands".
-void add_feet_by_shape(const Sequence& clip, const Rig& rig, std::vector<EntityId>& feet) {
+void add_feet_by_shape(const Sequence& clip, const LintRig& rig, std::vector<EntityId>& feet) {
     const auto height = [&](EntityId entity) { return rig.joints[entity].rest[3][up_axis(clip)]; };
     const auto is_limb = [&](EntityId entity) {
         return entity != no_entity && rig.joints[entity].twin != no_entity && rig.joints[entity].matters &&
@@ -100,7 +100,7 @@ void add_feet_by_shape(const Sequence& clip, const Rig& rig, std::vector<EntityI
     }
 }
 
-Foot make_foot(const Sequence& clip, EntityId top, std::span<const Probe> vertices, const Rig& rig) {
+Foot make_foot(const Sequence& clip, EntityId top, std::span<const Probe> vertices, const LintRig& rig) {
     Foot foot{top};
     for (const Probe& vertex : vertices) {
         if (rig.is_under(vertex.owner, top)) foot.probes.push_back(vertex);
@@ -116,7 +116,7 @@ Foot make_foot(const Sequence& clip, EntityId top, std::span<const Probe> vertic
     return foot;
 }
 
-EntityId find_hips(const Sequence& clip, const Rig& rig) {
+EntityId find_hips(const Sequence& clip, const LintRig& rig) {
     for (const EntityId entity : rig.order) {
         const Joint& joint = rig.joints[entity];
         if (joint.matters && joint.twin == no_entity && !joint.children.empty() &&
@@ -133,7 +133,7 @@ EntityId find_hips(const Sequence& clip, const Rig& rig) {
 }
 
 std::vector<EntityId> named_entities(const Sequence& clip, const std::string& pattern, std::string_view role,
-                                     Rig& rig) {
+                                     LintRig& rig) {
     std::vector<EntityId> found = entities_matching(clip, pattern);
     if (found.empty())
         rig.unknown.push_back(
@@ -146,12 +146,12 @@ std::vector<EntityId> named_entities(const Sequence& clip, const std::string& pa
 
 }  // namespace
 
-void find_twins(const Sequence& clip, Rig& rig) {
+void find_twins(const Sequence& clip, LintRig& rig) {
     pair_by_name(rig);
     pair_by_shape(clip, rig);
 }
 
-void find_feet(const Sequence& clip, const LintSettings& settings, std::span<const Probe> vertices, Rig& rig) {
+void find_feet(const Sequence& clip, const LintSettings& settings, std::span<const Probe> vertices, LintRig& rig) {
     std::vector<EntityId> feet;
     for (const std::string& pattern : settings.feet) {
         for (const EntityId entity : named_entities(clip, pattern, "foot", rig)) {

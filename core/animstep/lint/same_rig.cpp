@@ -40,7 +40,7 @@ bool are_related(const RigOutline& a, const RigOutline& b) {
 
 RigOutline outline_rig(const Sequence& clip) {
     const Sequence& scene = scenes_of(clip)[0];
-    const Rig rig = make_rig(scene, {});
+    const LintRig rig = make_rig(scene, {});
     const bool has_bones = std::ranges::any_of(rig.joints, &Joint::is_bone);
     // One file of a set often has the mesh, and the others only the skeleton.
     const auto counts = [&](EntityId entity) {

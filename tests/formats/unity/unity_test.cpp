@@ -51,7 +51,7 @@ TEST(Unity, WeightsMakeABezierInTime) {
     const std::vector<std::string> keys{"time: 0, value: 0, inSlope: 0, outSlope: 1, weightedMode: 2, outWeight: 0.8",
                                         "time: 2, value: 1, inSlope: 0, outSlope: 0, weightedMode: 1, inWeight: 0.1"};
     const Sequence clip = float_clip(keys);
-        for (const double s : {0.05, 0.15, 0.25, 0.35, 0.45, 0.55, 0.65, 0.75, 0.85, 0.95}) {
+    for (const double s : {0.05, 0.15, 0.25, 0.35, 0.45, 0.55, 0.65, 0.75, 0.85, 0.95}) {
         const auto bezier = [&](double b, double c, double d) {
             return 3 * (1 - s) * (1 - s) * s * b + 3 * (1 - s) * s * s * c + s * s * s * d;
         };
@@ -153,9 +153,9 @@ TEST(Unity, ReadsTheCorpus) {
 /// A take from frame 30 to frame 90 of its file, in which x is the cube of the time.
 Asset cut_by(const std::string& clips) {
     Asset asset{.file = "hero.fbx"};
-    asset.clips.push_back(one_track(
-        "position", "{time: 0, value: [0, 0, 0], curve: cubic}, {time: 2, value: [8, 0, 0], in: [12, 0, 0]}",
-        "name: Take 001"));
+    asset.clips.push_back(
+        one_track("position", "{time: 0, value: [0, 0, 0], curve: cubic}, {time: 2, value: [8, 0, 0], in: [12, 0, 0]}",
+                  "name: Take 001"));
     cut_takes("fileFormatVersion: 2\nModelImporter:\n  animations:\n    clipAnimations:" + clips, "hero.fbx.meta",
               std::array{seconds(1)}, asset);
     return asset;

@@ -31,7 +31,8 @@ public:
         const auto [start, stop] = span_of(stack, take);
         take.start = start;
         take.duration = stop - start;
-        if (take.duration.seconds() > limits::days * 86'400) fail("a take is longer than the limit of {} days", limits::days);
+        if (take.duration.seconds() > limits::days * 86'400)
+            fail("a take is longer than the limit of {} days", limits::days);
         return take;
     }
 

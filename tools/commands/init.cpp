@@ -54,7 +54,7 @@ void look_at(const Path& folder, Found& found) {
         }
         found.is_clip = !text || format->mostly_still ||
                         (contains(bytes, "tracks") && contains(bytes, "kind") && contains(bytes, "keys"));
-        const Asset asset = parse_asset(bytes, folder / found.file, {.surfaces = in_project});
+        Asset asset = parse_asset(bytes, folder / found.file, {.surfaces = true});
         found.is_clip = true;
         const Sequence& clip = asset.clips[0];
         if (!clip.units && may_be_in_inches(clip)) {
@@ -68,11 +68,11 @@ void look_at(const Path& folder, Found& found) {
             if (contains(warning.message, "--bvh-positions add"))
                 found.settings += "    bvh_positions: add  # its position channels look like offsets\n";
         }
-        if (in_project || format->mostly_still || format->name == "Unity") judge_in_project(asset, found);
-        LoadOptions load{.surfaces = true};
-        if (contains(found.settings, "bvh_positions")) load.bvh_positions = BvhPositions::add;
-        found.lint = lint_baseline(parse_asset(bytes, folder / found.file, load), found.file,
-                                   format->mostly_still || format->name == "Unity" || format->name == "FBX");
+        const bool from_editor = format->mostly_still || format->name == "Unity" || format->name == "FBX";
+        if (in_project || from_editor) judge_in_project(asset, found);
+        if (contains(found.settings, "bvh_positions"))
+            asset = parse_asset(bytes, folder / found.file, {.bvh_positions = BvhPositions::add});
+        found.lint = lint_baseline(asset, found.file, from_editor);
     } catch (const Error& error) {
         found.problem = found.is_clip ? error.what() : "";
         found.left_out = found.is_clip && in_project;

@@ -10,7 +10,8 @@ const page = readFileSync(join(root, "docs/engines.md"), "utf8");
 
 function outcome(file, ...player) {
     const report = animstep("check", "--moves", join("tests/interop/cases", file), ...player);
-    if (report.not_checked.length > 0) return "not checked";
+        // One case seeks over its event on purpose.
+    if (report.not_checked.some((gap) => !gap.includes("never pass"))) return "not checked";
     const faults = [...new Set(report.findings.map((finding) => finding.rule))].join(", ");
     return report.ok ? String(report.fired.length) : `**${report.fired.length}, ${faults}**`;
 }

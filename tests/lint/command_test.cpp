@@ -95,5 +95,12 @@ TEST_F(LintProgram, InitLetsTodaysWarningsPassButNoErrorAndNoNewWarning) {
     run("test clips --update", 1);
 }
 
+TEST_F(LintProgram, InitListsErrorsTooInAnEngineProject) {
+    write("clips/project.godot", "config_version=5\n");
+    run("init clips");
+    EXPECT_THAT(read("clips/animstep.yaml"), HasSubstr("pop: note"));
+    run("test clips --update");
+}
+
 }  // namespace
 }  // namespace animstep

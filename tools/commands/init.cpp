@@ -72,7 +72,8 @@ void look_at(const Path& folder, Found& found) {
         if (in_project || from_editor) judge_in_project(asset, found);
         if (contains(found.settings, "bvh_positions"))
             asset = parse_asset(bytes, folder / found.file, {.bvh_positions = BvhPositions::add});
-        found.lint = lint_baseline(asset, found.file, from_editor);
+        const ExcusedErrors elsewhere = from_editor ? ExcusedErrors::of_effects : ExcusedErrors::none;
+        found.lint = lint_baseline(asset, found.file, in_project ? ExcusedErrors::all : elsewhere);
     } catch (const Error& error) {
         found.problem = found.is_clip ? error.what() : "";
         found.left_out = found.is_clip && in_project;

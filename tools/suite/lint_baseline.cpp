@@ -19,7 +19,7 @@ std::string LintBaseline::text() const {
     if (lines.empty())
         return "lint: true  # fail on pops, sliding feet and the like; `animstep lint --list` has them all\n";
     return "lint:  # fail on pops, sliding feet and the like; `animstep lint --list` has them all\n"
-           "  clips:  # warnings that these clips had already, made notes; mend a clip, and delete its line\n" +
+           "  clips:  # findings that these clips had already, made notes; mend a clip, and delete its line\n" +
            lines;
 }
 
@@ -33,8 +33,9 @@ std::string LintBaseline::advice() const {
     return parts.empty() ? "" : join(parts, "; ") + "; see `animstep lint FILE`";
 }
 
-LintBaseline lint_baseline(const Asset& asset, const std::string& name, bool has_effects) {
-    const bool is_effect = has_effects && make_rig(scenes_of(asset.clips[0])[0], {}).feet.empty();
+LintBaseline lint_baseline(const Asset& asset, const std::string& name, ExcusedErrors excused) {
+    const bool is_excused = excused == ExcusedErrors::all || (excused == ExcusedErrors::of_effects &&
+                                                              make_rig(scenes_of(asset.clips[0])[0], {}).feet.empty());
     std::vector<LintRequest> requests(asset.clips.size());
     for (std::size_t i = 0; i < requests.size(); ++i) requests[i].clip = i;
     const std::vector<Verdict> verdicts = lint_clips(asset.clips, requests);
@@ -45,7 +46,7 @@ LintBaseline lint_baseline(const Asset& asset, const std::string& name, bool has
             Severity& severity = worst[clip_label(asset.clips[i])][finding.check.id];
             severity = std::max(severity, finding.severity);
             if (finding.severity != Severity::note)
-                ++(finding.severity == Severity::error && !is_effect ? baseline.errors : baseline.warnings);
+                ++(finding.severity == Severity::error && !is_excused ? baseline.errors : baseline.warnings);
         }
     }
     for (const auto& [clip, checks] : worst) {
@@ -53,7 +54,7 @@ LintBaseline lint_baseline(const Asset& asset, const std::string& name, bool has
         std::vector<std::string> lowered;
         for (const auto& [id, severity] : checks) {
             if (severity == Severity::warning) known.emplace_back(id);
-            if (severity == Severity::error && is_effect) lowered.push_back(fmt::format("{}: note", id));
+            if (severity == Severity::error && is_excused) lowered.push_back(fmt::format("{}: note", id));
         }
         std::vector<std::string> keys;
         if (!known.empty()) keys.push_back("known: [" + join(known, ", ") + "]");

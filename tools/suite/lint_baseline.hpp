@@ -20,8 +20,10 @@ struct LintBaseline {
     [[nodiscard]] std::string advice() const;
 };
 
-/// `name` is the file's path from the suite. With `has_effects`, a file with no feet may be a prop or an effect, which
-/// jumps and spins on purpose, so its errors are listed too.
-[[nodiscard]] LintBaseline lint_baseline(const Asset& asset, const std::string& name, bool has_effects);
+/// Whose errors are listed like warnings. A file with no feet may be an effect, which jumps and spins on purpose.
+enum class ExcusedErrors { none, of_effects, all };
+
+/// `name` is the file's path from the suite.
+[[nodiscard]] LintBaseline lint_baseline(const Asset& asset, const std::string& name, ExcusedErrors excused);
 
 }  // namespace animstep::cli

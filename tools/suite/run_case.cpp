@@ -193,15 +193,22 @@ private:
             const bool about_file = std::ranges::count(clip_->not_checked, reason) > 0;
             result_->evidence.skip(about_file || context.empty() ? reason : fmt::format("{},{}", reason, context));
         }
+        constexpr std::size_t most_seams = 3;  // a rig that doesn't loop has one on every joint
+        std::size_t seams = 0;
         for (const Finding& finding : verdict.findings) {
             if (!reported_.insert({finding.check.id, finding.subject, finding.where.line}).second) continue;
             if (finding.check == checks::seam) {
-                result_->warnings.push_back(diagnostic(finding.where, "warning", finding.message));
+                if (++seams <= most_seams)
+                    result_->warnings.push_back(diagnostic(finding.where, "warning", finding.message));
             } else {
                 add_problem({std::string(finding.check.id) + ": " + finding.message + context, finding.where.file,
                              finding.where.line});
             }
         }
+        if (seams > most_seams)
+            result_->warnings.push_back(diagnostic({result_->file}, "warning",
+                                                   fmt::format("and {} at that seam, which `animstep check` lists",
+                                                               counted(seams - most_seams, "more fault"))));
     }
 
     const CaseContext* context_;

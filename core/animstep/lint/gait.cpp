@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <animstep/lint/gait.hpp>
+#include <cmath>
 #include <glm/geometric.hpp>
 
 namespace animstep {
@@ -33,7 +34,9 @@ public:
 
 private:
     [[nodiscard]] std::size_t frames() const { return motion_->frames(); }
-    [[nodiscard]] std::size_t frames_in(double length) const { return static_cast<std::size_t>(length * hz_ + 0.5); }
+    [[nodiscard]] std::size_t frames_in(double length) const {
+        return static_cast<std::size_t>(std::floor(length * hz_ + 0.5));
+    }
 
     [[nodiscard]] Vec3d flat(Vec3d vector) const {
         vector[gait_.up] = 0;

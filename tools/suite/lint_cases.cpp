@@ -88,7 +88,7 @@ std::optional<Job> job_across_files(std::span<const Job> jobs) {
     for (const Job& job : jobs) {
         if (!is_linted_across(job)) continue;
         if (!across) across = Job{job.entry, job.traces, "lint: across files", {}, {}, jobs.size()};
-        key = hash_of(key + job.name + job.entry->settings + job.converter);
+        key = hash_of(key.append(job.name).append(job.entry->settings).append(job.converter));
     }
     if (across) across->converter = key;  // so that the cache notices another list of files
     return across;

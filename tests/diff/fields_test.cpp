@@ -144,10 +144,12 @@ RC_GTEST_PROP(Fields, ChangingAnyOneIsADifference, (std::uint64_t seed)) {
 
 TEST(Fields, ANewOneHasToBeAddedHere) {
     // These stop compiling when the model gains a field. Compare it, or say in docs/diff.md why not.
+    // NOLINTBEGIN(clang-analyzer-deadcode.DeadStores)
     const auto [name, id, parent, rest, weights, visible, interpolate, follow, fov, shape, size, color, tip, lens] =
         Entity{};
     const auto [kind, label, target, muted, lanes, times, values, styles, in, out, entities, cues, where, lines,
                 texts] = Track{};
+    // NOLINTEND(clang-analyzer-deadcode.DeadStores)
     Random random(1);
     const Sequence clip = random_sequence(random);
     for (const Mutation mutate : mutations) {

@@ -144,7 +144,7 @@ TEST_F(Suite, AKilledUpdateLeavesEachGoldenOldOrNew) {
                              "inject=write:signal=KILL:when={} animstep test --update --no-cache -j 1",
                              kills + 1))
                .code == 128 + SIGKILL) {
-        ASSERT_LT(++kills, 20);
+        ASSERT_LT(++kills, 200);  // sanitizers make dozens of writes of their own
         if (read("goldens/walk.yaml/walk.json") != golden) run("diff walk.yaml goldens/walk.yaml/walk.json");
         write("goldens/walk.yaml/walk.json", golden);
     }

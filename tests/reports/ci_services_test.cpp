@@ -15,7 +15,7 @@ TEST_F(Services, TheCommandsInTheDocsWorkflowsRun) {
     const std::string page = read_bytes(fixture("../docs/pipeline.md"));
     write("step_summary_1f", "Earlier in the step\n");
     int commands = 0;
-    for (std::string_view line : split(page.substr(page.find("\n## CI")), '\n')) {
+    for (std::string_view line : split(std::string_view(page).substr(page.find("\n## CI")), '\n')) {
         for (const std::string_view start : {"- run: ", "- "})
             line = trim(line).starts_with(start) ? trim(line).substr(start.size()) : line;
         if (!line.starts_with("animstep ")) continue;

@@ -51,7 +51,8 @@ Sequence without_tracks(const Sequence& sequence) {
             .file = sequence.file,
             .index = sequence.index,
             .not_checked = sequence.not_checked,
-            .guesses_frame = sequence.guesses_frame};
+            .guesses_frame = sequence.guesses_frame,
+            .min_fps = sequence.min_fps};
 }
 
 std::size_t count_keys(const Sequence& sequence) {

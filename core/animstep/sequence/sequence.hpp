@@ -83,6 +83,8 @@ struct Sequence {
 
     /// The file's format says nothing reliable about units or the up axis, so the defaults are only a guess.
     bool guesses_frame = false;
+
+    std::optional<Rate> min_fps;  ///< the slowest frame that its rules need to hold for
 };
 
 /// For a sequence that you built or edited. Throws Error, naming the entity, track or rule, for whatever a reader would

@@ -83,6 +83,7 @@ void read_shared_settings(const Node& root, Sequence& sequence) {
     if (const auto value = root.find("rate")) sequence.rate = value->as(parse_rate);
     if (const auto value = root.find("units")) sequence.units = value->as(parse_units);
     if (const auto value = root.find("up")) sequence.up = value->as(parse_up);
+    if (const auto value = root.find("min_fps")) sequence.min_fps = value->as(parse_rate);
     if (const auto value = root.find("view")) {
         const std::vector<float> size = value->numbers(2, 2);
         if (size[0] <= 0 || size[1] <= 0) value->fail("`view` is a width and a height, both above 0");
@@ -91,9 +92,10 @@ void read_shared_settings(const Node& root, Sequence& sequence) {
 }
 
 void allow_sequence_keys(const Node& root) {
-    root.allow("a sequence", {"animstep", "name", "duration", "rate",      "loop",           "laps",    "view",
-                              "units",    "up",   "fade_in",  "fade_out",  "entities",       "tracks",  "rules",
-                              "source",   "clip", "scenes",   "golden_of", "golden_version", "surface", "$schema"});
+    root.allow("a sequence",
+               {"animstep", "name",      "duration",       "rate",     "loop",    "laps",   "view",   "units",
+                "up",       "fade_in",   "fade_out",       "entities", "tracks",  "rules",  "source", "clip",
+                "scenes",   "golden_of", "golden_version", "surface",  "$schema", "min_fps"});
     check_format_version(root);
 }
 
@@ -109,6 +111,7 @@ public:
             sequence = read_source(*source, root.find("clip"));
             if (!sequence.view) sequence.view = outer.view;
             if (!sequence.units) sequence.units = outer.units;
+            if (!sequence.min_fps) sequence.min_fps = outer.min_fps;
         } else if (const auto clip = root.find("clip")) {
             clip->fail("`clip` picks from a `source`, and there is none");
         }
@@ -152,8 +155,11 @@ private:
         if (const auto name = root.find("name")) chain.name = name->string();
         read_shared_settings(root, chain);
         for (const Node& entry : root.items("scenes")) {
-            Sequence scene =
-                read(entry, {.rate = chain.rate, .view = chain.view, .units = chain.units, .up = chain.up});
+            Sequence scene = read(entry, {.rate = chain.rate,
+                                          .view = chain.view,
+                                          .units = chain.units,
+                                          .up = chain.up,
+                                          .min_fps = chain.min_fps});
             for (Sequence& each : scenes_of(scene)) {
                 if (each.name.empty()) each.name = fmt::format("scene{}", chain.scenes.size() + 1);
                 chain.scenes.push_back(std::move(each));

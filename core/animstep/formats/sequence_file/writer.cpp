@@ -121,6 +121,7 @@ void add_settings(const Sequence& sequence, Json& root) {
     root.set("rate", sequence.rate);
     if (sequence.scenes.empty()) root.set("loop", to_string(sequence.timing.loop));
     if (sequence.timing.laps) root.set("laps", sequence.timing.laps);
+    if (sequence.min_fps) root.set("min_fps", *sequence.min_fps);
     if (sequence.view) root.set("view", Json::numbers(std::array{sequence.view->x, sequence.view->y}));
     if (sequence.units) root.set("units", units_name(*sequence.units));
     if (sequence.up != Up::y) root.set("up", to_string(sequence.up));

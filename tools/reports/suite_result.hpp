@@ -15,7 +15,27 @@ struct Message {
     std::string text;
     std::string file;
     std::uint32_t line = 0;
+
+    // From a finding, for grouping by cause and for the page's timeline:
+    std::string kind;
+    std::string subject;
+    std::string cause;
+    std::string clip;
+    std::optional<Time> time;
+    std::optional<Time> until;
+    double excess = 0;  ///< its error over the tolerance, if it has one
 };
+
+/// `message`, with the finding's check, subject, cause and times.
+[[nodiscard]] inline Message with_finding(Message message, const Finding& finding) {
+    message.kind = finding.check.id;
+    message.subject = finding.subject;
+    message.cause = finding.cause;
+    message.clip = finding.clip;
+    message.time = finding.time;
+    message.until = finding.until;
+    return message;
+}
 
 /// One clip of one file.
 struct CaseResult {

@@ -30,6 +30,10 @@ struct Finding {
     std::string worst_entity;
     std::vector<std::string> carried;  ///< descendants that it takes over the tolerance
     std::optional<PoseParts> parts;    ///< of that joint's own, local change
+
+    std::optional<Time> until;      ///< where a finding that lasts ends; `time` is where it starts, or is worst
+    std::string cause;              ///< what is the same wherever this shows; empty if that is the whole message
+    std::string_view explained_by;  ///< the id of the change that this only follows from
 };
 
 /// Keeps the first hundred findings of each check and subject, since a fault in a loop comes round on every lap.

@@ -4,12 +4,6 @@
 namespace animstep {
 namespace {
 
-/// Where a track keeps its quaternion, if it has one.
-std::optional<std::size_t> quaternion_lane(const Track& track) {
-    if (track.kind == TrackKind::transform) return rotation_lane;
-    return track.kind == TrackKind::rotation ? std::optional<std::size_t>(0) : std::nullopt;
-}
-
 void put(const Quat& q, Rows out) {
     out[0][0] = q.x;
     out[1][0] = q.y;
@@ -27,7 +21,13 @@ double hermite(const Track& track, std::size_t key, std::size_t lane, double t) 
     return track.values[from] + t * t * (3 - 2 * t) * rise + t * (1 - t) * ((1 - t) * leaving - t * arriving);
 }
 
-/// Writes one column of `out`.
+}  // namespace
+
+std::optional<std::size_t> quaternion_lane(const Track& track) {
+    if (track.kind == TrackKind::transform) return rotation_lane;
+    return track.kind == TrackKind::rotation ? std::optional<std::size_t>(0) : std::nullopt;
+}
+
 void sample_shaped(const Track& track, std::size_t key, double progress, Rows out) {
     const Curve curve = track.style(key).curve;
     const bool cubic = curve.kind == CurveKind::cubic;
@@ -47,22 +47,6 @@ void sample_shaped(const Track& track, std::size_t key, double progress, Rows ou
             q);
     }
 }
-
-/// The latest key at or before `time`, or the first. Playing forwards, that is `hint` or just after it.
-std::size_t seek_key(std::span<const Time> keys, Time time, std::size_t hint) {
-    if (time >= keys[hint]) {
-        for (std::size_t key = hint; key < hint + 3; ++key) {
-            if (key + 1 == keys.size() || time < keys[key + 1]) return key;
-        }
-    }
-    std::size_t key = 0;
-    for (std::size_t span = keys.size(); span > 1; span -= span / 2) {
-        key += keys[key + span / 2] <= time ? span / 2 : 0;  // branch-free, because random times mispredict
-    }
-    return key;
-}
-
-}  // namespace
 
 void KeyPlaces::find(const Track& track, std::span<const Time> times) {
     count_ = times.size();

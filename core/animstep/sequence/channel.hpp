@@ -33,6 +33,26 @@ private:
     return kind == TrackKind::rotation ? rotation_lane : kind == TrackKind::scale ? scale_lane : position_lane;
 }
 
+/// Where a track keeps its quaternion, if it has one.
+[[nodiscard]] std::optional<std::size_t> quaternion_lane(const Track& track);
+
+/// The latest key at or before `time`, or the first. Playing forwards, that is `hint` or just after it.
+[[nodiscard]] inline std::size_t seek_key(std::span<const Time> keys, Time time, std::size_t hint) {
+    if (time >= keys[hint]) {
+        for (std::size_t key = hint; key < hint + 3; ++key) {
+            if (key + 1 == keys.size() || time < keys[key + 1]) return key;
+        }
+    }
+    std::size_t key = 0;
+    for (std::size_t span = keys.size(); span > 1; span -= span / 2) {
+        key += keys[key + span / 2] <= time ? span / 2 : 0;  // branch-free, because random times mispredict
+    }
+    return key;
+}
+
+/// Writes one column of `out`: the value that far along the shaped stretch after `key`.
+void sample_shaped(const Track& track, std::size_t key, double progress, Rows out);
+
 /// Whether one KeyPlaces serves both tracks.
 [[nodiscard]] bool same_timing(const Track& a, const Track& b);
 

@@ -74,16 +74,7 @@ HWY_INLINE V slerp_weight(V t, V squared, V whole) {
     return hn::Div(hn::Mul(t, sinc(hn::Mul(hn::Mul(t, t), squared))), whole);
 }
 
-template <bool Close>
-HWY_INLINE void slerp_vector(ConstRows keys, Index offsets, V t, Rows out) {
-    const V ax = pick<Close>(keys[0], offsets);
-    const V bx = pick<Close>(keys[0] + 1, offsets);
-    const V ay = pick<Close>(keys[1], offsets);
-    const V by = pick<Close>(keys[1] + 1, offsets);
-    const V az = pick<Close>(keys[2], offsets);
-    const V bz = pick<Close>(keys[2] + 1, offsets);
-    const V aw = pick<Close>(keys[3], offsets);
-    const V bw = pick<Close>(keys[3] + 1, offsets);
+HWY_INLINE void slerp_lanes(V ax, V ay, V az, V aw, V bx, V by, V bz, V bw, V t, Rows out) {
     const V cosine = mul_add(aw, bw, dot(ax, ay, az, bx, by, bz));
     const V squared = squared_angle(hn::Sub(all(1), hn::Abs(cosine)));
     const V whole = sinc(squared);
@@ -94,6 +85,13 @@ HWY_INLINE void slerp_vector(ConstRows keys, Index offsets, V t, Rows out) {
     store(mul_add(by, to, hn::Mul(ay, from)), out[1]);
     store(mul_add(bz, to, hn::Mul(az, from)), out[2]);
     store(mul_add(bw, to, hn::Mul(aw, from)), out[3]);
+}
+
+template <bool Close>
+HWY_INLINE void slerp_vector(ConstRows keys, Index offsets, V t, Rows out) {
+    slerp_lanes(pick<Close>(keys[0], offsets), pick<Close>(keys[1], offsets), pick<Close>(keys[2], offsets),
+                pick<Close>(keys[3], offsets), pick<Close>(keys[0] + 1, offsets), pick<Close>(keys[1] + 1, offsets),
+                pick<Close>(keys[2] + 1, offsets), pick<Close>(keys[3] + 1, offsets), t, out);
 }
 
 void fill(float value, std::size_t count, float* out) {
@@ -120,6 +118,18 @@ HWY_INLINE void blend(ConstRows keys, std::size_t lanes, Places places, Rows out
 void lerp(ConstRows keys, std::size_t lanes, const Places& places, Rows out) { blend<false>(keys, lanes, places, out); }
 
 void slerp(ConstRows keys, const Places& places, Rows out) { blend<true>(keys, 4, places, out); }
+
+void lerp_pairs(const float* from, const float* to, const float* fractions, std::size_t count, float* out) {
+    for (std::size_t i = 0; i < count; i += hn::Lanes(Floats()))
+        store(mul_add(hn::Sub(load(to + i), load(from + i)), load(fractions + i), load(from + i)), out + i);
+}
+
+void slerp_pairs(ConstRows from, ConstRows to, const float* fractions, std::size_t count, Rows out) {
+    for (std::size_t i = 0; i < count; i += hn::Lanes(Floats())) {
+        slerp_lanes(load(from[0] + i), load(from[1] + i), load(from[2] + i), load(from[3] + i), load(to[0] + i),
+                    load(to[1] + i), load(to[2] + i), load(to[3] + i), load(fractions + i), out.from(0, i));
+    }
+}
 
 /// Stores one column of a local matrix, turned and scaled by the parent if there is one.
 HWY_INLINE void store_column(ConstRows parent, V x, V y, V z, Rows out) {
@@ -288,6 +298,8 @@ namespace animstep::kernels {
 HWY_EXPORT(fill);
 HWY_EXPORT(lerp);
 HWY_EXPORT(slerp);
+HWY_EXPORT(lerp_pairs);
+HWY_EXPORT(slerp_pairs);
 HWY_EXPORT(compose);
 HWY_EXPORT(raise_to_squared_error);
 HWY_EXPORT(error_and_bend);
@@ -302,6 +314,14 @@ void lerp(ConstRows keys, std::size_t lanes, const Places& places, Rows out) {
 }
 
 void slerp(ConstRows keys, const Places& places, Rows out) { HWY_DYNAMIC_DISPATCH(slerp)(keys, places, out); }
+
+void lerp_pairs(const float* from, const float* to, const float* fractions, std::size_t count, float* out) {
+    HWY_DYNAMIC_DISPATCH(lerp_pairs)(from, to, fractions, count, out);
+}
+
+void slerp_pairs(ConstRows from, ConstRows to, const float* fractions, std::size_t count, Rows out) {
+    HWY_DYNAMIC_DISPATCH(slerp_pairs)(from, to, fractions, count, out);
+}
 
 void compose(ConstRows parent, bool follows, ConstRows local, std::size_t count, Rows world) {
     HWY_DYNAMIC_DISPATCH(compose)(parent, follows, local, count, world);

@@ -29,6 +29,10 @@ void lerp(ConstRows keys, std::size_t lanes, const Places& places, Rows out);
 /// As `lerp`, for four rows of unit quaternions, the short way round.
 void slerp(ConstRows keys, const Places& places, Rows out);
 
+/// The same two, where each column has a pair of keys of its own.
+void lerp_pairs(const float* from, const float* to, const float* fractions, std::size_t count, float* out);
+void slerp_pairs(ConstRows from, ConstRows to, const float* fractions, std::size_t count, Rows out);
+
 /// World matrices from ten rows of local transforms. A root's `parent.data` is null.
 /// One that `follows` takes only the parent's position.
 void compose(ConstRows parent, bool follows, ConstRows local, std::size_t count, Rows world);

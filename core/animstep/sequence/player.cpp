@@ -1,24 +1,9 @@
 #include <algorithm>
 #include <animstep/base/fail.hpp>
 #include <animstep/sequence/player.hpp>
-#include <animstep/sequence/sampler.hpp>
+#include <animstep/sequence/pose_cursor.hpp>
 
 namespace animstep {
-namespace {
-
-void read_column(ConstRows rows, std::size_t lanes, std::vector<float>& out) {
-    out.resize(lanes);
-    for (std::size_t lane = 0; lane < lanes; ++lane) out[lane] = rows[lane][0];
-}
-
-void apply_motion(TrackKind kind, const Transform& sampled, Transform& local) {
-    const bool all = kind == TrackKind::transform;
-    if (all || kind == TrackKind::position) local.position = sampled.position;
-    if (all || kind == TrackKind::rotation) local.rotation = sampled.rotation;
-    if (all || kind == TrackKind::scale) local.scale = sampled.scale;
-}
-
-}  // namespace
 
 SequencePlayer::SequencePlayer(const Sequence& sequence, Pose& scene)
     : SequencePlayer(std::make_shared<Sampler>(sequence), scene) {}
@@ -27,12 +12,17 @@ SequencePlayer::SequencePlayer(std::shared_ptr<const Sampler> sampler, Pose& sce
     : sequence_(&sampler->sequence()),
       scene_(&scene),
       sampler_(std::move(sampler)),
+      cursor_(std::make_unique<PoseCursor>(*sampler_)),
       all_signals_(signals_of(*sequence_)) {
     if (scene.entities.size() < sequence_->entities.size()) {
         fail("the scene has {} entities and the sequence has {}; make the scene with rest_pose()",
              scene.entities.size(), sequence_->entities.size());
     }
 }
+
+SequencePlayer::SequencePlayer(SequencePlayer&& other) noexcept = default;
+SequencePlayer& SequencePlayer::operator=(SequencePlayer&& other) noexcept = default;
+SequencePlayer::~SequencePlayer() = default;
 
 std::size_t SequencePlayer::begin() {
     if (active_) return recorded_.size();
@@ -60,11 +50,11 @@ void SequencePlayer::restore() {
 std::size_t SequencePlayer::apply(Time time) {
     time_ = std::clamp(time, Time{}, sequence_->timing.duration);
     crossed_ = 0;
-    sampler_->sample({&time_, 1}, local_);
-    std::size_t applied = 0;
-    for (std::size_t index = 0; index < sequence_->tracks.size(); ++index) {
+    cursor_->seek(time_);
+    std::size_t applied = cursor_->move_entities(*scene_);
+    for (const std::size_t index : cursor_->other_tracks()) {
         const Track& track = sequence_->tracks[index];
-        if (!track.plays() || (has_target(track.kind) && !scene_->entities[track.target].alive)) continue;
+        if (has_target(track.kind) && !scene_->entities[track.target].alive) continue;
         if (sampler_->drives(index)) apply_track(index);
         ++applied;
     }
@@ -86,16 +76,13 @@ std::size_t SequencePlayer::apply(Time time, Time previous, Crossing rule) {
 void SequencePlayer::apply_track(std::size_t index) {
     const Track& track = sequence_->tracks[index];
     if (is_signal(track.kind) || track.kind == TrackKind::text) return;
-    if (moves_entity(track.kind)) {
-        return apply_motion(track.kind, local_in(local_.rows(), track.target, 0), scene_->entities[track.target].local);
-    }
-    if (track.kind == TrackKind::weights) {
-        return read_column(local_.rows(sampler_->row_of(index)), track.lanes, scene_->entities[track.target].weights);
-    }
-    if (is_value(track.kind)) {
+    if (is_blended(track.kind)) {
+        const float* lanes = cursor_->lanes_from(sampler_->row_of(index));
+        if (track.kind == TrackKind::weights)
+            return scene_->entities[track.target].weights.assign(lanes, lanes + track.lanes);
         Value& value = scene_->values[track.name];
         value.kind = track.kind;
-        return read_column(local_.rows(sampler_->row_of(index)), track.lanes, value.lanes);
+        return value.lanes.assign(lanes, lanes + track.lanes);
     }
     // Before a held track's first key, things are as the sequence declares them.
     const auto key = key_at(track, time_);

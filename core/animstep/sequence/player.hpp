@@ -7,6 +7,7 @@
 
 namespace animstep {
 
+class PoseCursor;
 class Sampler;
 
 /// Puts a scene in the state that a sequence gives it at a time. Laps and open ranges belong to Playback.
@@ -17,6 +18,10 @@ public:
 
     /// Shares a sampler, which is the costly part to set up.
     SequencePlayer(std::shared_ptr<const Sampler> sampler, Pose& scene);
+
+    SequencePlayer(SequencePlayer&& other) noexcept;
+    SequencePlayer& operator=(SequencePlayer&& other) noexcept;
+    ~SequencePlayer();
 
     /// Records the entities that tracks name, and returns how many. Until `restore`, more calls change nothing.
     std::size_t begin();
@@ -43,7 +48,7 @@ private:
     const Sequence* sequence_;
     Pose* scene_;
     std::shared_ptr<const Sampler> sampler_;
-    Batch local_;
+    std::unique_ptr<PoseCursor> cursor_;
     std::vector<Signal> all_signals_;
     std::size_t first_ = 0;
     std::size_t crossed_ = 0;

@@ -10,6 +10,19 @@ namespace animstep {
 /// The sequence outlives it. Times are the clip's own: no laps or fades, and values hold outside the keys.
 class Sampler {
 public:
+    /// A track that moves, and its first row.
+    struct Feed {
+        Channel channel;
+        std::size_t row = 0;
+        bool shares_places = false;  ///< with the feed before it
+    };
+
+    /// A row that no moving track drives.
+    struct Still {
+        std::size_t row = 0;
+        float value = 0;
+    };
+
     explicit Sampler(const Sequence& sequence);
 
     [[nodiscard]] const Sequence& sequence() const { return *sequence_; }
@@ -29,21 +42,15 @@ public:
     /// How many times to pass at once so that the rows stay in cache.
     [[nodiscard]] std::size_t good_batch_size() const;
 
-private:
-    struct Feed {
-        Channel channel;
-        std::size_t row = 0;
-        bool shares_places = false;  // with the moving feed before it
-    };
-    struct Still {
-        std::size_t row = 0;
-        float value = 0;
-    };
+    [[nodiscard]] std::size_t rows() const { return rows_; }
+    [[nodiscard]] std::span<const Feed> feeds() const { return feeds_; }
+    [[nodiscard]] std::span<const Still> stills() const { return stills_; }
 
+private:
     const Sequence* sequence_;
     std::vector<bool> drives_;
     std::vector<Feed> feeds_;
-    std::vector<Still> stills_;  // rows that no moving track drives
+    std::vector<Still> stills_;
     std::vector<std::size_t> track_rows_;
     std::size_t rows_;
     Hierarchy hierarchy_;

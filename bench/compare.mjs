@@ -8,6 +8,7 @@ import { AnimationMixer } from "three";
 import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
 import { writeDenseCharacter } from "./dense_character.mjs";
 import { milliseconds, peakMegabytes, race, report, rounded, run } from "./measure.mjs";
+import { benchReports } from "./reports.mjs";
 
 const [build, ...wanted] = process.argv.slice(2);
 const file = (/** @type {string} */ name) => join(build, "workloads", name);
@@ -159,8 +160,10 @@ function suite() {
     report("A suite of 1,000 clips: rerun / first run", again / first, pair([again, first]), { most: 0.2 });
 }
 
+const reports = () => benchReports(join(build, "animstep"), file("reports"));
+
 run([join(build, "bench/write_workloads"), file("")]);
 console.log("| Work | Measured | Target | From |\n|---|---|---|---|");
-for (const part of [library, clips, surface, pictures, scaling, lint, suite]) {
+for (const part of [library, clips, surface, pictures, scaling, lint, suite, reports]) {
     if (wanted.length === 0 || wanted.includes(part.name)) await part();
 }

@@ -3,8 +3,16 @@ pkg_check_modules(animstep_utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 
 file(READ viewer/page.css page_style)
 file(READ viewer/viewer.html viewer_body)
-file(READ viewer/viewer.js viewer_script)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS viewer/page.css viewer/viewer.html viewer/viewer.js)
+# The page is one file, so its modules are joined into one, each after those that it imports. Their top-level names differ.
+set(modules dom unpack report pose clip camera raster stage timeline address details list controls viewer)
+list(TRANSFORM modules REPLACE ".+" "viewer/\\0.js")
+foreach(module IN LISTS modules)
+  file(READ ${module} text)
+  string(REGEX REPLACE "\n(import [^\n]*|export )" "\n" text "${text}")
+  string(REGEX REPLACE "/\\*\\*([^*]|\\*[^/])*\\*/" "" text "${text}") # the types, which only tsc reads
+string(APPEND viewer_script "${text}")
+endforeach()
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS viewer/page.css viewer/viewer.html ${modules})
 configure_file(viewer/embedded.cpp.in embedded.cpp @ONLY)
 
 # All but main, so that tests and fuzzers can link it.
@@ -13,7 +21,7 @@ add_library(animstep_tools STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/embedde
 animstep_unite_by_folder(animstep_tools)
 target_include_directories(animstep_tools PUBLIC .)
 target_link_libraries(animstep_tools PUBLIC animstep::core fmt::fmt 
-                      PRIVATE CLI11::CLI11 PkgConfig::animstep_utf8proc PkgConfig::animstep_xxhash)
+                      PRIVATE CLI11::CLI11 PkgConfig::animstep_deflate PkgConfig::animstep_utf8proc PkgConfig::animstep_xxhash)
 set_source_files_properties(cli/parser.cpp PROPERTIES COMPILE_DEFINITIONS ANIMSTEP_VERSION="${PROJECT_VERSION}")
 
 add_executable(animstep main.cpp)

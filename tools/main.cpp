@@ -9,6 +9,7 @@
 #include "cli/console.hpp"
 #include "cli/outputs.hpp"
 #include "platform/signals.hpp"
+#include "reports/old_reports.hpp"
 
 namespace {
 
@@ -30,12 +31,13 @@ void keep_freed_memory() {
 #endif
 }
 
-int run(std::vector<std::string> words) {
+int run(const std::vector<std::string>& words) {
     const std::vector<Command> commands = all_commands();
-    const Invocation invocation = parse_command_line(commands, std::move(words));
+    const Invocation invocation = parse_command_line(commands, words);
     int code = exit_ok;
     if (invocation.command != nullptr) {
         check_output_names(*invocation.command, invocation.arguments);
+        if (!invocation.arguments.has("--list")) mark_reports_unfinished(words);
         const auto threads = invocation.arguments.get("-j", parse_integer, 1, 256).value_or(0);
         with_threads(static_cast<int>(threads), [&] { code = invocation.command->run(invocation.arguments); });
     }
@@ -48,14 +50,18 @@ int run(std::vector<std::string> words) {
 int main(int argc, char** argv) {
     keep_freed_memory();
     install_signal_handlers();
+    const std::vector<std::string> words(argv + 1, argv + argc);
+    std::string message;
     try {
-        return run({argv + 1, argv + argc});
+        return run(words);
     } catch (const Error& error) {
-        print_error_line(error.what());
+        message = error.what();
     } catch (const std::bad_alloc&) {
-        print_error_line("error: out of memory; try a shorter clip or trace, or fewer threads with -j");
+        message = "error: out of memory; try a shorter clip or trace, or fewer threads with -j";
     } catch (const std::exception& error) {
-        print_error_line(std::string("error: ") + error.what());
+        message = std::string("error: ") + error.what();
     }
+    print_error_line(message);
+    mark_reports_failed(words, message);
     return exit_bad_input;
 }

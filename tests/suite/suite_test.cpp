@@ -130,7 +130,7 @@ TEST_F(Suite, NamesStayTextInEveryReportAndFileName) {
     edit("a.json", "[1, 0]", "[2, 0]");
     EXPECT_THAT(run("test --junit r.xml --html r.html --markdown r.md --github", 1).out, Not(HasSubstr("\n::warning")));
     for (const char* report : {"r.xml", "r.html", "r.md"})
-        EXPECT_THAT(read(report), testing::AllOf(HasSubstr("&lt;script"), Not(HasSubstr("<script"))));
+        EXPECT_THAT(read(report), testing::AllOf(HasSubstr("&lt;script"), Not(HasSubstr("<script>"))));
     EXPECT_THAT(read("r.md"), Not(HasSubstr("[a](b)")));
 }
 

@@ -14,6 +14,8 @@
 #include "reports/diff_report.hpp"
 #include "reports/escape.hpp"
 #include "reports/findings.hpp"
+#include "reports/next_steps.hpp"
+#include "reports/page.hpp"
 
 namespace animstep::cli {
 namespace {
@@ -31,6 +33,19 @@ void print_lines(const Arguments& arguments, bool same, std::span<const std::str
     print_line(toned(lines[0].substr(0, word), same ? Tone::good : Tone::bad) +
                lines[0].substr(std::min(word, lines[0].size())));
     for (const std::string& line : lines.subspan(1)) print_line("  " + line);
+}
+
+/// The same comparison, with a page in place of whatever it wrote.
+std::string command_to_show(const Arguments& arguments) {
+    std::vector<std::string> words{"animstep", "diff", arguments.text("A"), arguments.text("B")};
+    for (const Option& option : options_of(Group::comparing) + options_of(Group::measuring) + load_options()) {
+        for (const std::string& value : arguments.all(option.name)) {
+            words.push_back(option.name);
+            if (!option.value.empty()) words.push_back(value);
+        }
+    }
+    words.insert(words.end(), {"--html", "diff.html"});
+    return command_line(words);
 }
 
 int diff_pictures(const Arguments& arguments, const std::array<Side, 2>& sides) {
@@ -114,7 +129,9 @@ int diff_animations(const Arguments& arguments, std::array<Side, 2>& sides) {
                      : sides[i].path.file.filename().string() +
                            (sides[i].path.clip ? "#" + sides[i].path.clip.value_or("") : "");
     };
-    if (arguments.has("--html")) write_file(arguments.text("--html"), diff_html(diff, short_name(0), short_name(1)));
+    if (arguments.has("--html"))
+        write_file(arguments.text("--html"),
+                   diff_page(diff, short_name(0) + " → " + short_name(1), is_strict(arguments)));
     if (arguments.has("--markdown"))
         write_or_print(arguments.text("--markdown"), diff_markdown(diff, short_name(0), short_name(1)));
     arguments.json() ? print_json(diff_json(diff)) : print_lines(arguments, diff.same(), diff_lines(diff, 12));
@@ -122,6 +139,8 @@ int diff_animations(const Arguments& arguments, std::array<Side, 2>& sides) {
     if (!arguments.json() && arguments.text("--markdown") != "-") {
         for (const std::string& line : gap_lines(diff.evidence)) print_line("  " + toned(line, Tone::notice));
         if (diff.same()) print_line("  checked: " + checked_text(diff.evidence));
+        if (!diff.findings.empty() && !arguments.has("--html") && !arguments.has("--image"))
+            print_line("  show: " + command_to_show(arguments));
         if (diff.same() && !ok)
             print_line(fmt::format("{}: {}", toned("failed", Tone::bad), why_unproven(diff.evidence)));
     }

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "cli/settings.hpp"
 #include "commands/commands.hpp"
 #include "reports/suite_report.hpp"
@@ -9,6 +11,7 @@ int merge_main(const Arguments& arguments) {
     SuiteResult result = merge_shards(arguments.all("SHARDS"));
     if (is_strict(arguments)) {
         result.strict = true;
+        if (std::ranges::count(result.suite_words, "--strict") == 0) result.suite_words.emplace_back("--strict");
         for (CaseResult& each : result.cases) hold_to_strict(each);
     }
     for (std::size_t i = 0; prints_text(arguments) && i < result.cases.size(); ++i) print_case(result.cases[i]);

@@ -21,8 +21,7 @@ public:
             for (const std::string& warning : each.warnings) {
                 if (warned_.size() < 100 && warned_.insert(warning).second) print_error_line(warning);
             }
-            if (text_ && (!bar_ || each.status != Status::passed || each.updated || !each.evidence.not_checked.empty()))
-                print_case(each);
+            if (text_ && (!bar_ || each.updated)) print_case(each);
             if (!text_ && each.status == Status::error)
                 print_error_line(diagnostic({each.problems.back().file, each.problems.back().line}, "error",
                                             each.problems.back().text));
@@ -48,6 +47,16 @@ Suite open_suite(const Arguments& arguments) {
     return parse_suite(read_bytes(path, limits::text_bytes), path);
 }
 
+/// So that each failure can say how to run it again.
+void note_command(const Arguments& arguments, SuiteResult& result) {
+    if (arguments.has("SUITE")) result.suite_words.push_back(arguments.text("SUITE"));
+    if (is_strict(arguments)) result.suite_words.emplace_back("--strict");
+    for (const std::string option : {"--filter=", "--case="}) {
+        for (const std::string& value : arguments.all(option.substr(0, option.size() - 1)))
+            result.filter_words.push_back(option + value);
+    }
+}
+
 int test_main(const Arguments& arguments) {
     const bool text = prints_text(arguments);
     const bool listing = arguments.has("--list");
@@ -63,10 +72,11 @@ int test_main(const Arguments& arguments) {
     options.job.update = arguments.has("--update");
     options.job.names_only = listing;
     options.filters.assign(arguments.all("--filter").begin(), arguments.all("--filter").end());
-    if (arguments.has("--case")) options.only_case = arguments.text("--case");
+    options.cases.assign(arguments.all("--case").begin(), arguments.all("--case").end());
     if (!arguments.has("--no-cache")) options.cache = arguments.text("--cache", suite.folder / ".animstep-cache");
     if (!listing) options.on_progress = Progress(text);
-    const SuiteResult result = run_suite(suite, options);
+    SuiteResult result = run_suite(suite, options);
+    note_command(arguments, result);
 
     if (!listing) {
         write_reports(arguments, result);
@@ -84,20 +94,21 @@ int test_main(const Arguments& arguments) {
 }  // namespace
 
 Command test_command() {
-    return {"test", "Run a suite: goldens, rules, strips and traces for every clip",
-            "animstep test --junit report.xml --html report.html",
-            Options{{"SUITE", "", "The suite file (default animstep.yaml)"},
-                    {"--update", "", "Rewrite the goldens that fail or are missing"},
-                    {"--prune", "", "Remove the goldens that no case owns"},
-                    {"--filter", "PATTERN", "Run the cases whose name holds this; * and ? are wildcards",
-                     Option::Times::any},
-                    {"--case", "NAME", "Run the one case with exactly this name"},
-                    {"--list", "", "Print the cases' names, and run nothing"},
-                    {"--shard", "I/N", "Run part I of N, counting from 1; `animstep merge` joins their --json"},
-                    {"--no-cache", "", "Run unchanged cases too"},
-                    {"--cache", "FOLDER", "Where the cache is (default .animstep-cache beside the suite)"}} +
-                report_options(),
-            test_main};
+    return {
+        "test", "Run a suite: goldens, rules, strips and traces for every clip",
+        "animstep test --junit report.xml --html report.html",
+        Options{
+            {"SUITE", "", "The suite file (default animstep.yaml)"},
+            {"--update", "", "Rewrite the goldens that fail or are missing, and move those of a renamed clip"},
+            {"--prune", "", "Remove the goldens that no case owns"},
+            {"--filter", "PATTERN", "Run the cases whose name holds this; * and ? are wildcards", Option::Times::any},
+            {"--case", "NAME", "Run the case with exactly this name, or the clips of this file", Option::Times::any},
+            {"--list", "", "Print the cases' names, and run nothing"},
+            {"--shard", "I/N", "Run part I of N, counting from 1; `animstep merge` joins their --json"},
+            {"--no-cache", "", "Run unchanged cases too"},
+            {"--cache", "FOLDER", "Where the cache is (default .animstep-cache beside the suite)"}} +
+            report_options(),
+        test_main};
 }
 
 }  // namespace animstep::cli

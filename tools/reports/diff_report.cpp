@@ -1,11 +1,15 @@
 #include "reports/diff_report.hpp"
 
 #include <animstep/base/fail.hpp>
+#include <animstep/base/parallel.hpp>
 #include <animstep/base/text.hpp>
+#include <animstep/diff/moments.hpp>
 
+#include "reports/causes.hpp"
 #include "reports/escape.hpp"
 #include "reports/findings.hpp"
 #include "reports/markdown.hpp"
+#include "reports/page_clip.hpp"
 
 namespace animstep::cli {
 namespace {
@@ -20,9 +24,11 @@ std::string ranges_text(const ClipDiff& clip) {
     constexpr std::size_t most = 4;
     std::vector<std::string> parts;
     for (const auto& [from, to] : std::span(clip.over_tolerance).first(std::min(most, clip.over_tolerance.size()))) {
-        parts.push_back(from == to ? "at " + describe(from)
-                                   : fmt::format("from {} to {}", trimmed_decimals(from.seconds(), 3),
-                                                 trimmed_decimals(to.seconds(), 3) + " s"));
+        const Rate rate = clip.before->rate;
+        parts.push_back(from == to ? "at " + describe_moment(from, rate)
+                                   : fmt::format("from {} to {} s (frame {} to {})",
+                                                 trimmed_decimals(from.seconds(), 3), trimmed_decimals(to.seconds(), 3),
+                                                 frame_number(from, rate), frame_number(to, rate)));
     }
     if (clip.over_tolerance.size() > most)
         parts.push_back(fmt::format("and {} more", clip.over_tolerance.size() - most));
@@ -55,13 +61,72 @@ const ClipDiff* worst_pose(const Diff& diff) {
 std::string error_text(const Diff& diff, const ClipDiff& clip, const PoseError& error) {
     std::string size = describe_distance(error.distance, clip.metres);
     if (error.distance <= clip.tolerance) return size;
-    return fmt::format("{}, at {} at {}{}", size, quote(clip.before->entities[error.entity].id), describe(error.time),
+    return fmt::format("{}, at {} at {}{}", size, quote(clip.before->entities[error.entity].id),
+                       describe_moment(error.time, clip.before->rate),
                        diff.clips.size() > 1 ? " of " + quote(clip.name) : "");
 }
 
-std::string headline(const Diff& diff) {
+double excess_in(const ClipDiff& clip, double error) { return std::min(1e30, error / std::max(clip.tolerance, 1e-12)); }
+
+/// `clip` is null for a change to the list of clips.
+Message change_message(const Finding& change, const ClipDiff* clip, const std::string& file) {
+    Message message = with_finding({change.message, file}, change);
+    message.updatable = true;
+    if (change.check == checks::shift) message.time.reset();  // which is how far, and not when
+    if (clip == nullptr) return message;
+    const bool explains_all = change.check == checks::shift || (clip->explained && &change == clip->changes.data());
+    if (explains_all) message.excess = excess_in(*clip, clip->largest_error().distance);
+    if (change.check == checks::pose || change.check == checks::surface)
+        message.excess = excess_in(*clip, std::min<double>(change.size.value_or(0), clip->largest_error().distance));
+    return message;
+}
+
+/// The findings that are no pair's own come first.
+std::span<const Finding> changes_to_list(const Diff& diff) {
+    std::size_t count = diff.findings.size();
+    for (const ClipDiff& clip : diff.clips) count -= clip.changes.size();
+    return std::span(diff.findings).first(count);
+}
+
+void add_messages(const ClipDiff& clip, const std::string& file, std::vector<Message>& messages) {
+    const std::size_t first = messages.size();
+    for (const Finding& change : clip.changes) {
+        if (change.explained_by.empty()) messages.push_back(change_message(change, &clip, file));
+    }
+    // A joint's own error is measured near it, and the prop that it swings may be much further out.
+    const std::span<Message> own = std::span(messages).subspan(first);
+    if (const auto top = std::ranges::max_element(own, {}, &Message::excess); top != own.end() && top->excess > 0)
+        top->excess = excess_in(clip, clip.largest_error().distance);
+}
+
+std::vector<Cause> causes_of_change(std::span<const CaseResult> cases) {
+    std::vector<Cause> causes = causes_of(cases);
+    std::erase_if(causes, [](const Cause& cause) { return cause.sightings[0].weight == Weight::gap; });
+    return causes;
+}
+
+Json change_json(const Finding& change) {
+    Json json = Json::object({{"kind", change.check.id}, {"clip", change.clip}, {"subject", change.subject}});
+    if (change.check.about == About::event) json.set("event", change.subject);
+    if (change.check.about == About::entity) json.set("entity", change.subject);
+    json.set("message", change.message);
+    if (change.time) json.set("time", change.time);
+    if (change.frame) json.set("frame", change.frame);
+    if (!change.explained_by.empty()) json.set("explained_by", change.explained_by);
+    if (change.size) json.set(change.check == checks::shift ? "frames" : "size", static_cast<float>(*change.size));
+    if (change.parts)
+        json.set("local", parts_json(*change.parts))
+            .set("worst_entity", change.worst_entity)
+            .set("carried", Json::array(change.carried));
+    return json;
+}
+
+}  // namespace
+
+std::string diff_headline(const Diff& diff) {
     if (diff.findings.empty() && !diff.same()) return "not judged: 32-bit floats can't show the tolerance at this size";
-    std::string text = diff.same() ? "same" : "different: " + counted(diff.findings.size(), "change");
+    const std::vector<CaseResult> cases = diff_cases(diff, false);
+    std::string text = diff.same() ? "same" : "different: " + counted(causes_of_change(cases).size(), "change");
     const ClipDiff* pose = worst_pose(diff);
     const ClipDiff* surface = worst_surface(diff);
     const ClipDiff* clip = pose != nullptr ? pose : surface;
@@ -74,49 +139,65 @@ std::string headline(const Diff& diff) {
     return text + fmt::format(" (tolerance {})", describe_distance(clip->tolerance, clip->metres));
 }
 
-Json change_json(const Finding& change) {
-    Json json = Json::object({{"kind", change.check.id}, {"clip", change.clip}, {"subject", change.subject}});
-    if (change.check.about == About::event) json.set("event", change.subject);
-    if (change.check.about == About::entity) json.set("entity", change.subject);
-    json.set("message", change.message);
-    if (change.time) json.set("time", change.time);
-    if (change.size) json.set(change.check == checks::shift ? "frames" : "size", static_cast<float>(*change.size));
-    if (change.parts)
-        json.set("local", parts_json(*change.parts))
-            .set("worst_entity", change.worst_entity)
-            .set("carried", Json::array(change.carried));
-    return json;
+std::vector<Message> diff_messages(const Diff& diff, const std::string& file) {
+    std::vector<Message> messages;
+    for (const Finding& change : changes_to_list(diff)) messages.push_back(change_message(change, nullptr, file));
+    for (const ClipDiff& clip : diff.clips) {
+        const std::size_t first = messages.size();
+        add_messages(clip, file, messages);
+        for (std::size_t i = first; diff.clips.size() > 1 && i < messages.size(); ++i)
+            messages[i].text.insert(0, printable(clip.name) + ": ");
+    }
+    return messages;
 }
 
-}  // namespace
+std::vector<CaseResult> diff_cases(const Diff& diff, bool to_play) {
+    const std::size_t pairs = diff.clips.size();
+    std::vector<CaseResult> cases(pairs + diff.unpaired.size());
+    std::multimap<std::string_view, CaseResult*> renamable;
+    for (std::size_t i = 0; i < pairs; ++i) {
+        const ClipDiff& clip = diff.clips[i];
+        cases[i] = {.name = clip.name, .evidence = clip.evidence, .clips_in_input = pairs};
+        add_messages(clip, "", cases[i].problems);
+        if (clip.before->name != clip.after->name) renamable.emplace(clip.name, &cases[i]);
+    }
+    std::size_t next = pairs;
+    for (const Finding& change : changes_to_list(diff)) {
+        if (change.check == checks::scene_order) {
+            cases[0].problems.push_back(change_message(change, nullptr, ""));
+        } else if (change.check == checks::clip_renamed) {
+            const auto pair = renamable.lower_bound(change.clip);
+            const bool found = pair != renamable.end() && pair->first == change.clip;
+            (found ? *renamable.extract(pair).mapped() : cases[0])
+                .problems.push_back(change_message(change, nullptr, ""));
+        } else {
+            cases[next++] = {
+                .name = change.clip, .problems = {change_message(change, nullptr, "")}, .clips_in_input = pairs};
+        }
+    }
+    parallel_for(to_play ? cases.size() : 0, [&](std::size_t i) {
+        cases[i].players = {i < pairs ? page_clip(diff.clips[i])
+                                      : page_clip(*diff.unpaired[i - pairs], cases[i].problems)};
+    });
+    for (CaseResult& each : cases) {
+        if (!each.problems.empty() || each.evidence.judged_nothing()) each.status = Status::failed;
+    }
+    return cases;
+}
 
 std::vector<std::string> diff_lines(const Diff& diff, std::size_t most) {
-    std::vector<std::string> lines{headline(diff)};
-    // If some are left out, let it be the smaller changes of motion.
-    std::vector<const Finding*> listed(diff.findings.size());
-    std::ranges::transform(diff.findings, listed.begin(), [](const Finding& each) { return &each; });
-    if (listed.size() > most) {
-        std::ranges::stable_sort(listed, std::greater<>(), [](const Finding* each) {
-            return each->check == checks::pose || each->check == checks::surface ? each->size.value_or(0)
-                                                                                 : std::numeric_limits<double>::max();
-        });
-        listed.resize(most);
-    }
-    for (const Finding* each : listed) {
-        const Finding& change = *each;
-        const bool name_clip = diff.clips.size() > 1 && !change.clip.empty() && !change.check.id.starts_with("clip");
-        lines.push_back((name_clip ? printable(change.clip) + ": " : "") + change.message);
-    }
-    if (diff.findings.size() > most)
-        lines.push_back(fmt::format("... and {}", counted(diff.findings.size() - most, "more change")));
-    if (const ClipDiff* clip = diff.worst(); clip != nullptr && !clip->over_tolerance.empty())
-        lines.push_back("over the tolerance " + ranges_text(*clip));
+    const std::vector<CaseResult> cases = diff_cases(diff, false);
+    std::vector<std::string> lines = cause_lines(causes_of_change(cases), most);
+    lines.insert(lines.begin(), diff_headline(diff));
+    if (const ClipDiff* clip = diff.worst(); clip != nullptr && !clip->over_tolerance.empty() && !clip->explained)
+        lines.push_back(fmt::format("{}over the tolerance {}",
+                                    diff.clips.size() > 1 ? printable(clip->name) + ": " : "", ranges_text(*clip)));
     return lines;
 }
 
 double excess_of(const Diff& diff) {
     const ClipDiff* clip = diff.worst();
-    return clip == nullptr ? 0 : std::min(1e30, clip->largest_error().distance / std::max(clip->tolerance, 1e-12));
+    return clip == nullptr ? 0 : excess_in(*clip, clip->largest_error().distance);
 }
 
 Json diff_json(const Diff& diff) {
@@ -144,6 +225,13 @@ Json diff_json(const Diff& diff) {
                               {"worst", worst},
                               {"over_tolerance", ranges},
                               {"changes", Json::array(diff.findings, change_json)}});
+    const std::vector<CaseResult> cases = diff_cases(diff, false);
+    json.set("causes", Json::array(causes_of_change(cases), [](const Cause& cause) {
+                 return Json::object(
+                     {{"kind", cause.worst().kind},
+                      {"message", cause.text},
+                      {"clips", Json::array(cause.cases(), [](const CaseResult* each) { return Json(each->name); })}});
+             }));
     return add_evidence(diff.evidence, json);
 }
 

@@ -5,9 +5,20 @@
 #include <animstep/io/json.hpp>
 #include <animstep/render/image_diff.hpp>
 
+#include "reports/suite_result.hpp"
+
 namespace animstep::cli {
 
-/// A headline, then a sentence for each change, the first `most` of them.
+/// "different: 2 changes; the largest pose error is ..."
+[[nodiscard]] std::string diff_headline(const Diff& diff);
+
+/// The changes, without those that only follow from another. `file` is their place.
+[[nodiscard]] std::vector<Message> diff_messages(const Diff& diff, const std::string& file);
+
+/// A case for each clip, as a suite would have. `to_play` adds what the review page plays.
+[[nodiscard]] std::vector<CaseResult> diff_cases(const Diff& diff, bool to_play);
+
+/// The headline, then a sentence for each cause, up to `most` of them.
 [[nodiscard]] std::vector<std::string> diff_lines(const Diff& diff, std::size_t most);
 
 /// How far past its tolerance the worst change of pose or surface is, as a multiple of it.
@@ -15,9 +26,6 @@ namespace animstep::cli {
 
 [[nodiscard]] Json diff_json(const Diff& diff);
 [[nodiscard]] std::string diff_markdown(const Diff& diff, const std::string& before, const std::string& after);
-
-/// One offline page that plays both versions.
-[[nodiscard]] std::string diff_html(const Diff& diff, const std::string& before, const std::string& after);
 
 /// What differs between two pictures, and for a strip in which frames.
 [[nodiscard]] std::string image_diff_sentence(const ImageDiff& diff, const Image& a, const Image& b,

@@ -1,21 +1,20 @@
-// The frame around each HTML report.
+// The review page, which `diff`, `test` and `merge` all write. It is one file, and loads nothing from outside itself.
 #pragma once
 
-#include <animstep/base/verdict.hpp>
-#include <string>
-#include <string_view>
+#include <animstep/diff/diff.hpp>
+
+#include "reports/suite_result.hpp"
 
 namespace animstep::cli {
 
-/// From tools/viewer, built in.
-extern const std::string_view page_style;
-extern const std::string_view viewer_body;
-extern const std::string_view viewer_script;
+[[nodiscard]] std::string suite_page(const SuiteResult& result);
 
-/// A whole HTML page that loads nothing from outside itself. `title` is plain text and `body` is markup.
-[[nodiscard]] std::string html_page(std::string_view title, std::string_view body);
+[[nodiscard]] std::string diff_page(const Diff& diff, const std::string& title, bool strict);
 
-/// The gaps as a list, and what was checked.
-[[nodiscard]] std::string evidence_html(const Evidence& evidence);
+/// For a run that has no result. `text` is plain.
+[[nodiscard]] std::string notice_page(std::string_view headline, std::string_view text);
+
+/// Whether a file that starts like this is one of these pages, from any release.
+[[nodiscard]] bool is_our_page(std::string_view start);
 
 }  // namespace animstep::cli

@@ -4,34 +4,28 @@
 #include <animstep/base/text.hpp>
 
 #include "cli/command.hpp"
+#include "reports/causes.hpp"
 #include "reports/escape.hpp"
 #include "reports/findings.hpp"
 #include "reports/markdown.hpp"
-#include "reports/page.hpp"
+#include "reports/next_steps.hpp"
 
 namespace animstep::cli {
 
 namespace {
 
-constexpr std::string_view stray_advice =
-    "no case owns this golden, so its clip or file is gone; if that is meant, `animstep test --prune` removes it";
+constexpr std::size_t most_lines_a_failure = 40;
 
-std::vector<std::string> problems_and_gaps(const CaseResult& result) {
-    std::vector<std::string> lines = problem_lines(result);
-    std::ranges::move(gap_lines(result.evidence), std::back_inserter(lines));
-    return lines;
+bool is_only_notes(const Trouble& trouble) { return trouble.status == Status::passed && trouble.causes[0].is_note(); }
+
+std::string stray_advice(const StepFinder& steps) {
+    return fmt::format("no case owns this golden, so its clip or file is gone; if that is meant, `{}` removes it",
+                       steps.prune());
 }
 
-/// The cases with something to say: errors, then failures by size, then gaps.
-std::vector<const CaseResult*> worst_first(const SuiteResult& result) {
-    std::vector<const CaseResult*> cases;
-    for (const CaseResult& each : result.cases) {
-        if (each.status != Status::passed || each.warned || !each.evidence.not_checked.empty()) cases.push_back(&each);
-    }
-    std::ranges::stable_sort(cases, std::greater<>(), [](const CaseResult* each) {
-        return std::pair(each->status, static_cast<float>(each->excess));
-    });
-    return cases;
+/// As code, unless a name in it could end the span or be taken for markup.
+std::string markdown_command(const std::string& command) {
+    return command.find_first_of("`<[") == std::string::npos ? "`" + command + "`" : escape_markdown(command);
 }
 
 /// `outcome` is "failure", "error", "skipped" or empty.
@@ -45,6 +39,13 @@ std::string junit_case(const std::string& name, const std::string& file, std::st
                         : fmt::format("<{0} message=\"{1}\">{2}</{0}>", outcome,
                                       escape_markup(details.substr(0, details.find('\n'))), escape_markup(details));
     return opening + ">\n      " + element + "\n    </testcase>\n";
+}
+
+std::string junit_document(std::string_view totals, const std::string& cases) {
+    return fmt::format(
+        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {0}>\n  <testsuite {0}>\n{1}  "
+        "</testsuite>\n</testsuites>\n",
+        totals, cases);
 }
 
 struct Annotation {
@@ -76,18 +77,6 @@ std::string annotation_lines(std::string_view level, std::vector<Annotation> all
 
 }  // namespace
 
-std::vector<std::string> problem_lines(const CaseResult& result) {
-    std::vector<std::string> lines;
-    std::vector<Message> messages = result.problems;
-    messages.insert(messages.end(), result.remarks.begin(), result.remarks.end());
-    for (const Message& problem : messages) {
-        const bool obvious = problem.line == 0 && problem.file == result.file;
-        lines.push_back((obvious ? "" : printable(to_string(Location{problem.file, problem.line})) + ": ") +
-                        problem.text);
-    }
-    return lines;
-}
-
 std::string suite_summary(const SuiteResult& result) {
     std::string text = fmt::format("{} passed, {} failed", result.count(Status::passed), result.count(Status::failed));
     if (const std::size_t errors = result.count(Status::error)) text += ", " + counted(errors, "error");
@@ -104,39 +93,50 @@ std::string suite_summary(const SuiteResult& result) {
 }
 
 std::string junit_report(const SuiteResult& result) {
+    const StepFinder steps(result);
     std::string cases;
     for (const CaseResult& each : result.cases) {
+        // JUnit's readers show one test at a time, so each has its own lines.
+        std::vector<std::string> lines;
+        for (Sighting& sighting : sightings_of(each)) lines.push_back(std::move(sighting.message.text));
+        if (each.status != Status::passed)
+            std::ranges::move(steps.of(std::array{&each}).lines(), std::back_inserter(lines));
         const char* outcome = each.status == Status::error ? "error" : each.status == Status::failed ? "failure" : "";
-        cases += junit_case(each.name, each.file, outcome, join(problems_and_gaps(each), "\n"));
+        cases += junit_case(each.name, each.file, outcome, join(lines, "\n"));
     }
     const char* gap = result.strict ? "failure" : "skipped";
     for (const std::string& file : result.strays())
-        cases += junit_case("stale golden " + file, file, gap, std::string(stray_advice));
+        cases += junit_case("stale golden " + file, file, gap, stray_advice(steps));
     for (const std::string& line : gap_lines(result.evidence)) cases += junit_case(line, "", gap, line);
     const std::size_t gaps = result.strays().size() + result.evidence.not_checked.size();
     const std::string totals =
         fmt::format(R"(name="animstep" tests="{}" failures="{}" errors="{}" skipped="{}")", result.cases.size() + gaps,
                     result.count(Status::failed) + (result.strict ? gaps : 0), result.count(Status::error),
                     result.strict ? 0 : gaps);
-    return fmt::format(
-        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {0}>\n  <testsuite {0}>\n{1}  "
-        "</testsuite>\n</testsuites>\n",
-        totals, cases);
+    return junit_document(totals, cases);
+}
+
+std::string junit_error(const std::string& text) {
+    return junit_document(R"(name="animstep" tests="1" failures="0" errors="1" skipped="0")",
+                          junit_case("the run", "", "error", text));
 }
 
 std::string github_annotations(const SuiteResult& result) {
     std::vector<Annotation> errors;
     std::vector<Annotation> warnings;
-    for (const CaseResult* each : worst_first(result)) {
-        Message message = !each->problems.empty() ? each->problems[0]
-                          : each->warned          ? each->remarks[0]
-                                                  : Message{{}, each->file};
-        message.text = join(problems_and_gaps(*each), "\n");
-        (each->status == Status::passed ? warnings : errors).push_back({each->name, std::move(message)});
+    const StepFinder steps(result);
+    for (const Trouble& trouble : troubles_of(result.cases)) {
+        if (is_only_notes(trouble)) continue;
+        Message message = trouble.causes.empty() ? Message{{}, trouble.cases[0]->file} : trouble.causes[0].worst();
+        std::vector<std::string> lines = trouble_lines(trouble, 12);
+        if (trouble.status != Status::passed)
+            std::ranges::move(steps.of(trouble.cases).lines(), std::back_inserter(lines));
+        message.text = join(lines, "\n");
+        (trouble.status == Status::passed ? warnings : errors).push_back({trouble.title, std::move(message)});
     }
     std::vector<Annotation>& gaps = result.strict ? errors : warnings;
-    for (const std::string& file : result.strays())
-        gaps.push_back({"stale golden " + file, {std::string(stray_advice), file}});
+    for (const Message& group : stale_groups(result.strays()))
+        gaps.push_back({"stale golden " + group.text, {stray_advice(steps), group.file}});
     for (const std::string& line : gap_lines(result.evidence)) gaps.push_back({"animstep", {line}});
     return annotation_lines("error", std::move(errors)) + annotation_lines("warning", std::move(warnings));
 }
@@ -147,41 +147,24 @@ std::string markdown_report(const SuiteResult& result) {
         std::ranges::transform(lines, std::back_inserter(sections.emplace_back(MarkdownSection{heading}).items),
                                markdown_item);
     };
-    for (const CaseResult* each : worst_first(result))
-        add(fmt::format("**{}**: {}", markdown_item(each->name), to_string(each->status)), problems_and_gaps(*each));
-    add("**Stale goldens**: no case owns these, so their clips or files are gone", result.strays());
+    const StepFinder steps(result);
+    for (const Trouble& trouble : troubles_of(result.cases)) {
+        if (is_only_notes(trouble)) continue;
+        add(fmt::format("**{}**: {}", markdown_item(trouble.title), to_string(trouble.status)),
+            trouble_lines(trouble, most_lines_a_failure));
+        if (trouble.status == Status::passed) continue;
+        const NextSteps next = steps.of(trouble.cases);
+        std::vector<std::string>& items = sections.back().items;
+        items.push_back("show: " + markdown_command(next.show));
+        if (!next.accept.empty()) items.push_back("accept: " + markdown_command(next.accept));
+        if (!next.advice.empty()) items.push_back(next.advice);
+    }
+    std::vector<std::string> strays;
+    for (Message& group : stale_groups(result.strays())) strays.push_back(std::move(group.text));
+    add("**Stale goldens**: no case owns these, so their clips or files are gone", strays);
+    if (!strays.empty()) sections.back().items.push_back("accept: " + markdown_command(steps.prune()));
     add("**The suite**", gap_lines(result.evidence));
     return markdown_comment("### animstep: " + suite_summary(result) + "\n", sections);
-}
-
-std::string html_report(const SuiteResult& result) {
-    std::string body = fmt::format("<p class=\"{}\">{}</p>\n{}", result.exit_code() == exit_ok ? "passed" : "failed",
-                                   suite_summary(result), evidence_html(result.evidence));
-    if (!result.strays().empty())
-        body += "<h2>Stale goldens</h2>\n<p>No case owns these, so their clips or files are gone.</p>\n<pre>" +
-                escape_markup(join(result.strays(), "\n")) + "</pre>\n";
-    std::string index =
-        "<h2>All cases</h2>\n<table>\n<thead><tr><th>Case</th><th>Status</th><th>Checked</th></tr></thead>\n";
-    for (std::size_t i = 0; i < result.cases.size(); ++i) {
-        const CaseResult& each = result.cases[i];
-        const std::string name = escape_markup(each.name);
-        const bool passed = each.status == Status::passed;
-        const bool quiet = passed && each.evidence.not_checked.empty() && each.remarks.empty();
-        index += fmt::format("<tr><td>{}</td><td class=\"{}\">{}{}</td><td>{}</td></tr>\n",
-                             quiet ? name : fmt::format("<a href=\"#case-{}\">{}</a>", i, name),
-                             passed ? "passed" : "failed", to_string(each.status),
-                             passed && !each.evidence.not_checked.empty() ? ", with gaps" : "",
-                             escape_markup(checked_text(each.evidence)));
-        if (quiet) continue;
-        body += fmt::format("<section id=\"case-{}\">\n<h2>{}</h2>\n<ul>\n", i, name);
-        for (const std::string& line : problem_lines(each)) body += "<li>" + escape_markup(line) + "</li>\n";
-        body += "</ul>\n" + evidence_html(each.evidence);
-        for (const std::string& picture : each.pictures)
-            body +=
-                fmt::format("<img alt=\"What changed\" src=\"data:image/png;base64,{}\">\n", escape_markup(picture));
-        body += "</section>\n";
-    }
-    return html_page("animstep test", body + index + "</table>\n");
 }
 
 }  // namespace animstep::cli

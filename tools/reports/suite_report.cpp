@@ -6,16 +6,35 @@
 
 #include "cli/console.hpp"
 #include "cli/settings.hpp"
-#include "reports/escape.hpp"
+#include "reports/causes.hpp"
 #include "reports/findings.hpp"
+#include "reports/next_steps.hpp"
 #include "reports/page.hpp"
 #include "reports/suite_formats.hpp"
 
 namespace animstep::cli {
+namespace {
+
+void print_trouble(const Trouble& trouble, const StepFinder& steps) {
+    const std::string word = trouble.status == Status::error    ? toned("ERROR  ", Tone::bad)
+                             : trouble.status == Status::failed ? toned("FAILED ", Tone::bad)
+                                                                : toned("passed ", Tone::good);
+    print_line(word + " " + trouble.title +
+               (std::ranges::all_of(trouble.cases, &CaseResult::cached) ? " (cached)" : ""));
+    std::vector<std::string> lines = trouble_lines(trouble, 20);
+    if (trouble.status != Status::passed) std::ranges::move(steps.of(trouble.cases).lines(), std::back_inserter(lines));
+    // The bar keeps a name from starting a line, where a CI runner would take it for a command.
+    for (const std::string& text : lines) {
+        for (const std::string_view line : split(text, '\n')) print_line("      | " + std::string(line));
+    }
+}
+
+}  // namespace
+
 Options report_options() {
     return options_of(Group::judging) +
            Options{{"--junit", "OUT.xml", "Write JUnit XML"},
-                   {"--html", "OUT.html", "Write one page with each failure's changes and pictures"},
+                   {"--html", "OUT.html", "Write one offline page that lists the changes and plays them"},
                    {"--markdown", "[OUT.md]", "Write a summary, to stdout if no file is named"},
                    {"--github", "", "Print GitHub Actions annotations"}};
 }
@@ -28,29 +47,30 @@ bool prints_text(const Arguments& arguments) {
 }
 
 void print_case(const CaseResult& result) {
-    const std::string word = result.status == Status::error    ? toned("ERROR  ", Tone::bad)
-                             : result.status == Status::failed ? toned("FAILED ", Tone::bad)
-                             : result.updated                  ? toned("updated", Tone::notice)
-                                                               : toned("passed ", Tone::good);
-    print_line(word + " " + printable(result.name) + (result.cached ? " (cached)" : ""));
-    // The bar keeps a name from starting a line, where a CI runner would take it for a command.
-    for (const std::string& problem : problem_lines(result)) {
-        for (const std::string_view line : split(problem, '\n')) print_line("      | " + std::string(line));
-    }
-    for (const std::string& line : gap_lines(result.evidence)) print_line("      | " + toned(line, Tone::notice));
+    const bool quiet = result.status == Status::passed && result.remarks.empty() && result.evidence.not_checked.empty();
+    if (!quiet && !result.updated) return;
+    print_line(fmt::format("{} {}{}", result.updated ? toned("updated", Tone::notice) : toned("passed ", Tone::good),
+                           printable(result.name), result.cached ? " (cached)" : ""));
 }
 
 void write_reports(const Arguments& arguments, const SuiteResult& result) {
     if (arguments.has("--junit")) write_file(arguments.text("--junit"), junit_report(result));
-    if (arguments.has("--html")) write_file(arguments.text("--html"), html_report(result));
+    if (arguments.has("--html")) write_file(arguments.text("--html"), suite_page(result));
     if (arguments.has("--markdown")) write_or_print(arguments.text("--markdown"), markdown_report(result));
     const std::string annotations = arguments.has("--github") ? github_annotations(result) : "";
-    if (arguments.json()) print_json(suite_json(result));
+    if (arguments.json()) print_json(suite_json(result, arguments.has("--shard")));
     if (!prints_text(arguments)) return print_commands(annotations, false);
-    for (const std::string& file : result.stale)
-        print_line(toned(result.pruned ? "pruned " : "stale  ", Tone::notice) + " " + printable(file));
-    if (!result.stale.empty() && !result.pruned)
-        print_line("No case owns the stale goldens; `animstep test --prune` removes them.");
+    const StepFinder steps(result);
+    // The failures come last, where a terminal or a log is read first.
+    std::vector<Trouble> troubles = troubles_of(result.cases);
+    std::ranges::stable_partition(troubles, [](const Trouble& each) { return each.status == Status::passed; });
+    for (const Trouble& trouble : troubles) {
+        if (trouble.status != Status::passed || !trouble.causes[0].is_note() || !errors_go_to_terminal())
+            print_trouble(trouble, steps);
+    }
+    for (const Message& group : stale_groups(result.stale))
+        print_line(toned(result.pruned ? "pruned " : "stale  ", Tone::notice) + " " + group.text);
+    if (!result.strays().empty()) print_line("No case owns the stale goldens; `" + steps.prune() + "` removes them.");
     print_evidence(result.evidence);
     print_commands(annotations, true);
     print_line(suite_summary(result));

@@ -11,10 +11,10 @@ namespace animstep::cli {
 /// Whether stdout carries the lines for people, and not JSON or Markdown.
 [[nodiscard]] bool prints_text(const Arguments& arguments);
 
-/// A line for the case, and one for each of its problems.
+/// A line for a case that was updated, or that passed with nothing to say. The others wait to be grouped by cause.
 void print_case(const CaseResult& result);
 
-/// The summary or the JSON, and each report that was asked for.
+/// The failures and the summary, or the JSON, and each report that was asked for.
 void write_reports(const Arguments& arguments, const SuiteResult& result);
 
 }  // namespace animstep::cli

@@ -10,7 +10,9 @@
 #include <set>
 
 #include "cli/command.hpp"
+#include "reports/causes.hpp"
 #include "reports/findings.hpp"
+#include "reports/next_steps.hpp"
 
 namespace animstep::cli {
 namespace {
@@ -25,6 +27,84 @@ std::vector<std::string> read_strings(const Node& parent, std::string_view key) 
     return strings;
 }
 
+Json message_json(const Message& message) {
+    Json json = Json::object({{"message", message.text}, {"file", message.file}, {"line", message.line}});
+    for (const auto& [key, text] : {std::pair("kind", &message.kind), std::pair("subject", &message.subject),
+                                    std::pair("cause", &message.cause), std::pair("clip", &message.clip)}) {
+        if (!text->empty()) json.set(key, *text);
+    }
+    if (message.time) json.set("time", message.time);
+    if (message.until) json.set("until", message.until);
+    if (message.excess > 0) json.set("excess", static_cast<float>(message.excess));
+    if (message.updatable) json.set("updatable", true);
+    return json;
+}
+
+std::string string_or_empty(const Node& parent, std::string_view key) {
+    const auto node = parent.find(key);
+    return node ? node->string() : "";
+}
+
+double read_excess(const Node& parent) {
+    const auto node = parent.find("excess");
+    return node ? try_number(node->text()).value_or(0) : 0;
+}
+
+Message read_message(const Node& node) {
+    const auto time = [&](std::string_view key) {
+        const auto value = node.find(key);
+        return value ? try_decimal_time(value->text(), Time{Time::per_second}) : std::nullopt;
+    };
+    return {.text = node.at("message").string(),
+            .file = node.at("file").string(),
+            .line = static_cast<std::uint32_t>(node.at("line").integer(0, largest)),
+            .kind = string_or_empty(node, "kind"),
+            .subject = string_or_empty(node, "subject"),
+            .cause = string_or_empty(node, "cause"),
+            .clip = string_or_empty(node, "clip"),
+            .time = time("time"),
+            .until = time("until"),
+            .excess = read_excess(node),
+            .updatable = node.find("updatable") && node.at("updatable").boolean()};
+}
+
+using PartsById = std::map<std::string, std::shared_ptr<const PagePart>>;
+
+Json player_json(const PageClip& clip) {
+    return Json::object({{"name", clip.name},
+                         {"packed", clip.packed},
+                         {"parts", Json::array(clip.parts, [](const auto& part) { return Json(part->id); })}});
+}
+
+PageClip read_player(const Node& node, const PartsById& parts) {
+    PageClip clip{node.at("name").string(), node.at("packed").string()};
+    for (const Node& id : node.items("parts")) {
+        const auto part = parts.find(id.string());
+        if (part == parts.end()) id.fail("`page_parts` lacks this; pass the shard's JSON as it was printed");
+        clip.parts.push_back(part->second);
+    }
+    return clip;
+}
+
+Json& add_steps(const NextSteps& steps, Json& object) {
+    return object.set("show", steps.show).set("accept", steps.accept.empty() ? Json() : Json(steps.accept));
+}
+
+Json causes_json(const SuiteResult& result, const StepFinder& steps) {
+    Json list = Json::array();
+    for (const Trouble& trouble : troubles_of(result.cases)) {
+        for (const Cause& cause : trouble.causes) {
+            Json json = Json::object(
+                {{"kind", cause.worst().kind},
+                 {"status", to_string(trouble.status)},
+                 {"message", cause.text},
+                 {"cases", Json::array(cause.cases(), [](const CaseResult* each) { return Json(each->name); })}});
+            list.push(Json::raw(add_steps(steps.of(cause.cases()), json).one_line()));
+        }
+    }
+    return list;
+}
+
 SuiteResult read_suite_result(const std::string& file) {
     const Document document = parse_json(decode_text(read_bytes(file), file), file, true);
     const Node root = document.root();
@@ -33,10 +113,20 @@ SuiteResult read_suite_result(const std::string& file) {
                        .pruned = root.at("pruned").boolean(),
                        .fingerprint = root.at("fingerprint").string(),
                        .strict = root.find("strict") && root.at("strict").boolean(),
-                       .evidence = read_evidence(root)};
+                       .evidence = read_evidence(root),
+                       .suite_words = read_strings(root, "suite_words"),
+                       .filter_words = read_strings(root, "filter_words")};
     result.shard.count = root.at("shard").at("count").integer(1, 100'000);
     result.shard.index = root.at("shard").at("index").integer(1, result.shard.count);
-    for (const Node& node : root.at("cases").items()) result.cases.push_back(read_case(node));
+    PartsById parts;
+    for (const Node& node : root.items("page_parts")) {
+        const std::string id = node.at("id").string();
+        parts[id] = std::make_shared<PagePart>(PagePart{id, node.at("packed").string()});
+    }
+    for (const Node& node : root.at("cases").items()) {
+        CaseResult& each = result.cases.emplace_back(read_case(node));
+        for (const Node& player : node.items("players")) each.players.push_back(read_player(player, parts));
+    }
     return result;
 }
 
@@ -71,9 +161,8 @@ Json case_json(const CaseResult& result) {
                               {"order", result.order},
                               {"updated", result.updated},
                               {"cached", result.cached}});
-    const auto message_json = [](const Message& each) {
-        return Json::object({{"message", each.text}, {"file", each.file}, {"line", each.line}});
-    };
+    json.set("input", result.input).set("clips_in_input", result.clips_in_input);
+    if (!result.old_goldens.empty()) json.set("old_goldens", Json::array(result.old_goldens));
     json.set("problems", Json::array(result.problems, message_json));
     if (!result.remarks.empty())
         json.set("remarks", Json::array(result.remarks, message_json)).set("warned", result.warned);
@@ -94,19 +183,20 @@ CaseResult read_case(const Node& node) {
         .cached = node.at("cached").boolean(),
         .warnings = read_strings(node, "warnings"),
         .pictures = read_strings(node, "pictures"),
-        .evidence = read_evidence(node)};
-    if (const auto excess = node.find("excess")) result.excess = try_number(excess->text()).value_or(0);
-    for (const auto& [key, messages] :
-         {std::pair("problems", &result.problems), std::pair("remarks", &result.remarks)}) {
-        for (const Node& each : node.items(key))
-            messages->push_back({each.at("message").string(), each.at("file").string(),
-                                 static_cast<std::uint32_t>(each.at("line").integer(0, largest))});
-    }
+        .evidence = read_evidence(node),
+        .excess = read_excess(node),
+        .input = string_or_empty(node, "input"),
+        .old_goldens = read_strings(node, "old_goldens")};
+    // The first release didn't say which file a case is of.
+    if (result.input.empty()) result.input = result.name;
+    if (const auto clips = node.find("clips_in_input")) result.clips_in_input = clips->integer(0, largest);
+    for (const Node& each : node.items("problems")) result.problems.push_back(read_message(each));
+    for (const Node& each : node.items("remarks")) result.remarks.push_back(read_message(each));
     result.warned = node.find("warned") && node.at("warned").boolean();
     return result;
 }
 
-Json suite_json(const SuiteResult& result) {
+Json suite_json(const SuiteResult& result, bool for_merging) {
     Json json = Json::object({{"ok", result.exit_code() == exit_ok},
                               {"passed", result.count(Status::passed)},
                               {"failed", result.cases.size() - result.count(Status::passed)},
@@ -118,9 +208,23 @@ Json suite_json(const SuiteResult& result) {
                               {"shard", Json::object({{"index", result.shard.index}, {"count", result.shard.count}})},
                               {"fingerprint", result.fingerprint},
                               {"strict", result.strict}});
-    return json.set("not_checked", Json::array(result.evidence.not_checked))
-        .set("cases",
-             Json::array(result.cases, [](const CaseResult& each) { return Json::raw(case_json(each).one_line()); }));
+    const StepFinder steps(result);
+    json.set("not_checked", Json::array(result.evidence.not_checked)).set("causes", causes_json(result, steps));
+    PartsById parts;
+    json.set("cases", Json::array(result.cases, [&](const CaseResult& each) {
+                 Json one = case_json(each);
+                 if (each.status != Status::passed) add_steps(steps.of(std::array{&each}), one);
+                 if (for_merging && !each.players.empty()) one.set("players", Json::array(each.players, player_json));
+                 for (const PageClip& clip : each.players) {
+                     for (const auto& part : clip.parts) parts[part->id] = part;
+                 }
+                 return Json::raw(one.one_line());
+             }));
+    json.set("suite_words", Json::array(result.suite_words)).set("filter_words", Json::array(result.filter_words));
+    if (!for_merging) return json;
+    return json.set("page_parts", Json::array(parts, [](const auto& part) {
+                        return Json::object({{"id", part.first}, {"packed", part.second->packed}});
+                    }));
 }
 
 SuiteResult merge_shards(std::span<const std::string> files) {
@@ -136,6 +240,8 @@ SuiteResult merge_shards(std::span<const std::string> files) {
         }
         count = part.shard.count;
         whole.fingerprint = part.fingerprint;
+        whole.suite_words = part.suite_words;
+        whole.filter_words = part.filter_words;
         whole.strict = whole.strict || part.strict;
         whole.evidence.add(part.evidence);
         if (part.pruned) pruned.insert(part.stale.begin(), part.stale.end());
@@ -153,6 +259,13 @@ SuiteResult merge_shards(std::span<const std::string> files) {
         fail("missing shard{} {}; pass every shard's JSON", missing.size() > 1 ? "s" : "", join(missing, ", "));
     std::ranges::stable_sort(whole.cases, {}, &CaseResult::order);
     if (whole.cases.empty()) fail("the shards hold no case between them, so nothing was tested; check their --filter");
+    // Only the shard with a renamed clip knows whose those goldens were.
+    for (const CaseResult& each : whole.cases) {
+        for (const std::string& file : each.old_goldens) {
+            stale.erase(file);
+            pruned.erase(file);
+        }
+    }
     // What one shard removed, another may still have seen.
     if (stale != pruned) {
         std::erase_if(stale, [&](const std::string& file) { return pruned.contains(file); });

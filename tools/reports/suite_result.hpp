@@ -4,8 +4,22 @@
 #include <animstep/base/verdict.hpp>
 #include <animstep/io/document.hpp>
 #include <animstep/io/json.hpp>
+#include <memory>
 
 namespace animstep::cli {
+
+/// Data for the review page that clips share, such as a mesh.
+struct PagePart {
+    std::string id;
+    std::string packed;
+};
+
+/// What the review page needs to play one clip or scene. `packed` names its parts by id.
+struct PageClip {
+    std::string name;
+    std::string packed;
+    std::vector<std::shared_ptr<const PagePart>> parts;
+};
 
 enum class Status : std::uint8_t { passed, failed, error };
 
@@ -23,8 +37,16 @@ struct Message {
     std::string clip;
     std::optional<Time> time;
     std::optional<Time> until;
-    double excess = 0;  ///< its error over the tolerance, if it has one
+    double excess = 0;       ///< its error over the tolerance, if it has one
+    bool updatable = false;  ///< it is a difference from a golden, which `--update` accepts
 };
+
+/// Kinds of message that no check makes.
+namespace message_kinds {
+inline constexpr std::string_view summary = "summary";  ///< of the messages after it
+inline constexpr std::string_view missing_golden = "missing-golden";
+inline constexpr std::string_view gap = "not-checked";
+}  // namespace message_kinds
 
 /// `message`, with the finding's check, subject, cause and times.
 [[nodiscard]] inline Message with_finding(Message message, const Finding& finding) {
@@ -50,8 +72,13 @@ struct CaseResult {
     std::vector<std::string> pictures;  ///< PNGs in base64, for the HTML report
     Evidence evidence;
     double excess = 0;  ///< the worst error over its tolerance, by which reports that must leave something out choose
-    std::vector<Message> remarks;  ///< lint's warnings and notes
-    bool warned = false;           ///< one of those is a warning
+    std::vector<Message> remarks;   ///< lint's warnings and notes
+    bool warned = false;            ///< one of those is a warning
+    std::vector<PageClip> players;  ///< one for each scene
+    std::string input;              ///< its file, as the suite names it
+    std::size_t clips_in_input = 1;
+    bool lacked_golden = false;            ///< when the run began
+    std::vector<std::string> old_goldens;  ///< those of the name that it had before
 };
 
 /// Fails a case that passed with gaps in its evidence, or with a lint warning.
@@ -69,7 +96,9 @@ struct SuiteResult {
     Shard shard;
     std::string fingerprint;  ///< of the list of files and their settings, so that only one suite's shards merge
     bool strict = false;
-    Evidence evidence;  ///< gaps that belong to no one case
+    Evidence evidence;                      ///< gaps that belong to no one case
+    std::vector<std::string> suite_words;   ///< what a command needs to run the same suite as strictly
+    std::vector<std::string> filter_words;  ///< and to pick the same cases
 
     /// The goldens that no case owns, unless they were just removed.
     [[nodiscard]] std::span<const std::string> strays() const {
@@ -82,7 +111,9 @@ struct SuiteResult {
 
 [[nodiscard]] Json case_json(const CaseResult& result);
 [[nodiscard]] CaseResult read_case(const Node& node);
-[[nodiscard]] Json suite_json(const SuiteResult& result);
+
+/// With `for_merging`, it also has what the review page plays.
+[[nodiscard]] Json suite_json(const SuiteResult& result, bool for_merging);
 
 /// Joins what `test --shard I/N --json` printed. Throws Error for a shard that is missing, repeated or of another
 /// suite.

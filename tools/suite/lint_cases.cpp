@@ -15,8 +15,6 @@
 namespace animstep::cli {
 namespace {
 
-constexpr std::size_t most_lint_lines = 30;
-
 bool is_linted_across(const Job& job) { return job.entry->lint && looks_across_files(*job.entry->lint); }
 
 Verdict judge_across(const Suite& suite, std::span<const Job> jobs, std::span<const FileOutline> files) {
@@ -52,7 +50,7 @@ std::vector<Verdict> lint_asset(const LintPlan& plan, const Asset& asset, std::s
 void add_lint(const Verdict& verdict, const Sequence* clip, CaseResult& result) {
     std::vector<Finding> findings = verdict.findings;
     std::ranges::stable_sort(findings, std::greater<>(), &Finding::severity);
-    for (const Finding& finding : std::span(findings).first(std::min(findings.size(), most_lint_lines))) {
+    for (const Finding& finding : findings) {
         // Across files the case's name doesn't say which clip is meant.
         const std::string place = finding.where.file == result.file || finding.clip.empty() || finding.where.line > 0
                                       ? ""
@@ -62,16 +60,14 @@ void add_lint(const Verdict& verdict, const Sequence* clip, CaseResult& result) 
                              finding.where.line};
         if (finding.severity == Severity::error) {
             if (result.status == Status::passed) result.status = Status::failed;
-            result.problems.push_back({text, where.file, where.line});
+            result.problems.push_back(with_finding({text, where.file, where.line}, finding));
         } else {
-            result.remarks.push_back({to_string(finding.severity) + ": " + text, where.file, where.line});
+            result.remarks.push_back(
+                with_finding({to_string(finding.severity) + ": " + text, where.file, where.line}, finding));
         }
         result.warned = result.warned || finding.severity == Severity::warning;
     }
-    if (findings.size() > most_lint_lines)
-        result.remarks.push_back(
-            {fmt::format("and {} more; `animstep lint --json` lists them", findings.size() - most_lint_lines),
-             result.file});
+
     // The golden's comparison counts the clip already.
     Evidence evidence{.not_checked = verdict.evidence.not_checked};
     for (const auto& [things, number] : verdict.evidence.checked)

@@ -16,13 +16,15 @@
 
 #include "cli/timing.hpp"
 #include "reports/diff_report.hpp"
+#include "reports/page_clip.hpp"
 #include "suite/hash.hpp"
 #include "suite/old_goldens.hpp"
 
 namespace animstep::cli {
 namespace {
 
-constexpr std::size_t most_problems = 12;
+constexpr std::size_t most_clips_with_stills =
+    4;  // in a file; the page plays them all, and stills are what make it large
 constexpr std::string_view how_to_accept = "run `animstep test --update` to accept the clip as it is now";
 
 /// Tests one clip.
@@ -47,8 +49,7 @@ public:
             add_suite_rules();
             add_findings(check_clip(*clip_, {}, {}), "");
             for (const std::string& name : job_->traces->names()) check_trace(name);
-            if (left_out_ > 0)
-                result_->problems.push_back({"... and " + counted(left_out_, "more problem"), result_->file});
+
         } catch (const Error& error) {
             add_error(error, *result_);
         }
@@ -56,12 +57,11 @@ public:
 
 private:
     /// What differs from a golden; nothing if it passes.
-    using Comparison = std::vector<std::string> (Case::*)(const std::string& bytes, const Path& path);
+    using Comparison = std::vector<Message> (Case::*)(const std::string& bytes, const Path& path);
 
     void add_problem(Message message) {
         result_->status = Status::failed;
-        if (result_->problems.size() < 3 * most_problems) return result_->problems.push_back(std::move(message));
-        ++left_out_;
+        result_->problems.push_back(std::move(message));
     }
 
     /// After the goldens, which hold the clip as its file has it.
@@ -73,13 +73,19 @@ private:
     }
 
     void check_golden(const Path& path, Comparison compare, const std::function<std::string()>& make) {
-        std::vector<std::string> differences{fmt::format("the golden {} is missing", quote(path.string()))};
+        std::vector<Message> differences{
+            {.text = fmt::format("the golden {} is missing", quote(path.string())),
+             .kind = std::string(message_kinds::missing_golden),
+             .cause = extension_of(path) == ".png" ? "the strip is missing" : "the golden is missing"}};
         compared_ = {};
         is_outdated_ = false;
         std::string bytes;
         try {
-            if (std::error_code ignored; exists(path, ignored))
+            if (std::error_code ignored; exists(path, ignored)) {
                 differences = (this->*compare)(bytes = read_bytes(path), path);
+            } else if (extension_of(path) == ".json") {
+                result_->lacked_golden = true;
+            }
         } catch (const Error& error) {
             if (error.where().file != path.string() && error.where().file != context_->surface.path().string()) throw;
             if (!options_->update)
@@ -96,21 +102,23 @@ private:
             }
             result_->excess = 0;
             result_->updated = true;
-        } else if (!differences.empty()) {
-            differences.emplace_back(how_to_accept);
-            std::erase_if(result_->problems, [](const Message& each) { return each.text == how_to_accept; });
-            for (std::string& line : differences) add_problem({std::move(line), result_->file});
+        } else {
+            for (Message& message : differences) {
+                message.file = result_->file;
+                message.updatable = true;
+                add_problem(std::move(message));
+            }
         }
         result_->evidence.add(compared_);
         context_->read.emplace_back(path, hash_of(bytes));
     }
 
-    std::vector<std::string> compare_motion(const std::string& bytes, const Path& path) {
+    std::vector<Message> compare_motion(const std::string& bytes, const Path& path) {
         Asset golden = parse_asset(bytes, path, {.units = entry_->load.units, .up = entry_->load.up});
         if (golden.golden.version < golden_version)
             is_outdated_ = fill_in_old_golden(context_->asset, *clip_, golden.clips[0], compared_);
         is_first_release_ = golden.golden.version == 1 && !options_->update;
-        if (const auto problem = context_->surface.attach(golden)) return {*problem};
+        if (const auto problem = context_->surface.attach(golden)) return {{*problem}};
         DiffOptions options = entry_->diff;
         if (context_->surface.mark() == true && !golden.golden.surface) {
             compared_.skip("the surface, since the golden was made without it; `animstep test --update` adds it");
@@ -124,11 +132,17 @@ private:
         compared_.add(diff.evidence);
         if (diff.same()) return {};
         result_->excess = excess_of(diff);
-        if (options_->pictures && !options_->update && diff.worst() != nullptr) {
+        const bool draws = options_->pictures && !options_->update;
+        for (std::size_t i = 0; draws && i < diff.clips.size(); ++i)
+            result_->players.push_back(page_clip(diff.clips[i]));
+        if (draws && diff.worst() != nullptr && context_->asset.clips.size() <= most_clips_with_stills) {
             const Parts parts = diff.worst()->meshes ? Parts::mesh : Parts::skeleton;
             result_->pictures.push_back(encode_base64(encode_png(draw_diff(*diff.worst(), {.parts = parts}))));
         }
-        return diff_lines(diff, most_problems);
+        std::vector<Message> messages = diff_messages(diff, result_->file);
+        const std::string kind(messages.empty() ? "not-judged" : message_kinds::summary);
+        messages.insert(messages.begin(), {.text = diff_headline(diff), .kind = kind});
+        return messages;
     }
 
     [[nodiscard]] DrawnSheet draw(const std::optional<Framing>& pinned) const {
@@ -146,7 +160,7 @@ private:
     }
 
     /// In the golden's own framing, so that a change in one frame doesn't move the others.
-    std::vector<std::string> compare_strip(const std::string& bytes, const Path& path) {
+    std::vector<Message> compare_strip(const std::string& bytes, const Path& path) {
         const SuiteStrip strip = entry_->strip.value_or(SuiteStrip{});
         const PngFile file = open_png(bytes, path.string());
         require_comparable(file);
@@ -158,7 +172,9 @@ private:
         if (options_->pictures && !options_->update)
             result_->pictures.push_back(
                 encode_base64(encode_png(highlight_differences(golden, now.image, strip.threshold))));
-        return {"the strip changed: " + image_diff_sentence(diff, golden, now.image, now.places)};
+        return {{.text = "the strip changed: " + image_diff_sentence(diff, golden, now.image, now.places),
+                 .kind = "strip",
+                 .cause = "the strip changed"}};
     }
 
     void check_trace(const std::string& name) {
@@ -201,8 +217,9 @@ private:
                 if (++seams <= most_seams)
                     result_->warnings.push_back(diagnostic(finding.where, "warning", finding.message));
             } else {
-                add_problem({std::string(finding.check.id) + ": " + finding.message + context, finding.where.file,
-                             finding.where.line});
+                add_problem(with_finding({std::string(finding.check.id) + ": " + finding.message + context,
+                                          finding.where.file, finding.where.line},
+                                         finding));
             }
         }
         if (seams > most_seams)
@@ -221,7 +238,7 @@ private:
     Evidence compared_;              // by the latest comparison, which an update makes void
     bool is_outdated_ = false;       // its golden passed, but lacks something that an update would add
     bool is_first_release_ = false;  // that made the goldens, and they are to stay
-    std::size_t left_out_ = 0;
+
     std::set<std::tuple<std::string_view, std::string, std::uint32_t>> reported_;
 };
 
@@ -231,6 +248,15 @@ void add_error(const Error& error, CaseResult& result) {
     result.status = Status::error;
     result.problems.push_back(
         {error.message(), error.where().file.empty() ? result.file : error.where().file, error.where().line});
+}
+
+void add_players(const Sequence& clip, CaseResult& result) {
+    if (!result.players.empty() || result.status == Status::error ||
+        (result.status == Status::passed && !result.warned))
+        return;
+    std::vector<Message> messages = result.problems;
+    messages.insert(messages.end(), result.remarks.begin(), result.remarks.end());
+    for (const Sequence& scene : scenes_of(clip)) result.players.push_back(page_clip(scene, messages));
 }
 
 void run_case(const CaseContext& context, const Sequence& clip, const std::string& golden_name, CaseResult& result) {

@@ -22,6 +22,9 @@ struct CaseContext {
 /// `golden_name` has no folder or extension. Bad input gives the result the status `error`.
 void run_case(const CaseContext& context, const Sequence& clip, const std::string& golden_name, CaseResult& result);
 
+/// Lets the review page play a clip that has failed or has a warning, unless it already plays it beside its golden.
+void add_players(const Sequence& clip, CaseResult& result);
+
 void add_error(const Error& error, CaseResult& result);
 
 }  // namespace animstep::cli

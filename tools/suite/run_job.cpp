@@ -53,6 +53,7 @@ void run_clips(const Job& job, const JobOptions& options, const Asset& asset, Su
             } else {
                 run_case({job, options, asset, surface, result.read}, clip, golden, each);
             }
+            if (options.pictures) add_players(clip, each);
         }
         result.complete = result.complete && wanted && each.status == Status::passed;
         if (wanted) result.cases.push_back(std::move(each));
@@ -68,8 +69,10 @@ void update_surface(const Job& job, const JobOptions& options, const Asset& asse
     surface.rewrite();
     const std::vector<CaseResult> first = std::exchange(result.cases, {});
     run_clips(job, options, asset, surface, result);
-    for (std::size_t i = 0; i < first.size(); ++i)
+    for (std::size_t i = 0; i < first.size(); ++i) {
         result.cases[i].updated = result.cases[i].updated || first[i].updated;
+        result.cases[i].lacked_golden = first[i].lacked_golden;
+    }
 }
 
 }  // namespace

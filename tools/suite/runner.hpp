@@ -8,7 +8,7 @@ namespace animstep::cli {
 struct RunOptions {
     JobOptions job;  ///< but for `wanted`, which comes from the next two
     std::vector<std::string> filters;
-    std::optional<std::string> only_case;
+    std::vector<std::string> cases;  ///< whole names, of cases or of files
     Shard shard;
     bool prune = false;
     bool strict = false;  ///< whatever the suite says

@@ -1,301 +1,201 @@
-// The page that `animstep diff --html` writes. Names come from files, so they only ever go in as text.
+// The review page. Everything shown follows from one address, so the list and the player can't fall out of step.
+import { onAddressChange, parseAddress, pushAddress, replaceAddress } from "./address.js";
+import { frameClip, views } from "./camera.js";
+import { describeTime, loadClip, momentOf, nearestMoment, steppedTime, worstTime } from "./clip.js";
+import { connect, inputs } from "./controls.js";
+import { showDetails, showJoints } from "./details.js";
+import { byId, trimmed } from "./dom.js";
+import { filterList, markOpenCase, neighbourCase } from "./list.js";
+import { casesById, messagesOfScene, openingCase, sceneOf } from "./report.js";
+import { drawStage, stage } from "./stage.js";
+import { drawTimeline, movePlayhead, timeUnder } from "./timeline.js";
 
-/** @typedef {[number, number, number]} Point */
-/** @typedef {{name: string, time: number}} ClipEvent */
-/** @typedef {{entities: number, links: [number, number][], events: ClipEvent[], frames: (Point | null)[][]}} Side */
-/** @typedef {{name: string, index: number, error: number, time: number, starts: boolean}} Joint */
+/** @import {Address} from "./address.js" */
+/** @import {Framing} from "./camera.js" */
+/** @import {Clip} from "./clip.js" */
+/** @import {Case, Message} from "./report.js" */
+/** @typedef {{clip: Clip, framing: Framing, messages: Message[], worst: number, starts: number[]}} Playable */
+
+/** @type {{address: Address, open?: Case, scene: number, playable?: Playable, filter?: string, loads: number, playing: number}} */
+const state = { address: {}, scene: 0, loads: 0, playing: 0 };
+
 /**
- * Errors are in millimetres.
- * @typedef {{name: string, tolerance: number, worstTime: number, times: number[], curve: [number, number][],
- *            joints: Joint[], before: Side, after: Side}} Clip
+ * @param {string | undefined} text
+ * @param {number} otherwise
  */
-
-const colors = { before: "#0072b2", after: "#e69f00", ink: "#212933", faint: "#66707c", error: "#d55e00" };
-const margin = { left: 70, right: 16 };
-
-/** @type {Record<string, [number, number]>} yaw and pitch in degrees, as in strips */
-const views = { "three-quarter": [-55, 16], front: [0, 0], side: [-90, 0], top: [0, 90] };
+const numberOr = (text, otherwise) => (text && Number.isFinite(Number(text)) ? Number(text) : otherwise);
 
 /**
- * @template {HTMLElement} T
- * @param {string} id
- * @param {new () => T} type
- * @returns {T}
+ * @param {Clip} clip
+ * @param {string | undefined} name
  */
-function element(id, type) {
-    const found = document.getElementById(id);
-    if (!(found instanceof type)) throw new Error(`the page has no #${id}`);
-    return found;
+const entityNamed = (clip, name) => (clip.before ?? clip.after).entities.findIndex((entity) => entity.name === name);
+
+/** @param {Playable} playable */
+const timeShown = ({ clip, worst }) => clip.times[nearestMoment(clip, numberOr(state.address.t, worst))];
+
+/** @param {Playable} playable */
+function viewShown({ framing }) {
+    const usual = framing.flat ? "front" : "three-quarter";
+    const name = state.address.view || usual;
+    if (Object.hasOwn(views, name)) return { name, yaw: views[name][0], pitch: views[name][1] };
+    const [yaw, pitch] = name.split(",");
+    return { name: "orbited", yaw: numberOr(yaw, 0), pitch: numberOr(pitch, 0) };
 }
 
-/** @type {Clip[]} */
-const clips = JSON.parse(element("data", HTMLScriptElement).text);
-const scrub = element("scrub", HTMLInputElement);
-const playButton = element("play", HTMLButtonElement);
-const viewChoice = element("view", HTMLSelectElement);
-const clipChoice = element("clip", HTMLSelectElement);
-const table = element("joints", HTMLTableElement);
+const zoomShown = () => Math.min(Math.max(numberOr(state.address.zoom, 1), 0.1), 1000);
 
-const state = {
-    clip: clips[0],
-    time: 0,
-    playing: false,
-    lastStamp: 0,
-    joint: -1,
-    /** @type {keyof Joint} */
-    sortKey: "error",
-    ascending: false,
-    bounds: { x: 0, y: 0, width: 1, height: 1 },
-};
-
-/** @returns {number} */
-function duration() {
-    return state.clip.times[state.clip.times.length - 1];
-}
-
-/**
- * @param {string} id
- * @returns {CanvasRenderingContext2D}
- */
-function cleared(id) {
-    const context = element(id, HTMLCanvasElement).getContext("2d");
-    if (!context) throw new Error("the browser has no canvas");
-    context.reset();
-    context.font = "13px system-ui, sans-serif";
-    return context;
+function drawPlayer() {
+    const { playable, address } = state;
+    if (!playable) return;
+    const { clip, framing, messages, starts } = playable;
+    const time = timeShown(playable);
+    const { name, yaw, pitch } = viewShown(playable);
+    const [overlay, bones] = [address.mode === "overlay", Boolean(address.bones)];
+    const marked = entityNamed(clip, address.joint || messages.find((message) => message.time !== null)?.subject);
+    inputs.scrub.value = String(time);
+    inputs.view.value = name;
+    inputs.mode.value = overlay ? "overlay" : "side";
+    inputs.bones.checked = bones;
+    byId("time").textContent = describeTime(clip, time);
+    drawStage(clip, framing, momentOf(clip, nearestMoment(clip, time)), { yaw, pitch, zoom: zoomShown(), overlay, bones, marked, starts });
+    movePlayhead(clip, time);
 }
 
 /**
- * @param {CanvasRenderingContext2D} context
- * @param {[number, number][]} points
- * @param {string} color
- * @param {number} width
- * @returns {void}
+ * @param {Case} each
+ * @param {number} scene
+ * @returns {Promise<Playable>}
  */
-function stroke(context, points, color, width) {
-    context.strokeStyle = color;
-    context.lineWidth = width;
-    context.beginPath();
-    for (const [x, y] of points) context.lineTo(x, y);
-    context.stroke();
+async function loadPlayable(each, scene) {
+    const clip = await loadClip(each.index, scene);
+    const messages = messagesOfScene(each, scene);
+    const worst = worstTime(clip, messages);
+    const starts = messages.filter((message) => message.kind === "pose").map((message) => entityNamed(clip, message.subject));
+    return { clip, messages, worst, starts, framing: frameClip(clip, nearestMoment(clip, worst)) };
 }
 
-/** @returns {(point: Point) => [number, number]} */
-function projection() {
-    const [yaw, pitch] = views[viewChoice.value].map((degrees) => (degrees * Math.PI) / 180);
-    const [sinYaw, cosYaw, sinPitch, cosPitch] = [Math.sin(yaw), Math.cos(yaw), Math.sin(pitch), Math.cos(pitch)];
-    return ([x, y, z]) => [x * cosYaw - z * sinYaw, y * cosPitch - (x * sinYaw + z * cosYaw) * sinPitch];
-}
+/**
+ * Unpacks the case's data, which stays packed until now.
+ * @param {Case} each
+ * @param {number} scene
+ */
+async function openCase(each, scene) {
+    const load = ++state.loads;
+    Object.assign(state, { open: each, scene, playable: undefined });
+    byId("case").ariaBusy = "true";
+    let notice = each.status === "passed" ? "The page holds motion only for the cases that need a look." : "";
+    const failed = (/** @type {Error} */ error) => void (notice = `This browser can't unpack the motion: ${error.message}`);
+    const playable = scene < each.scenes.length ? await loadPlayable(each, scene).catch(failed) : undefined;
+    if (load !== state.loads) return;
 
-/** @returns {void} */
-function fitView() {
-    const project = projection();
-    let [left, right, bottom, top] = [Infinity, -Infinity, Infinity, -Infinity];
-    for (const point of [...state.clip.before.frames, ...state.clip.after.frames].flat()) {
-        if (!point) continue;
-        const [x, y] = project(point);
-        [left, right, bottom, top] = [Math.min(left, x), Math.max(right, x), Math.min(bottom, y), Math.max(top, y)];
+    state.playable = playable;
+    showDetails(each);
+    markOpenCase(each);
+    showJoints(each, scene, playable?.clip, playable?.starts ?? []);
+    inputs.scene.selectedIndex = scene;
+    byId("player").hidden = !playable;
+    if (playable) {
+        const { clip, messages } = playable;
+        notice = clip.stride > 1 ? `This clip is long, so the page holds one frame in ${clip.stride}, and every frame around its worst moments. All of it was judged.` : "";
+        inputs.scrub.max = String(clip.length);
+        inputs.mode.hidden = !clip.before;
+        /** @type {HTMLElement} */ (inputs.bones.parentElement).hidden = !clip.after.mesh;
+        drawTimeline(clip, messages);
+        drawPlayer();
     }
-    state.bounds = { x: (left + right) / 2, y: (bottom + top) / 2, width: right - left, height: top - bottom };
+    const lost = state.address.case && !casesById.has(state.address.case);
+    byId("notice").textContent = lost ? `This report has no case "${state.address.case}", so it shows the worst. ${notice}` : notice;
+    byId("case").ariaBusy = "false";
+}
+
+/** @param {Address} address */
+function show(address) {
+    state.address = address;
+    const { search = "", kind = "" } = address;
+    if (state.filter !== `${kind}\n${search}`) filterList((inputs.search.value = search), (inputs.kind.value = kind));
+    state.filter = `${kind}\n${search}`;
+    const each = casesById.get(address.case ?? "") ?? openingCase;
+    if (!each) return;
+    const wanted = numberOr(address.scene, address.t ? 0 : sceneOf(each, each.messages[0]));
+    const scene = wanted in each.scenes ? wanted : 0;
+    if (each === state.open && scene === state.scene) return drawPlayer();
+    openCase(each, scene);
+}
+
+/** @param {Address} change */
+function adjust(change) {
+    const place = state.open ? { case: state.open.id, scene: state.open.scenes.length > 1 ? String(state.scene) : "" } : {};
+    show({ ...state.address, ...place, ...change });
+    if (!state.playing) replaceAddress(state.address);
+}
+
+function pause() {
+    cancelAnimationFrame(state.playing);
+    state.playing = 0;
+    byId("play").textContent = "Play";
+}
+
+/** @param {number} time */
+function seek(time) {
+    pause();
+    const clip = state.playable?.clip;
+    if (clip) adjust({ t: trimmed(clip.times[nearestMoment(clip, time)], 9) });
+}
+
+function togglePlay() {
+    const { playable } = state;
+    if (!playable) return;
+    if (state.playing) return seek(timeShown(playable));
+    const start = performance.now() - 1000 * timeShown(playable);
+    const playOn = () => {
+        state.playing = requestAnimationFrame(playOn);
+        const time = ((performance.now() - start) / 1000) % (playable.clip.length || 1);
+        if (playable.clip.times[nearestMoment(playable.clip, time)] !== timeShown(playable)) adjust({ t: String(time) });
+    };
+    byId("play").textContent = "Pause";
+    playOn();
 }
 
 /**
- * The nearest stored frame, never a blend of two, which could hide a pop or invent a pose.
- * @returns {number}
+ * Keeps how the reader has chosen to look, and changes only what at.
+ * @param {Address} place
  */
-function frameIndex() {
-    const { times } = state.clip;
-    const next = times.findIndex((time) => time >= state.time);
-    if (next < 0) return times.length - 1;
-    return next > 0 && state.time - times[next - 1] < times[next] - state.time ? next - 1 : next;
+function visit(place) {
+    if (state.playing) togglePlay();
+    const address = { ...state.address, scene: "", t: "", joint: "", ...place };
+    pushAddress(address);
+    show(address);
+    if (byId("case").getBoundingClientRect().top < 0) window.scrollTo(0, 0);
 }
 
-/** @returns {void} */
-function drawStage() {
-    const context = cleared("stage");
-    const { width, height } = context.canvas;
-    const { bounds } = state;
-    const project = projection();
-    const scale = Math.min((width / 3 - 40) / (bounds.width || 1e-9), (height - 60) / (bounds.height || 1e-9));
-    /** @type {[string, ("before" | "after")[]][]} */
-    const panels = [["before", ["before"]], ["after", ["after"]], ["both", ["before", "after"]]];
-    panels.forEach(([title, sides], column) => {
-        context.fillStyle = colors.ink;
-        context.fillText(title, (column * width) / 3 + 10, 20);
-        stroke(context, [[(column * width) / 3, 0], [(column * width) / 3, height]], "#fff", column ? 6 : 0.001);
-        for (const name of sides) {
-            const side = state.clip[name];
-            const points = side.frames[frameIndex()].map((point) => {
-                if (!point) return null;
-                const [x, y] = project(point);
-                /** @type {[number, number]} */
-                const pixel = [((column + 0.5) * width) / 3 + (x - bounds.x) * scale, height / 2 + 10 - (y - bounds.y) * scale];
-                return pixel;
-            });
-            for (const [from, to] of side.links) {
-                const [a, b] = [points[from], points[to]];
-                if (a && b) stroke(context, [a, b], colors[name], to < side.entities ? 3 : 1);
-            }
-            context.fillStyle = colors[name];
-            points.slice(0, side.entities).forEach((point, index) => {
-                if (!point) return;
-                context.beginPath();
-                context.arc(...point, name === "before" && index === state.joint ? 8 : 3.5, 0, 2 * Math.PI);
-                context.fill();
-            });
-        }
-    });
-}
-
-/**
- * @param {HTMLCanvasElement} canvas
- * @param {number} time
- * @returns {number}
- */
-function timeToX(canvas, time) {
-    return margin.left + (time / (duration() || 1)) * (canvas.width - margin.left - margin.right);
-}
-
-/**
- * @param {CanvasRenderingContext2D} context
- * @returns {void}
- */
-function drawPlayhead(context) {
-    const x = timeToX(context.canvas, state.time);
-    stroke(context, [[x, 0], [x, context.canvas.height]], colors.ink, 1);
-}
-
-/** @returns {void} */
-function drawError() {
-    const context = cleared("error");
-    const { canvas } = context;
-    const { curve, tolerance } = state.clip;
-    const top = Math.max(tolerance * 1.5, 1e-6, ...curve.map(([, error]) => error));
-    /** @type {(error: number) => number} */
-    const y = (error) => canvas.height - 24 - (error / top) * (canvas.height - 40);
-    context.fillStyle = colors.faint;
-    context.fillText(`${Number(top.toPrecision(3))} mm`, 4, y(top) + 4);
-    context.fillText("tolerance", 4, y(tolerance) + 4);
-    for (let tick = 0; tick < 5; ++tick) {
-        const time = (duration() * tick) / 5;
-        context.fillText(`${Number(time.toPrecision(3))} s`, timeToX(canvas, time), canvas.height - 6);
-    }
-    stroke(context, curve.map(([time, error]) => [timeToX(canvas, time), y(error)]), colors.error, 2);
-    context.setLineDash([5, 4]);
-    stroke(context, [[margin.left, y(tolerance)], [canvas.width - margin.right, y(tolerance)]], colors.faint, 1);
-    context.setLineDash([]);
-    drawPlayhead(context);
-}
-
-/** @returns {void} */
-function drawEvents() {
-    const context = cleared("events");
-    /** @type {("before" | "after")[]} */
-    const sides = ["before", "after"];
-    sides.forEach((name, row) => {
-        const y = 24 + row * 34;
-        context.fillStyle = colors.faint;
-        context.textAlign = "left";
-        context.fillText(state.clip[name].events.length ? name : `${name}: no events`, 4, y);
-        for (const event of state.clip[name].events) {
-            const x = timeToX(context.canvas, event.time);
-            const late = x > context.canvas.width - 120;
-            stroke(context, [[x, y - 16], [x, y + 8]], colors[name], 3);
-            context.fillStyle = colors.ink;
-            context.textAlign = late ? "right" : "left";
-            context.fillText(event.name, x + (late ? -6 : 6), y);
-        }
-    });
-    drawPlayhead(context);
-}
-
-/**
- * @param {number} time
- * @returns {void}
- */
-function show(time) {
-    state.time = Math.min(Math.max(time, 0), duration());
-    scrub.value = String(state.time);
-    element("time", HTMLOutputElement).value = `${state.time.toFixed(3)} s`;
-    drawStage();
-    drawError();
-    drawEvents();
-}
-
-/** @returns {void} */
-function listJoints() {
-    const { sortKey, ascending } = state;
-    const joints = [...state.clip.joints].sort((a, b) => {
-        const order = sortKey === "name" ? a.name.localeCompare(b.name) : Number(a[sortKey]) - Number(b[sortKey]);
-        return ascending ? order : -order;
-    });
-    table.tBodies[0].replaceChildren();
-    for (const joint of joints) {
-        const row = table.tBodies[0].insertRow();
-        for (const text of [joint.name, Number(joint.error).toFixed(3), joint.time.toFixed(3), joint.starts ? "yes" : ""]) {
-            row.insertCell().textContent = text;
-        }
-        if (joint.error > state.clip.tolerance) row.cells[1].className = "failed";
-        row.addEventListener("click", () => {
-            state.joint = joint.index;
-            show(joint.time);
-        });
-    }
-    for (const heading of table.querySelectorAll("th")) {
-        heading.ariaSort = heading.dataset.key !== sortKey ? "none" : ascending ? "ascending" : "descending";
-    }
-}
-
-/** @returns {void} */
-function chooseClip() {
-    state.clip = clips[clipChoice.selectedIndex];
-    state.joint = -1;
-    scrub.max = String(duration());
-    const flat = state.clip.before.frames.flat().every((point) => !point || point[2] === 0);
-    viewChoice.value = flat ? "front" : "three-quarter";
-    fitView();
-    listJoints();
-    show(state.clip.worstTime);
-}
-
-/**
- * @param {number} stamp milliseconds
- * @returns {void}
- */
-function playOn(stamp) {
-    if (!state.playing) return;
-    show((state.time + Math.max(stamp - state.lastStamp, 0) / 1000) % (duration() || 1));
-    state.lastStamp = stamp;
-    requestAnimationFrame(playOn);
-}
-
-playButton.addEventListener("click", () => {
-    state.playing = !state.playing;
-    state.lastStamp = performance.now();
-    playButton.textContent = state.playing ? "Pause" : "Play";
-    requestAnimationFrame(playOn);
+connect({
+    visit,
+    adjust,
+    seek,
+    togglePlay,
+    seekAt: (clientX) => state.playable && seek(timeUnder(state.playable.clip, clientX)),
+    step: (frames) => state.playable && seek(steppedTime(state.playable.clip, timeShown(state.playable), frames)),
+    worst: () => state.playable && seek(state.playable.worst),
+    chooseScene: (scene) => visit({ case: state.open?.id, scene: String(scene) }),
+    neighbour(by) {
+        const next = neighbourCase(by);
+        if (next) visit({ case: next.id });
+    },
+    orbit(across, up) {
+        if (!state.playable) return;
+        const { yaw, pitch } = viewShown(state.playable);
+        adjust({ view: `${trimmed((yaw + across) % 360, 1)},${trimmed(Math.min(Math.max(pitch + up, -90), 90), 1)}` });
+    },
+    zoom: (by) => adjust({ zoom: trimmed(zoomShown() * by, 3) }),
 });
-scrub.addEventListener("input", () => show(Number(scrub.value)));
-element("worst", HTMLButtonElement).addEventListener("click", () => show(state.clip.worstTime));
-clipChoice.addEventListener("change", chooseClip);
-viewChoice.addEventListener("change", () => {
-    fitView();
-    show(state.time);
+onAddressChange((address) => {
+    pause();
+    show(address);
 });
-for (const canvas of [element("error", HTMLCanvasElement), element("events", HTMLCanvasElement)]) {
-    canvas.addEventListener("click", (event) => {
-        const x = (event.offsetX * canvas.width) / canvas.clientWidth;
-        show(((x - margin.left) / (canvas.width - margin.left - margin.right)) * duration());
-    });
-}
-for (const heading of table.querySelectorAll("th")) {
-    heading.addEventListener("click", () => {
-        const key = /** @type {keyof Joint} */ (heading.dataset.key);
-        state.ascending = key === state.sortKey ? !state.ascending : key === "name" || key === "time";
-        state.sortKey = key;
-        listJoints();
-    });
-}
-for (const clip of clips) clipChoice.add(new Option(clip.name));
-clipChoice.hidden = clips.length === 1;
-chooseClip();
+new ResizeObserver(() => {
+    if (state.playable) drawTimeline(state.playable.clip, state.playable.messages);
+    drawPlayer();
+}).observe(stage);
+matchMedia("(prefers-color-scheme: dark)").addEventListener("change", drawPlayer);
+show(parseAddress());

@@ -2,6 +2,8 @@
 #include <animstep/base/fail.hpp>
 #include <animstep/base/parallel.hpp>
 #include <animstep/base/text.hpp>
+#include <animstep/diff/explain.hpp>
+#include <animstep/diff/lookalikes.hpp>
 #include <animstep/diff/parts.hpp>
 #include <animstep/measure/match.hpp>
 #include <animstep/measure/recentre.hpp>
@@ -27,16 +29,14 @@ void require_something_left(const Diff& diff, const DiffOptions& options) {
 }
 
 ClipDiff diff_pair(const Sequence& a, const Sequence& b, const DiffOptions& options, SurfacePairings& pairings) {
-    const double metres = a.units.value_or(metres_per_unit(b));
-    ClipDiff diff{&a, &b, clip_label(a), metres, options.tolerance.in_units(metres), options.reach.in_units(metres)};
-    diff.evidence = {.checked = {{"clips", 1}}, .given = true, .judged = true};
-    for (const Sequence* side : {&a, &b}) {
-        for (const std::string& reason : side->not_checked) diff.evidence.skip(reason);
+    ClipDiff diff = compare_pair(a, b, options, pairings);
+    explain_motion(options, pairings, diff);
+    for (Finding& change : diff.changes) {
+        change.clip = diff.name;
+        // A finding that speaks of the new clip's frames has said so.
+        if (change.time && !change.frame && change.check != checks::shift)
+            change.frame = nearest_frame(a.rate, *change.time);
     }
-    compare_entities(options, pairings, diff);
-    compare_events(diff);
-    compare_tracks(options, diff);
-    for (Finding& change : diff.changes) change.clip = diff.name;
     return diff;
 }
 
@@ -48,25 +48,6 @@ std::vector<const Sequence*> all_scenes(std::span<const Sequence> clips) {
     return scenes;
 }
 
-/// A clip left over on one side with the motion of one left over on the other was renamed.
-bool pair_if_renamed(const Sequence& clip, std::vector<const Sequence*>& others, const DiffOptions& options,
-                     SurfacePairings& pairings, Diff& diff) {
-    for (const Sequence*& other : others) {
-        if (other == nullptr || abs(other->timing.duration - clip.timing.duration) > milliseconds(1)) continue;
-        ClipDiff pair = diff_pair(clip, *other, options, pairings);
-        if (!pair.changes.empty()) continue;
-        diff.findings.push_back(
-            {.check = checks::clip_renamed,
-             .subject = pair.name,
-             .message = fmt::format("the clip {} was renamed to {}", quote(pair.name), quote(clip_label(*other))),
-             .clip = pair.name});
-        diff.clips.push_back(std::move(pair));
-        other = nullptr;
-        return true;
-    }
-    return false;
-}
-
 Finding clip_change(const Sequence& clip, const Check& check) {
     const char* what = check == checks::clip_added ? "added" : "removed";
     return {.check = check,
@@ -75,7 +56,73 @@ Finding clip_change(const Sequence& clip, const Check& check) {
             .clip = clip_label(clip)};
 }
 
+/// A clip left over on one side was renamed if one left over on the other is the same in all else.
+void pair_renamed(std::span<const Sequence* const> gone, std::vector<const Sequence*> come, const DiffOptions& options,
+                  SurfacePairings& pairings, Diff& diff) {
+    const bool both = !gone.empty() && !come.empty();
+    const auto sketches_of = [&](std::span<const Sequence* const> clips) {
+        std::vector<Sketch> sketches(clips.size());
+        parallel_for(both ? clips.size() : 0, [&](std::size_t i) { sketches[i] = sketch_of(*clips[i], options); });
+        return sketches;
+    };
+    const std::vector<Sketch> ours = sketches_of(gone);
+    Lookalikes theirs(both ? sketches_of(come) : std::vector<Sketch>{});
+    for (std::size_t i = 0; i < gone.size(); ++i) {
+        ClipDiff pair;
+        const auto other = theirs.claim(ours[i], [&](std::size_t index) {
+            pair = compare_pair(*gone[i], *come[index], options, pairings);
+            return pair.changes.empty();
+        });
+        if (!other) {
+            diff.findings.push_back(clip_change(*gone[i], checks::clip_removed));
+            diff.unpaired.push_back(gone[i]);
+            continue;
+        }
+        diff.findings.push_back(renamed_clip(pair.name, clip_label(*std::exchange(come[*other], nullptr))));
+        diff.clips.push_back(std::move(pair));
+    }
+    for (const Sequence* clip : come) {
+        if (clip == nullptr) continue;
+        diff.findings.push_back(clip_change(*clip, checks::clip_added));
+        diff.unpaired.push_back(clip);
+    }
+}
+
 }  // namespace
+
+ClipDiff compare_pair(const Sequence& a, const Sequence& b, const DiffOptions& options, SurfacePairings& pairings) {
+    const double metres = a.units.value_or(metres_per_unit(b));
+    ClipDiff diff{&a, &b, clip_label(a), metres, options.tolerance.in_units(metres), options.reach.in_units(metres)};
+    diff.evidence = {.checked = {{"clips", 1}}, .given = true, .judged = true};
+    for (const Sequence* side : {&a, &b}) {
+        for (const std::string& reason : side->not_checked) diff.evidence.skip(reason);
+    }
+    compare_entities(options, pairings, diff);
+    compare_events(diff);
+    compare_tracks(options, diff);
+    return diff;
+}
+
+Finding renamed_clip(const std::string& from, const std::string& to) {
+    std::string_view lost = from;
+    std::string_view gained = to;
+    const bool only_prefix = lost.ends_with(gained) || gained.ends_with(lost);
+    const auto start =
+        only_prefix ? 0 : static_cast<std::size_t>(std::ranges::mismatch(lost, gained).in1 - lost.begin());
+    lost.remove_prefix(start);
+    gained.remove_prefix(start);
+    while (!lost.empty() && gained.ends_with(lost.back())) {
+        lost.remove_suffix(1);
+        gained.remove_suffix(1);
+    }
+    return {.check = checks::clip_renamed,
+            .subject = from,
+            .message = fmt::format("the clip {} was renamed to {}", quote(from), quote(to)),
+            .clip = from,
+            .cause = lost.empty()     ? "the name gained " + quote(gained)
+                     : gained.empty() ? "the name lost " + quote(lost)
+                                      : fmt::format("the name has {} in place of {}", quote(gained), quote(lost))};
+}
 
 const ClipDiff* Diff::worst() const {
     const auto rank = [](const ClipDiff& clip) {
@@ -97,11 +144,16 @@ Diff diff_clips(std::span<const Sequence> before, std::span<const Sequence> afte
     const bool single = ours.size() == 1 && others.size() == 1;
     Diff diff;
     std::vector<const Sequence*> unpaired;
+    std::multimap<std::string_view, std::size_t> by_name;
+    for (std::size_t i = 0; i < others.size(); ++i) by_name.emplace((single ? ours[0] : others[i])->name, i);
     for (const Sequence* clip : ours) {
-        const auto other = std::ranges::find_if(
-            others, [&](const Sequence* each) { return each != nullptr && (single || each->name == clip->name); });
-        if (other == others.end()) unpaired.push_back(clip);
-        if (other != others.end()) diff.clips.push_back({clip, std::exchange(*other, nullptr)});
+        const auto other = by_name.lower_bound(clip->name);
+        if (other == by_name.end() || other->first != clip->name) {
+            unpaired.push_back(clip);
+            continue;
+        }
+        diff.clips.push_back({clip, std::exchange(others[other->second], nullptr)});
+        by_name.erase(other);
     }
     parallel_for(diff.clips.size(), [&](std::size_t i) {
         diff.clips[i] = diff_pair(*diff.clips[i].before, *diff.clips[i].after, options, pairings);
@@ -110,13 +162,8 @@ Diff diff_clips(std::span<const Sequence> before, std::span<const Sequence> afte
     if (chains && !std::ranges::is_sorted(diff.clips, {}, &ClipDiff::after)) {
         diff.findings.push_back({checks::scene_order, "scenes", "the scenes play in another order"});
     }
-    for (const Sequence* clip : unpaired) {
-        if (!pair_if_renamed(*clip, others, options, pairings, diff))
-            diff.findings.push_back(clip_change(*clip, checks::clip_removed));
-    }
-    for (const Sequence* other : others) {
-        if (other != nullptr) diff.findings.push_back(clip_change(*other, checks::clip_added));
-    }
+    std::erase(others, nullptr);
+    pair_renamed(unpaired, std::move(others), options, pairings, diff);
     require_something_left(diff, options);
     diff.evidence.judged = !diff.findings.empty();
     for (const ClipDiff& clip : diff.clips) diff.add({clip.changes, clip.evidence});

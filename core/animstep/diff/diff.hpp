@@ -19,6 +19,13 @@ struct DiffOptions {
     bool surface = true;              ///< compare meshes too, where both clips were loaded with them
 };
 
+/// An event, or one end of a range, that fires at another time.
+struct MovedEvent {
+    std::string name;
+    Time from;
+    Time to;
+};
+
 /// One pair of clips.
 struct ClipDiff {
     const Sequence* before = nullptr;
@@ -33,6 +40,8 @@ struct ClipDiff {
     PoseParts worst_parts;
     std::vector<Stretch> over_tolerance;
     std::vector<Finding> changes;
+    bool explained = false;  ///< the first change accounts for all the pose error
+    std::vector<MovedEvent> moved_events;
     Evidence evidence;
 
     std::shared_ptr<const SurfacePairing> meshes;  ///< null unless both sides have geometry
@@ -48,12 +57,16 @@ struct ClipDiff {
 /// The findings are the changes to the list of clips, and then each pair's.
 struct Diff : Verdict {
     std::vector<ClipDiff> clips;
+    std::vector<const Sequence*> unpaired;  ///< those that were removed, and then those that were added
 
     [[nodiscard]] bool same() const { return passes(false); }
 
     /// Of the pairs that changed, or else of all, the one with the largest error. Null if there are no pairs.
     [[nodiscard]] const ClipDiff* worst() const;
 };
+
+/// The change for a clip with a new name. Its cause is the part that differs, which a batch of renames shares.
+[[nodiscard]] Finding renamed_clip(const std::string& from, const std::string& to);
 
 /// The `ignore` patterns that match no entity of any pair.
 [[nodiscard]] std::vector<std::string> unused_patterns(const Diff& diff, const DiffOptions& options);

@@ -41,8 +41,7 @@ std::string payload_of(const Sequence& clip, const Signal& signal) {
 }
 
 /// Each firing is held against the one at its time, or in its turn if both sides have as many.
-void report_payloads(const std::string& name, std::array<std::vector<Passed>, 2>& sides,
-                     std::vector<Finding>& changes) {
+void report_payloads(const std::string& name, std::array<std::vector<Passed>, 2>& sides, ClipDiff& diff) {
     for (std::vector<Passed>& side : sides) std::ranges::sort(side);
     const auto& [ours, theirs] = sides;
     for (std::size_t i = 0, j = 0; i < ours.size() && j < theirs.size();) {
@@ -51,10 +50,11 @@ void report_payloads(const std::string& name, std::array<std::vector<Passed>, 2>
             continue;
         }
         if (ours[i].second != theirs[j].second) {
-            changes.push_back({checks::event_changed, name,
-                               fmt::format("{} at {} was {}, and is now {}", quote(name), describe(ours[i].first),
-                                           ours[i].second, theirs[j].second),
-                               ours[i].first});
+            diff.changes.push_back(
+                {checks::event_changed, name,
+                 fmt::format("{} at {} was {}, and is now {}", quote(name),
+                             describe_moment(ours[i].first, diff.before->rate), ours[i].second, theirs[j].second),
+                 ours[i].first});
         }
         ++i;
         ++j;
@@ -62,24 +62,32 @@ void report_payloads(const std::string& name, std::array<std::vector<Passed>, 2>
 }
 
 /// Pairs what is left in order. The longer list gives up a time when its next one is closer.
-void report_event(const std::string& name, const std::vector<Time>& a, const std::vector<Time>& b,
-                  std::vector<Finding>& changes) {
+void report_event(const std::string& name, const std::vector<Time>& a, const std::vector<Time>& b, ClipDiff& diff) {
+    std::vector<Finding>& changes = diff.changes;
+    const Rate ours = diff.before->rate;
+    const Rate theirs = diff.after->rate;
     for (std::size_t i = 0, j = 0; i < a.size() || j < b.size();) {
         const std::size_t left_a = a.size() - i;
         const std::size_t left_b = b.size() - j;
         if (left_a > left_b && (left_b == 0 || abs(a[i + 1] - b[j]) < abs(a[i] - b[j]))) {
             changes.push_back({checks::event_removed, name,
-                               fmt::format("the event {} at {} was removed", quote(name), describe(a[i])), a[i]});
+                               fmt::format("the event {} at {} was removed", quote(name), describe_moment(a[i], ours)),
+                               a[i]});
             ++i;
         } else if (left_b > left_a && (left_a == 0 || abs(b[j + 1] - a[i]) < abs(b[j] - a[i]))) {
             changes.push_back({checks::event_added, name,
-                               fmt::format("the event {} was added at {}", quote(name), describe(b[j])), b[j]});
+                               fmt::format("the event {} was added at {}", quote(name), describe_moment(b[j], theirs)),
+                               b[j]});
+            changes.back().frame = nearest_frame(theirs, b[j]);
             ++j;
         } else {
             changes.push_back(
                 {checks::event_moved, name,
-                 fmt::format("the event {} moved from {} to {}", quote(name), describe(a[i]), describe(b[j])), a[i],
-                 (b[j] - a[i]).seconds()});
+                 fmt::format("the event {} moved from {} to {} (frame {} to {})", quote(name), describe(a[i]),
+                             describe(b[j]), frame_number(a[i], ours), frame_number(b[j], theirs)),
+                 a[i], (b[j] - a[i]).seconds()});
+            changes.back().cause = fmt::format("the event {} moved by {}", quote(name), describe(b[j] - a[i]));
+            diff.moved_events.push_back({name, a[i], b[j]});
             ++i;
             ++j;
         }
@@ -102,8 +110,8 @@ void compare_events(ClipDiff& diff) {
     }
     for (auto& [name, sides] : times) {
         drop_common(sides[0], sides[1]);
-        report_event(name, sides[0], sides[1], diff.changes);
-        report_payloads(name, passed[name], diff.changes);
+        report_event(name, sides[0], sides[1], diff);
+        report_payloads(name, passed[name], diff);
     }
 }
 

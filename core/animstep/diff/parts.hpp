@@ -2,11 +2,16 @@
 #pragma once
 
 #include <animstep/diff/diff.hpp>
+#include <animstep/diff/moments.hpp>
 #include <animstep/sequence/float_time.hpp>
 
 namespace animstep {
 
 [[nodiscard]] bool is_ignored(const Sequence& sequence, EntityId entity, const DiffOptions& options);
+
+/// Every change as it is measured, with no explanation of the whole.
+[[nodiscard]] ClipDiff compare_pair(const Sequence& a, const Sequence& b, const DiffOptions& options,
+                                    SurfacePairings& pairings);
 
 /// Fills in the match, and compares the poses, the meshes and then the settings.
 void compare_entities(const DiffOptions& options, SurfacePairings& pairings, ClipDiff& diff);

@@ -76,7 +76,11 @@ public:
                 if (origin != error.entity) diff_->changes[slot->second].carried.push_back(id_of(error.entity));
             }
         }
-        for (const auto& [origin, index] : change_of) diff_->changes[index].message = sentence(diff_->changes[index]);
+        for (const auto& [origin, index] : change_of) {
+            Finding& change = diff_->changes[index];
+            change.cause = what_changed(change);
+            change.message = sentence(change);
+        }
     }
 
     Finding change_for_mesh(const PoseError& error, EntityId joint, const Vec3& point) {
@@ -84,9 +88,10 @@ public:
             origins_of({error.distance, joint == no_entity ? error.entity : joint, error.time}, point);
         const Origin origin = origins.empty() ? Origin{error.entity} : origins[0];
         Finding change = change_at(origin.joint, error, origin.parts);
-        change.message =
-            fmt::format("{} at {}, which takes the mesh {} out by {}", what_changed(change), describe(error.time),
-                        quote(id_of(error.entity)), describe_distance(error.distance, diff_->metres));
+        change.cause = what_changed(change);
+        change.message = fmt::format("{} at {}, which takes the mesh {} out by {}", change.cause,
+                                     describe_moment(error.time, diff_->before->rate), quote(id_of(error.entity)),
+                                     describe_distance(error.distance, diff_->metres));
         return change;
     }
 
@@ -165,9 +170,10 @@ private:
 
     [[nodiscard]] std::string sentence(const Finding& change) const {
         const double metres = diff_->metres;
-        const std::string text = what_changed(change) + " at " + describe(change.time.value_or(Time{}));
+        const std::string text =
+            change.cause + " at " + describe_moment(change.time.value_or(Time{}), diff_->before->rate);
         const std::string error = describe_distance(change.size.value_or(0), metres);
-        if (change.carried.empty()) return fmt::format("{} (error {})", text, error);
+        if (change.carried.empty()) return fmt::format("{}, with an error of {}", text, error);
         return fmt::format("{}, and carries {} (error {} at {})", text, counted(change.carried.size(), "descendant"),
                            error, quote(change.worst_entity));
     }

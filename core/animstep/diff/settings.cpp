@@ -33,7 +33,10 @@ void compare_looks(const DiffOptions& options, const Entity& a, const Entity& b,
         add_setting(a.id, fmt::format("the {} of {}", what, quote(a.id)), from, to, diff);
     };
     if (shape_text(a.shape) != shape_text(b.shape)) add("shape", shape_text(a.shape), shape_text(b.shape));
-    if (distance_between(a.size, b.size) > diff.tolerance) add("size", vector_text(a.size), vector_text(b.size));
+    if (const double apart = distance_between(a.size, b.size); apart > diff.tolerance) {
+        add("size", vector_text(a.size), vector_text(b.size));
+        diff.changes.back().size = apart;
+    }
 
     const Color p = a.color.value_or(Color{-1});
     const Color q = b.color.value_or(Color{-1});
@@ -43,8 +46,11 @@ void compare_looks(const DiffOptions& options, const Entity& a, const Entity& b,
 
     // An export to a format that has no tips loses them, and that is no change.
     const bool tip_lost = a.tip.has_value() != b.tip.has_value() && !(a.tip ? diff.after : diff.before)->guesses_frame;
-    if (tip_lost || (a.tip && b.tip && distance_between(*a.tip, *b.tip) > diff.tolerance))
+    const double tips_apart = a.tip && b.tip ? distance_between(*a.tip, *b.tip) : 0;
+    if (tip_lost || tips_apart > diff.tolerance) {
         add("tip", a.tip ? vector_text(*a.tip) : "none", b.tip ? vector_text(*b.tip) : "none");
+        if (!tip_lost) diff.changes.back().size = tips_apart;
+    }
 
     if (std::abs(a.fov.value_or(0) - b.fov.value_or(0)) > 0.001F)
         add("fov", fmt::to_string(a.fov.value_or(0)), fmt::to_string(b.fov.value_or(0)));
@@ -125,7 +131,8 @@ void compare_settings(ClipDiff& diff) {
         if (abs(to - from) <= std::max(float_slack(from), nanoseconds(10'000))) return;  // exporters print six digits
         diff.changes.push_back({check,
                                 what,
-                                fmt::format("the {} changed from {} to {}", what, describe(from), describe(to)),
+                                fmt::format("the {} changed from {} to {} ({} to {})", what, describe(from),
+                                            describe(to), frame_number(from, a.rate), describe_frames(to, b.rate)),
                                 {},
                                 (to - from).seconds()});
     };
@@ -142,6 +149,8 @@ void compare_settings(ClipDiff& diff) {
             {checks::loop, "loop",
              fmt::format("the loop mode changed from {} to {}", looping(a.timing), looping(b.timing))});
     }
+    const auto slowest = [](const Sequence& clip) { return clip.min_fps ? to_string(*clip.min_fps) : "none"; };
+    if (a.min_fps != b.min_fps) add_setting("min_fps", "min_fps", slowest(a), slowest(b), diff);
     compare_rules(diff);
 }
 

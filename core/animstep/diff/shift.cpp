@@ -58,11 +58,10 @@ std::optional<Finding> find_shift(const Sampler& before, const Sampler& after, c
     }
     if (!best) return {};
     const double frames = best->seconds() * rate.hz();
-    return Finding{
-        checks::shift, diff.name,
-        fmt::format("the same motion, {} frame{} {} ({})", trimmed_decimals(std::abs(frames), 2),
-                    std::abs(frames) > 1.001 ? "s" : "", frames > 0 ? "later" : "earlier", describe(abs(*best))),
-        best, std::round(frames * 1e6) / 1e6};
+    return Finding{checks::shift, diff.name,
+                   fmt::format("the same motion, {} {} ({})", describe_frames(abs(*best), rate),
+                               frames > 0 ? "later" : "earlier", describe(abs(*best))),
+                   best, std::round(frames * 1e6) / 1e6};
 }
 
 }  // namespace animstep

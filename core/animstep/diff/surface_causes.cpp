@@ -199,11 +199,13 @@ void blame_surfaces(const Sampler& before, const Sampler& after, ClipDiff& diff)
             const std::string name = mesh_name(diff, 0, mesh.points[found.pair.expected].patch);
             if (!named.insert(name).second) continue;
             const double size = explained ? found.distance : error.distance;
+            const std::string cause = blame->cause_of(found, instance);
             diff.changes.push_back({checks::surface, name,
                                     fmt::format("the mesh {} is {} out at {}, because {}", quote(name),
-                                                describe_distance(size, diff.metres), describe(error.time),
-                                                blame->cause_of(found, instance)),
+                                                describe_distance(size, diff.metres),
+                                                describe_moment(error.time, diff.before->rate), cause),
                                     error.time, size});
+            diff.changes.back().cause = fmt::format("the mesh {}: {}", quote(name), cause);
         } else if (!explained) {
             const Furthest moved = blame->furthest_at(error.time, false)[instance];
             Finding change = blame_for_mesh(before, after, error,

@@ -126,13 +126,14 @@ private:
         const auto from = std::ranges::find_if_not(times, agree);
         if (from == times.end()) return;
         const auto to = std::find_if(from, times.end(), agree);
+        const Time until = to == times.end() ? end_ : *to;
         const Time probe = *from + slack_at(*from);
         diff_->changes.push_back(
             {change, pair.expected == no_entity ? std::string(to_string(kind)) : a_->entities[pair.expected].id,
-             fmt::format("from {} to {}, {} was {} and is now {}", describe(*from),
-                         describe(to == times.end() ? end_ : *to), what, state_name(*a_, kind, a.at(probe)),
-                         state_name(*b_, kind, b.at(probe))),
+             fmt::format("{}, {} was {} and is now {}", describe_from_to(*from, until, a_->rate), what,
+                         state_name(*a_, kind, a.at(probe)), state_name(*b_, kind, b.at(probe))),
              *from});
+        diff_->changes.back().until = until;
     }
 
     void compare_texts(const std::string& subject, const std::string& what, const Track& a, const Track& b) {
@@ -145,8 +146,8 @@ private:
             if (time > end_ || text_at(a, time) == text_at(b, time)) continue;
             return diff_->changes.push_back(
                 {checks::value, subject,
-                 fmt::format("{} was {} at {}, and is now {}", what, quote(text_at(a, time)), describe(time),
-                             quote(text_at(b, time))),
+                 fmt::format("{} was {} at {}, and is now {}", what, quote(text_at(a, time)),
+                             describe_moment(time, a_->rate), quote(text_at(b, time))),
                  time});
         }
     }
@@ -164,8 +165,10 @@ private:
         const ValueError error = frames_.empty() ? value_error(a, b, end_) : value_error(a, b, frames_);
         if (error.difference <= std::max(options_->value_tolerance, least_tolerance)) return;
         diff_->changes.push_back(
-            {change, subject, fmt::format("{} changed by {:.4g} at {}", what, error.difference, describe(error.time)),
+            {change, subject,
+             fmt::format("{} changed by {:.4g} at {}", what, error.difference, describe_moment(error.time, a_->rate)),
              error.time, error.difference});
+        diff_->changes.back().cause = fmt::format("{} changed by {:.4g}", what, error.difference);
     }
 
     /// `order` is empty, or has for each of our lanes the one that it is on the other side.
@@ -196,7 +199,8 @@ private:
             return diff_->changes.push_back(
                 {checks::teleport, id,
                  fmt::format("the jump of {} at {} is {} a teleport", quote(id),
-                             time == Time{} ? "the loop's seam" : describe(time), marked ? "no longer" : "now"),
+                             time == Time{} ? "the loop's seam" : describe_moment(time, a_->rate),
+                             marked ? "no longer" : "now"),
                  time});
         }
     }

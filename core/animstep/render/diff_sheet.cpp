@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <animstep/base/borrowed.hpp>
 #include <animstep/base/fail.hpp>
+#include <animstep/diff/moments.hpp>
 #include <animstep/render/diff_sheet.hpp>
 #include <animstep/render/error_colors.hpp>
 #include <animstep/render/palette.hpp>
@@ -60,7 +61,9 @@ DrawnSheet draw_diff(const ClipDiff& diff, const FramingRequest& request) {
         const Layer a{make_shot(*diff.before, before_poser.at(time)), {palette::blue}};
         const Layer b{make_shot(*diff.after, after_poser.at(time)), {palette::orange}, {}, false};
         const PoseError error = comparer.at(std::array{time}).worst;
-        Panel panel{.layers = {a}, .time = time, .label = fmt::format("{:.3f} s", time.seconds())};
+        Panel panel{.layers = {a},
+                    .time = time,
+                    .label = fmt::format("{:.3f} s, frame {}", time.seconds(), frame_number(time, diff.before->rate))};
         sheet.rows[0].panels.push_back(panel);
         // The invisible first layer lends its view, so that a root that moved is seen to have moved.
         panel.layers = {{a.shot, {{}, 0}, Parts::skeleton}, b};

@@ -6,9 +6,7 @@
 #include <animstep/sequence/geometry.hpp>
 
 namespace animstep {
-namespace {
 
-/// Within a unit cube.
 std::vector<Vec3> shape_points(Shape shape) {
     std::vector<Vec3> points;
     const auto prism = [&](std::initializer_list<Vec2> outline, float depth) {
@@ -28,6 +26,8 @@ std::vector<Vec3> shape_points(Shape shape) {
     }
     return points;
 }
+
+namespace {
 
 void add_mesh(const Shot& shot, const MeshInstance& instance, Figure& figure) {
     const Geometry& geometry = *shot.scene->geometry;

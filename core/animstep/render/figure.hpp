@@ -43,6 +43,9 @@ struct Figure {
     std::vector<Bone> bones;
 };
 
+/// The points whose outline is the shape, within a unit cube.
+[[nodiscard]] std::vector<Vec3> shape_points(Shape shape);
+
 /// Skins and morphs the meshes. Hidden entities and cameras are left out.
 [[nodiscard]] Figure figure_of(const Shot& shot, Parts parts);
 

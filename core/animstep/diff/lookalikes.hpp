@@ -1,0 +1,33 @@
+// Finds the few clips that another could be a renamed copy of, without comparing it with each.
+#pragma once
+
+#include <animstep/diff/diff.hpp>
+
+namespace animstep {
+
+/// Some numbers that two clips have nearly alike if a diff finds no change between them.
+struct Sketch {
+    struct Feature {
+        std::size_t key = 0;  ///< a hash of what it measures
+        double value = 0;
+        double slack = 0;
+    };
+    std::vector<Feature> features;  ///< by key
+};
+
+[[nodiscard]] Sketch sketch_of(const Sequence& clip, const DiffOptions& options);
+
+class Lookalikes {
+public:
+    explicit Lookalikes(std::vector<Sketch> sketches);
+
+    /// Offers the nearest few to `is_match`, by their index, and takes out the first that it accepts.
+    std::optional<std::size_t> claim(const Sketch& sketch, const std::function<bool(std::size_t)>& is_match);
+
+private:
+    std::vector<Sketch> sketches_;
+    std::size_t axis_ = 0;                     // the key that all have, and that tells most of them apart
+    std::multimap<double, std::size_t> free_;  // by their value for that key
+};
+
+}  // namespace animstep

@@ -1,0 +1,105 @@
+#include "reports/next_steps.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <animstep/base/text.hpp>
+
+#include "cli/console.hpp"
+
+namespace animstep::cli {
+namespace {
+
+using Words = std::vector<std::string>;
+
+std::string test_command_line(std::initializer_list<Words> parts) {
+    Words words{"animstep", "test"};
+    for (const Words& part : parts) words.insert(words.end(), part.begin(), part.end());
+    return command_line(words);
+}
+
+Words case_words(const Words& names) {
+    Words words;
+    for (const std::string& name : names) {
+        if (!name.starts_with('-')) words.emplace_back("--case");
+        words.push_back(name.starts_with('-') ? "--case=" + name : name);
+    }
+    return words;
+}
+
+bool has_gap_for_update(const CaseResult& result) {
+    return std::ranges::any_of(result.evidence.not_checked, [](const std::string& gap) {
+        return contains(gap, "--update") || contains(gap, "was remodelled");
+    });
+}
+
+}  // namespace
+
+std::string command_line(std::span<const std::string> words) {
+    Words quoted(words.size());
+    std::ranges::transform(words, quoted.begin(), shell_word);
+    return printable(join(quoted, " "));
+}
+
+std::vector<std::string> NextSteps::lines() const {
+    Words all{"show:   " + show};
+    if (!accept.empty()) all.push_back("accept: " + accept);
+    if (!advice.empty()) all.push_back(advice);
+    return all;
+}
+
+StepFinder::StepFinder(const SuiteResult& result)
+    : result_(&result), failed_(result.cases.size() - result.count(Status::passed)) {
+    for (const CaseResult& each : result.cases) {
+        ++by_input_[each.input].ran;
+        by_input_[each.input].failed += each.status == Status::passed ? 0 : 1;
+    }
+}
+
+NextSteps StepFinder::of(std::span<const CaseResult* const> cases) const {
+    std::map<std::string_view, std::vector<const CaseResult*>> by_input;
+    bool updatable = false;
+    bool stubborn = false;
+    for (const CaseResult* each : cases) {
+        by_input[each->input].push_back(each);
+        updatable = updatable || has_gap_for_update(*each) || std::ranges::any_of(each->problems, &Message::updatable);
+        stubborn = stubborn || std::ranges::any_of(each->problems, [&](const Message& problem) {
+                       return !problem.updatable && !(problem.kind.empty() && has_gap_for_update(*each));
+                   });
+    }
+
+    // Name the cases if they are few, else their files, else the whole run.
+    constexpr std::size_t most_named = 6;
+    Words names;
+    std::size_t reached = 0;
+    for (const auto& [input, within] : by_input) {
+        const Counts& counts = by_input_.at(input);
+        const bool whole = within.size() > 1 && counts.ran == within[0]->clips_in_input &&
+                           (within.size() >= counts.failed || within.size() > most_named);
+        if (whole) names.emplace_back(input);
+        for (std::size_t i = 0; !whole && i < within.size(); ++i) names.push_back(within[i]->name);
+        reached += whole ? counts.failed : within.size();
+    }
+    Words picking = case_words(names);
+    if (names.size() > most_named) {
+        picking = result_->filter_words;
+        if (const Shard& shard = result_->shard; shard.count > 1)
+            picking.insert(picking.end(), {"--shard", fmt::format("{}/{}", shard.index, shard.count)});
+        reached = failed_;
+    }
+
+    NextSteps steps{test_command_line({result_->suite_words, picking, {"--html", "report.html"}})};
+    if (updatable) steps.accept = test_command_line({{"--update"}, result_->suite_words, picking});
+    if (stubborn && cases[0]->status == Status::failed) {
+        steps.advice =
+            fmt::format("{}: mend the clip, or change the rule or setting that it fails",
+                        updatable ? "that accepts only the changes; for the rest" : "an update can't accept this");
+    } else if (updatable && reached > cases.size()) {
+        steps.advice = fmt::format("that also accepts {}", counted(reached - cases.size(), "other failing case"));
+    }
+    return steps;
+}
+
+std::string StepFinder::prune() const { return test_command_line({{"--prune"}, result_->suite_words}); }
+
+}  // namespace animstep::cli

@@ -6,7 +6,7 @@
 #include <animstep/base/parallel.hpp>
 #include <animstep/formats/asset.hpp>
 
-#include "../tests/lint/planting.hpp"
+#include "../tests/lint/tally.hpp"
 
 using namespace animstep;
 
@@ -48,28 +48,37 @@ Trial read_trial(const std::vector<std::string>& words) {
     return trial;
 }
 
+std::string describe(const planting::Tally& tally) {
+    const auto share = [&](int part) { return 100.0 * part / std::max(tally.planted, 1); };
+    return fmt::format("{:.1f}% {:.1f}% of {}", share(tally.found), share(tally.placed), tally.planted);
+}
+
 }  // namespace
 
 int main(int argc, char** argv) try {
     const Trial trial = read_trial({argv + 1, argv + argc});
     std::vector<planting::Kind> kinds = planting::kinds();
-    std::erase_if(kinds,
-                  [&](const planting::Kind& kind) { return !trial.misses.empty() && kind.name != trial.misses; });
+    std::erase_if(kinds, [&](const planting::Kind& kind) {
+        return !trial.misses.empty() && !kind.name.starts_with(trial.misses);
+    });
     std::vector<planting::Tally> tallies(2 * kinds.size());
     parallel_for(tallies.size(), [&](std::size_t i) {
         tallies[i] = planting::plant_and_lint(trial.beds[i % 2], kinds[i / 2], trial.count, trial.seed + i % 2);
     });
     fmt::print("{} clips; found and placed, of those planted\n{:20}{:>24}{:>24}\n", trial.beds[0].size(), "", "30 Hz",
                "120 Hz");
+    std::array<planting::Tally, 2> totals;
     for (std::size_t i = 0; i < tallies.size(); ++i) {
-        const planting::Tally& tally = tallies[i];
-        const auto share = [&](int part) { return 100.0 * part / std::max(tally.planted, 1); };
-        fmt::print("{:{}}{:>24}{}", i % 2 == 0 ? kinds[i / 2].name : "", i % 2 == 0 ? 20 : 0,
-                   fmt::format("{:.1f}% {:.1f}% of {}", share(tally.found), share(tally.placed), tally.planted),
-                   i % 2 == 0 ? "" : "\n");
+        totals[i % 2].planted += tallies[i].planted;
+        totals[i % 2].found += tallies[i].found;
+        totals[i % 2].placed += tallies[i].placed;
+        if (i % 2 == 1)
+            fmt::print("{:20}{:>24}{:>24}\n", kinds[i / 2].name, describe(tallies[i - 1]), describe(tallies[i]));
     }
+    fmt::print("{:20}{:>24}{:>24}\n", "all", describe(totals[0]), describe(totals[1]));
     for (std::size_t i = 0; i < tallies.size() && !trial.misses.empty(); ++i) {
-        for (const std::string& miss : tallies[i].misses) fmt::print("{} Hz: {}\n", i % 2 == 0 ? 30 : 120, miss);
+        for (const std::string& miss : tallies[i].misses)
+            fmt::print("{}, {} Hz: {}\n", kinds[i / 2].name, i % 2 == 0 ? 30 : 120, miss);
     }
     return 0;
 } catch (const std::exception& error) {

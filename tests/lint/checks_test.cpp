@@ -3,6 +3,7 @@
 #include <animstep/lint/rig.hpp>
 #include <animstep/lint/sets.hpp>
 
+#include "faults.hpp"
 #include "walker.hpp"
 
 namespace animstep {
@@ -63,6 +64,25 @@ TEST(Lint, NoiseIsJitterAndNotPops) {
     EXPECT_THAT(walk.lint(), ElementsAre(StartsWith("jitter warning Spine")));
 }
 
+TEST(Lint, ABurstOfNoiseIsPlacedAtBothItsEnds) {
+    for (const std::int64_t hz : {30, 120}) {
+        Spoilt walk({.hz = hz, .lap = 2});
+        for (std::int64_t key = 17; key <= 45; ++key)
+            walk.at("LeftArm").turn(key, {walk.plot.noise(), walk.plot.noise(), walk.plot.noise()});
+        const Verdict verdict = lint_clip(walk.plot.clip);
+        ASSERT_THAT(said(verdict), ElementsAre(StartsWith("jitter warning LeftArm")));
+        EXPECT_NEAR(verdict.findings[0].frame.value_or(0), 17, 2);
+        EXPECT_NEAR(nearest_frame({hz}, verdict.findings[0].until.value_or(Time{})), 45, 2);
+        EXPECT_NEAR(verdict.findings[0].size.value_or(0), std::sqrt(3.0), 0.6);
+    }
+}
+
+TEST(Lint, AJointThatJumpsAndStaysIsAPop) {
+    Spoilt walk;
+    for (std::int64_t key = 14; key <= 30; ++key) walk.at("Spine").turn(key, {30, 0, 0});
+    EXPECT_THAT(walk.lint(), ElementsAre("pop warning Spine 14"));
+}
+
 TEST(Lint, FindsTheLongWayRoundInKeysAndInFrames) {
     EXPECT_THAT(
         said(lint_clip(one_track(
@@ -87,6 +107,14 @@ TEST(Lint, FindsAFrozenJoint) {
     keep_keys(walk.track(TrackKind::rotation, "RightForeArm"), 0, 1);
     EXPECT_THAT(walk.lint(), ElementsAre("frozen warning RightForeArm 0"));
     EXPECT_THAT(said(lint_clip(walking(), {.must_move = {"Spine", "Neck"}})), ElementsAre("frozen error Neck 0"));
+}
+
+TEST(Lint, ALimbThatStallsIsBlamedOnceAtItsTop) {
+    for (const std::int64_t until : {21, 30}) {
+        Spoilt walk;
+        planting::hold_limb(walk.at("LeftArm"), 9, until);
+        EXPECT_THAT(walk.lint(), ElementsAre("frozen warning LeftArm 9")) << until;
+    }
 }
 
 TEST(Lint, FindsChannelsThatStartLateOrEndEarly) {
@@ -170,6 +198,28 @@ TEST(Lint, FindsSinkingAndFloatingUnlessTheFloorIsThere) {
         EXPECT_THAT(walk.lint(), ElementsAre(StartsWith("ground warning")));
         EXPECT_THAT(walk.lint({.floor = height}), IsEmpty());
     }
+}
+
+TEST(Lint, FindsFeetThatSinkOrHoverForAWhile) {
+    for (const double height : {-0.15, 0.15}) {
+        Spoilt walk({.lap = 3});
+        walk.plot.shift([&](std::int64_t key) { return glm::dvec3(0, key >= 20 && key < 40 ? height : 0, 0); });
+        EXPECT_THAT(walk.lint({.only = {"ground"}}), ElementsAre("ground warning LeftFoot 20")) << height;
+    }
+}
+
+TEST(Lint, ACameraFarAwayDoesNotHideASlide) {
+    Sequence clip = walking({.root_share = 1.3});
+    clip.entities.push_back({.name = "Camera", .id = "Camera", .rest = {Vec3(0, 100, 300)}});
+    EXPECT_THAT(said(lint_clip(clip)), ElementsAre(StartsWith("foot-slide warning")));
+}
+
+TEST(Lint, ASeamThatUnityClosesIsANote) {
+    Spoilt walk;
+    for (std::int64_t key = 0; key <= 30; ++key) walk.at("LeftForeArm").turn(key, {0.5 * key, 0, 0});
+    walk.plot.clip.tracks.push_back(
+        {.kind = TrackKind::text, .name = "setting loopBlend", .times = {Time{}}, .texts = {"1"}});
+    EXPECT_THAT(walk.lint({.loop = true}), ElementsAre("loop-seam note LeftForeArm 30"));
 }
 
 TEST(Lint, FindsTheFeetOfTheUsualRigsAndOfOneWithNoNames) {

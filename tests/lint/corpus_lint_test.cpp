@@ -3,6 +3,7 @@
 #include <animstep/lint/lint.hpp>
 #include <animstep/lint/names.hpp>
 
+#include "tally.hpp"
 #include "walker.hpp"
 
 namespace animstep {
@@ -33,6 +34,27 @@ TEST(LintOnRealClips, GivesNoErrorAndUnderOneWarningInTen) {
     EXPECT_LT(10 * warnings.size(), clips) << testing::PrintToString(warnings);
 }
 
+/// The landings are model-labelled, from the heights of the boots' lowest vertices.
+TEST(LintOnRealClips, HoldsFootstepsToTheLandings) {
+    REQUIRE_CORPUS();
+    const Asset knight = load_asset(corpus("characters/Knight.glb"), {.surfaces = true});
+    for (const auto& [name, left] :
+         std::map<std::string, std::int64_t>{{"Walking_A", 1}, {"Walking_C", 47}, {"Running_A", 3}, {"Running_B", 2}}) {
+        const Sequence& clip = find_clip(knight, name);
+        const std::int64_t lap = nearest_frame(clip.rate, clip.timing.duration);
+        for (std::int64_t shift = 0; shift < lap; ++shift) {
+            const std::int64_t off = std::min(shift, lap - shift);
+            if (off > 2 && off < 9) continue;
+            Sequence with_step = clip;
+            with_step.tracks.push_back({.kind = TrackKind::event,
+                                        .times = {frame_time(clip.rate, (left + shift) % lap)},
+                                        .cues = {{"step_left"}}});
+            EXPECT_THAT(said(lint_clip(with_step, {.only = {"event-contact"}})), SizeIs(off > 2 ? 1 : 0))
+                << name << " " << shift;
+        }
+    }
+}
+
 /// A small sample of what bench/lint_accuracy.cpp measures, to catch a check that stops working.
 TEST(LintOnRealClips, FindsPlantedFaults) {
     REQUIRE_CORPUS();
@@ -41,10 +63,16 @@ TEST(LintOnRealClips, FindsPlantedFaults) {
         for (const Sequence& clip : load_asset(corpus(name), {.surfaces = true}).clips)
             planting::add_beds(clip, 30, beds);
     }
+    planting::Tally all;
     for (const planting::Kind& kind : planting::kinds()) {
         const planting::Tally tally = planting::plant_and_lint(beds, kind, 8, 1);
-        EXPECT_GE(tally.found, 5) << kind.name << " " << testing::PrintToString(tally.misses);
+        // These clips have no place for some kinds.
+        EXPECT_GE(2 * tally.found, tally.planted) << kind.name << " " << testing::PrintToString(tally.misses);
+        all.planted += tally.planted;
+        all.placed += tally.placed;
     }
+    EXPECT_GE(all.planted, 180);
+    EXPECT_GE(100 * all.placed, 85 * all.planted);
 }
 
 }  // namespace

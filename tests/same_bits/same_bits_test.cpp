@@ -28,7 +28,7 @@ namespace {
 
 constexpr std::string_view pinned =
     "bakes f9199ca772f654ed, traces de222d1df2176115, simulations d3c7cc257bee9fd4, pictures b5c54055ed8a9df9, "
-    "lints 66a81dbe22752afb, surfaces cb1e1317e886611";
+    "lints d7ff23c23d88d437, surfaces cb1e1317e886611";
 
 constexpr std::string_view pinned_fbx = "fbx d0e8312d6cd06318";
 

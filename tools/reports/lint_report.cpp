@@ -16,6 +16,7 @@ Json lint_finding_json(const Finding& finding) {
                          {"clip", finding.clip},
                          {"entity", finding.subject},
                          {"time", finding.time},
+                         {"until", finding.until},
                          {"frame", finding.frame},
                          {"size", finding.size ? Json(static_cast<float>(*finding.size)) : Json()},
                          {"message", finding.message},
@@ -32,8 +33,10 @@ void print_lint_findings(std::span<const Finding> findings) {
     std::map<std::tuple<std::string, std::string, std::string_view, std::string>, int> seen;
     std::vector<bool> shown(findings.size());
     for (const Finding* each : order) {
-        const std::string& group = each->time ? each->clip : each->message;
-        shown[each - findings.data()] = ++seen[{each->where.file, group, each->check.id, each->subject}] <= most_alike;
+        const bool has_cause = !each->cause.empty();
+        const std::string& group = has_cause ? each->cause : each->time ? each->clip : each->message;
+        shown[each - findings.data()] =
+            ++seen[{each->where.file, group, each->check.id, has_cause ? "" : each->subject}] <= most_alike;
     }
     for (std::size_t i = 0; i < findings.size(); ++i) {
         const Finding& finding = findings[i];

@@ -10,6 +10,7 @@ namespace {
 constexpr double touching = 0.01;
 constexpr double lifted = 0.018;
 constexpr double slowest_belt = 0.08;  // a second
+constexpr double slowest_swing = 0.3;  // likewise
 
 constexpr double calm_degrees = 25;  // a second, on average over the joints that turn
 
@@ -25,22 +26,25 @@ Vec3d furthest_stay(std::span<const Vec3d> steps) {
     return furthest;
 }
 
-/// Where the stretch begins in which the speed stays at about its highest, taken over `window` frames.
-std::size_t start_of_rush(std::span<const double> speeds, std::size_t window) {
-    window = std::min(window, speeds.size());
-    double sum = 0;
-    double peak = 0;
-    for (std::size_t i = 0; i < speeds.size(); ++i) {
-        sum += speeds[i] - (i >= window ? speeds[i - window] : 0);
-        peak = std::max(peak, sum / static_cast<double>(window));
+/// The stretch in which these steps keep to about their highest velocity, taken over `window` of them.
+FrameSpan rush_in(std::span<const Vec3d> steps, std::size_t window) {
+    window = std::min(window, steps.size());
+    Vec3d sum(0);
+    Vec3d peak(0);
+    for (std::size_t i = 0; i < steps.size(); ++i) {
+        sum += steps[i] - (i >= window ? steps[i - window] : Vec3d(0));
+        if (glm::dot(sum, sum) > glm::dot(peak, peak)) peak = sum;
     }
-    std::size_t best = 0;
-    double most = sum = 0;
-    for (std::size_t i = 0, start = 0; i < speeds.size(); ++i) {
-        if (sum <= 0) start = i;
-        sum = std::max(sum, 0.0) + speeds[i] - 0.4 * peak;
-        if (sum > most) best = start;
-        most = std::max(most, sum);
+    const double enough = 0.45 * glm::dot(peak, peak) / static_cast<double>(window);
+    FrameSpan best{0, steps.size()};
+    double most = 0;
+    double gain = 0;
+    for (std::size_t i = 0, start = 0; i < steps.size(); ++i) {
+        if (gain <= 0) start = i;
+        // One fast step doesn't pay for many slow ones.
+        gain = std::max(gain, 0.0) + std::min(glm::dot(steps[i], peak), 3 * enough) - enough;
+        if (gain > most) best = {start, i + 1};
+        most = std::max(most, gain);
     }
     return best;
 }
@@ -57,21 +61,26 @@ public:
 
     void find() {
         find_calm();
-        gait_->steps = soles_.size() >= 2;
+        std::size_t landing_feet = 0;
         for (std::size_t foot = 0; foot < soles_.size(); ++foot) {
             gait_->feet[foot].landings = landings_of(soles_[foot]);
-            gait_->steps = gait_->steps && !gait_->feet[foot].landings.empty();
+            landing_feet += gait_->feet[foot].landings.empty() ? 0 : 1;
         }
+        const bool all_step = soles_.size() >= 2 && landing_feet == soles_.size();
+        const bool may_limp = soles_.size() >= 2 && landing_feet > 0 && motion_->closes;
+        gait_->steps = all_step;
         // The ground is taken to move only if that explains the feet better.
         const double on_still_ground = find_stances();
-        if (!gait_->travels && gait_->steps) {
+        if (!gait_->travels && (all_step || may_limp)) {
+            gait_->steps = true;
             gait_->belt = usual_velocity();
             if (glm::length(gait_->belt) < slowest_belt * rig_->size || find_stances() > 0.7 * on_still_ground) {
+                gait_->steps = all_step;
                 gait_->belt = Vec3d(0);
                 find_stances();
             }
         }
-        for (FootPath& foot : gait_->feet) extend_landings(foot);
+        for (std::size_t foot = 0; foot < soles_.size(); ++foot) settle_landings(soles_[foot], gait_->feet[foot]);
     }
 
 private:
@@ -85,7 +94,8 @@ private:
     }
 
     [[nodiscard]] bool is_down(const Sole& sole, std::size_t frame) const {
-        return gait_->upright[frame % lap_] && sole.clearance(frame % lap_) < touching * rig_->size;
+        return gait_->upright[frame % lap_] && !sole.swings[frame % lap_] &&
+               sole.clearance(frame % lap_) < touching * rig_->size;
     }
 
     /// The steps on which, and just around which, the joints that carry no foot are all but still.
@@ -127,6 +137,10 @@ private:
             if (is_down(sole, step) && is_down(sole, step + 1)) slips.push_back(slip_at(sole, step));
         }
         if (slips.size() < 2) return motion_->is_captured;
+        // A person shifts one foot while standing on the other.
+        const auto length = [](const Vec3d& slip) { return glm::length(slip); };
+        if (motion_->is_captured)
+            return length(std::ranges::min(slips, {}, length)) > 0.2 * length(std::ranges::max(slips, {}, length));
         return std::ranges::all_of(
             slips, [&](const Vec3d& slip) { return glm::length(slip - slips[0]) < 0.7 * glm::length(slips[0]); });
     }
@@ -137,7 +151,8 @@ private:
         double peak = 0;
         std::size_t high = 0;
         for (std::size_t i = 0; i < (motion_->closes ? 2 * lap_ : lap_); ++i) {
-            const double clearance = sole.clearance(i % lap_) / rig_->size;
+            const double clearance =
+                std::max(sole.clearance(i % lap_) / rig_->size, sole.swings[i % lap_] ? lifted : -1.0);
             peak = std::max(peak, clearance);
             if (clearance > std::min(0.3 * peak, 2.5 * touching)) high = i + 1;
             if (peak < lifted || clearance > std::min(0.15 * peak, touching)) continue;
@@ -148,18 +163,38 @@ private:
         return landings;
     }
 
-    /// A foot that skims in has not landed until it stops.
-    void extend_landings(FootPath& foot) const {
-        for (FrameSpan& landing : foot.landings) {
+    /// The frame on which a foot that has come down on its heel or its toe is flat.
+    [[nodiscard]] std::size_t flat_after(const FootPath& foot, std::size_t down) const {
+        const std::size_t last = std::min(down + frames_in(0.15), motion_->closes ? 2 * lap_ : lap_ - 1);
+        double lowest = foot.middle[down % lap_];
+        for (std::size_t frame = down; frame <= last; ++frame) lowest = std::min(lowest, foot.middle[frame % lap_]);
+        while (foot.middle[down % lap_] > lowest + 0.7 * touching * rig_->size) ++down;
+        return down;
+    }
+
+    /// A foot that skims in has not landed until it stops, and a toe that scuffs the ground in mid-swing never does.
+    void settle_landings(const Sole& sole, FootPath& foot) const {
+        std::vector<FrameSpan> settled;
+        for (const FrameSpan& landing : foot.landings) {
+            std::optional<std::size_t> least;
             for (const Stance& stance : foot.stances) {
-                const std::size_t wait = (stance.frames.from + 2 * lap_ - landing.to) % lap_;
-                if (wait <= motion_->stride || wait > frames_in(0.3) ||
-                    (!motion_->closes && stance.frames.from < landing.to))
-                    continue;
-                landing.to += wait - motion_->stride;
-                break;
+                const std::size_t wait = (stance.frames.from + 2 * lap_ - landing.from) % lap_;
+                if (wait <= frames_in(0.37) && (motion_->closes || stance.frames.from >= landing.from))
+                    least = std::min(wait, least.value_or(wait));
             }
+            const bool is_scuff = !least && !foot.stances.empty() && (motion_->closes || landing.to + 1 < lap_) &&
+                                  skims(sole, landing.to);
+            if (is_scuff) continue;
+            const std::size_t stop = landing.from + least.value_or(0);
+            const std::size_t down = std::max(landing.to, stop - std::min(stop, motion_->stride));
+            const FrameSpan frames{std::max(landing.from, down - std::min(down, frames_in(0.07))),
+                                   flat_after(foot, down)};
+            const auto repeats = [&](const FrameSpan& other) {
+                return frames.from <= other.to && other.from <= frames.to;
+            };
+            if (std::ranges::none_of(settled, repeats)) settled.push_back(frames);
         }
+        foot.landings = std::move(settled);
     }
 
     /// How the stillest of the points that are down moves over the ground, from `frame` to the next.
@@ -180,8 +215,9 @@ private:
     [[nodiscard]] bool skims(const Sole& sole, std::size_t frame) const {
         const std::vector<Vec3>& path = motion_->root_path;
         const Vec3d ahead = gait_->travels ? flat(path[frame % lap_ + 1] - path[frame % lap_]) : -gait_->belt / hz_;
-        return gait_->walks() &&
-               glm::dot(slip_at(sole, frame), ahead) > (gait_->travels ? 0.7 : 0.55) * glm::dot(ahead, ahead);
+        const Vec3d slip = slip_at(sole, frame);
+        return gait_->walks() && (!gait_->travels || glm::length(slip) * hz_ > slowest_swing * rig_->size) &&
+               glm::dot(slip, ahead) > (gait_->travels ? 0.7 : 0.55) * glm::dot(ahead, ahead);
     }
 
     /// The part of a time on the ground in which the foot bears weight.
@@ -220,11 +256,22 @@ private:
         }
         stance.slip = furthest_stay(slips);
         stance.creep = furthest_stay(calm_slips);
+        FrameSpan rush = rush_in(slips, 6 * motion_->stride);
+        // Along a stride in place, a posed foot eases in and out. Nothing but a slide takes it across.
+        if (gait_->belt != Vec3d(0)) {
+            const Vec3d ahead = glm::normalize(gait_->belt);
+            std::vector<Vec3d> across = slips;
+            for (Vec3d& slip : across) slip -= ahead * glm::dot(slip, ahead);
+            const Vec3d aside = furthest_stay(across);
+            stance.slip = ahead * glm::dot(stance.slip, ahead) + aside;
+            if (glm::length(aside) > 2 * touching * rig_->size) rush = rush_in(across, 6 * motion_->stride);
+        }
+        stance.rush = {span.from + rush.from, span.from + rush.to};
         const Vec3d along = stance.slip == Vec3d(0) ? Vec3d(0) : glm::normalize(stance.slip);
         std::vector<double> speeds;
         speeds.reserve(slips.size());
         for (const Vec3d& slip : slips) speeds.push_back(glm::dot(slip, along));
-        stance.begins = span.from + start_of_rush(speeds, 3 * motion_->stride);
+
         const double steady =
             speeds.size() < frames_in(0.6) ? 0 : quantile(speeds, 0.25) * static_cast<double>(speeds.size());
         if (steady > glm::length(stance.creep)) stance.creep = along * steady;

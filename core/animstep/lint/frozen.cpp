@@ -18,6 +18,25 @@ bool is_major(const Inspection& at, EntityId entity) {
            joint.reach > 0.04 * at.rig.size;
 }
 
+/// How far a course moves in all, over the steps from `from` to `end`.
+double path_length(const Course* course, std::size_t from, std::size_t end) {
+    double sum = 0;
+    for (std::size_t step = from; course != nullptr && step < end; ++step) sum += glm::length(course->steps[step]);
+    return sum;
+}
+
+/// The share of the main joints, other than this one and those below it, that move in those steps.
+double share_moving(const Inspection& at, EntityId apart, std::size_t from, std::size_t end) {
+    double all = 0;
+    double moving = 0;
+    for (const EntityId entity : at.rig.order) {
+        if (!is_major(at, entity) || at.rig.is_under(entity, apart)) continue;
+        all += 1;
+        moving += path_length(at.motion.turning[entity], from, end) > 1 ? 1 : 0;
+    }
+    return all < 6 ? 0 : moving / all;
+}
+
 /// Why a joint that never turns should; nothing if it needn't.
 std::string reason_to_move(const Inspection& at, EntityId entity, bool captured) {
     const Joint& joint = at.rig.joints[entity];
@@ -28,11 +47,16 @@ std::string reason_to_move(const Inspection& at, EntityId entity, bool captured)
     const double above = at.rig.joints[parent].twin == no_entity ? 0 : range_of(at, parent);
     // A gesture with one arm leaves the other be. A limb that swings as its twin does, but for one joint, is at fault.
     const double twin = range_of(at, joint.twin);
-    if (twin > clearly_moves &&
-        (std::max(above, below) > std::max(clearly_moves / 2, twin / 4) || at.gait.walks() || captured))
+    const auto body_moves = [&] { return share_moving(at, entity, 0, at.motion.frames() - 1) > 0.65; };
+    if (twin > clearly_moves && (std::max(above, below) > std::max(clearly_moves / 2, twin / 4) || at.gait.walks() ||
+                                 captured || (range_of(at, parent) > 0 && body_moves())))
         return fmt::format("{} turns by {:.0f} degrees", at.name(joint.twin), range_of(at, joint.twin));
     if (captured && joint.twin == no_entity && range_of(at, parent) > 1 && below > 1)
         return "the joints on both sides of it do";
+    const auto turned = at.habits.turned.find(at.clip.entities[entity].id);
+    if (turned != at.habits.turned.end() && turned->second >= 8 && 10 * turned->second >= 9 * (at.habits.lively - 1) &&
+        (std::max(range_of(at, parent), below) > clearly_moves || at.gait.walks()) && body_moves())
+        return fmt::format("it turns in {} of the file's other clips", turned->second);
     return {};
 }
 
@@ -53,42 +77,77 @@ void find_still_joints(Inspection& at, bool captured) {
     for (std::size_t i = 0; i < causes.size(); ++i) {
         const auto& [entity, reason] = causes[i];
         at.add_at(
-            entity, 0, range_of(at, at.rig.joints[entity].twin),
-            fmt::format(
-                "{} stays dead still{}, although {}; check that it was exported, and that its name matches the rig's",
-                at.name(entity), and_others(at, carried[i]), reason));
+              entity, 0, range_of(at, at.rig.joints[entity].twin),
+              fmt::format(
+                  "{} stays dead still{}, although {}; check that it was exported, and that its name matches the rig's",
+                  at.name(entity), and_others(at, carried[i]), reason))
+            .cause = at.name(entity) + " stays dead still";
     }
 }
 
-/// A stretch in which a joint stops dead, as when a marker is lost, and then jumps to catch up.
-void find_dropouts(const Inspection& at, const Course& course, bool captured, std::vector<Fault>& faults) {
+/// Whether this is a knee or an elbow that is dead straight on that frame, as it stays while IK overreaches.
+bool is_locked_straight(const Inspection& at, const Course& course, std::size_t frame) {
+    const Joint& joint = at.rig.joints[course.entity];
+    const Vec3 upper = at.clip.entities[course.entity].rest.position;
+    return joint.twin != no_entity && std::ranges::any_of(joint.children, [&](EntityId child) {
+               const Vec3 lower = course.turns[frame] * at.clip.entities[child].rest.position;
+               const auto [shorter, longer] = std::minmax({glm::length(upper), glm::length(lower)});
+               return shorter > 0.6 * longer && glm::dot(upper, lower) > 0.995 * shorter * longer;
+           });
+}
+
+/// Whether a hold is one that nobody posed: the joint jumps to catch up, or it is cut off while the body goes on.
+bool is_dropout(const Inspection& at, const Course& course, FrameSpan hold, bool captured) {
+    const auto [from, end] = hold;
     const std::size_t count = course.steps.size();
     const auto speed = [&](std::size_t step) { return step < count ? glm::length(course.steps[step]) : 0; };
-    const auto moves_in = [&](EntityId entity, std::size_t from, std::size_t to) {
-        if (entity == no_entity || at.motion.turning[entity] == nullptr) return false;
-        double sum = 0;
-        for (std::size_t step = from; step < to; ++step) sum += glm::length(at.motion.turning[entity]->steps[step]);
-        return sum > clearly_moves;
-    };
-    std::optional<Fault> longest;
-    for (std::size_t from = 0, end = 0; from < count; from = end + 1) {
-        for (end = from; end < count && speed(end) < dead_still;) ++end;
-        if (end - from < 6 * at.motion.stride) continue;
-        const bool catches_up =
-            speed(end) > 5 && speed(end) > 4 * std::max(speed(end + 1), speed(end + 2)) && end + 2 < count;
-        const bool cut_off = at.gait.belt != Vec3d(0) && end == count && 3 * (end - from) > count &&
-                             speed(from - 1) * static_cast<double>(at.motion.stride) > 1 &&
-                             speed(from - 1) > 0.6 * speed(from - 2) &&
-                             moves_in(at.rig.joints[course.entity].twin, from, end) &&
-                             moves_in(at.clip.entities[course.entity].parent, from, end) &&
-                             course.track->times.back() >= at.motion.times[count - 1];
-        const bool is_dropout =
-            catches_up || cut_off ||
-            (captured && course.range > clearly_moves && course.track->times.back() >= at.motion.times[end - 1]);
-        if (is_dropout && (!longest || static_cast<double>(end - from) > longest->size))
-            longest = Fault{&course, {from, end}, static_cast<double>(end - from)};
+    const double jump =
+        speed(end) > 5 && end + 2 < count ? speed(end) / std::max({speed(end + 1), speed(end + 2), 0.1}) : 0;
+    if (jump > 4) return true;
+    // Keys that run out are a fault of their own.
+    if (course.track->times.back() < at.motion.times[end - 1]) return false;
+    if (captured)
+        return end - from > 30 * at.motion.stride ||
+               (course.range > clearly_moves && !is_locked_straight(at, course, from));
+    if (from == 0 || end - from < 9 * at.motion.stride || is_locked_straight(at, course, from)) return false;
+    // Animators hold a trunk or a head at will. A limb is held less readily while its twin goes on.
+    const EntityId twin = at.rig.joints[course.entity].twin;
+    const std::size_t later = from + (end - from) / 2;
+    const bool is_left_behind = twin != no_entity && path_length(at.motion.turning[twin], later, end) > 2;
+    const double last_speed = speed(from - 1) * static_cast<double>(at.motion.stride);
+    const bool is_cut_off = last_speed > (is_left_behind ? 0.2 : 0.7) &&
+                            speed(from - 1) > (is_left_behind ? 0.45 : 0.6) * speed(from - 1 - at.motion.stride);
+    const bool lasts = end + 2 >= count && end - from >= 12 * at.motion.stride;
+    return (jump > 2 || (is_cut_off && (lasts || jump > 1.3 || at.gait.walks()))) &&
+           share_moving(at, course.entity, later, end) > (is_left_behind ? 0.5 : 0.65);
+}
+
+/// The stretches in which a joint stops dead, as when a marker is lost.
+std::vector<Fault> find_dropouts(const Inspection& at, bool captured) {
+    std::vector<Fault> holds;
+    std::vector<Fault> dropouts;
+    for (const Course& course : at.motion.courses) {
+        if (course.kind != TrackKind::rotation || !course.is_baked || course.jumps || !is_major(at, course.entity))
+            continue;
+        std::optional<Fault> longest;
+        for (std::size_t from = 0, end = 0; from < course.steps.size(); from = end + 1) {
+            for (end = from; end < course.steps.size() && glm::length(course.steps[end]) < dead_still;) ++end;
+            if (end - from < 6 * at.motion.stride) continue;
+            const Fault& hold = holds.emplace_back(Fault{&course, {from, end}, static_cast<double>(end - from)});
+            if ((!longest || hold.size > longest->size) && is_dropout(at, course, hold.frames, captured))
+                longest = hold;
+        }
+        if (longest) dropouts.push_back(*longest);
     }
-    if (longest) faults.push_back(*longest);
+    // A joint further up the limb that holds for the very same frames is the cause, however gently it stops.
+    std::erase_if(holds, [&](const Fault& hold) {
+        return std::ranges::none_of(dropouts, [&](const Fault& each) {
+            return at.rig.is_under(each.course->entity, hold.course->entity) &&
+                   std::max(each.frames.from, hold.frames.from) - std::min(each.frames.from, hold.frames.from) <= 1 &&
+                   std::max(each.frames.to, hold.frames.to) - std::min(each.frames.to, hold.frames.to) <= 1;
+        });
+    });
+    return holds;
 }
 
 void find_named_still_joints(Inspection& at) {
@@ -123,17 +182,13 @@ void find_frozen_joints(Inspection& at) {
     // In a capture any hold is a fault. A short posed clip can pass for one.
     const bool captured = at.motion.is_captured && at.clip.timing.duration >= milliseconds(2000);
     find_still_joints(at, captured);
-    std::vector<Fault> faults;
-    for (const Course& course : at.motion.courses) {
-        if (course.kind == TrackKind::rotation && course.is_baked && !course.jumps && is_major(at, course.entity))
-            find_dropouts(at, course, captured, faults);
-    }
-    for (const Fault& fault : blame_once(at, std::move(faults))) {
+    for (const Fault& fault : blame_once(at, find_dropouts(at, captured))) {
         const EntityId entity = fault.course->entity;
         at.add_at(entity, fault.frames.from, fault.size,
                   fmt::format("{} stops dead from {} to {}{}; fill the gap in its keys", at.name(entity),
                               at.frame(fault.frames.from), at.frame(fault.frames.to), and_others(at, fault.with)),
-                  fault.course->track);
+                  fault.course->track)
+            .until = at.motion.times[fault.frames.to];
     }
     find_named_still_joints(at);
 }

@@ -9,7 +9,8 @@ namespace {
 // Heights and distances are shares of the rig's size.
 
 constexpr double highest_ankle = 0.08;
-constexpr double uneven_ground = 0.025;
+constexpr double uneven_ground = 0.05;
+constexpr double swinging_speed = 0.45;  // a second, past the other foot
 constexpr double far_from_home = 0.25;
 
 class GaitFinder {
@@ -28,6 +29,7 @@ public:
         for (std::size_t foot = 0; foot < rig_->feet.size(); ++foot) add_sole(foot);
         find_levels(settings);
         find_upright();
+        find_swings();
         find_contacts(soles_, *rig_, *motion_, hz_, gait_);
         return std::move(gait_);
     }
@@ -102,12 +104,24 @@ private:
         }
     }
 
+    /// The height at which a foot spends much of its time, or else the usual one among its lowest. A toe that dips as
+    /// it pushes off is lower still.
+    [[nodiscard]] double standing_height(std::vector<double> heights) const {
+        const double low = quantile(heights, 0.15);
+        const double middle = quantile(heights, 0.5);
+        const auto is_level = [&](double height) { return std::abs(height - middle) < 0.004 * rig_->size; };
+        if (middle < low + 0.06 * rig_->size && 5 * std::ranges::count_if(heights, is_level) > 2 * std::ssize(heights))
+            return middle;
+        std::erase_if(heights, [&](double height) { return height > low + 0.012 * rig_->size; });
+        return std::max(low, quantile(std::move(heights), 0.5));
+    }
+
     /// Contact is judged from where the feet really stand, so that a clip that sinks is not also said to slide.
     void find_levels(const LintSettings& settings) {
         double level = std::numeric_limits<double>::max();
         double at_rest = level;
         for (std::size_t foot = 0; foot < soles_.size(); ++foot) {
-            level = std::min(level, quantile(soles_[foot].heights, 0.15));
+            level = std::min(level, standing_height(soles_[foot].heights));
             for (const Probe& probe : rig_->feet[foot].probes)
                 at_rest = std::min<double>(at_rest, probe.rest[gait_.up]);
         }
@@ -122,8 +136,36 @@ private:
                     sole.heights.begin() + static_cast<std::ptrdiff_t>(first - std::min(first, 2 * block));
                 const auto to =
                     sole.heights.begin() + static_cast<std::ptrdiff_t>(std::min(frames(), first + 3 * block));
-                const double local = std::min(quantile({from, to}, 0.15), level + uneven_ground * rig_->size);
+                const double local = std::min(standing_height({from, to}),
+                                              level + (motion_->closes ? 0.5 : 1) * uneven_ground * rig_->size);
                 sole.levels.resize(std::min(frames(), first + block), local);
+            }
+        }
+    }
+
+    /// A walker's foot clears the floor by a finger's width. It is known to be swinging because it passes the other
+    /// foot, which stays down, and because its heel or its toe is up meanwhile.
+    void find_swings() {
+        for (Sole& sole : soles_) sole.swings.resize(frames());
+        if (soles_.size() != 2) return;
+        const auto passing = [&](std::size_t frame) {
+            const auto gap = [&](std::size_t at) { return Vec3d(soles_[0].at(at, 0) - soles_[1].at(at, 0)); };
+            return flat(gap(frame + 1) - gap(frame)) * (hz_ / rig_->size);
+        };
+        for (std::size_t from = 0, end = 0; from + 1 < frames(); from = std::max(end, from + 1)) {
+            for (end = from; end + 1 < frames() && glm::length(passing(end)) > swinging_speed &&
+                             glm::dot(passing(end), passing(from)) > 0;)
+                ++end;
+            for (std::size_t foot = 0; foot < 2 && end > from + frames_in(0.1); ++foot) {
+                double raised = 0;
+                std::size_t borne = 0;
+                for (std::size_t frame = from; frame < end; ++frame) {
+                    raised += gait_.feet[foot].middle[frame] - gait_.feet[1 - foot].middle[frame];
+                    borne += soles_[1 - foot].clearance(frame) < 0.012 * rig_->size ? 1 : 0;
+                }
+                if (raised > 0.015 * rig_->size * static_cast<double>(end - from) && 10 * borne > 7 * (end - from))
+                    std::fill_n(soles_[foot].swings.begin() + static_cast<std::ptrdiff_t>(from + 1), end - from - 1,
+                                true);
             }
         }
     }

@@ -14,9 +14,10 @@ struct FrameSpan {
 /// A time that a foot stays down. In a clip that closes it may run past the end, and so go on from the start.
 struct Stance {
     FrameSpan frames;
-    Vec3d slip{0};           ///< the furthest that its stillest point gets from where it was put down
-    std::size_t begins = 0;  ///< the frame on which it starts to
-    Vec3d creep{0};          ///< the part of that which is steady, or made while the body is calm
+    Vec3d slip{0};   ///< the furthest that its stillest point gets from where it was put down
+    FrameSpan rush;  ///< the frames in which it goes fastest
+
+    Vec3d creep{0};  ///< the part of that which is steady, or made while the body is calm
 };
 
 struct FootPath {
@@ -47,6 +48,7 @@ struct Sole {
     std::vector<double> offsets;  ///< for each probe, since a joint stands higher than the sole under it
     std::vector<double> heights;  ///< on each frame
     std::vector<double> levels;   ///< of the ground, on each frame
+    std::vector<bool> swings;     ///< on each frame: it is passing the other foot, however low
 
     [[nodiscard]] const Vec3& at(std::size_t frame, std::size_t probe) const { return points[frame * probes + probe]; }
     [[nodiscard]] double clearance(std::size_t frame) const { return heights[frame] - levels[frame]; }

@@ -4,6 +4,20 @@
 
 namespace animstep {
 
+namespace {
+
+constexpr std::size_t fewest_lively_joints = 8;
+
+/// By more than about a tenth of a degree.
+bool turns(const Track& track) {
+    for (std::size_t i = track.lanes; i < track.values.size(); ++i) {
+        if (std::abs(std::abs(track.values[i]) - std::abs(track.values[i % track.lanes])) > 1e-3) return true;
+    }
+    return false;
+}
+
+}  // namespace
+
 Departure departure_from_rest(const Sequence& clip, const Track& track) {
     const Transform& rest = clip.entities[track.target].rest;
     const auto value = [&](std::size_t key) {
@@ -37,12 +51,18 @@ Habits find_habits(std::span<const Sequence> clips) {
     for (const Sequence& whole : clips) {
         for (const Sequence& clip : scenes_of(whole)) {
             std::deque<Track> storage;
+            std::vector<EntityId> turning;
             for (const Track* track : separate_channels(clip.tracks, storage)) {
+                if (track->plays() && track->kind == TrackKind::rotation && turns(*track))
+                    turning.push_back(track->target);
                 const bool scales = track->kind == TrackKind::scale;
                 if (!track->plays() || (!scales && track->kind != TrackKind::position)) continue;
                 if (std::abs(departure_from_rest(clip, *track).share) > 0.02)
                     ++(scales ? habits.scaled : habits.stretched)[clip.entities[track->target].id];
             }
+            if (turning.size() < fewest_lively_joints) continue;
+            ++habits.lively;
+            for (const EntityId entity : turning) ++habits.turned[clip.entities[entity].id];
         }
     }
     return habits;

@@ -17,10 +17,14 @@ struct Departure {
 /// For a position track, of the distance from the parent. For a scale track, of any axis.
 [[nodiscard]] Departure departure_from_rest(const Sequence& clip, const Track& track);
 
-/// By the entity's id, how many clips change its length or its scale by more than 2%.
+/// What a file's clips do as a rule.
 struct Habits {
+    // By the entity's id, how many clips change its length or its scale by more than 2%.
     std::map<std::string, std::size_t> stretched;
     std::map<std::string, std::size_t> scaled;
+
+    std::size_t lively = 0;                     ///< clips that turn many joints
+    std::map<std::string, std::size_t> turned;  ///< how many of those turn each one
 };
 
 [[nodiscard]] Habits find_habits(std::span<const Sequence> clips);

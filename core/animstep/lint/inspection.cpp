@@ -9,7 +9,7 @@ namespace {
 bool overlap(const Fault& a, const Fault& b) {
     const std::size_t from = std::max(a.frames.from, b.frames.from);
     const std::size_t to = std::min(a.frames.to, b.frames.to);
-    return from <= to && 2 * (to - from) + 8 >= std::max(a.frames.to - a.frames.from, b.frames.to - b.frames.from);
+    return from <= to && 4 * (to - from) / 3 + 6 >= std::max(a.frames.to - a.frames.from, b.frames.to - b.frames.from);
 }
 
 void absorb(const Fault& other, Fault& into) {
@@ -44,6 +44,11 @@ Finding& Inspection::add_at(EntityId entity, std::size_t frame, double size, std
     if (track != nullptr && !track->lines.empty())
         finding.where = key_location(*track, key_at(*track, motion.times[frame]).value_or(0));
     return finding;
+}
+
+bool Inspection::has_root() {
+    if (motion.root == no_entity) problem = "the clip has no root; name it with --root, or `root` in a suite";
+    return motion.root != no_entity;
 }
 
 std::string Inspection::when(Time time) const {
@@ -82,19 +87,42 @@ std::vector<Fault> blame_once(const Inspection& at, std::vector<Fault> faults) {
     std::vector<Fault> kept;
     while (!causes.empty()) {
         const Fault first = causes[0];
+        // The stray first or last pose of several joints is one stray pose.
+        const bool is_end_pose =
+            first.frames.to > 0 ? first.frames.from + 1 == at.motion.frames() : at.check.id == "pop";
         const auto is_with_first = [&](const Fault& each) { return overlap(each, first); };
-        Fault whole =
-            std::ranges::max(causes, {}, [&](const Fault& each) { return is_with_first(each) ? each.size : 0; });
+        // A finger's is the largest of all, and says the least.
+        Fault whole = std::ranges::max(causes, {}, [&](const Fault& each) {
+            return std::tuple(is_with_first(each), !names_minor_joint(at.rig.joints[each.course->entity].name),
+                              each.size);
+        });
         for (const Fault& other : causes) {
             if (is_with_first(other)) absorb(other, whole);
         }
-        const bool is_whole = whole.with.size() >= most_of_body;
+        const bool is_whole = is_end_pose || whole.with.size() >= most_of_body;
         causes.erase(causes.begin());
         if (is_whole) std::erase_if(causes, is_with_first);
         kept.push_back(is_whole ? whole : first);
     }
     std::ranges::stable_sort(kept, {}, [](const Fault& each) { return each.frames.from; });
     return kept;
+}
+
+void fold_tiny_joints(const Inspection& at, std::vector<Fault>& faults) {
+    const auto is_tiny = [&](const Fault& fault) {
+        const Joint& joint = at.rig.joints[fault.course->entity];
+        return fault.severity == Severity::warning && names_minor_joint(joint.name) && joint.reach < 0.15 * at.rig.size;
+    };
+    const auto count = static_cast<std::size_t>(std::ranges::count_if(faults, is_tiny));
+    if (count <= 2) return;
+    Fault largest = std::ranges::max(faults, {}, [&](const Fault& each) { return is_tiny(each) ? each.size : 0; });
+    largest.more = count - 1;
+    std::erase_if(faults, is_tiny);
+    faults.push_back(std::move(largest));
+}
+
+std::string and_more(const Fault& fault) {
+    return fault.more == 0 ? "" : fmt::format(" (and {} smaller ones on fingers, toes and the like)", fault.more);
 }
 
 std::string and_others(const Inspection& at, std::span<const EntityId> others) {

@@ -29,6 +29,9 @@ struct Inspection {
     /// The same on one of the motion's frames, and at the line of the track's nearest key.
     Finding& add_at(EntityId entity, std::size_t frame, double size, std::string message, const Track* track = nullptr);
 
+    /// If it has none, that becomes the check's problem.
+    [[nodiscard]] bool has_root();
+
     [[nodiscard]] bool loops() const { return settings.loop.value_or(clip.timing.loop == Loop::loop); }
 
     // Words for messages.
@@ -47,13 +50,22 @@ struct Fault {
     double size = 0;
     Severity severity = Severity::warning;
     std::vector<EntityId> with;  ///< other joints that have it too
+    bool stays = false;          ///< for a pop: the joint doesn't come back
+    std::size_t more = 0;        ///< faults of tiny joints at other times, which this one speaks for
 };
 
 /// Folds each fault into one that a joint above it has at the same time, and one that most of the body has into one.
 [[nodiscard]] std::vector<Fault> blame_once(const Inspection& at, std::vector<Fault> faults);
 
+/// Fingers and toes come by the dozen and hardly show. If more than two of them are at fault, the largest speaks for
+/// all.
+void fold_tiny_joints(const Inspection& at, std::vector<Fault>& faults);
+
 /// `, as does "hand"` or `, as do 4 other joints`; nothing for none.
 [[nodiscard]] std::string and_others(const Inspection& at, std::span<const EntityId> others);
+
+/// ` (and 12 smaller ones on fingers, toes and the like)`; nothing for none.
+[[nodiscard]] std::string and_more(const Fault& fault);
 
 /// How many degrees of this course move something by that share of the rig's size.
 [[nodiscard]] double degrees_to_move(const Inspection& at, const Course& course, double share);

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <animstep/lint/checks.hpp>
 #include <animstep/lint/jitter.hpp>
+#include <animstep/lint/noise_span.hpp>
 
 namespace animstep {
 namespace {
@@ -12,6 +13,14 @@ struct ShakeWindow {
     std::size_t spared;
 };
 constexpr std::array<ShakeWindow, 4> shake_windows{{{10, 0}, {12, 2}, {16, 4}, {28, 9}}};
+
+/// A window of this many snaps shakes if so many of them are rough and reverse, and it is rougher than the body is.
+constexpr std::size_t lone_frames = 16;
+constexpr std::ptrdiff_t lone_rough_frames = 13;
+constexpr std::ptrdiff_t lone_reversals = 10;
+constexpr double lone_contrast = 1.5;
+
+constexpr std::size_t longest_lull = 8;  // frames
 
 /// For white noise of deviation 1, minus the product of neighbouring third differences averages this.
 constexpr double reversal_of_noise = 15;
@@ -62,76 +71,124 @@ bool is_straight_between_keys(std::span<const Vec3d> steps) {
     return 4 * straight + 3 > steps.size();
 }
 
-/// The run of fourth differences that is most like those from `from` to `end`, as the frames that cause it.
-FrameSpan noisy_frames(std::span<const Vec3d> steps, std::size_t from, std::size_t end) {
-    const auto snap = [&](std::size_t i) {
-        return glm::abs(steps[i] - 3.0 * steps[i + 1] + 3.0 * steps[i + 2] - steps[i + 3]);
-    };
-    Vec3d usual(0);
-    std::vector<double> sizes(end - from);
-    for (int axis = 0; axis < 3; ++axis) {
-        for (std::size_t i = from; i < end; ++i) sizes[i - from] = snap(i)[axis];
-        usual[axis] = quantile(sizes, 0.35);
-    }
-    const double largest = std::max({usual.x, usual.y, usual.z});
-    // A key's corner is large as well, so a large value says less for noise than a small one says against it.
-    const auto likeness = [&](std::size_t i) {
-        double sum = 0;
-        for (int axis = 0; axis < 3; ++axis) {
-            const double share = snap(i)[axis] / usual[axis];
-            if (usual[axis] > 0.15 * largest)
-                sum += share < 0.02 ? -2.5 : share < 0.07 ? -1.5 : share < 0.2 ? -0.7 : share < 8 ? 0.6 : 0;
-        }
-        return sum;
-    };
-    const std::size_t count = steps.size() - 3;
-    FrameSpan best{(from + end) / 2, (from + end) / 2};
+/// For each window of snaps, the deviation of the noise that would be as rough. Taking roots plays down a lone corner.
+std::vector<double> roughness_of(std::span<const Vec3d> snaps) {
+    constexpr double mean_root_of_noise = 0.82;
+    std::vector<double> roots;
+    std::vector<double> roughness;
     double sum = 0;
-    double most = 0;
-    for (std::size_t i = best.from; i-- > from - std::min<std::size_t>(from, 6);) {
-        if (sum += likeness(i); sum > most) best.from = i;
-        most = std::max(most, sum);
+    for (const Vec3d& snap : snaps) {
+        sum += roots.emplace_back(std::sqrt(glm::length(snap)));
+        if (roots.size() < lone_frames) continue;
+        const double mean = sum / (lone_frames * mean_root_of_noise);
+        roughness.push_back(mean * mean / snap_of_noise);
+        sum -= roots[roots.size() - lone_frames];
     }
-    sum = most = 0;
-    for (std::size_t i = best.to; i < std::min(count, end + 6); ++i) {
-        if (sum += likeness(i); sum > most) best.to = i;
-        most = std::max(most, sum);
-    }
-    return {best.from == 0 ? 1 : best.from + 3,
-            best.to + 1 == count ? steps.size() : std::max(best.to + 1, best.from + 3)};
+    return roughness;
 }
 
-void add_shaking(const Course& course, std::size_t stride, double least, std::vector<Fault>& faults) {
+/// A short shake may not reverse often enough to be sure of. It is noise all the same if it is rough on most of its
+/// frames, and far rougher than the rest of the body is then.
+void mark_lone_shaking(std::span<const Vec3d> snaps, std::span<const double> reversal, std::span<const double> body,
+                       double least, std::vector<bool>& shaking) {
+    const std::vector<double> roughness = roughness_of(snaps);
+    for (std::size_t from = 0; from < roughness.size(); ++from) {
+        if (roughness[from] < std::max(2 * least, lone_contrast * body[from])) continue;
+        const auto is_rough = [&](const Vec3d& snap) {
+            return glm::length(snap) > 0.15 * snap_of_noise * roughness[from];
+        };
+        const auto reverses = [](double each) { return each > 0; };
+        if (std::ranges::count_if(snaps.subspan(from, lone_frames), is_rough) >= lone_rough_frames &&
+            std::ranges::count_if(reversal.subspan(from, lone_frames), reverses) >= lone_reversals)
+            std::fill_n(shaking.begin() + static_cast<std::ptrdiff_t>(from), lone_frames, true);
+    }
+}
+
+void bridge_lulls(std::vector<bool>& shaking) {
+    for (std::size_t i = 0, last = 0; i < shaking.size(); ++i) {
+        if (!shaking[i]) continue;
+        if (last > 0 && i - last <= longest_lull)
+            std::fill_n(shaking.begin() + static_cast<std::ptrdiff_t>(last), i - last, true);
+        last = i;
+    }
+}
+
+/// A few large swings are a flourish, and a fast spin hides an uneven pace.
+bool shows_as_noise(std::span<const Vec3d> steps, double size) {
+    double path = 0;
+    for (const Vec3d& step : steps) path += glm::length(step);
+    return steps.size() >= (size > 3 ? 16 : 8) && size * static_cast<double>(steps.size()) >= 0.08 * path;
+}
+
+/// `body` is the roughness of the rest of the body on each frame, or empty.
+void add_shaking(const Course& course, std::size_t stride, double least, std::span<const double> body,
+                 std::vector<Fault>& faults) {
     const std::vector<Vec3d> steps = own_steps(course, stride);
+    const std::vector<Vec3d> snaps = snaps_of(steps);
     const std::array<std::vector<double>, 4> lanes = reversals(steps);
-    std::vector<bool> shaking(lanes[3].size());
+    std::vector<bool> shaking(snaps.size());
     for (const std::vector<double>& lane : lanes) mark_shaking(lane, least * least, shaking);
+    if (!body.empty()) mark_lone_shaking(snaps, lanes[3], body, least, shaking);
+    bridge_lulls(shaking);
     for (std::size_t from = 0, end = 0; from < shaking.size(); from = end + 1) {
         for (end = from; end < shaking.size() && shaking[end];) ++end;
-        if (end == from) continue;
-        const auto all = std::span(lanes[3]).subspan(from, end - from);
-        const double usual = std::max(least * least, quantile({all.begin(), all.end()}, 0.55));
-        if (is_straight_between_keys(std::span(steps).subspan(from, end - from + 3))) continue;
-        const FrameSpan noisy = noisy_frames(steps, from, end);
-        // A few large swings are a flourish.
-        if (end - from < 16 && usual > 9) continue;
+        if (end == from || is_straight_between_keys(std::span(steps).subspan(from, end - from + 3))) continue;
+        const FrameSpan noisy = noisy_frames(snaps, from, end);
+        const double size = std::max(least, glm::length(noise_in(snaps_within(snaps, noisy))));
+        if (!shows_as_noise(std::span(steps).subspan(noisy.from, noisy.to - noisy.from), size)) continue;
         const FrameSpan frames{noisy.from * stride, noisy.to * stride};
         const bool known = stride > 1 && std::ranges::any_of(faults, [&](const Fault& each) {
                                return each.frames.from <= frames.to && frames.from <= each.frames.to;
                            });
-        if (!known) faults.push_back({&course, frames, std::sqrt(usual)});
+        if (!known) faults.push_back({&course, frames, size});
     }
+}
+
+/// For each window, the roughness of the third roughest of the main joints. Empty if there are too few to compare.
+std::vector<double> roughness_of_body(const Inspection& at) {
+    std::vector<std::array<double, 4>> roughest;
+    std::size_t joints = 0;
+    for (const Course& course : at.motion.courses) {
+        if (course.turns.empty() || names_minor_joint(at.rig.joints[course.entity].name)) continue;
+        ++joints;
+        const std::vector<double> roughness = roughness_of(snaps_of(course.steps));
+        roughest.resize(roughness.size());
+        for (std::size_t i = 0; i < roughness.size(); ++i) {
+            roughest[i][0] = roughness[i];
+            if (roughest[i][0] > roughest[i][1]) std::ranges::sort(roughest[i]);
+        }
+    }
+    std::vector<double> body;
+    for (std::size_t i = 0; i < roughest.size() && joints >= 6; ++i) body.push_back(roughest[i][1]);
+    return body;
+}
+
+/// What a course has to stand out from. A posed foot is the roughest joint of a walk, but so is the other foot.
+std::vector<double> roughness_around(const Inspection& at, const Course& course, std::vector<double> body) {
+    const Joint& joint = at.rig.joints[course.entity];
+    if (body.empty() || names_minor_joint(joint.name)) return {};
+    if (joint.twin == no_entity || at.motion.turning[joint.twin] == nullptr) return body;
+    const std::vector<double> twin = roughness_of(snaps_of(at.motion.turning[joint.twin]->steps));
+    const std::size_t near = 15 * at.motion.stride;
+    for (std::size_t i = 0; i < body.size(); ++i) {
+        for (std::size_t other = i - std::min(i, near); other < std::min(twin.size(), i + near);
+             other += at.motion.stride)
+            body[i] = std::max(body[i], twin[other]);
+    }
+    return body;
 }
 
 }  // namespace
 
-std::vector<Fault> shaking_in(const Course& course, double least) {
+std::vector<Fault> shaking_in(const Course& course, double least, std::span<const double> body) {
     std::vector<Fault> faults;
-    for (const std::size_t stride : course.strides) add_shaking(course, stride, least, faults);
+    for (const std::size_t stride : course.strides)
+        add_shaking(course, stride, least, stride == 1 ? body : std::span<const double>(), faults);
     return faults;
 }
 
 void find_jitter(Inspection& at) {
+    const std::vector<double> body = roughness_of_body(at);
     if (at.motion.frames() < shake_windows[0].frames + 4)
         at.problem = "it takes at least 14 frames of motion to tell noise";
     std::vector<Fault> faults;
@@ -140,7 +197,7 @@ void find_jitter(Inspection& at) {
         if (course.jumps || !course.is_baked) continue;
         // A finger has to shake further than a spine does before it shows.
         const double least = at.limit * std::clamp(degrees_to_move(at, course, 0.002), 1.0, 2.0);
-        const std::vector<Fault> spans = shaking_in(course, least);
+        const std::vector<Fault> spans = shaking_in(course, least, roughness_around(at, course, body));
         if (spans.empty()) continue;
         faults.push_back(std::ranges::max(spans, {}, [](const Fault& each) {
             return each.size * std::sqrt(static_cast<double>(each.frames.to - each.frames.from));
@@ -156,19 +213,21 @@ void find_jitter(Inspection& at) {
     std::ranges::copy_if(faults, std::back_inserter(slight), is_slight);
     std::erase_if(faults, is_slight);
     faults = blame_once(at, std::move(faults));
+    fold_tiny_joints(at, faults);
     if (!slight.empty()) {
         Fault& largest = faults.emplace_back(std::ranges::max(slight, {}, &Fault::size));
         largest.severity = Severity::note;
     }
     for (const Fault& fault : faults) {
         const Course& course = *fault.course;
-        at.add_at(
-              course.entity, fault.frames.from, fault.size,
-              fmt::format("{} shakes by about {} from {} to {}{}; smooth the curve, or export it with less compression",
-                          at.name(course.entity), at.amount(course, fault.size), at.frame(fault.frames.from),
-                          at.frame(fault.frames.to), and_others(at, fault.with)),
-              course.track)
-            .severity = fault.severity;
+        Finding& finding = at.add_at(
+            course.entity, fault.frames.from, fault.size,
+            fmt::format("{} shakes by about {} from {} to {}{}{}; smooth the curve, or export it with less compression",
+                        at.name(course.entity), at.amount(course, fault.size), at.frame(fault.frames.from),
+                        at.frame(fault.frames.to), and_others(at, fault.with), and_more(fault)),
+            course.track);
+        finding.severity = fault.severity;
+        finding.until = at.motion.times[fault.frames.to];
     }
 }
 

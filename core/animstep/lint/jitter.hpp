@@ -6,6 +6,7 @@
 namespace animstep {
 
 /// The stretches in which it shakes by more than `least`. A size is the noise's standard deviation.
-[[nodiscard]] std::vector<Fault> shaking_in(const Course& course, double least);
+/// Given how rough the rest of the body is on each frame, it also finds those that stand out from that.
+[[nodiscard]] std::vector<Fault> shaking_in(const Course& course, double least, std::span<const double> body = {});
 
 }  // namespace animstep

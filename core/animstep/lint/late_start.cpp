@@ -26,6 +26,7 @@ void find_late_start(Inspection& at) {
         Finding& finding =
             report(*earliest, fmt::format("nothing moves until the first key, on {}{}; shift the keys to start at 0",
                                           at.when(start), at.loops() ? ", so the loop pauses on every lap" : ""));
+        finding.cause = "nothing moves until the first key";
         // Blender counts frames from 1, which nobody sees in a clip that plays once. Events may fill a wait.
         const bool has_events = std::ranges::any_of(at.clip.tracks, [&](const Track& track) {
             return !is_blended(track.kind) && std::ranges::any_of(track.times, [&](Time time) { return time < start; });

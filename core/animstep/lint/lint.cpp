@@ -36,8 +36,15 @@ void drop_symptoms(std::vector<Finding>& findings) {
     std::ranges::copy_if(findings, std::back_inserter(causes), [](const Finding& each) {
         return each.check.id == "flip" || each.check.id == "late-start" || each.check.id == "early-end";
     });
+    // A frozen joint jumps to catch up on the frame after its hold.
+    std::vector<Time> thaws;
+    for (const Finding& each : findings) {
+        if (each.check.id == "frozen" && each.until) thaws.push_back(*each.until);
+    }
     std::erase_if(findings, [&](const Finding& each) {
         const std::string_view id = each.check.id;
+        const auto follows = [&](Time thaw) { return each.time > thaw && each.time < thaw + milliseconds(50); };
+        if (id == "pop" && each.severity != Severity::error && std::ranges::any_of(thaws, follows)) return true;
         return (id == "pop" || id == "jitter" || id == "frozen") &&
                std::ranges::any_of(causes, [&](const Finding& cause) {
                    if (cause.subject != each.subject || (cause.check.id == "flip") == (id == "frozen")) return false;

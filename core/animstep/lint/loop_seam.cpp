@@ -71,6 +71,11 @@ double velocity_jump(const Seam& seam, std::size_t stride, double least) {
     return jump;
 }
 
+/// Unity's Loop Pose spreads the gap over the clip when it imports it.
+bool is_closed_by_engine(const Sequence& clip) {
+    return std::ranges::any_of(clip.tracks, [](const Track& track) { return track.name == "setting loopBlend"; });
+}
+
 void find_morph_seams(Inspection& at) {
     for (const Track* track : at.motion.channels) {
         if (track->kind != TrackKind::weights || track->style(0).teleport) continue;
@@ -130,12 +135,17 @@ void find_loop_seam(Inspection& at) {
         gaps.empty() ? fmt::format("changes velocity by {} a second",
                                    at.amount(course, worst.size * at.clip.rate.hz() / static_cast<double>(stride)))
                      : "jumps by " + at.amount(course, worst.size);
+    const bool is_mended = !gaps.empty() && is_closed_by_engine(at.clip);
     at.add_at(course.entity, last, worst.size,
               fmt::format("{} {} where the loop starts again, after {}{}; {}", at.name(course.entity), what,
                           at.frame(last), and_others(at, others),
-                          gaps.empty() ? "match the tangents at both ends" : "copy the first pose to the last frame"),
+                          is_mended      ? "Unity's Loop Pose hides that"
+                          : gaps.empty() ? "match the tangents at both ends"
+                                         : "copy the first pose to the last frame"),
               course.track)
-        .severity = gaps.empty() ? Severity::warning : Severity::error;
+        .severity = is_mended      ? Severity::note
+                    : gaps.empty() ? Severity::warning
+                                   : Severity::error;
 }
 
 }  // namespace animstep

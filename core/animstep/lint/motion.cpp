@@ -123,13 +123,25 @@ void measure_course(const LintRig& rig, std::size_t frames, Course& course) {
 
 bool looks_captured(const SampledClip& motion) {
     if (motion.closes || motion.times.back() - motion.times[0] < milliseconds(750)) return false;
+    // Nobody ends a move in the very pose that began it.
+    const auto returns = [&](const Course& course) { return glm::length(course.change(0, motion.frames() - 1)) < 0.2; };
+    if (2 * std::ranges::count_if(motion.courses, returns) > std::ssize(motion.courses)) return false;
     std::size_t restless = 0;
+    std::size_t interrupted = 0;  // once and for a while, as by a lost marker
+    const auto is_still = [](const Vec3d& step) { return glm::length(step) < dead_still; };
     for (const Course& course : motion.courses) {
-        const auto holds =
-            std::ranges::count_if(course.steps, [](const Vec3d& step) { return glm::length(step) < dead_still; });
-        restless += course.is_baked && 100 * holds < std::ssize(course.steps) ? 1 : 0;
+        if (!course.is_baked) continue;
+        const auto holds = std::ranges::count_if(course.steps, is_still);
+        if (100 * holds < std::ssize(course.steps)) {
+            ++restless;
+        } else if (const auto hold =
+                       std::ranges::search_n(course.steps, std::max<std::ptrdiff_t>(6, holds - 1), true, {}, is_still);
+                   !hold.empty()) {
+            ++interrupted;
+        }
     }
-    return restless >= 16 && 10 * restless >= 9 * motion.courses.size();
+    return restless + interrupted >= 16 && 10 * (restless + interrupted) >= 9 * motion.courses.size() &&
+           3 * interrupted <= restless;
 }
 
 }  // namespace

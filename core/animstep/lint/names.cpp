@@ -76,10 +76,11 @@ bool names_control(const Words& name) {
 }
 
 bool names_minor_joint(const Words& name) {
-    return name.has_stem({"finger", "thumb",  "index",    "middle", "ring",   "pinky",    "little",
-                          "palm",   "toe",    "ball",     "clavic", "collar", "shoulder", "twist",
-                          "roll",   "socket", "handslot", "slot",   "weapon", "prop",     "attach",
-                          "eye",    "ear",    "end",      "nub",    "tip",    "lfinger",  "rfinger"});
+    return name.has_stem({"finger",   "thumb",  "index",   "middle",  "ring",     "pinky", "little", "palm",
+                          "toe",      "ball",   "clavic",  "collar",  "shoulder", "twist", "roll",   "socket",
+                          "handslot", "slot",   "weapon",  "prop",    "attach",   "eye",   "ear",    "end",
+                          "nub",      "tip",    "lfinger", "rfinger", "nostril",  "brow",  "lip",    "cheek",
+                          "mouth",    "tongue", "hair",    "feather", "whisker"});
 }
 
 bool matches_any(std::span<const std::string> patterns, std::string_view text) {

@@ -12,12 +12,14 @@ void find_keys_off_grid(Inspection& at) {
     const auto frames_off = [&](Time time) {
         return abs(time - frame_time(rate, nearest_frame(rate, time))).seconds() * rate.hz();
     };
+
     const Track* first = nullptr;
     std::size_t first_key = 0;
     std::size_t off = 0;
     std::size_t all = 0;
     for (const Course& course : at.motion.courses) {
         const Track& track = *course.track;
+
         // A posed key may lie anywhere, and the last key of a bake lies where the clip ends.
         for (std::size_t key = 0; course.is_baked && key + 1 < track.size(); ++key) {
             ++all;
@@ -39,7 +41,8 @@ void find_keys_off_grid(Inspection& at) {
                     off, all, off == 1 ? "lies" : "lie", to_string(rate), describe(at.clip, *first), describe(time)));
     if (!first->lines.empty()) finding.where = key_location(*first, first_key);
     // Then the clip has no one rate, and the one that was inferred for it is no standard to hold it to.
-    if (3 * off > all) finding.severity = Severity::note;
+    // Cubic keys are often a reader's own, put wherever it took to follow an engine's curve.
+    if (3 * off > all || stretch_after(*first, first_key) == CurveKind::cubic) finding.severity = Severity::note;
 }
 
 }  // namespace animstep

@@ -30,6 +30,7 @@ struct Pop {
     std::size_t stride = 1;
     double size = 0;
     double score = 0;  // the size, in margins
+    bool stays = false;
 };
 
 /// A course at one spacing, counted from one frame.
@@ -109,6 +110,21 @@ void add_end_pops(const Course& course, double least, std::vector<Pop>& pops) {
     }
 }
 
+/// One step that is far longer than any near it, with no way back: a bad splice, or a solver that changed its mind.
+void add_snaps(const Course& course, std::size_t stride, double least, std::vector<Pop>& pops) {
+    const std::size_t near = 3 * stride;
+    for (std::size_t step = near; course.is_baked && step + near < course.steps.size(); ++step) {
+        const Vec3d usual = (course.steps[step - 1] + course.steps[step + 1]) / 2.0;
+        const double size = glm::length(course.steps[step] - usual);
+        if (size < 1.6 * least) continue;
+        double unsteady = 0;
+        for (std::size_t other = step - near; other <= step + near; ++other)
+            unsteady = std::max(unsteady, other == step ? 0 : glm::length(course.steps[other] - usual));
+        const double score = size / (1 + 2 * unsteady + 0.5 * glm::length(usual));
+        if (score > least_score) pops.push_back({{step + 1, step + 1}, 1, size, score, true});
+    }
+}
+
 bool is_near_key(const Track& track, Time time, Time slack) {
     const auto key = key_at(track, time + slack);
     return key && track.times[*key] >= time - slack;
@@ -129,6 +145,7 @@ std::vector<Pop> pops_in(const Course& course, const SampledClip& motion, double
         }
     }
     add_end_pops(course, least, pops);
+    add_snaps(course, motion.stride, least, pops);
     if (pops.empty()) return {};
     const std::vector<Fault> noise = shaking_in(course, least / 10);
     std::ranges::stable_sort(pops, std::greater<>(), [](const Pop& each) { return each.score * each.size; });
@@ -176,6 +193,26 @@ bool is_limb_unlocking(const Inspection& at, const Course& course, const Pop& po
     return glm::length(course.change(before, after)) < 1 && glm::length(answer) > 0.25 * pop.size;
 }
 
+/// Posed limbs do snap into place: together with others, or on each side in turn.
+bool is_posed_snap(const Inspection& at, const Course& course, const Pop& pop) {
+    if (!pop.stays || at.motion.is_captured) return false;
+    if (pop.size > 60 || names_minor_joint(at.rig.joints[course.entity].name)) return true;
+    Pop before = pop;
+    --before.frames.from;
+    if (std::max(commotion_at(at, course, pop), commotion_at(at, course, before)) > 0.2 * pop.size) return true;
+    const EntityId parent = at.clip.entities[course.entity].parent;
+    if (const Course* above = parent == no_entity ? nullptr : at.motion.turning[parent];
+        above != nullptr &&
+        glm::length(above->steps[before.frames.from] - above->steps[pop.frames.from]) > 0.3 * pop.size)
+        return true;
+    const EntityId twin = at.rig.joints[course.entity].twin;
+    if (twin == no_entity || at.motion.turning[twin] == nullptr) return false;
+    const std::vector<Vec3d>& steps = at.motion.turning[twin]->steps;
+    return std::ranges::adjacent_find(steps, [&](const Vec3d& a, const Vec3d& b) {
+               return glm::length(b - a) > 0.6 * pop.size;
+           }) != steps.end();
+}
+
 Severity severity_of(const Inspection& at, const Course& course, const Pop& pop) {
     // Animators snap a whole body into a strike, and overshoot for a frame on purpose.
     const double commotion = at.motion.is_captured ? 0 : commotion_at(at, course, pop) / pop.size;
@@ -186,7 +223,8 @@ Severity severity_of(const Inspection& at, const Course& course, const Pop& pop)
         pop.size > std::max((at.motion.is_captured ? 2.4 : 1.6) * at.limit, degrees_to_move(at, course, 0.005)) &&
         !names_minor_joint(at.rig.joints[course.entity].name);
     const bool is_at_end = pop.frames.from == 0 || pop.frames.to == course.steps.size();
-    return pop.score > sure_score && shows && !amid_action && !is_at_end ? Severity::error : Severity::warning;
+    return pop.score > sure_score && shows && !amid_action && !is_at_end && !pop.stays ? Severity::error
+                                                                                       : Severity::warning;
 }
 
 }  // namespace
@@ -200,7 +238,9 @@ void find_pops(Inspection& at) {
         const double least = std::max(1e-3, at.limit * std::clamp(degrees_to_move(at, course, 0.002), 1.0, 1.4));
         if (2 * course.range < least) continue;
         for (const Pop& pop : pops_in(course, at.motion, least)) {
+            if (is_posed_snap(at, course, pop)) continue;
             faults.push_back({&course, pop.frames, pop.size, severity_of(at, course, pop)});
+            faults.back().stays = pop.stays;
         }
     }
     // Of those that may be meant, only the largest is worth a look, and none may take the blame for a sure one.
@@ -210,6 +250,7 @@ void find_pops(Inspection& at) {
     }
     std::erase_if(faults, [](const Fault& each) { return each.severity == Severity::note; });
     faults = blame_once(at, std::move(faults));
+    fold_tiny_joints(at, faults);
     if (doubtful &&
         std::ranges::none_of(faults, [&](const Fault& each) { return each.frames.from == doubtful->frames.from; }))
         faults.push_back(*doubtful);
@@ -223,9 +264,13 @@ void find_pops(Inspection& at) {
                 fmt::format("; that is the {} frame, so trim it if it is a stray pose", from == 0 ? "first" : "last");
         } else if (fault.severity == Severity::note) {
             text += "; it comes in a fast move, which may hide it or mean it";
+        } else if (fault.stays) {
+            text += fmt::format(", and stays off it{}; blend across the cut, or key it as a step if it is meant",
+                                and_more(fault));
         } else {
-            text += fmt::format(", and is coming back on frame {}; delete the stray {}",
-                                at.motion.first_frame + static_cast<std::int64_t>(to) + 1, from == to ? "key" : "keys");
+            text += fmt::format(", and is coming back on frame {}{}; delete the stray {}",
+                                at.motion.first_frame + static_cast<std::int64_t>(to) + 1, and_more(fault),
+                                from == to ? "key" : "keys");
         }
         at.add_at(course.entity, from, fault.size, std::move(text), course.track).severity = fault.severity;
     }

@@ -49,6 +49,14 @@ void mark_bones(const Sequence& clip, LintRig& rig) {
     }
 }
 
+/// A skeleton that is exported without its skin may still come with a prop or a floor, which says nothing about it.
+void forget_scenery(std::vector<Probe>& vertices, LintRig& rig) {
+    const auto bones = std::ranges::count_if(rig.joints, &Joint::is_bone);
+    if (rig.has_skin || bones < 8 || 3 * std::ranges::count_if(rig.joints, &Joint::carries) > bones) return;
+    vertices.clear();
+    for (Joint& joint : rig.joints) joint.carries = false;
+}
+
 void measure_reach(const Sequence& clip, std::span<const Probe> vertices, LintRig& rig) {
     for (const Probe& vertex : vertices) {
         Joint& owner = rig.joints[vertex.owner];
@@ -85,6 +93,12 @@ void mark_controls(const Sequence& clip, LintRig& rig) {
 
 Vec3 box_around(const Sequence& clip, std::span<const Probe> vertices, const LintRig& rig) {
     const bool skinned = rig.has_skin;
+    // Once the feet are known, so is what belongs to the character, and a camera far away doesn't.
+    const auto is_scenery = [&](EntityId entity) {
+        const auto holds_it = [&](const Foot& foot) { return rig.is_under(entity, foot.joint); };
+        return !skinned && rig.hips != no_entity && !rig.feet.empty() && !rig.is_under(entity, rig.hips) &&
+               std::ranges::none_of(rig.feet, holds_it);
+    };
     Vec3 low(std::numeric_limits<float>::max());
     Vec3 high = -low;
     const auto add = [&](const Vec3& point) {
@@ -92,13 +106,13 @@ Vec3 box_around(const Sequence& clip, std::span<const Probe> vertices, const Lin
         high = glm::max(high, point);
     };
     for (const Probe& vertex : vertices) {
-        if (!skinned || rig.joints[vertex.owner].is_bone) add(vertex.rest);
+        if (skinned ? rig.joints[vertex.owner].is_bone : !is_scenery(vertex.owner)) add(vertex.rest);
     }
     for (EntityId entity = 0; entity < rig.joints.size(); ++entity) {
         const Joint& joint = rig.joints[entity];
         // A root may rest anywhere, far from the body that it carries.
         const bool is_root = joint.depth == 0 && joint.children.size() == 1 && rig.joints.size() > 8;
-        if (!joint.matters || is_root || (skinned && !joint.is_bone)) continue;
+        if (!joint.matters || is_root || (skinned && !joint.is_bone) || is_scenery(entity)) continue;
         add(joint.rest[3]);
         if (const auto tip = clip.entities[entity].tip) add(transform_point(joint.rest, *tip));
     }
@@ -110,18 +124,23 @@ Vec3 box_around(const Sequence& clip, std::span<const Probe> vertices, const Lin
 LintRig make_rig(const Sequence& clip, const LintSettings& settings) {
     LintRig rig;
     link_joints(clip, rig);
-    const std::vector<Probe> vertices = outermost_vertices(clip, rig);
-    rig.has_mesh = !vertices.empty();
+    std::vector<Probe> vertices = outermost_vertices(clip, rig);
     rig.has_skin = clip.geometry && !clip.geometry->skins.empty();
     mark_bones(clip, rig);
+    forget_scenery(vertices, rig);
+    rig.has_mesh = !vertices.empty();
     measure_reach(clip, vertices, rig);
     mark_controls(clip, rig);
-    const Vec3 box = box_around(clip, vertices, rig);
-    const double longest = std::max({box.x, box.y, box.z});
-    rig.size = longest > 1e-9 && std::isfinite(longest) ? longest : 1 / metres_per_unit(clip);
+    const auto measure = [&] {
+        const Vec3 box = box_around(clip, vertices, rig);
+        const double longest = std::max({box.x, box.y, box.z});
+        rig.size = longest > 1e-9 && std::isfinite(longest) ? longest : 1 / metres_per_unit(clip);
+        if (!rig.feet.empty() && box[up_axis(clip)] > 0.4 * rig.size) rig.size = box[up_axis(clip)];
+    };
+    measure();
     find_twins(clip, rig);
     find_feet(clip, settings, vertices, rig);
-    if (!rig.feet.empty() && box[up_axis(clip)] > 0.4 * rig.size) rig.size = box[up_axis(clip)];
+    measure();
     return rig;
 }
 

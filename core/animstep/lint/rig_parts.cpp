@@ -100,6 +100,18 @@ void add_feet_by_shape(const Sequence& clip, const LintRig& rig, std::vector<Ent
     }
 }
 
+/// A rig that rests in mid-stride has some feet in the air. If its "hands" are feet, so are its other hands.
+void add_feet_named_alike(const LintRig& rig, std::vector<EntityId>& feet) {
+    const auto is_hand = [&](EntityId entity) { return rig.joints[entity].name.has({"hand"}); };
+    if (feet.empty() || !std::ranges::all_of(feet, is_hand)) return;
+    for (const EntityId entity : rig.order) {
+        const Joint& joint = rig.joints[entity];
+        if (is_hand(entity) && joint.is_bone && joint.matters && joint.twin != no_entity && feet.size() < most_feet &&
+            !is_within_any(entity, feet, rig))
+            feet.push_back(entity);
+    }
+}
+
 Foot make_foot(const Sequence& clip, EntityId top, std::span<const Probe> vertices, const LintRig& rig) {
     Foot foot{top};
     for (const Probe& vertex : vertices) {
@@ -161,6 +173,7 @@ void find_feet(const Sequence& clip, const LintSettings& settings, std::span<con
     if (settings.feet.empty()) {
         feet = feet_by_name(rig);
         add_feet_by_shape(clip, rig, feet);
+        add_feet_named_alike(rig, feet);
     }
     for (const EntityId foot : feet) rig.feet.push_back(make_foot(clip, foot, vertices, rig));
     rig.hips = find_hips(clip, rig);

@@ -10,10 +10,7 @@ void find_wrong_travel(Inspection& at) {
         at.problem = "no clip is said to be in place or travelling; say so with --motion, or `motion` in a suite";
         return;
     }
-    if (at.motion.root == no_entity) {
-        at.problem = "the clip has no root; name it with --root, or `root` in a suite";
-        return;
-    }
+    if (!at.has_root()) return;
     const double distance = glm::length(at.gait.travel);
     const bool should_travel = at.settings.travel == Travel::travelling;
     if ((distance > at.limit) == should_travel) return;

@@ -10,10 +10,7 @@ void find_wrong_speed(Inspection& at) {
         at.problem = "no speed is stated; give one with --speed, or `speed` in a suite";
         return;
     }
-    if (at.motion.root == no_entity) {
-        at.problem = "the clip has no root; name it with --root, or `root` in a suite";
-        return;
-    }
+    if (!at.has_root()) return;
     // Along the path in strides of a second, which follows a curve and passes over the sway of the hips.
     const std::size_t last = at.motion.frames() - 1;
     const std::size_t legs = std::max<std::size_t>(1, last / (30 * at.motion.stride));

@@ -31,7 +31,10 @@ public:
     /// `no_entity` for null. `phrase` starts the error: "track targets".
     [[nodiscard]] EntityId find(const Node& node, std::string_view phrase) const;
 
+    [[nodiscard]] const Entity& operator[](EntityId entity) const { return entities_[entity]; }
+
 private:
+    std::span<const Entity> entities_;
     std::vector<std::string_view> ids_;
     std::unordered_map<std::string_view, EntityId> by_id_;
 };

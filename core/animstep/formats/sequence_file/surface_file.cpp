@@ -1,52 +1,50 @@
 #include <algorithm>
 #include <animstep/base/text.hpp>
+#include <animstep/formats/sequence_file/key_rows.hpp>
 #include <animstep/formats/sequence_file/reader.hpp>
 #include <animstep/formats/sequence_file/surface_file.hpp>
 #include <animstep/formats/sequence_file/writer.hpp>
 #include <animstep/io/document.hpp>
 #include <animstep/io/encoding.hpp>
 #include <animstep/io/json.hpp>
+#include <unordered_map>
 #include <utility>
 
 namespace animstep {
 
 namespace {
 
-/// Raw text, which Json would otherwise run together on one line.
-Json rows_json(const std::vector<std::string>& rows) {
-    return rows.empty() ? Json::array() : Json::raw("[\n" + join(rows, ",\n") + "\n]");
-}
-
-std::string row_of(std::span<const float> numbers) { return Json::numbers(numbers).one_line(); }
-
 Json matrix_json(const Affine& matrix) { return Json::numbers({&matrix[0][0], 12}); }
 
 Json surface_json(const Surface& surface) {
-    std::vector<std::string> rows;
+    std::vector<Json> rows;
+    std::unordered_map<std::string, std::size_t> latest;
     for (std::size_t vertex = 0; vertex < surface.positions.size(); ++vertex) {
         std::vector<float> numbers(&surface.positions[vertex].x, &surface.positions[vertex].x + 3);
         for (const auto& [joint, weight] :
              std::span(surface.influences).subspan(vertex * surface.influences_each, surface.influences_each)) {
             if (weight != 0) numbers.insert(numbers.end(), {static_cast<float>(joint), weight});
         }
-        rows.push_back(row_of(numbers));
+        // Exporters split a vertex wherever its normals differ, so about half are repeats.
+        Json row = Json::numbers(numbers);
+        const auto [twin, is_new] = latest.emplace(row.one_line(), vertex);
+        rows.push_back(is_new ? std::move(row) : Json(vertex - std::exchange(twin->second, vertex)));
     }
     Json json =
-        Json::object({{"influences", surface.influences_each}}).set("vertices", rows_json(std::exchange(rows, {})));
-    for (const Triangle& triangle : surface.triangles)
-        rows.push_back(fmt::format("[{}, {}, {}]", triangle.corners[0], triangle.corners[1], triangle.corners[2]));
-    json.set("triangles", rows_json(std::exchange(rows, {})));
+        Json::object({{"influences", surface.influences_each}}).set("vertices", tight_list(std::exchange(rows, {})));
+    for (const Triangle& triangle : surface.triangles) rows.push_back(Json::array(triangle.corners));
+    json.set("triangles", tight_list(std::exchange(rows, {})));
     Json morphs = Json::array();
     for (std::size_t shape = 0; shape < surface.morphs.size(); ++shape) {
         for (std::size_t vertex = 0; vertex < surface.morphs[shape].size(); ++vertex) {
             const Vec3& by = surface.morphs[shape][vertex];
-            if (by != Vec3(0)) rows.push_back(row_of(std::array{static_cast<float>(vertex), by.x, by.y, by.z}));
+            if (by != Vec3(0)) rows.push_back(Json::numbers(std::array{static_cast<float>(vertex), by.x, by.y, by.z}));
         }
         Json morph =
             surface.stages.empty()
                 ? Json::object()
                 : Json::object({{"weight", surface.stages[shape].weight}, {"full_at", surface.stages[shape].full_at}});
-        morphs.push(std::move(morph.set("offsets", rows_json(std::exchange(rows, {})))));
+        morphs.push(std::move(morph.set("offsets", tight_list(std::exchange(rows, {})))));
     }
     return std::move(json.set("morphs", std::move(morphs)));
 }
@@ -104,12 +102,24 @@ void read_stored_morphs(const Node& node, Surface& surface) {
         node.fail("each morph needs a `weight`, or none");
 }
 
+/// `row` says how many vertices back its twin is.
+void repeat_vertex(const Node& row, Surface& surface) {
+    const std::size_t twin = surface.positions.size() - row.integer(1, std::ssize(surface.positions));
+    surface.positions.emplace_back(Vec3(surface.positions[twin]));
+    for (std::size_t i = 0; i < surface.influences_each; ++i)
+        surface.influences.push_back(Influence(surface.influences[twin * surface.influences_each + i]));
+}
+
 Surface read_stored_surface(const Node& node) {
     const std::vector<Node> vertices = node.items("vertices");
     Surface surface{
         .influences_each = static_cast<std::size_t>(
             node.at("influences").integer(0, static_cast<std::int64_t>(limits::numbers / 2 / (vertices.size() + 1))))};
     for (const Node& row : vertices) {
+        if (row.is_scalar()) {
+            repeat_vertex(row, surface);
+            continue;
+        }
         const std::vector<float> numbers = row.numbers(3, 3 + 2 * surface.influences_each);
         surface.positions.emplace_back(numbers[0], numbers[1], numbers[2]);
         for (std::size_t at = 3; at + 1 < numbers.size(); at += 2)

@@ -2,6 +2,7 @@
 #include <animstep/base/limits.hpp>
 #include <animstep/base/quantity.hpp>
 #include <animstep/base/text.hpp>
+#include <animstep/formats/sequence_file/key_rows.hpp>
 #include <animstep/formats/sequence_file/reader.hpp>
 
 namespace animstep {
@@ -161,7 +162,7 @@ void finish_tangents(const Node& node, Track& track, Diagnostics& warnings) {
 
 }  // namespace
 
-EntityIndex::EntityIndex(const std::vector<Entity>& entities) {
+EntityIndex::EntityIndex(const std::vector<Entity>& entities) : entities_(entities) {
     for (const Entity& entity : entities) {
         by_id_.emplace(entity.id, static_cast<EntityId>(ids_.size()));
         ids_.emplace_back(entity.id);
@@ -200,6 +201,7 @@ Color read_color(const Node& node) {
 }
 
 Track read_track(const Node& node, Rate rate, const EntityIndex& entities, Diagnostics& warnings) {
+    if (node.is_list()) return read_rows(node, rate, entities);
     node.allow("a track", {"kind", "target", "name", "keys", "muted", "curve"});
     Track track{.kind = node.at("kind").as(parse_track_kind), .where = node.where()};
     if (const auto value = node.find("name")) track.name = value->string();

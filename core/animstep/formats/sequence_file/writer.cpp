@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <animstep/base/parallel.hpp>
 #include <animstep/base/quantity.hpp>
+#include <animstep/formats/sequence_file/key_rows.hpp>
 #include <animstep/formats/sequence_file/reader.hpp>
 #include <animstep/formats/sequence_file/writer.hpp>
 
@@ -79,14 +80,21 @@ Json key_json(const Sequence& sequence, const Track& track, std::size_t key) {
     return Json::raw(std::move(line));
 }
 
-Json track_json(const Sequence& sequence, const Track& track) {
+Json list_json(std::vector<Json> items, bool golden) {
+    if (golden) return tight_list(items);
+    Json array = Json::array();
+    for (Json& item : items) array.push(std::move(item));
+    return array;
+}
+
+Json track_json(const Sequence& sequence, const Track& track, bool golden) {
     Json json = Json::object({{"kind", to_string(track.kind)}});
     if (track.target != no_entity) json.set("target", reference_json(sequence, track.target));
     if (!track.name.empty()) json.set("name", track.name);
     if (track.muted) json.set("muted", true);
-    Json keys = Json::array();
-    for (std::size_t key = 0; key < track.size(); ++key) keys.push(key_json(sequence, track, key));
-    json.set("keys", std::move(keys));
+    std::vector<Json> keys;
+    for (std::size_t key = 0; key < track.size(); ++key) keys.push_back(key_json(sequence, track, key));
+    json.set("keys", list_json(std::move(keys), golden));
     return json;
 }
 
@@ -129,39 +137,47 @@ void add_settings(const Sequence& sequence, Json& root) {
     if (sequence.fade_out > Time{}) root.set("fade_out", sequence.fade_out);
 }
 
-}  // namespace
-
-Json overlay_json(const Sequence& sequence, std::span<const Entity> base, Json root) {
+/// A golden is committed, so it goes without indentation, and with rows for the tracks that can have them.
+Json sequence_json(const Sequence& sequence, std::span<const Entity> base, Json root, bool golden) {
     add_settings(sequence, root);
     if (!sequence.scenes.empty()) {
-        root.set("scenes", Json::array(sequence.scenes, [](const Sequence& scene) { return overlay_json(scene, {}); }));
+        root.set("scenes", Json::array(sequence.scenes, [&](const Sequence& scene) {
+                     return sequence_json(scene, {}, Json::object(), golden);
+                 }));
         return root;
     }
-    Json entities = Json::array();
+    std::vector<Json> entities;
     for (std::size_t i = 0; i < sequence.entities.size(); ++i) {
         const Entity& entity = sequence.entities[i];
         Json json = entity_json(sequence, entity, i < base.size() ? base[i] : Entity{});
         const bool only_named = json.size() == (entity.id == entity.name ? 1 : 2);
-        if (i >= base.size() || !only_named) entities.push(std::move(json));
+        if (i >= base.size() || !only_named) entities.push_back(std::move(json));
     }
-    root.set("entities", std::move(entities));
+    root.set("entities", list_json(std::move(entities), golden));
 
-    std::vector<Json> each(sequence.tracks.size());
-    parallel_for(each.size(), [&](std::size_t i) { each[i] = track_json(sequence, sequence.tracks[i]); });
-    Json tracks = Json::array();
-    for (Json& track : each) tracks.push(std::move(track));
-    root.set("tracks", std::move(tracks));
+    std::vector<Json> tracks(sequence.tracks.size());
+    parallel_for(tracks.size(), [&](std::size_t i) {
+        const Track& track = sequence.tracks[i];
+        tracks[i] = golden && fits_in_rows(track) ? rows_json(sequence, track) : track_json(sequence, track, golden);
+    });
+    root.set("tracks", list_json(std::move(tracks), golden));
     if (!sequence.rules.empty()) {
         root.set("rules", Json::array(sequence.rules, [&](const Rule& rule) { return rule_json(sequence, rule); }));
     }
     return root;
 }
 
+}  // namespace
+
+Json overlay_json(const Sequence& sequence, std::span<const Entity> base, Json root) {
+    return sequence_json(sequence, base, std::move(root), false);
+}
+
 std::string write_sequence_json(const Sequence& sequence, const GoldenMark& golden) {
     Json root = Json::object({{"animstep", format_version}});
     if (!golden.of.empty()) root.set("golden_of", golden.of).set("golden_version", golden.version);
     if (golden.surface) root.set("surface", golden.surface);
-    return overlay_json(sequence, {}, std::move(root)).pretty();
+    return sequence_json(sequence, {}, std::move(root), !golden.of.empty()).pretty();
 }
 
 }  // namespace animstep

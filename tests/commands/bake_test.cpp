@@ -12,6 +12,34 @@ TEST_F(Program, ABakeDiffsTheSameAsItsSourceInEachFormat) {
     }
 }
 
+TEST_F(Program, CompressHoldsTheBoundAndIsLosslessWithoutOne) {
+    for (const std::string out : {"a.glb", "a.gltf"}) {
+        run("bake walk.yaml --tolerance 1mm --compress -o " + out);
+        EXPECT_THAT(read(out), HasSubstr(R"("extensionsRequired":["EXT_meshopt_compression"])"));
+        EXPECT_LE(run("diff walk.yaml --json " + out).json()["max_error"], 0.001);
+    }
+    run("bake walk.yaml --rate 60 -o plain.glb");
+    run("bake plain.glb --compress -o packed.glb");
+    EXPECT_EQ(run("diff plain.glb packed.glb --json").json()["max_error"], 0);
+    EXPECT_THAT(run("bake walk.yaml --compress -o a.json", 2).errors, HasSubstr("write .glb or .gltf"));
+}
+
+TEST_F(Program, KnightAndACaptureAreAsSmallAsPromisedOnAnyThreadCount) {
+    REQUIRE_CORPUS();
+    const std::string knight = "bake --tolerance 1mm --compress " + corpus("characters/Knight.glb").string();
+    run(knight + " -j 1 -o one.glb");
+    run(knight + " -j 3 -o three.glb");
+    EXPECT_TRUE(read("one.glb") == read("three.glb"));
+    run("bake --units 0.056 --tolerance 1mm --compress -o capture.glb " + corpus("clips/cmu_01_01.bvh").string());
+    EXPECT_LE(read("capture.glb").size(), 243'000);
+}
+
+TEST_F(Program, OneClipOfSeveralKeepsItsRestChannels) {
+    REQUIRE_CORPUS();
+    run("bake --tolerance 1mm --clip Idle -o idle.glb " + corpus("characters/Knight.glb").string());
+    EXPECT_EQ(load_asset(path("idle.glb")).clips[0].tracks.size(), 123);
+}
+
 TEST_F(Program, ABakeThatCantKeepItsPromiseWritesNothing) {
     write("a.json", "old");
     EXPECT_THAT(run("bake walk.yaml --rate 4 --tolerance 1mm -o a.json", 1).errors, HasSubstr("can't be met"));

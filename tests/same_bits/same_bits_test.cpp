@@ -27,10 +27,10 @@ namespace animstep {
 namespace {
 
 constexpr std::string_view pinned =
-    "bakes f9199ca772f654ed, traces de222d1df2176115, simulations d3c7cc257bee9fd4, pictures b5c54055ed8a9df9, "
+    "bakes cd3801e6135b765e, traces de222d1df2176115, simulations d3c7cc257bee9fd4, pictures b5c54055ed8a9df9, "
     "lints d7ff23c23d88d437, surfaces cb1e1317e886611";
 
-constexpr std::string_view pinned_fbx = "fbx d0e8312d6cd06318";
+constexpr std::string_view pinned_fbx = "fbx 53482ea16ea6a5ff";
 
 struct Hash {
     std::uint64_t value = 0;
@@ -59,7 +59,8 @@ std::uint64_t bakes() {
         add(clip, {.rate = Rate{30000, 1001}});
     // Small, because reduction is a hundred times slower without optimisation.
     add(fixture("door"), {.tolerance = 0.05, .value_tolerance = 1});
-    add(swaying_rig({.chains = 1, .joints = 3, .seconds = 1}), {.tolerance = 0.002});
+    for (const KeyForm form : {KeyForm::floats, KeyForm::gltf, KeyForm::meshopt})
+        add(swaying_rig({.chains = 1, .joints = 3, .seconds = 1}), {.tolerance = 0.002, .form = form});
     return hash.value;
 }
 

@@ -59,6 +59,28 @@ TEST(Sampler, ABatchInAnyOrderHasTheBitsOfSingleTimes) {
     }
 }
 
+TEST(Sampler, ThePlayerHasItsBitsOnEveryKindOfCurveBackAndForth) {
+    const Sequence clip = yaml(R"(
+entities: [{name: a}, {name: b}]
+tracks:
+- {kind: transform, target: a, keys: [{time: 0, value: [0, 0, 0, 0, 0, 0, 1, 1, 1, 1], curve: ease},
+    {time: 1, value: [1, 2, 3, 0.6, 0, 0, 0.8, 2, 2, 2]}, {time: 2, value: [0, 1, 0, 0, 0.8, 0, 0.6, 1, 3, 1]}]}
+- {kind: scale, target: a, keys: [{time: 0, value: [5, 5, 5]}]}
+- {kind: rotation, target: b, keys: [{time: 0.2, value: 0}, {time: 1, value: 400, curve: step}, {time: 1.7, value: 9}]}
+- {kind: position, target: b, keys: [{time: 0, value: [0, 0], curve: cubic, out: [3, 1]}, {time: 0.7, value: [1, 1]},
+    {time: 1.5, value: [4, 0], teleport: true}, {time: 2, value: [2, 2]}]})");
+    Random random(3);
+    std::vector<Time> times(161);
+    for (int i = 0; i < 161; ++i) times[i] = i <= 60 ? frame_time({30}, i) : seconds(2 * random.unit());
+    Batch local;
+    Sampler(clip).sample(times, local);
+    Poser poser(clip);
+    for (std::size_t i = 0; i < times.size(); ++i) {
+        for (const EntityId entity : {0, 1})
+            ASSERT_EQ(local_in(local.rows(), entity, i), poser.at(times[i]).entities[entity].local) << times[i];
+    }
+}
+
 TEST(World, ScalesThenTurnsThenMoves) {
     const Sequence scene = yaml(
         "entities: [{name: child, parent: root, position: [1, 0]}, {name: root, position: [10, 0], rotation: 90, "

@@ -2,6 +2,7 @@
 
 #include <animstep/base/random.hpp>
 #include <animstep/base/trig.hpp>
+#include <animstep/sequence/channel.hpp>
 #include <cmath>
 
 namespace animstep {
@@ -57,6 +58,20 @@ Sequence swaying_rig(const RigShape& shape) {
             add_key(scale, time, std::array{1.0F, 1.0F, 1.0F});
         }
         rig.tracks.insert(rig.tracks.end(), {position, rotation, scale});
+    }
+    return rig;
+}
+
+Sequence with_own_key_times(Sequence rig) {
+    Random random(1);
+    std::vector<Time> times;
+    for (Track& track : rig.tracks) {
+        if (track.kind == TrackKind::position) {
+            times = track.times;
+            for (std::size_t key = 1; key + 1 < times.size(); ++key) times[key] += seconds((random.unit() - 0.5) / 40);
+        }
+        track.values = sample_track(track, times);
+        track.times = times;
     }
     return rig;
 }

@@ -17,4 +17,7 @@ struct RigShape {
 /// one of 0.5 rad, at 0.1 to 1 Hz. Scale is keyed but constant.
 [[nodiscard]] Sequence swaying_rig(const RigShape& shape = {});
 
+/// The same motion, with each joint's keys moved off the frames, so that no two joints share a time.
+[[nodiscard]] Sequence with_own_key_times(Sequence rig);
+
 }  // namespace animstep

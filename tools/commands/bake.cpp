@@ -1,4 +1,4 @@
-#include <animstep/bake/bake.hpp>
+#include <animstep/bake/bake_context.hpp>
 #include <animstep/base/parallel.hpp>
 #include <animstep/base/quantity.hpp>
 #include <animstep/base/text.hpp>
@@ -8,12 +8,14 @@
 #include <animstep/formats/gltf/writer.hpp>
 #include <animstep/formats/sequence_file/writer.hpp>
 #include <animstep/sequence/deform.hpp>
+#include <atomic>
 #include <tuple>
 #include <utility>
 
 #include "cli/console.hpp"
 #include "cli/inputs.hpp"
 #include "cli/outputs.hpp"
+#include "cli/progress.hpp"
 #include "cli/settings.hpp"
 #include "commands/commands.hpp"
 #include "reports/depfile.hpp"
@@ -75,17 +77,18 @@ BakeOptions read_options(const Arguments& arguments, const Sequence& scene, Rate
                         .float_times = output == Output::glb || output == Output::gltf,
                         .keep_keys = output == Output::csv};
     if (const auto tolerance = arguments.get("--tolerance", parse_distance)) options.tolerance = in_units(*tolerance);
+    if (options.float_times) options.form = arguments.has("--compress") ? KeyForm::meshopt : KeyForm::gltf;
     if (output == Output::csv && !options.rate) options.rate = own_rate;
     return options;
 }
 
 void write_output(const Arguments& arguments, const Path& path, Output output, std::span<const Sequence> clips,
-                  const Asset& asset) {
+                  const Asset& asset, const GltfPacking& packing) {
     Diagnostics warnings;
     const std::string bytes = output == Output::json ? write_sequence_json(clips[0])
                               : output == Output::csv
                                   ? ""
-                                  : write_gltf(clips, asset.gltf.get(), output == Output::glb, warnings);
+                                  : write_gltf(clips, asset.gltf.get(), output == Output::glb, warnings, packing);
     print_warnings(warnings);
     keep_outputs_off(arguments, files_behind(asset));  // images have joined them
     const std::string depfile = arguments.has("--depfile") ? depfile_text(path, files_behind(asset)) : "";
@@ -97,11 +100,11 @@ void write_output(const Arguments& arguments, const Path& path, Output output, s
 
 /// Scene by scene, since each has units of its own. Errors are gathered in the units of the first.
 Sequence bake_clip(const Arguments& arguments, const Sequence& clip, Output output, double metres,
-                   std::optional<double> typed_units, Summary& summary) {
+                   std::optional<double> typed_units, const BakeContext& context, Summary& summary) {
     Sequence chain = without_tracks(clip);
     for (const Sequence& scene : scenes_of(clip)) {
         const BakeOptions options = read_options(arguments, scene, clip.rate, output, typed_units);
-        Bake result = bake(scene, options);
+        Bake result = bake(scene, options, context);
         const auto to_first = static_cast<float>(metres_per_unit(scene) / metres);
         result.pose_error.size *= to_first;
         if (result.surface_error) result.surface_error->size *= to_first;
@@ -112,6 +115,38 @@ Sequence bake_clip(const Arguments& arguments, const Sequence& clip, Output outp
         chain.scenes.push_back(std::move(result.sequence));
     }
     return chain;
+}
+
+/// Side by side, with a bar that gives each clip a part as large as its keys.
+std::vector<Sequence> bake_clips(const Arguments& arguments, const Asset& asset, Output output, double metres,
+                                 std::optional<double> typed_units, Summary& summary) {
+    const std::span<const Sequence> clips = asset.clips;
+    std::size_t all_keys = 1;
+    for (const Sequence& clip : clips) all_keys += count_keys(clip);
+    ProgressBar bar(std::chrono::milliseconds(500));
+    std::atomic<std::size_t> keys_done = 0;
+    SurfacePairings meshes;
+    std::vector<Sequence> baked(clips.size());
+    std::vector<Summary> summaries(clips.size());
+    parallel_for(clips.size(), [&](std::size_t i) {
+        const std::size_t keys = count_keys(clips[i]);
+        std::atomic<std::size_t> told = 0;  // passes `keys` when a clip has to be tried again
+        const auto advance = [&](double share) {
+            const auto more = static_cast<std::size_t>(share * static_cast<double>(keys));
+            const std::size_t before = std::min(keys, told.fetch_add(more));
+            const std::size_t done = keys_done += std::min(more, keys - before);
+            bar.show(static_cast<double>(done) / static_cast<double>(all_keys),
+                     fmt::format("baking, {}%", 100 * done / all_keys));
+        };
+        const auto scenes = static_cast<double>(scenes_of(clips[i]).size());
+        const BakeContext context{&meshes, [&](double share) { advance(share / scenes); }};
+        baked[i] = located({asset.file}, [&] {
+            return bake_clip(arguments, clips[i], output, metres, typed_units, context, summaries[i]);
+        });
+        advance(1);
+    });
+    for (const Summary& each : summaries) summary.add(each);
+    return baked;
 }
 
 void report(const Arguments& arguments, const Summary& summary, const BakeOptions& options, double metres) {
@@ -152,6 +187,8 @@ void report(const Arguments& arguments, const Summary& summary, const BakeOption
 int bake_main(const Arguments& arguments) {
     const Path path = arguments.text("-o");
     const Output output = output_kind(path);
+    if (arguments.has("--compress") && output != Output::glb && output != Output::gltf)
+        fail_at({path.string()}, "--compress is a glTF extension; write .glb or .gltf, or leave it out");
     const ClipPath input = split_clip_path(arguments.text("FILE"));
     LoadOptions load = read_load_options(arguments);
     load.surfaces = read_settings(arguments, {Group::measuring}).diff.surface;
@@ -179,17 +216,12 @@ int bake_main(const Arguments& arguments) {
     const double metres = metres_per_unit(scenes_of(asset.clips[0])[0]);
     const BakeOptions options =
         read_options(arguments, scenes_of(asset.clips[0])[0], asset.clips[0].rate, output, typed_units);
-    std::vector<Sequence> baked(asset.clips.size());
-    std::vector<Summary> summaries(baked.size());
-    parallel_for(baked.size(), [&](std::size_t i) {
-        baked[i] = located({asset.file}, [&] {
-            return bake_clip(arguments, asset.clips[i], output, metres, typed_units, summaries[i]);
-        });
-    });
-    for (const Summary& each : summaries) summary.add(each);
+    const std::vector<Sequence> baked = bake_clips(arguments, asset, output, metres, typed_units, summary);
     asset.clips.clear();  // the writer reuses their memory, which is quicker than asking for more
     if (summary.ok) {
-        write_output(arguments, path, output, baked, asset);
+        write_output(
+            arguments, path, output, baked, asset,
+            {.compress = arguments.has("--compress"), .omit_rest = options.tolerance && baked.size() == clips_in_file});
     } else {
         print_error_line(fmt::format(
             "the tolerance can't be met {}; nothing was written",
@@ -215,7 +247,8 @@ Command bake_command() {
                     {"-o", "OUT", "The result: .json, .csv, .glb or .gltf", Option::Times::once},
                     {"--rate", "RATE", "Put keys on the frames of this rate: 30, 29.97, 30000/1001"},
                     {"--tolerance", "DISTANCE",
-                     "Keep as few keys as hold the joints and every vertex within this at all times: 1mm, 0.001"},
+                     "Make it small, with the joints and every vertex within this at all times: 1mm, 0.001"},
+                    {"--compress", "", "Pack a .glb or .gltf with EXT_meshopt_compression, within the same bound"},
                     {"--depfile", "OUT.d", "List the files that were read, for Make and Ninja"}} +
                 options_of(Group::measuring) + load_options(),
             bake_main};

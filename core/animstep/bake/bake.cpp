@@ -1,15 +1,15 @@
 #include <algorithm>
-#include <animstep/bake/bake.hpp>
-#include <animstep/bake/reduce_poses.hpp>
+#include <animstep/bake/bake_context.hpp>
+#include <animstep/bake/quantise.hpp>
+#include <animstep/bake/reduce_rig.hpp>
 #include <animstep/bake/reduce_values.hpp>
 #include <animstep/bake/resample.hpp>
-#include <animstep/bake/surface_reach.hpp>
+#include <animstep/bake/storage.hpp>
 #include <animstep/base/fail.hpp>
 #include <animstep/base/limits.hpp>
 #include <animstep/base/parallel.hpp>
 #include <animstep/measure/points.hpp>
-#include <animstep/measure/surface_error.hpp>
-#include <animstep/measure/surface_pairing.hpp>
+
 #include <animstep/sequence/drivers.hpp>
 #include <animstep/sequence/float_time.hpp>
 #include <animstep/sequence/validate.hpp>
@@ -20,27 +20,6 @@ namespace {
 
 bool is_baked(const Track& track) { return track.plays() && is_blended(track.kind); }
 
-/// What measuring against the source needs.
-struct Reference {
-    Reference(const Sequence& source, double reach, const MeshPoints* mesh)
-        : sampler(source),
-          own_pairs(pair_by_index(source, reach)),
-          pairs(own_pairs),
-          extent(extent_of(sampler, reach)),
-          levers(source.entities.size()) {
-        if (mesh == nullptr) return;
-        widen_to_mesh(*mesh, source, pairs);
-        levers = morph_levers(*mesh, sampler);
-        extent = extent_of(sampler, reach + mesh->size);
-    }
-
-    Sampler sampler;
-    std::vector<EntityPair> own_pairs;  // of the pose error
-    std::vector<EntityPair> pairs;      // that bound the mesh too
-    Extent extent;
-    std::vector<double> levers;  // of each entity's morph weights
-};
-
 bool has_surface(const Sequence& scene) {
     const std::size_t vertices = scene.geometry ? count_vertices(*scene.geometry) : 0;
     return vertices > 0 && vertices <= limits::measured_vertices;
@@ -49,13 +28,14 @@ bool has_surface(const Sequence& scene) {
 /// Bakes one scene.
 class Baker {
 public:
-    Baker(const Sequence& source, const BakeOptions& options)
+    Baker(const Sequence& source, const BakeOptions& options, const BakeContext& context)
         : source_(&source),
+          context_(&context),
           options_(options),
           end_(source.timing.duration),
           rate_(options.rate.value_or(source.rate)),
           channels_(separate_channels(source.tracks, separated_)) {
-        if (has_surface(source)) meshes_ = pair_with_itself(source);
+        if (has_surface(source)) meshes_ = context.meshes->with_itself(source);
     }
 
     /// The bounds that reduction works with hold the mesh for ordinary skins. A stretched one may need tighter ones.
@@ -90,7 +70,7 @@ private:
         }
         if (options_.tolerance && !options_.keep_keys && (meshes_ || worst.distance <= *options_.tolerance))
             reduce(result.sequence, worst);
-        if (meshes_) measure_mesh(*meshes_, result, worst);
+        if (meshes_) measure_mesh(result, worst);
 
         result.pose_error = {worst.distance, worst.entity == no_entity ? "" : source_->entities[worst.entity].id,
                              worst.time, clip_label(*source_)};
@@ -103,19 +83,14 @@ private:
     }
 
     /// The true errors of the mesh and of the pose, in place of the one that bounds both.
-    void measure_mesh(const SurfacePairing& meshes, Bake& result, PoseError& worst) const {
+    void measure_mesh(Bake& result, PoseError& worst) const {
         const auto unchanged = [](const Track* source, const Track& track) {
             return !is_baked(track) || !has_target(track.kind) || has_same_keys(*source, track);
         };
         result.surface_error = {.scene = clip_label(*source_)};
         if (std::ranges::equal(channels_, result.sequence.tracks, unchanged)) return;
-        const Sampler baked(result.sequence);
-        const double tolerance = options_.tolerance.value_or(std::numeric_limits<double>::infinity());
-        worst = PoseComparer(reference().sampler, baked, reference().own_pairs)
-                    .everywhere(tolerance, reference().extent.noise)
-                    .worst;
-        const PoseError error =
-            surface_error(meshes, reference().sampler, baked, tolerance, reference().extent.noise).worst;
+        const auto [pose, error] = reference().pose_and_surface_errors(result.sequence);
+        worst = pose;
         result.surface_error = {error.distance, source_->entities[error.entity].id, error.time, clip_label(*source_)};
     }
 
@@ -123,7 +98,7 @@ private:
     [[nodiscard]] double morph_share() const {
         const auto moves_mesh = [&](const Track* track) {
             return track->kind == TrackKind::weights && is_baked(*track) && !is_constant(*track) &&
-                   reference().levers[track->target] > 0;
+                   reference().morph_levers()[track->target] > 0;
         };
         return meshes_ && std::ranges::any_of(channels_, moves_mesh) ? 0.25 : 0;
     }
@@ -163,8 +138,9 @@ private:
     /// Made on first use, so never ask for it from inside a parallel loop such as `convert`'s.
     [[nodiscard]] const Reference& reference() const {
         if (!reference_)
-            reference_ =
-                std::make_unique<Reference>(*source_, options_.reach, meshes_ ? meshes_->sides.data() : nullptr);
+            reference_ = std::make_unique<Reference>(
+                *source_, options_.reach, options_.tolerance.value_or(std::numeric_limits<double>::infinity()),
+                meshes_.get());
         return *reference_;
     }
 
@@ -174,19 +150,15 @@ private:
             return !is_baked(track) || !moves_entity(track.kind) || has_same_keys(*source, track);
         };
         if (std::ranges::equal(channels_, baked.tracks, unchanged)) return {0, baked.entities.empty() ? no_entity : 0};
-        const Sampler sampler(baked);
-        const double tolerance = options_.tolerance.value_or(std::numeric_limits<double>::infinity());
-        return PoseComparer(reference().sampler, sampler, reference().pairs)
-            .everywhere(tolerance, reference().extent.noise)
-            .worst;
+        return reference().bounding_error(baked);
     }
 
     /// Turns curves into lines that use up little of the tolerance, so that reduction has keys to choose from.
     [[nodiscard]] Sequence fine_enough_lines(PoseError& worst) const {
         const double tolerance = options_.tolerance.value_or(0);
         const bool curved = std::ranges::any_of(channels_, [](const Track* track) { return !track->styles.empty(); });
-        const Extent extent = reference().extent;
-        const std::span<const double> levers = reference().levers;
+        const Extent extent = reference().extent();
+        const std::span<const double> levers = reference().morph_levers();
         const double morphs = morph_share();
         for (double share = 1.0 / 32;; share /= 8) {
             Sequence lines = convert([&](const Track& track) {
@@ -206,18 +178,63 @@ private:
         for (std::size_t i = 0; i < channels_.size(); ++i) {
             Track& track = baked.tracks[i];
             if (!is_baked(track) || moves_entity(track.kind)) continue;
+            const double allowed = tolerance_of(track, reference().morph_levers(), morphs);
+            if (options_.form == KeyForm::meshopt && track.kind == TrackKind::weights && track.size() > 2 &&
+                value_error(*channels_[i], track, end_).difference < allowed / 2)
+                round_to_steps(track.values, allowed / 2);
             const double spent = value_error(*channels_[i], track, end_).difference;
-            track = reduce_values(without_repeated_holds(track),
-                                  std::max(0.0, tolerance_of(track, reference().levers, morphs) - 1.1 * spent));
+            track = reduce_values(without_repeated_holds(track), std::max(0.0, allowed - 1.1 * spent));
         }
         // Rounding differs from one time to the next, so the measured error has to stay that far under the bound.
-        const double ceiling = options_.tolerance.value_or(0) * share_ * (1 - morphs) - 2 * reference().extent.noise;
-        if (ceiling <= reference().extent.noise) return;
-        ReducedPoses reduced =
-            reduce_poses(reference().sampler, baked, reference().pairs, ceiling, reference().extent.noise);
-        if (reduced.worst.distance > std::max<double>(ceiling, worst.distance)) return;  // keep them all
+        const double ceiling = options_.tolerance.value_or(0) * share_ * (1 - morphs) - 2 * reference().near_noise();
+        if (ceiling <= reference().near_noise()) return;
+        if (options_.form == KeyForm::floats || !reduce_poses_as(options_.form, ceiling, baked, worst))
+            reduce_poses_as(KeyForm::floats, ceiling, baked, worst);
+        for (Track& track : baked.tracks) {
+            if (is_baked(track) && track.size() == 1 && options_.form != KeyForm::floats) track.times = {Time{}};
+        }
+    }
+
+    /// Rounds first, so that reduction judges, and verifies, the very keys that will be written. Returns false, and
+    /// changes nothing, if the result would be worse than both the ceiling and `baked`.
+    bool reduce_poses_as(KeyForm form, double ceiling, Sequence& baked, PoseError& worst) const {
+        Reduction reduction{reference().pairs(),
+                            tracks_to_keep_whole(baked, reference(), form, ceiling),
+                            ceiling,
+                            reference().near_noise(),
+                            options_.form == KeyForm::floats,
+                            context_->advance};
+        std::optional<Sequence> rounded;
+        if (form != KeyForm::floats) {
+            rounded = rounded_within(baked, form, ceiling - worst.distance, reduction);
+            if (!rounded) return false;
+        }
+        ReducedPoses reduced = reduce_rig(reference(), rounded ? *rounded : baked, reduction);
+        if (reduced.worst.distance > std::max<double>(reduction.ceiling, worst.distance)) return false;
         baked = std::move(reduced.sequence);
-        worst = reduced.worst;
+        worst = reference().near_entities().size() < baked.entities.size() ? measure(baked) : reduced.worst;
+        return true;
+    }
+
+    /// As coarse as `room` allows. Lowers the ceiling by what other players add to the error.
+    [[nodiscard]] std::optional<Sequence> rounded_within(const Sequence& lines, KeyForm form, double room,
+                                                         Reduction& reduction) const {
+        RoundingBudget budget{2 * room, 3 * room};
+        for (int attempt = 0; attempt < 12 && room > 0; ++attempt) {
+            Sequence rounded = lines;
+            round_for_storage(rounded, reference(), reduction.whole, form, budget);
+            const double margin = unnormalised_error(rounded, reference());
+            const double ceiling = reduction.ceiling - margin;
+            if (margin > room / 3) {
+                budget.shorts *= 0.7;
+            } else if (form == KeyForm::meshopt && measure(rounded).distance > 0.96 * ceiling) {
+                budget = {0.7 * budget.steps, 0.9 * budget.shorts};
+            } else {  // plain 16 bits cost so little that reduction's own check is enough
+                reduction.ceiling = ceiling;
+                return rounded;
+            }
+        }
+        return {};
     }
 
     [[nodiscard]] BakeError worst_value_error(const Sequence& baked) const {
@@ -233,12 +250,13 @@ private:
     }
 
     const Sequence* source_;
+    const BakeContext* context_;
     BakeOptions options_;
     Time end_;
     Rate rate_;
     std::deque<Track> separated_;
     std::vector<const Track*> channels_;
-    std::optional<SurfacePairing> meshes_;
+    std::shared_ptr<const SurfacePairing> meshes_;
     double share_ = 1;  // of the tolerance that reduction may use
     mutable std::unique_ptr<Reference> reference_;
 };
@@ -246,6 +264,11 @@ private:
 }  // namespace
 
 Bake bake(const Sequence& source, const BakeOptions& options) {
+    SurfacePairings meshes;
+    return bake(source, options, {&meshes});
+}
+
+Bake bake(const Sequence& source, const BakeOptions& options, const BakeContext& context) {
     require_well_formed(source);
     if (!options.rate && !options.tolerance && !options.float_times) {
         const BakeError none{.scene = clip_label(source)};
@@ -253,11 +276,11 @@ Bake bake(const Sequence& source, const BakeOptions& options) {
                 .pose_error = none,
                 .surface_error = has_surface(source) ? std::optional(none) : std::nullopt};
     }
-    if (source.scenes.empty()) return Baker(source, options).run();
+    if (source.scenes.empty()) return Baker(source, options, context).run();
     Bake whole{without_tracks(source)};
     whole.sequence.rate = options.rate.value_or(source.rate);
     for (const Sequence& scene : source.scenes) {
-        Bake part = Baker(scene, options).run();
+        Bake part = Baker(scene, options, context).run();
         if (part.pose_error.size >= whole.pose_error.size) whole.pose_error = part.pose_error;
         if (part.value_error.size > whole.value_error.size) whole.value_error = part.value_error;
         if (part.surface_error && part.surface_error->size >= whole.surface_error.value_or(BakeError{}).size)

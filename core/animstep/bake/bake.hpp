@@ -7,6 +7,13 @@ namespace animstep {
 
 inline constexpr double default_value_tolerance = 0.001;
 
+/// What a bake within a tolerance is made for.
+enum class KeyForm : std::uint8_t {
+    floats,  ///< the fewest keys, with the source's values
+    gltf,    ///< the fewest bytes: 16-bit rotations, and tracks that keep their keys so as to share the times
+    meshopt  ///< the fewest bytes under EXT_meshopt_compression
+};
+
 /// With neither a rate nor a tolerance, a bake changes nothing that it needn't.
 struct BakeOptions {
     std::optional<Rate> rate;
@@ -15,6 +22,7 @@ struct BakeOptions {
     double value_tolerance = default_value_tolerance;  ///< for each morph weight and each lane of a value track
     bool float_times = false;  ///< the result goes to glTF, so measure it with its times rounded to float32
     bool keep_keys = false;    ///< check the tolerance, but reduce nothing
+    KeyForm form = KeyForm::floats;
 };
 
 /// The largest error of one sort, and where it is.

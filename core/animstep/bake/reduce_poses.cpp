@@ -8,11 +8,16 @@
 #include <animstep/base/parallel.hpp>
 
 namespace animstep {
+
 namespace {
 
 /// Entities times columns that are held at once. Longer clips are cut into windows, which keep a key at each end.
-constexpr std::size_t cells_in_window = 100'000;
+constexpr std::size_t cells_in_window = 50'000;
 constexpr std::size_t fewest_columns = 128;
+
+/// Straight lines are all but furthest apart at their keys. So a long clip of them is first tried without the middles,
+/// which is half the work, under a limit that leaves room for the rest.
+constexpr double share_without_middles = 0.97;
 
 /// The limit for each attempt, as a share of the ceiling. The last removes nothing.
 constexpr std::array shares{0.992, 0.985, 0.97, 0.94, 0.88, 0.75, 0.5, 0.0};
@@ -40,6 +45,18 @@ std::vector<Part> cut_windows(std::span<const Time> times, const Sequence& dense
         first = end == era_end ? end : end - 1;
     }
     return parts;
+}
+
+/// The times of a window that are an end of some stretch.
+std::vector<Time> without_middles(std::span<const Time> times, std::span<const Stretch> stretches) {
+    std::vector<Time> ends;
+    auto stretch = std::ranges::lower_bound(stretches, times[0], {}, &Stretch::to);
+    for (const Time time : times) {
+        while (stretch->to < time) ++stretch;
+        if (time == stretch->from || time == stretch->to) ends.push_back(time);
+    }
+    return ends.front() == times.front() && ends.back() == times.back() ? ends
+                                                                        : std::vector(times.begin(), times.end());
 }
 
 Track without_removed(const Track& track, std::size_t index, std::span<const Part> parts) {
@@ -76,29 +93,41 @@ void verify(const PoseComparer& comparer, std::span<const Stretch> stretches, do
 
 }  // namespace
 
-ReducedPoses reduce_poses(const Sampler& reference, const Sequence& dense, const std::vector<EntityPair>& pairs,
-                          double ceiling, double noise) {
+ReducedPoses reduce_poses(const Sampler& reference, const Sequence& dense, const Reduction& reduction) {
+    const std::vector<EntityPair>& pairs = reduction.pairs;
     if (pairs.empty()) return {dense};
-    const std::vector<Time> times = probe_times(smooth_stretches(reference.sequence(), dense));
+    const std::vector<Stretch> stretches = smooth_stretches(reference.sequence(), dense);
+    const std::vector<Time> times = probe_times(stretches);
     std::vector<Part> parts = cut_windows(times, dense);
     const Sampler dense_sampler(dense);
     // The choice rests on size alone, never on the machine.
-    const bool thorough = times.size() * pairs.size() <= cells_in_window / 2;
+    const bool thorough = reduction.fewest_keys && times.size() * pairs.size() <= cells_in_window;
+    const bool skips_middles =
+        parts.size() > 1 && std::ranges::all_of(reference.sequence().tracks, [](const Track& track) {
+            return !moves_entity(track.kind) || track.styles.empty();
+        });
 
     ReducedPoses reduced{without_tracks(dense)};
     reduced.sequence.tracks.resize(dense.tracks.size());
     for (const double share : shares) {
         parallel_for(parts.size(), [&](std::size_t i) {
             if (parts[i].verified) return;
-            parts[i].removed = share == 0 ? KeysByTrack(dense.tracks.size())
-                                          : removable_keys(reference, dense_sampler, pairs, parts[i].times,
-                                                           {ceiling * share, parts.size() == 1, thorough});
+
+            const bool first = share == shares[0];
+            const std::vector<Time> ends =
+                first && skips_middles ? without_middles(parts[i].times, stretches) : std::vector<Time>{};
+            const double limit = reduction.ceiling * (ends.empty() ? share : share_without_middles);
+            parts[i].removed =
+                share == 0 ? KeysByTrack(dense.tracks.size())
+                           : removable_keys(reference, dense_sampler, pairs, ends.empty() ? parts[i].times : ends,
+                                            {limit, parts.size() == 1, thorough, &reduction.whole});
+            if (first && reduction.advance) reduction.advance(1.0 / static_cast<double>(parts.size()));
         });
         parallel_for(dense.tracks.size(),
                      [&](std::size_t i) { reduced.sequence.tracks[i] = without_removed(dense.tracks[i], i, parts); });
         const Sampler sampler(reduced.sequence);
-        verify({reference, sampler, pairs}, smooth_stretches(reference.sequence(), reduced.sequence), ceiling, noise,
-               parts);
+        verify({reference, sampler, pairs}, smooth_stretches(reference.sequence(), reduced.sequence), reduction.ceiling,
+               reduction.noise, parts);
         if (std::ranges::all_of(parts, &Part::verified)) break;
     }
     for (const Part& part : parts) keep_worse(reduced.worst, part.worst);

@@ -61,10 +61,10 @@ bool turns_too_far(const Track& track, std::size_t from, std::size_t to) {
 class Window {
 public:
     Window(const Sampler& reference, const Sampler& dense, std::span<const EntityPair> pairs,
-           std::span<const Time> times, bool whole)
+           std::span<const Time> times, const WindowOptions& options)
         : pairs_(pairs),
           times_(times),
-          whole_(whole),
+          whole_(options.whole),
           hierarchy_(hierarchy_at(dense.sequence(), times[0])),
           strands_(pairs.size()),
           depth_(pairs.size()),
@@ -83,7 +83,8 @@ public:
         stack_.resize((std::ranges::max(depth_) + 1) * kernels::affine_rows, columns_in_block);
         const std::vector<Track>& tracks = dense.sequence().tracks;
         for (std::size_t index = 0; index < tracks.size(); ++index) {
-            if (moves_entity(tracks[index].kind) && tracks[index].plays()) add_strand(tracks[index], index);
+            if (moves_entity(tracks[index].kind) && tracks[index].plays() && !(*options.untouched)[index])
+                add_strand(tracks[index], index);
         }
     }
 
@@ -304,12 +305,12 @@ KeysByTrack removable_keys(const Sampler& reference, const Sampler& dense, std::
                                            ? std::vector{0.01, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0}
                                            : std::vector{0.3, 0.55, 0.8, 1.0};
     const int rounds = options.thorough ? 6 : 1;
-    Window window(reference, dense, pairs, times, options.whole);
+    Window window(reference, dense, pairs, times, options);
     int round = 0;
     for (const double stage : stages) {
         for (int i = 0; i < rounds; ++i) window.pass(options.limit * stage, round++, options.thorough);
     }
-    for (int i = 0; i < 2 * rounds; ++i) window.pass(options.limit, round++, true);
+    for (int i = 0; i < (options.thorough ? 2 * rounds : 1); ++i) window.pass(options.limit, round++, true);
     return window.removed(dense.sequence().tracks.size());
 }
 

@@ -12,6 +12,7 @@ struct WindowOptions {
     double limit = 0;       ///< on the pose error
     bool whole = false;     ///< the window is the whole clip, so a track's first and last keys may go too
     bool thorough = false;  ///< finer stages and more rounds: a few percent fewer keys, for many times the work
+    const std::vector<bool>* untouched = nullptr;  ///< by track
 };
 
 /// Position, rotation and scale keys of `dense` that can all go while the pose error against `reference` stays within

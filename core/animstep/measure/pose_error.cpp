@@ -47,7 +47,7 @@ Extent extent_of(const Sampler& sampler, double reach) {
         for (std::size_t i = 0; i < looks; ++i)
             size = std::max(size, distance_between(world_in(world.rows(), entity, i)[3], {}));
     }
-    return {size + reach, 4e-7 * (size + reach)};
+    return {size + reach, noise_per_size * (size + reach)};
 }
 
 void PoseComparer::measure_chunk(std::span<const Stretch> stretches, std::span<StretchError> results,

@@ -50,6 +50,9 @@ using StretchMeasure = std::function<void(std::span<const Stretch>, ErrorProfile
 [[nodiscard]] ErrorProfile measure_closely(std::vector<Stretch> pending, const StretchMeasure& measure,
                                            double tolerance, double noise, bool place_crossings);
 
+/// What rounding can add to a pose error, for each unit of distance from the origin.
+inline constexpr double noise_per_size = 4e-7;
+
 /// How large a clip's motion is, which sets how small an error floats can show.
 struct Extent {
     double size = 0;   ///< the furthest that an entity's points get from the origin

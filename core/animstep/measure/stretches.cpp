@@ -89,11 +89,12 @@ std::int64_t parts_needed(const Track& track, std::size_t key) {
 std::vector<Stretch> smooth_stretches(std::span<const Track* const> tracks, Time end, std::vector<Time> extra_cuts) {
     std::vector<Time> cuts = std::move(extra_cuts);
     std::vector<Time> jumps;
-    const Track* previous = nullptr;
+    std::span<const Time> longest;  // so far; the others mostly have the same times, or some of them
     for (std::size_t tidy_at = 1 << 16; const Track* track : tracks) {
-        if (previous == nullptr || previous->times != track->times)
-            cuts.insert(cuts.end(), track->times.begin(), track->times.end());
-        if (track->size() > 1) previous = track;
+        const bool known = std::ranges::equal(longest, track->times) ||
+                           (longest.size() <= 32 * track->size() && std::ranges::includes(longest, track->times));
+        if (!known) cuts.insert(cuts.end(), track->times.begin(), track->times.end());
+        if (!known && track->size() >= longest.size()) longest = track->times;
         add_cuts(*track, cuts, jumps);
         if (cuts.size() < tidy_at) continue;
         sort_uniquely(cuts);  // tracks mostly cut at the same times, so this keeps the list short

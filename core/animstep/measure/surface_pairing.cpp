@@ -177,6 +177,8 @@ SurfacePairing pair_surfaces(const Sequence& expected, const Sequence& actual, c
     return pairing;
 }
 
+namespace {
+
 SurfacePairing pair_with_itself(const Sequence& clip) {
     SurfacePairing pairing;
     pairing.sides.fill(points_of(clip));
@@ -185,6 +187,8 @@ SurfacePairing pair_with_itself(const Sequence& clip) {
     make_clusters(pairing);
     return pairing;
 }
+
+}  // namespace
 
 std::shared_ptr<const SurfacePairing> SurfacePairings::find(const Sequence& expected, const Sequence& actual,
                                                             const PairingTerms& terms) {
@@ -198,8 +202,10 @@ std::shared_ptr<const SurfacePairing> SurfacePairings::find(const Sequence& expe
     }
     constexpr std::size_t most_kept = 2;
     if (known_.size() == most_kept) known_.erase(known_.begin());
-    known_.push_back(
-        {terms, std::move(rests), std::make_shared<SurfacePairing>(pair_surfaces(expected, actual, terms))});
+    const bool itself = &expected == &actual && terms.match.empty();
+    known_.push_back({terms, std::move(rests),
+                      std::make_shared<SurfacePairing>(itself ? pair_with_itself(expected)
+                                                              : pair_surfaces(expected, actual, terms))});
     return known_.back().pairing;
 }
 

@@ -55,14 +55,16 @@ struct PairingTerms {
 /// Whether some mesh was remodelled, so that not all of it can be compared.
 [[nodiscard]] bool has_unpaired(const SurfacePairing& pairing);
 
-/// Each point with itself.
-[[nodiscard]] SurfacePairing pair_with_itself(const Sequence& clip);
-
 /// Remembers pairings, so that a character's clips share one. Threads may share it.
 class SurfacePairings {
 public:
     [[nodiscard]] std::shared_ptr<const SurfacePairing> find(const Sequence& expected, const Sequence& actual,
                                                              const PairingTerms& terms);
+
+    /// Each point with itself.
+    [[nodiscard]] std::shared_ptr<const SurfacePairing> with_itself(const Sequence& clip) {
+        return find(clip, clip, {});
+    }
 
 private:
     struct Known {

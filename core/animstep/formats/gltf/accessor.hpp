@@ -6,6 +6,7 @@
 namespace animstep {
 
 inline constexpr int gltf_float = 5126;
+inline constexpr int gltf_short = 5122;
 
 inline constexpr int gltf_unsigned_byte = 5121;
 

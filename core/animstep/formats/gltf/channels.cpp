@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <animstep/bake/quantise.hpp>
 #include <animstep/bake/resample.hpp>
 #include <animstep/base/fail.hpp>
 #include <animstep/base/quaternion_lanes.hpp>
@@ -84,8 +85,23 @@ GltfChannel to_channel(const Track& track, CurveKind curve, const std::vector<fl
         channel.values.insert(channel.values.end(), track.value(key).begin(), track.value(key).end());
         if (curve == CurveKind::cubic) append_tangent(track, key, false, channel.values);
     }
-    if (track.kind == TrackKind::rotation && curve != CurveKind::cubic) normalise_each(channel.values);
     return channel;
+}
+
+/// With fewer than three keys, the longer accessor of 16-bit rotations costs more than they save.
+void settle_rotations(GltfChannel& channel) {
+    if (channel.drives.kind != TrackKind::rotation || channel.interpolation == "CUBICSPLINE") return;
+    if (channel.times.size() > 2) channel.shorts = as_shorts(channel.values);
+    if (!channel.shorts) normalise_each(channel.values);
+}
+
+/// An animation must have a channel, so its first stays if no other does.
+void omit_channels(const GltfRoom& room, std::vector<GltfChannel>& channels) {
+    const auto can_go = [&](const GltfChannel& channel) { return room.can_omit(channel.drives); };
+    if (!std::ranges::all_of(channels, can_go))
+        std::erase_if(channels, can_go);
+    else if (!channels.empty())
+        channels.resize(1);
 }
 
 /// Other players take the last key for the length. Returns that key's time.
@@ -158,7 +174,9 @@ GltfClip split_for_gltf(const Sequence& clip, const GltfRoom& room, Diagnostics&
         timed = track;
         split.channels.push_back(to_channel(*track, curve, times));
     }
+    if (room.can_omit) omit_channels(room, split.channels);
     const Time last_key = seconds(reach_duration(clip, split.channels));
+    std::ranges::for_each(split.channels, settle_rotations);
     if (last_key > clip.timing.duration + float_slack(clip.timing.duration)) split.last_key = last_key;
     warn_of_differences(clip, room, split, warnings);
     return split;

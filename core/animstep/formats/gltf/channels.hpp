@@ -16,8 +16,9 @@ struct GltfChannel {
     std::vector<float> times;
     std::vector<float> values;
     std::vector<Time> teleports;
-    bool placeholder = false;  ///< there only because an animation must have a channel
-    GltfTarget drives;         ///< with the entity for its node
+    bool placeholder = false;                         ///< there only because an animation must have a channel
+    GltfTarget drives;                                ///< with the entity for its node
+    std::optional<std::vector<std::int16_t>> shorts;  ///< the values, if they are rotations that 16 bits hold exactly
 };
 
 /// A clip split into what glTF has channels for and what travels in `extras`.
@@ -31,6 +32,7 @@ struct GltfClip {
 struct GltfRoom {
     std::span<const Entity> nodes;                       ///< as a reader would see them, one for each entity
     std::function<bool(const GltfTarget&)> has_channel;  ///< for a value or for visibility, which need a pointer
+    std::function<bool(const GltfTarget&)> can_omit;     ///< if set, whether a channel would add nothing
 };
 
 /// Throws Error for a curve that glTF can't state exactly. Warns of what other players will show differently.

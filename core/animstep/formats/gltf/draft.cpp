@@ -2,6 +2,8 @@
 #include <animstep/base/text.hpp>
 #include <animstep/formats/gltf/accessor.hpp>
 #include <animstep/formats/gltf/draft.hpp>
+#include <animstep/formats/gltf/meshopt.hpp>
+#include <animstep/formats/gltf/references.hpp>
 #include <animstep/formats/gltf/target.hpp>
 #include <animstep/io/encoding.hpp>
 #include <nlohmann/json.hpp>
@@ -10,23 +12,9 @@
 namespace animstep {
 namespace {
 
-using KeyTest = bool (*)(std::string_view key);
-
-/// Adds each number that lies under a key that `wanted` accepts, at any depth, but not under the key `skipped`.
-void collect_indices(const GltfJson& json, KeyTest wanted, std::set<std::size_t>& found,
-                     std::string_view skipped = "extras", bool inside = false) {
-    if (inside && json.is_number_unsigned()) found.insert(json.get<std::size_t>());
-    if (!json.is_structured()) return;
-    for (const auto& item : json.items()) {
-        if (item.key() != skipped) collect_indices(item.value(), wanted, found, skipped, inside || wanted(item.key()));
-    }
+IndexVisitor gather_into(std::set<std::size_t>& found) {
+    return [&found](const GltfJson& index) { found.insert(index.get<std::size_t>()); };
 }
-
-bool names_animation_accessor(std::string_view key) { return key == "input" || key == "output"; }
-bool names_mesh_accessor(std::string_view key) {
-    return key == "attributes" || key == "indices" || key == "targets" || key == "inverseBindMatrices";
-}
-bool names_view(std::string_view key) { return key == "bufferView"; }
 
 bool has_pointer(const GltfJson& animations) {
     return std::ranges::any_of(animations, [](const GltfJson& animation) {
@@ -74,12 +62,16 @@ void append_little_endian(std::string& bytes, std::size_t value) {
 
 }  // namespace
 
-GltfDraft::GltfDraft(GltfFile* origin, Diagnostics& warnings)
+GltfDraft::GltfDraft(GltfFile* origin, Diagnostics& warnings, bool compress)
     : root_(std::make_unique<GltfJson>(GltfJson::parse(
           origin != nullptr ? origin->json() : R"({"asset": {"version": "2.0", "generator": "animstep"}})"))),
-      old_animations_(std::make_unique<GltfJson>(root_->value("animations", GltfJson::array()))) {
-    root()["animations"] = GltfJson::array();
+      old_animations_(std::make_unique<GltfJson>(std::exchange(root()["animations"], GltfJson::array()))),
+      compress_(compress) {
     if (origin == nullptr) return;
+    // A file uses one of the two, and the newer can hold all that the older does.
+    for (const Node& view : origin->list("bufferViews")) {
+        if (compress && extension(view, meshopt_extensions[1])) compression_ = meshopt_extensions[1];
+    }
     drop_animation_data(*origin);
     embed_images(*origin, warnings);
     if (const auto extensions = origin->root().find("extensions"))
@@ -95,13 +87,9 @@ const GltfJson& GltfDraft::old_animation(std::size_t index) const {
 
 void GltfDraft::drop_animation_data(GltfFile& origin) {
     const std::size_t accessors = origin.list("accessors").size();
-    collect_indices(*old_animations_, names_animation_accessor, free_accessors_);
+    visit_animation_accessors(*old_animations_, gather_into(free_accessors_));
     std::set<std::size_t> needed;
-    for (const char* list : {"meshes", "skins", "nodes"}) {
-        // Draco's `attributes` number its own streams, not accessors.
-        if (root().contains(list))
-            collect_indices(root()[list], names_mesh_accessor, needed, "KHR_draco_mesh_compression");
-    }
+    visit_mesh_accessors(root(), gather_into(needed));
     for (const Node& animation : origin.list("animations")) {
         for (const Node& channel : animation.items("channels")) {
             if (read_target(origin, animation, channel)) continue;
@@ -116,21 +104,25 @@ void GltfDraft::drop_animation_data(GltfFile& origin) {
     for (std::size_t index = 0; index < accessors; ++index) {
         GltfJson& accessor = root()["accessors"][index];
         if (free_accessors_.contains(index)) {
-            collect_indices(std::exchange(accessor, nullptr), names_view, animation_views);
+            visit_views(accessor, gather_into(animation_views));
+            accessor = nullptr;
         } else if (const auto view = origin.list("accessors")[index].find("bufferView")) {
             plain_users[origin.index(*view, "bufferViews")].push_back(index);
         }
     }
     std::set<std::size_t> other_views;  // used by images, sparse data and extensions
-    collect_indices(root(), names_view, other_views, "accessors");
-    for (const GltfJson& accessor : root()["accessors"]) {
-        if (accessor.contains("sparse")) collect_indices(accessor["sparse"], names_view, other_views);
+    visit_views(root(), gather_into(other_views), "accessors");
+    for (GltfJson& accessor : root()["accessors"]) {
+        if (accessor.contains("sparse")) visit_views(accessor["sparse"], gather_into(other_views));
     }
     for (std::size_t index = 0; index < origin.list("bufferViews").size(); ++index) {
         const Node view = origin.list("bufferViews")[index];
         const bool must_stay_whole = !animation_views.contains(index) || other_views.contains(index);
         if (!must_stay_whole && !plain_users.contains(index)) {
             free_views_.insert(index);
+        } else if (compress_ && !animation_views.contains(index) && !other_views.contains(index) &&
+                   copy_compressed(origin, index, plain_users[index])) {
+            continue;
         } else if (must_stay_whole || view.find("byteStride") || meshopt_extension(view)) {
             copy_view(origin, index);
         } else {
@@ -159,6 +151,36 @@ void GltfDraft::copy_view(GltfFile& origin, std::size_t index) {
         return;
     }
     view.update({{"buffer", 0}, {"byteOffset", append(origin.stored_bytes(source))}});
+}
+
+/// For a view of vertices or indices. Returns false if it is neither, or wouldn't get smaller.
+bool GltfDraft::copy_compressed(GltfFile& origin, std::size_t index, const std::vector<std::size_t>& accessors) {
+    constexpr std::size_t json_bytes = 130;
+    const Node view = origin.list("bufferViews")[index];
+    if (accessors.empty() || meshopt_extension(view)) return false;
+    const Node first = origin.list("accessors")[accessors[0]];
+    const std::size_t stride = view.find("byteStride") ? size_field(view, "byteStride") : element_bytes(first);
+    const std::string_view bytes = origin.stored_bytes(view);
+    if (bytes.empty() || stride == 0 || bytes.size() % stride != 0) return false;
+    const bool indices = !view.find("byteStride") && component_count(first) == 1 && stride > 1 &&
+                         size_field(first, "componentType") != gltf_float;
+    if (!indices && (stride % 4 != 0 || stride > 256)) return false;
+    const auto packed = indices ? compress_indices(bytes, stride) : compress_attributes(bytes, stride);
+    if (!packed || packed->size() + json_bytes >= bytes.size()) return false;
+    point_at_packed(
+        index, *packed,
+        {{"byteStride", stride}, {"count", bytes.size() / stride}, {"mode", indices ? "INDICES" : "ATTRIBUTES"}});
+    return true;
+}
+
+void GltfDraft::point_at_packed(std::size_t index, std::string_view packed, GltfJson extension) {
+    if (compression_.empty()) compression_ = meshopt_extensions[0];
+    const std::size_t length = extension["count"].get<std::size_t>() * extension["byteStride"].get<std::size_t>();
+    extension.update({{"buffer", 0}, {"byteOffset", append(packed)}, {"byteLength", packed.size()}});
+    GltfJson& view = root()["bufferViews"][index];
+    view.update({{"buffer", 1}, {"byteOffset", fallback_bytes_}, {"byteLength", length}});
+    view["extensions"][std::string(compression_)] = std::move(extension);
+    fallback_bytes_ += (length + 3) / 4 * 4;
 }
 
 /// For a view that the old animation shared with other accessors.
@@ -229,19 +251,25 @@ std::size_t GltfDraft::place(const char* list, std::set<std::size_t>& free_slots
 }
 
 std::size_t GltfDraft::add_view(std::string_view bytes) {
-    return place("bufferViews", free_views_,
-                 {{"buffer", 0}, {"byteOffset", append(bytes)}, {"byteLength", bytes.size()}});
+    const std::size_t index = add_empty_view();
+    fill_view(index, bytes);
+    return index;
 }
 
-std::size_t GltfDraft::add_accessor(std::span<const float> values, std::size_t components, bool key_times) {
-    GltfJson accessor{{"bufferView", add_view({reinterpret_cast<const char*>(values.data()), values.size_bytes()})},
-                      {"componentType", gltf_float},
-                      {"count", values.size() / components},
-                      {"type", components == 1 ? "SCALAR" : fmt::format("VEC{}", components)}};
-    if (key_times) {
-        accessor["min"] = GltfJson::array({values.front()});
-        accessor["max"] = GltfJson::array({values.back()});
-    }
+std::size_t GltfDraft::add_empty_view() { return place("bufferViews", free_views_, GltfJson::object()); }
+
+void GltfDraft::fill_view(std::size_t index, std::string_view bytes) {
+    root()["bufferViews"][index] = {{"buffer", 0}, {"byteOffset", append(bytes)}, {"byteLength", bytes.size()}};
+}
+
+void GltfDraft::fill_compressed_view(std::size_t index, std::string_view bytes, std::size_t stride,
+                                     std::string_view filter) {
+    GltfJson extension{{"byteStride", stride}, {"count", bytes.size() / stride}, {"mode", "ATTRIBUTES"}};
+    if (!filter.empty()) extension["filter"] = filter;
+    point_at_packed(index, compress_attributes(bytes, stride), std::move(extension));
+}
+
+std::size_t GltfDraft::add_accessor(GltfJson accessor) {
     return place("accessors", free_accessors_, std::move(accessor));
 }
 
@@ -253,18 +281,6 @@ std::size_t GltfDraft::add_byte_accessor(std::span<const float> values, std::siz
                   {"componentType", gltf_unsigned_byte},
                   {"count", values.size() / components},
                   {"type", components == 1 ? "SCALAR" : fmt::format("VEC{}", components)}});
-}
-
-/// Free slots at the end go. One further in can't, so it gets the smallest valid thing.
-void GltfDraft::fill_free_slots() {
-    const auto trim_end = [&](const char* list, std::set<std::size_t>& slots) {
-        while (slots.erase(root()[list].size() - 1) != 0) root()[list].erase(root()[list].size() - 1);
-    };
-    trim_end("accessors", free_accessors_);
-    trim_end("bufferViews", free_views_);
-    for (const std::size_t slot : free_accessors_)
-        root()["accessors"][slot] = {{"componentType", gltf_float}, {"count", 1}, {"type", "SCALAR"}};
-    for (const std::size_t slot : free_views_) root()["bufferViews"][slot] = {{"buffer", 0}, {"byteLength", 1}};
 }
 
 void GltfDraft::declare_buffers(bool binary) {
@@ -289,7 +305,7 @@ void GltfDraft::declare_buffers(bool binary) {
 }
 
 std::string GltfDraft::finish(bool binary) {
-    fill_free_slots();
+    close_free_slots(root(), free_accessors_, free_views_);
     bytes_.resize((bytes_.size() + 3) / 4 * 4);
     declare_buffers(binary);
     // glTF forbids empty arrays.
@@ -297,7 +313,7 @@ std::string GltfDraft::finish(bool binary) {
          {"accessors", "bufferViews", "buffers", "animations", "nodes", "extensionsUsed", "extensionsRequired"}) {
         if (root()[list].empty()) root().erase(list);
     }
-    if (!binary) return root().dump(2) + "\n";
+    if (!binary) return root().dump(compress_ ? -1 : 2) + "\n";
 
     std::string json = root().dump();
     json.resize((json.size() + 3) / 4 * 4, ' ');

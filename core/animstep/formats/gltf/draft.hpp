@@ -10,10 +10,11 @@ namespace animstep {
 using GltfJson = nlohmann::ordered_json;
 
 /// A glTF file being put together: an earlier file less its animation data, or else an empty one.
-/// Accessors and buffer views that stay keep their indices, because an unknown extension may refer to them.
+/// Where it has an unknown extension, which may refer to them, accessors and buffer views that stay keep their indices.
 class GltfDraft {
 public:
-    GltfDraft(GltfFile* origin, Diagnostics& warnings);
+    /// `compress` packs the earlier file's vertices and indices too.
+    GltfDraft(GltfFile* origin, Diagnostics& warnings, bool compress = false);
     ~GltfDraft();
 
     [[nodiscard]] GltfJson& root() { return *root_; }
@@ -21,17 +22,19 @@ public:
     /// The earlier file's animation of that index; an empty object if there is none.
     [[nodiscard]] const GltfJson& old_animation(std::size_t index) const;
 
-    /// Returns the new accessor's index. Key times get the bounds that glTF asks for.
-    std::size_t add_accessor(std::span<const float> values, std::size_t components, bool key_times);
+    /// Returns the new accessor's index.
+    std::size_t add_accessor(GltfJson accessor);
 
-    /// The same for whole numbers from 0 to 255, which is how booleans are stored.
+    /// The same, with a view of its own, for whole numbers from 0 to 255, which is how booleans are stored.
     std::size_t add_byte_accessor(std::span<const float> values, std::size_t components);
 
     /// Returns the new buffer view's index.
     std::size_t add_view(std::string_view bytes);
 
-    /// Makes room for this much more data, so that adding it copies nothing twice.
-    void reserve(std::size_t bytes) { bytes_.reserve(bytes_.size() + bytes); }
+    /// The same for a view whose bytes come later. A compressed one has elements of `stride` bytes, already filtered.
+    std::size_t add_empty_view();
+    void fill_view(std::size_t index, std::string_view bytes);
+    void fill_compressed_view(std::size_t index, std::string_view bytes, std::size_t stride, std::string_view filter);
 
     /// One self-contained file: GLB, or JSON with its buffer in a data URI.
     [[nodiscard]] std::string finish(bool binary);
@@ -39,20 +42,23 @@ public:
 private:
     void drop_animation_data(GltfFile& origin);
     void copy_view(GltfFile& origin, std::size_t index);
+    bool copy_compressed(GltfFile& origin, std::size_t index, const std::vector<std::size_t>& accessors);
+    void point_at_packed(std::size_t index, std::string_view packed, GltfJson extension);
     void copy_used_ranges(GltfFile& origin, std::size_t index, const std::vector<std::size_t>& accessors);
     void embed_images(GltfFile& origin, Diagnostics& warnings);
     void embed_other_files(GltfFile& origin, const Node& source, GltfJson& copy, Diagnostics& warnings);
     std::size_t append(std::string_view bytes);
 
     std::size_t place(const char* list, std::set<std::size_t>& free_slots, GltfJson item);
-    void fill_free_slots();
+
     void declare_buffers(bool binary);
 
     std::unique_ptr<GltfJson> root_;
     std::unique_ptr<GltfJson> old_animations_;
+    bool compress_;
     std::string bytes_;
     std::size_t fallback_bytes_ = 0;  // of the empty buffer that compressed views decode into
-    std::string_view compression_;    // the meshopt extension that a kept view uses
+    std::string_view compression_;    // the meshopt extension that views use
     std::set<std::size_t> free_accessors_;
     std::set<std::size_t> free_views_;
 };

@@ -1,32 +1,47 @@
 #include <meshoptimizer.h>
 
 #include <algorithm>
+#include <animstep/bake/quantise.hpp>
 #include <animstep/base/text.hpp>
 #include <animstep/formats/gltf/meshopt.hpp>
 #include <animstep/formats/gltf/meshopt_v1.hpp>
-#include <cmath>
+
 #include <cstring>
 
 namespace animstep {
 namespace {
 
-/// Ours, because the library's SIMD and scalar versions of this filter round differently.
 void decode_quaternions(std::string& bytes) {
     for (std::size_t at = 0; at + 8 <= bytes.size(); at += 8) {
         std::array<std::int16_t, 4> packed{};
         std::memcpy(packed.data(), &bytes[at], 8);
-        const int dropped = packed[3] & 3;
-        const double scale = std::sqrt(0.5) / (packed[3] | 3);
-        std::array<double, 4> lanes{0, packed[0] * scale, packed[1] * scale, packed[2] * scale};
-        lanes[0] = std::sqrt(std::max(0.0, 1 - lanes[1] * lanes[1] - lanes[2] * lanes[2] - lanes[3] * lanes[3]));
-        for (int i = 0; i < 4; ++i) {
-            packed[(dropped + i) & 3] = static_cast<std::int16_t>(std::lround(std::clamp(lanes[i], -1.0, 1.0) * 32767));
-        }
-        std::memcpy(&bytes[at], packed.data(), 8);
+        std::memcpy(&bytes[at], unfiltered(packed).data(), 8);
     }
 }
 
 }  // namespace
+
+std::string compress_attributes(std::string_view bytes, std::size_t stride) {
+    // Newer libraries default to a version that only the KHR extension allows.
+    [[maybe_unused]] static const bool pinned = (meshopt_encodeVertexVersion(0), true);
+    const std::size_t count = bytes.size() / stride;
+    std::string packed(meshopt_encodeVertexBufferBound(count, stride), '\0');
+    packed.resize(meshopt_encodeVertexBuffer(reinterpret_cast<unsigned char*>(packed.data()), packed.size(),
+                                             bytes.data(), count, stride));
+    return packed;
+}
+
+std::optional<std::string> compress_indices(std::string_view bytes, std::size_t stride) {
+    [[maybe_unused]] static const bool pinned = (meshopt_encodeIndexVersion(1), true);
+    std::vector<unsigned> indices(bytes.size() / stride);
+    for (std::size_t i = 0; i < indices.size(); ++i) std::memcpy(&indices[i], &bytes[i * stride], stride);
+    const std::size_t largest = std::ranges::max(indices);
+    if (largest >= 1U << 30) return {};  // the codec has no room for such a step
+    std::string packed(meshopt_encodeIndexSequenceBound(indices.size(), largest + 1), '\0');
+    packed.resize(meshopt_encodeIndexSequence(reinterpret_cast<unsigned char*>(packed.data()), packed.size(),
+                                              indices.data(), indices.size()));
+    return packed;
+}
 
 std::string decompress_view(const Node& meshopt, std::string_view source, std::size_t count, std::size_t stride) {
     const std::string_view mode = meshopt.at("mode").text();

@@ -1,4 +1,4 @@
-// Decodes a buffer view that EXT_meshopt_compression or KHR_meshopt_compression packed.
+// Packs and decodes buffer views, for EXT_meshopt_compression and KHR_meshopt_compression.
 #pragma once
 
 #include <animstep/io/document.hpp>
@@ -8,5 +8,11 @@ namespace animstep {
 /// `meshopt` is the view's extension. Throws Error for damaged data.
 [[nodiscard]] std::string decompress_view(const Node& meshopt, std::string_view source, std::size_t count,
                                           std::size_t stride);
+
+/// Without loss, in the mode ATTRIBUTES. `stride` is a multiple of 4 up to 256, and divides the size.
+[[nodiscard]] std::string compress_attributes(std::string_view bytes, std::size_t stride);
+
+/// The same in the mode INDICES, for a `stride` of 2 or 4.
+[[nodiscard]] std::optional<std::string> compress_indices(std::string_view bytes, std::size_t stride);
 
 }  // namespace animstep

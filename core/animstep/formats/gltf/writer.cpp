@@ -2,10 +2,13 @@
 #include <animstep/formats/gltf/accessor.hpp>
 #include <animstep/formats/gltf/channels.hpp>
 #include <animstep/formats/gltf/draft.hpp>
+#include <animstep/formats/gltf/key_store.hpp>
 #include <animstep/formats/gltf/nodes.hpp>
 #include <animstep/formats/gltf/writer.hpp>
 #include <animstep/formats/sequence_file/writer.hpp>
 #include <animstep/io/encoding.hpp>
+#include <animstep/sequence/channel.hpp>
+#include <animstep/sequence/drivers.hpp>
 #include <nlohmann/json.hpp>
 
 namespace animstep {
@@ -38,6 +41,12 @@ struct OldChannel {
     const GltfJson* channel = nullptr;
     const GltfJson* sampler = nullptr;
     bool bytes = false;  // its values are whole numbers, stored as such
+
+    [[nodiscard]] bool has_own_data() const {
+        return std::ranges::any_of(std::array{channel, sampler, &channel->at("target")}, [](const GltfJson* each) {
+            return each->contains("extras") || each->contains("extensions");
+        });
+    }
 };
 
 struct OldChannels {
@@ -77,10 +86,45 @@ GltfJson shell_of(const GltfJson* object) {
     return shell;
 }
 
+bool holds_rest_pose(const Track& track, const Entity& entity) {
+    const std::array<float, transform_lanes> rest = write_lanes(entity.rest);
+    return track.size() == 1 && track.styles.empty() && !is_in_degrees(track) &&
+           std::ranges::equal(track.values, std::span(rest).subspan(first_lane(track.kind), track.lanes));
+}
+
+/// The positions, rotations and scales that some clip takes from the rest pose.
+std::set<GltfTarget> moved_targets(std::span<const Sequence> clips) {
+    std::set<GltfTarget> moved;
+    for (const Sequence& clip : clips) {
+        for (const Track& track : clip.tracks) {
+            if (!moves_entity(track.kind) || !track.plays() || holds_rest_pose(track, clips[0].entities[track.target]))
+                continue;
+            for (const TrackKind part : transform_parts) {
+                if (track.kind == part || track.kind == TrackKind::transform) moved.insert({part, track.target});
+            }
+        }
+    }
+    return moved;
+}
+
+std::size_t bytes_of_keys(std::span<const Sequence> clips) {
+    std::size_t bytes = 0;
+    for (const Sequence& clip : clips) {
+        for (const Track& track : clip.tracks) bytes += sizeof(float) * (track.size() + track.values.size());
+    }
+    return bytes;
+}
+
 class Writer {
 public:
-    Writer(GltfFile* origin, Diagnostics& warnings) : origin_(origin), draft_(origin, warnings), warnings_(&warnings) {
+    Writer(std::span<const Sequence> clips, GltfFile* origin, const GltfPacking& packing, Diagnostics& warnings)
+        : origin_(origin),
+          draft_(origin, warnings, packing.compress),
+          keys_(draft_, packing.compress, bytes_of_keys(clips)),
+          warnings_(&warnings) {
         if (origin != nullptr) nodes_ = read_gltf_nodes(*origin);
+        const bool has_every_clip = origin == nullptr || origin->list("animations").size() <= clips.size();
+        if (packing.omit_rest && has_every_clip && clips[0].scenes.empty()) moved_ = moved_targets(clips);
     }
 
     /// Makes the nodes from `first` on match the entities, adding those that are missing.
@@ -107,8 +151,16 @@ public:
                                     ? old_channels(*origin_, clip.index, draft_.old_animation(clip.index))
                                     : OldChannels{};
         const auto has_channel = [&](const GltfTarget& target) { return old.by_target.contains(target); };
-        GltfClip split =
-            split_for_gltf(clip, {std::span(nodes_).subspan(first, clip.entities.size()), has_channel}, *warnings_);
+        GltfRoom room{std::span(nodes_).subspan(first, clip.entities.size()), has_channel};
+        if (moved_) {
+            room.can_omit = [&, &moved = *moved_](const GltfTarget& target) {
+                if (!moves_entity(target.kind) || moved.contains(target)) return false;
+                const auto found = old.by_target.find(target);
+                return found == old.by_target.end() || !found->second.has_own_data();
+            };
+        }
+        GltfClip split = split_for_gltf(clip, room, *warnings_);
+        samplers_.clear();
         if (clip.entities.empty()) put_nodes({Entity{}}, first);  // for the placeholder channel
 
         GltfJson animation = shell_of(chain != nullptr ? nullptr : &draft_.old_animation(clip.index));
@@ -139,17 +191,11 @@ public:
         draft_.root()["animations"].push_back(std::move(animation));
     }
 
-    /// An estimate, with room for each channel's JSON.
-    void reserve_for(std::span<const Sequence> clips) {
-        std::size_t bytes = 0;
-        for (const Sequence& clip : clips) {
-            for (const Track& track : clip.tracks) bytes += sizeof(float) * (track.size() + track.values.size()) + 400;
-        }
-        draft_.reserve(bytes);
-    }
-
     [[nodiscard]] std::size_t node_count() const { return nodes_.size(); }
-    [[nodiscard]] std::string finish(bool binary) { return draft_.finish(binary); }
+    [[nodiscard]] std::string finish(bool binary) {
+        keys_.finish();
+        return draft_.finish(binary);
+    }
 
 private:
     GltfJson& node(std::size_t index) { return draft_.root()["nodes"][index]; }
@@ -174,12 +220,10 @@ private:
         const bool points = !moves_entity(channel.drives.kind) && channel.drives.kind != TrackKind::weights;
         if (channel.drives.node && node(target).contains("matrix"))
             set_transform(node(target), nodes_[target].rest);  // glTF animates no matrix
-        const std::string_view key(reinterpret_cast<const char*>(channel.times.data()),
-                                   channel.times.size() * sizeof(float));
-        auto input = inputs_.find(key);
-        if (input == inputs_.end()) input = inputs_.emplace(key, draft_.add_accessor(channel.times, 1, true)).first;
-        GltfJson json{{"sampler", animation["samplers"].size()},
-                      {"target", {{"node", target}, {"path", channel.path}}}};
+        GltfJson json = GltfJson::object();
+        json["sampler"] = put_sampler(channel, points, old, animation["samplers"]);
+        json["target"]["node"] = target;
+        json["target"]["path"] = channel.path;
         if (old.channel != nullptr) {
             // A pointer to a node's transform or weights becomes an ordinary channel, which every player has.
             if (points || old.channel->at("target").contains("node")) json["target"] = old.channel->at("target");
@@ -191,32 +235,48 @@ private:
             json["extras"]["animstep"]["teleports"] = from_json(Json::array(channel.teleports));
         if (channel.placeholder) json["extras"]["animstep"]["placeholder"] = true;
         animation["channels"].push_back(std::move(json));
+    }
+
+    /// Returns its index. Channels with the same keys share one.
+    std::size_t put_sampler(const GltfChannel& channel, bool points, const OldChannel& old, GltfJson& samplers) {
         const auto is_byte = [](float value) { return value >= 0 && value <= 255 && value == std::floor(value); };
         const bool held = channel.interpolation == "STEP" || channel.values.size() == channel.components ||
                           channel.drives.kind == TrackKind::visible;
         const bool bytes = points && old.bytes && std::ranges::all_of(channel.values, is_byte) &&
                            (held || old.sampler->value("interpolation", "") == "STEP");
-        GltfJson sampler{{"input", input->second},
-                         {"output", bytes ? draft_.add_byte_accessor(channel.values, channel.components)
-                                          : draft_.add_accessor(channel.values, channel.components, false)},
-                         {"interpolation", bytes ? "STEP" : channel.interpolation}};
-        if (old.sampler != nullptr) sampler.update(shell_of(old.sampler));
-        animation["samplers"].push_back(std::move(sampler));
+        const std::size_t input = keys_.add_times(channel.times);
+        const std::size_t output =
+            bytes ? draft_.add_byte_accessor(channel.values, channel.components) : keys_.add_values(channel);
+        const std::string_view interpolation = bytes ? "STEP" : channel.interpolation;
+        const GltfJson shell = shell_of(old.sampler);
+        if (shell.empty()) {
+            const auto [same, is_new] = samplers_.try_emplace({input, output, interpolation}, samplers.size());
+            if (!is_new) return same->second;
+        }
+        GltfJson sampler = GltfJson::object();
+        sampler["input"] = input;
+        sampler["output"] = output;
+        if (interpolation != "LINEAR") sampler["interpolation"] = interpolation;
+        sampler.update(shell);
+        samplers.push_back(std::move(sampler));
+        return samplers.size() - 1;
     }
 
     GltfFile* origin_;
     GltfDraft draft_;
+    KeyStore keys_;
     Diagnostics* warnings_;
-    std::vector<Entity> nodes_;                               // as a reader would see the draft's nodes
-    std::map<std::string, std::size_t, std::less<>> inputs_;  // accessors of key times, by their bytes
+    std::vector<Entity> nodes_;                  // as a reader would see the draft's nodes
+    std::optional<std::set<GltfTarget>> moved_;  // if the others may be left out
+    std::map<std::tuple<std::size_t, std::size_t, std::string_view>, std::size_t> samplers_;  // of the latest animation
 };
 
 }  // namespace
 
-std::string write_gltf(std::span<const Sequence> clips, GltfFile* origin, bool binary, Diagnostics& warnings) {
+std::string write_gltf(std::span<const Sequence> clips, GltfFile* origin, bool binary, Diagnostics& warnings,
+                       const GltfPacking& packing) {
     try {
-        Writer writer(origin, warnings);
-        writer.reserve_for(clips);
+        Writer writer(clips, origin, packing, warnings);
         for (const Sequence& clip : clips) {
             const Sequence* chain = clip.scenes.empty() ? nullptr : &clip;
             if (chain != nullptr)

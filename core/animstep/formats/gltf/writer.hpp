@@ -6,9 +6,17 @@
 
 namespace animstep {
 
+struct GltfPacking {
+    bool compress = false;  ///< with EXT_meshopt_compression, which loses nothing
+
+    /// Leaves out the channels that hold the rest pose in every clip. Where one clip moves a joint, the others keep
+    /// theirs, for players that don't reset between clips. So these have to be all of the character's clips.
+    bool omit_rest = false;
+};
+
 /// The clips as a GLB file (`binary`) or a self-contained .gltf. They share their entities, or are one chain of scenes.
 /// All but the animation of `origin`, the file that they came from, passes through.
 [[nodiscard]] std::string write_gltf(std::span<const Sequence> clips, GltfFile* origin, bool binary,
-                                     Diagnostics& warnings);
+                                     Diagnostics& warnings, const GltfPacking& packing = {});
 
 }  // namespace animstep

@@ -1,6 +1,6 @@
 // Usage: node bench/compare.mjs BUILD [PART...]
 // Prints each speed target beside what this run measured. docs/performance.md gives the method.
-import { readFileSync, rmSync } from "node:fs";
+import { copyFileSync, mkdirSync, readFileSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { NodeIO } from "@gltf-transform/core";
 import { resample } from "@gltf-transform/functions";
@@ -45,7 +45,12 @@ async function library() {
         const both = [joint(`plain/${name}`), joint(`sampler/${name}`)];
         if (Number.isFinite(both[0])) report(`${work}: plain / ours`, both[0] / both[1], `${pair(both, "ns")} a joint`, { least });
     }
-    const three = [await threeNanosecondsAJoint(), joint("sampler/large")];
+    for (const [name, clip] of [["small", "Small"], ["large", "Large"]]) {
+        const both = [joint(`plain/${name}`), joint(`player/${name}`)];
+        if (Number.isFinite(both[0]))
+            report(`\`SequencePlayer\` on ${clip}, a pose at a time: plain / ours`, both[0] / both[1], `${pair(both, "ns")} a joint`, { least: 2 });
+    }
+const three = [await threeNanosecondsAJoint(), joint("sampler/large")];
     report("Sampling Large forwards: three.js / ours", three[0] / three[1], `${pair(three, "ns")} a joint`);
     const png = [time("write_png_with_stb"), time("write_png")];
     report("Writing a PNG: stb alone / ours", png[0] / png[1], pair(png), { least: 5 });
@@ -73,7 +78,7 @@ async function clips() {
     );
     report("`bake --rate 30` / gltfpack", rate / gltfpack, pair([rate, gltfpack]), { most: 1 });
     report("`bake --rate 24` / gltfpack", rate24 / gltfpack24, pair([rate24, gltfpack24]));
-    report("`bake --tolerance 0.001` / gltfpack", tolerance / gltfpack, pair([tolerance, gltfpack]), { most: 14 });
+    report("`bake --tolerance 0.001` / gltfpack", tolerance / gltfpack, pair([tolerance, gltfpack]), { most: 5 });
     report("`diff` of two clips / gltfpack on one", diff / gltfpack, pair([diff, gltfpack]), { most: 3 });
 
     const io = new NodeIO();
@@ -85,6 +90,44 @@ async function clips() {
         const keys = answer("inspect", file(result)).clips[0].keys;
         report(`Pose error in mm after ${name}`, answer("diff", large, file(result)).max_error * 1000, `${keys} keys`);
     }
+}
+
+function characters() {
+    const corpus = process.env.ANIMSTEP_CORPUS;
+    if (!corpus) return;
+    const kilobytes = (/** @type {string} */ path) => statSync(path).size / 1000;
+    const knight = join(corpus, "characters/Knight.glb");
+    for (const [ours, theirs] of [[[], []], [["--compress"], ["-cc"]]]) {
+        const work = `Knight, \`${["bake --tolerance 1mm", ...ours].join(" ")}\` / \`${["gltfpack -kn", ...theirs].join(" ")}\``;
+        const results = [file("knight-baked.glb"), file("knight-packed.glb")];
+        const times = race(
+            10,
+            animstep("bake", knight, "--tolerance", "1mm", ...ours, "-o", results[0]),
+            ["gltfpack", "-kn", ...theirs, "-i", knight, "-o", results[1]],
+        );
+        const sizes = results.map(kilobytes);
+        const errors = results.map((result) => answer("diff", knight, result)).map((diff) => 1000 * Math.max(diff.max_error, diff.surface_error));
+        report(`${work}: size`, sizes[0] / sizes[1], pair(sizes, "KB"), { most: 1 });
+        report(`${work}: time`, times[0] / times[1], pair(times), { most: 12 });
+        report(`${work}: our pose or surface error in mm`, errors[0], `gltfpack's is ${rounded(errors[1])} mm`, { most: 1 });
+    }
+
+    const capture = join(corpus, "clips/cmu_01_01.bvh");
+    for (const flags of [[], ["--compress"]]) {
+        const command = animstep("bake", capture, "--units", "0.056", "--tolerance", "1mm", ...flags, "-o", file("capture.glb"));
+        const [time] = race(5, command);
+        const work = `KB of Capture after \`${["bake --tolerance 1mm", ...flags].join(" ")}\``;
+        report(work, kilobytes(file("capture.glb")), `${rounded(time)} ms`, flags.length > 0 ? { most: 243 } : {});
+    }
+
+    rmSync(file("knight"), { recursive: true, force: true });
+    mkdirSync(file("knight"));
+    copyFileSync(knight, file("knight/Knight.glb"));
+    writeFileSync(file("knight/animstep.yaml"), "cases: [{inputs: Knight.glb}]\n");
+    run(animstep("test", file("knight"), "--update"));
+    const goldens = file("knight/goldens/Knight.glb");
+    const sizes = [readdirSync(goldens).reduce((sum, name) => sum + kilobytes(join(goldens, name)), 0), kilobytes(knight)];
+    report("Knight's goldens, with the surface / Knight", sizes[0] / sizes[1], pair(sizes, "KB"), { most: 1.25 });
 }
 
 async function surface() {
@@ -125,20 +168,27 @@ function pictures() {
 function scaling() {
     /** @type {[string, (name: string) => string[], string, string][]} */
     const cases = [];
+    const bake = (/** @type {string} */ name) => animstep("bake", file(`${name}.glb`), "--tolerance", "0.001", "-o", file("out.glb"));
+    const diff = (/** @type {string} */ name) => animstep("diff", file(`${name}.glb`), file(`${name}-changed.glb`));
     for (const more of ["keys", "joints"]) {
-        const bake = (/** @type {string} */ name) => animstep("bake", file(`${name}.glb`), "--tolerance", "0.001", "-o", file("out.glb"));
-        const diff = (/** @type {string} */ name) => animstep("diff", file(`${name}.glb`), file(`${name}-changed.glb`));
         cases.push([`${more}, \`bake --tolerance\``, bake, "large", `${more}-10`], [`${more}, \`diff\``, diff, "large", `${more}-10`]);
     }
+    cases.push(["joints, each with its own key times, `bake --tolerance`", bake, "own-times-1", "own-times-10"]);
+    cases.push(["clips, `bake --tolerance`", bake, "clips-1", "clips-10"]);
+    cases.push(["clips, all renamed and changed, `diff`", diff, "clips-1", "clips-10"]);
     cases.push(["frames, `simulate`", (name) => animstep("simulate", "--trace", file(name)), "frames-1.csv", "frames-10.csv"]);
     cases.push(["events, `check`", (name) => animstep("check", file(name)), "events-1.json", "events-10.json"]);
-    for (const [work, command, one, ten] of cases) {
+    cases.push(["rules and events, `check`", (name) => animstep("check", file(name)), "rules-1.json", "rules-10.json"]);
+for (const [work, command, one, ten] of cases) {
         const times = race(3, command(ten), command(one));
         const memory = [peakMegabytes(command(ten)), peakMegabytes(command(one))];
         report(`Ten times the ${work}: time`, times[0] / times[1], pair(times), { most: 13 });
         report(`Ten times the ${work}: memory`, memory[0] / memory[1], pair(memory, "MB"), { most: 13 });
     }
-    for (const name of ["20mb.yaml", "20mb.json"]) {
+    }
+
+function reading() {
+for (const name of ["20mb.yaml", "20mb.json"]) {
         const command = animstep("inspect", file(name));
         report(`Peak MB reading ${name}`, peakMegabytes(command), `${rounded(race(1, command)[0])} ms`, { most: 200 });
     }
@@ -164,6 +214,6 @@ const reports = () => benchReports(join(build, "animstep"), file("reports"));
 
 run([join(build, "bench/write_workloads"), file("")]);
 console.log("| Work | Measured | Target | From |\n|---|---|---|---|");
-for (const part of [library, clips, surface, pictures, scaling, lint, suite, reports]) {
+for (const part of [library, clips, characters, surface, pictures, scaling, reading, lint, suite, reports]) {
     if (wanted.length === 0 || wanted.includes(part.name)) await part();
 }

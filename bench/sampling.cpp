@@ -1,6 +1,7 @@
 #include <benchmark/benchmark.h>
 
 #include <animstep/base/random.hpp>
+#include <animstep/sequence/player.hpp>
 #include <animstep/sequence/sampler.hpp>
 #include <cmath>
 #include <glm/gtc/quaternion.hpp>
@@ -106,6 +107,20 @@ void sampler(benchmark::State& state, ClipSource source, Work work) {
     report_time_a_joint(state, *source(), times.size());
 }
 
+/// One pose a call, through the installed header.
+void player(benchmark::State& state, ClipSource source) {
+    if (source() == nullptr) return state.SkipWithError("set ANIMSTEP_CORPUS");
+    const std::vector<Time> times = times_for(*source(), Work::forwards);
+    Pose pose = rest_pose(*source());
+    SequencePlayer ours(*source(), pose);
+    while (state.KeepRunning()) {
+        for (const Time time : times) benchmark::DoNotOptimize(ours.apply(time));
+    }
+    report_time_a_joint(state, *source(), times.size());
+}
+
+BENCHMARK_CAPTURE(player, small, small_clip);
+BENCHMARK_CAPTURE(player, large, large_clip);
 BENCHMARK_CAPTURE(plain, small, small_clip, Work::forwards);
 BENCHMARK_CAPTURE(sampler, small, small_clip, Work::forwards);
 BENCHMARK_CAPTURE(plain, large, large_clip, Work::forwards);

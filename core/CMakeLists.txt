@@ -14,7 +14,7 @@ set_source_files_properties(animstep/sequence/kernels.cpp PROPERTIES SKIP_UNITY_
 set(headers
     bake/bake base/color base/error base/time base/transform formats/asset sequence/batch sequence/curve
     sequence/playback sequence/player sequence/pose sequence/scene sequence/sequence sequence/signal sequence/track
-    timestep/body timestep/clock timestep/frame_clock timestep/step_blend)
+    timestep/body timestep/clock timestep/frame_clock timestep/game_adapter timestep/step_blend)
 list(TRANSFORM headers REPLACE ".+" "animstep/\\0.hpp")
 target_sources(animstep_core PUBLIC FILE_SET HEADERS FILES ${headers})
 

@@ -9,8 +9,11 @@ add_subdirectory(fuzz)
 add_compile_options(-O0 -Wno-sign-compare)
 add_compile_definitions(ANIMSTEP_FIXTURES="${PROJECT_SOURCE_DIR}/fixtures")
 
-add_executable(toy-player support/toy_player.cpp)
-target_link_libraries(toy-player PRIVATE nlohmann_json::nlohmann_json)
+foreach(toy player mixer game)
+  add_executable(toy-${toy} support/toy_${toy}.cpp)
+  target_include_directories(toy-${toy} PRIVATE ../core)
+  target_link_libraries(toy-${toy} PRIVATE nlohmann_json::nlohmann_json)
+endforeach()
 
 # A program of its own, so that CI's matrix of compilers builds nothing else.
 add_executable(same_bits same_bits/same_bits_test.cpp)
@@ -19,11 +22,11 @@ gtest_discover_tests(same_bits DISCOVERY_MODE PRE_TEST)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp)
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
-list(FILTER support EXCLUDE REGEX "/(rig|toy_player).cpp$")
+list(FILTER support EXCLUDE REGEX "/(rig|toy_[a-z]+).cpp$")
 list(FILTER sources EXCLUDE REGEX "/same_bits_test.cpp$")
 add_executable(animstep_tests ${sources} ${support})
 animstep_unite_by_folder(animstep_tests)
-add_dependencies(animstep_tests animstep toy-player)
+add_dependencies(animstep_tests animstep toy-player toy-mixer toy-game)
 target_link_libraries(animstep_tests PRIVATE animstep_fuzz_readers animstep_rig GTest::gmock_main
                                              nlohmann_json::nlohmann_json PkgConfig::animstep_stb rapidcheck)
 target_compile_definitions(

@@ -17,6 +17,7 @@ configure_file(viewer/embedded.cpp.in embedded.cpp @ONLY)
 
 # All but main, so that tests and fuzzers can link it.
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
+list(FILTER sources EXCLUDE REGEX "/adapters/[^/]*$") # for users to build
 add_library(animstep_tools STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)
 animstep_unite_by_folder(animstep_tools)
 target_include_directories(animstep_tools PUBLIC .)

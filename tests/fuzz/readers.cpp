@@ -8,11 +8,13 @@
 #include <animstep/formats/captures/capture.hpp>
 #include <animstep/formats/fbx/gltf_form.hpp>
 #include <animstep/formats/gltf/writer.hpp>
+#include <animstep/formats/moves/game_log.hpp>
 #include <animstep/formats/moves/moves_file.hpp>
 #include <animstep/formats/png/png.hpp>
 #include <animstep/formats/readers.hpp>
 #include <animstep/formats/sequence_file/writer.hpp>
 #include <animstep/formats/unity/model_meta.hpp>
+#include <animstep/game/trial.hpp>
 #include <animstep/render/figure.hpp>
 #include <animstep/sequence/player.hpp>
 #include <animstep/timestep/simulate/simulation.hpp>
@@ -62,6 +64,10 @@ void feed_moves(const std::string& bytes) {
     // Playing a million laps is allowed, but too slow to fuzz.
     for (const Script& script : moves.scripts) {
         for (const Move& move : script.moves) {
+            if (move.op == Move::Op::speed && abs(move.amount) > usual_speed * 4) return;
+            for (const auto& clip : script.others) {
+                if (abs(move.amount) / 100 > clip->timing.duration && clip->timing.loop != Loop::once) return;
+            }
             if (abs(move.amount) / 100 > script.clip->timing.duration && script.clip->timing.loop != Loop::once) return;
         }
     }
@@ -69,6 +75,8 @@ void feed_moves(const std::string& bytes) {
     if (moves.logged) use_recording(std::move(moves.logs), options);
     std::ignore = check_scripts(std::move(moves.scripts), options);
 }
+
+void feed_game_log(const std::string& bytes) { std::ignore = judge_recording(read_game_log(bytes, "input.jsonl", {})); }
 
 /// Mends the checksums first, or a fuzzer would never get past them.
 void feed_png(std::string bytes) {
@@ -89,7 +97,7 @@ std::vector<std::string> reader_names() {
     for (const Format& format : all_formats()) {
         for (const std::string_view extension : split(format.extensions, ' ')) names.emplace_back(extension.substr(1));
     }
-    names.insert(names.end(), {"capture", "meta", "moves", "png", "suite"});
+    names.insert(names.end(), {"capture", "game", "meta", "moves", "png", "suite"});
     return names;
 }
 
@@ -97,6 +105,8 @@ bool feed_reader(const std::string& reader, const std::string& bytes) {
     try {
         if (reader == "capture") {
             feed_capture(bytes);
+        } else if (reader == "game") {
+            feed_game_log(bytes);
         } else if (reader == "meta") {
             feed_meta(bytes);
         } else if (reader == "moves") {

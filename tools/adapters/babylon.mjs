@@ -11,20 +11,39 @@ import { Logger } from "@babylonjs/core/Misc/logger.js";
 import { Scene } from "@babylonjs/core/scene.js";
 
 /** @typedef {{name: string, time: number, until?: number}} Key */
-/** @typedef {{op: string, duration: number, loop: string, laps?: number, keys: Key[], dt: number, time: number}} Line */
+/** @typedef {{op: string, duration: number, loop: string, laps?: number, keys: Key[], dt: number, time: number, value: number, fade?: number}} Line */
 
 Logger.LogLevels = Logger.NoneLogLevel; // its banner would land in the log
 const scene = new Scene(new NullEngine());
 const fps = 60;
-const state = { animation: new Animation("", "x", fps, 0), frames: 0, loops: false, started: false };
+const state = { animation: new Animation("", "x", fps, 0), frames: 0, loops: false, started: false, stopped: false, speed: 1 };
 /** @type {string[]} */
 const fired = [];
 
 /** @returns {import("@babylonjs/core/Animations/animatable.js").Animatable} */
 function restart() {
     scene.stopAllAnimations();
-    state.started = false;
-    return scene.beginDirectAnimation({ x: 0 }, [state.animation], 0, state.frames, state.loops);
+    state.started = state.stopped = false;
+    return scene.beginDirectAnimation({ x: 0 }, [state.animation], 0, state.frames, state.loops, state.speed);
+}
+
+/**
+ * The engine has no ranges, so each is a pair of events, as a game would key it. Its blending goes from the pose that
+ * the last clip left, which plays no further.
+ * @param {Line} line
+ */
+function changeClip(line) {
+    state.animation = new Animation("", "x", fps, Animation.ANIMATIONTYPE_FLOAT, Animation.ANIMATIONLOOPMODE_CYCLE, Boolean(line.fade));
+    state.frames = line.duration * fps;
+    state.loops = line.loop === "loop";
+    state.animation.setKeys([0, state.frames].map((frame) => ({ frame, value: 0 })));
+    /** @type {(time: number, name: string) => void} */
+    const add = (time, name) => state.animation.addEvent(new AnimationEvent(time * fps, () => fired.push(name)));
+    for (const key of line.keys) {
+        add(key.time, key.until === undefined ? key.name : `${key.name}.begin`);
+        if (key.until !== undefined) add(key.until, `${key.name}.end`);
+    }
+    restart();
 }
 
 /**
@@ -32,20 +51,18 @@ function restart() {
  * @returns {string | undefined} what the engine lacks, if it can't make the move
  */
 function play(line) {
-    if (line.op === "load") {
-        if (line.loop === "pingpong") return "ping-pong at a steady speed";
-        if (line.laps) return "a number of laps";
-        if (line.keys.some((key) => key.until !== undefined)) return "ranges";
-        state.animation = new Animation("", "x", fps, Animation.ANIMATIONTYPE_FLOAT, Animation.ANIMATIONLOOPMODE_CYCLE);
-        state.frames = line.duration * fps;
-        state.loops = line.loop === "loop";
-        state.animation.setKeys([0, state.frames].map((frame) => ({ frame, value: 0 })));
-        for (const key of line.keys) state.animation.addEvent(new AnimationEvent(key.time * fps, () => fired.push(key.name)));
-        restart();
-    } else if (line.op === "seek") {
-        restart().goToFrame(line.time * fps);
-    } else {
-        if (line.dt < 0) return "negative advances";
+    if (line.loop === "pingpong") return "ping-pong at a steady speed";
+    if (line.laps) return "a number of laps";
+    if (line.dt < 0 || line.value < 0) return "negative advances";
+    if (line.op === "load" || line.op === "speed") state.speed = line.value ?? 1;
+    if (line.op === "speed") for (const playing of scene.animatables) playing.speedRatio = state.speed;
+    if (line.op === "load" || line.op === "play") changeClip(line);
+    if (line.op === "stop") {
+        scene.stopAllAnimations();
+        state.stopped = true;
+    }
+    if (line.op === "seek" && !state.stopped) restart().goToFrame(line.time * fps);
+    if (line.op === "advance") {
         // An animation takes its first frame as its start, whatever that frame's delta.
         if (!state.started) scene._animate(0);
         state.started = true;
@@ -56,6 +73,7 @@ function play(line) {
 
 for await (const text of createInterface({ input: process.stdin })) {
     const line = JSON.parse(text);
+    const abilities = line.op === "load" ? { supports: ["speed", "play", "stop"], cross_fade: "incoming" } : {};
     const unsupported = play(line);
-    console.log(JSON.stringify({ ...line, unsupported, events: fired.splice(0) }));
+    console.log(JSON.stringify({ ...line, ...abilities, unsupported, events: fired.splice(0) }));
 }

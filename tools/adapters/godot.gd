@@ -14,16 +14,20 @@ class Recipient:
 
 var recipient: Recipient = Recipient.new()
 var player: AnimationPlayer = null
+var clip: String = ""  # empty once stopped
 
 
-# Returns what the engine lacks, if it can't play the clip.
-func load_clip(line: Dictionary) -> String:
-	if player != null:
-		player.free()
-	player = AnimationPlayer.new()
-	player.playback_process_mode = AnimationPlayer.ANIMATION_PROCESS_MANUAL
-	player.method_call_mode = AnimationPlayer.ANIMATION_METHOD_CALL_IMMEDIATE
-	recipient.add_child(player)
+func add_event(animation: Animation, time: float, event: String) -> void:
+	var track: int = animation.get_track_count() - 1
+	# A track holds one key at any one time.
+	if track < 0 or animation.track_find_key(track, time, true) >= 0:
+		track = animation.add_track(Animation.TYPE_METHOD)
+		animation.track_set_path(track, ".")
+	animation.track_insert_key(track, time, {"method": "fire", "args": [event]})
+
+
+# Returns what the engine lacks, if it can't play the clip. It has no ranges, so each is a pair of calls.
+func play_clip(line: Dictionary) -> String:
 	if line["loop"] == "pingpong":
 		return "ping-pong"
 	if line.has("laps"):
@@ -31,33 +35,50 @@ func load_clip(line: Dictionary) -> String:
 	var animation: Animation = Animation.new()
 	animation.length = line["duration"]
 	animation.loop = line["loop"] == "loop"
-	var track: int = -1
 	for key in line["keys"]:
+		add_event(animation, key["time"], key["name"] + (".begin" if key.has("until") else ""))
 		if key.has("until"):
-			return "ranges"
-		# A track holds one key at any one time.
-		if track < 0 or animation.track_find_key(track, key["time"], true) >= 0:
-			track = animation.add_track(Animation.TYPE_METHOD)
-			animation.track_set_path(track, ".")
-		animation.track_insert_key(track, key["time"], {"method": "fire", "args": [key["name"]]})
-	player.add_animation("clip", animation)
-	player.play("clip")
+			add_event(animation, key["until"], key["name"] + ".end")
+	clip = "clip%d" % player.get_animation_list().size()
+	player.add_animation(clip, animation)
+	player.play(clip, line.get("fade", 0))
 	return ""
 
 
+func load_clip(line: Dictionary) -> String:
+	if player != null:
+		player.free()
+	player = AnimationPlayer.new()
+	player.playback_process_mode = AnimationPlayer.ANIMATION_PROCESS_MANUAL
+	player.method_call_mode = AnimationPlayer.ANIMATION_METHOD_CALL_IMMEDIATE
+	recipient.add_child(player)
+	clip = ""
+	line["supports"] = ["speed", "play", "stop"]
+	line["cross_fade"] = "incoming"
+	return play_clip(line)
+
+
 func play(line: Dictionary) -> String:
-	if line["op"] == "load":
-		return load_clip(line)
-	if not player.has_animation("clip"):
-		return "the clip"
-	if line["op"] == "seek":
-		if not player.is_playing():
-			player.play("clip")
-		player.seek(line["time"], true)
-	elif line["dt"] < 0:
+	if line.get("dt", 0) < 0 or line.get("value", 0) < 0:
 		return "negative advances"
-	elif player.is_playing():
-		player.advance(line["dt"])
+	match line["op"]:
+		"load":
+			return load_clip(line)
+		"play":
+			return play_clip(line)
+		"speed":
+			player.playback_speed = line["value"]
+		"stop":
+			player.stop()
+			clip = ""
+		"seek":
+			if clip != "":
+				if not player.is_playing():
+					player.play(clip)
+				player.seek(line["time"], true)
+		"advance":
+			if player.is_playing():
+				player.advance(line["dt"])
 	return ""
 
 

@@ -43,7 +43,8 @@ void check_output_names(const Command& command, const Arguments& arguments) {
     std::vector<Path> inputs;
     for (const Option& option : command.options) {
         for (const std::string& value : arguments.all(option.name)) {
-            if (option.positional() || option.name == "--trace" || option.name == "--moves" || option.name == "--log")
+            if (option.positional() || option.name == "--trace" || option.name == "--moves" || option.name == "--log" ||
+                option.name == "--game-log")
                 inputs.push_back(split_clip_path(value).file);
             if (option.value == "CMD")
                 std::ranges::copy(located({option.name}, [&] { return split_words(value); }),

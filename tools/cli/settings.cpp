@@ -76,6 +76,10 @@ constexpr std::array setting_rows{
             "The column holds the time of each frame, and not its length",
             [](CaseSettings& to, Text value) { to.capture.timestamps = value == "true"; }},
 
+    Setting{"min_fps", "RATE", Type::number, Group::playing,
+            "The slowest frames that events and rules have to stand, in place of the sequence's own",
+            [](CaseSettings& to, Text value) { to.min_fps = parse_rate(value); }},
+
     Setting{"strict", "", Type::off_by_default, Group::judging,
             "Fail if anything could not be checked, or a golden belongs to no case",
             [](CaseSettings& to, Text value) { to.strict = value == "true"; }},

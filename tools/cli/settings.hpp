@@ -17,10 +17,11 @@ struct CaseSettings {
     CaptureOptions capture;
     StreamChoice stream;
     bool strict = false;
+    std::optional<Rate> min_fps;
 };
 
 /// Which commands take a setting as a flag. Suites take them all.
-enum class Group : std::uint8_t { loading, measuring, comparing, tracing, judging };
+enum class Group : std::uint8_t { loading, measuring, comparing, tracing, playing, judging };
 
 struct Setting {
     enum class Type : std::uint8_t { text, number, list, off_by_default, on_by_default };

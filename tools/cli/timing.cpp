@@ -5,7 +5,7 @@
 
 #include "cli/console.hpp"
 #include "cli/settings.hpp"
-#include "engines/external_player.hpp"
+#include "platform/process.hpp"
 
 namespace animstep::cli {
 namespace {
@@ -87,13 +87,23 @@ Vec2 parse_view_size(std::string_view text) {
     return {width, height};
 }
 
+Adapter read_adapter(const Arguments& arguments, const std::string& option) {
+    Adapter adapter{located({option}, [&] { return split_words(arguments.text(option)); })};
+    adapter.timeout = arguments.get("--timeout", parse_length, std::nullopt).value_or(adapter.timeout);
+    return adapter;
+}
+
+Option game_option() {
+    return {"--game", "CMD", "Your own game loop behind an adapter, run without a shell; see docs/games.md"};
+}
+
 Options event_options() {
     return Options{{"--crossing", "RULE", "to-inclusive (default), from-inclusive, open or closed"},
                    {"--reverse", "silent|fire", "What moving backwards does to the events it passes (default silent)"},
                    {"--player", "CMD", "An engine adapter, run without a shell; see docs/engines.md"},
-                   {"--timeout", "TIME", "How long one run of the player may take (default 30s)"},
+                   {"--timeout", "TIME", "How long one launch of the adapter may take (default 30s)"},
                    {"--slack", "TIME", "How far an engine's rounding may move an event (default 0.1ms)"}} +
-           clock_options();
+           options_of(Group::playing) + clock_options();
 }
 
 CheckOptions read_check_options(const Arguments& arguments) {
@@ -106,11 +116,12 @@ CheckOptions read_check_options(const Arguments& arguments) {
         if (clocks.size() > 1) fail("events are judged under one clock at a time; for several, list them in a suite");
         options.clock = clocks[0];
     }
-    const Time timeout = arguments.get("--timeout", parse_length, std::nullopt).value_or(milliseconds(30'000));
+    options.min_fps = read_settings(arguments, {Group::playing}).min_fps;
     if (arguments.has("--player")) {
         arguments.refuse({"--crossing"}, "models an engine, and --player runs a real one; keep one");
-        options.player = external_player(arguments.text("--player"), timeout);
+        options.player = external_player(read_adapter(arguments, "--player"));
     } else {
+        std::ignore = arguments.get("--timeout", parse_length, std::nullopt);
         warn_of_unused(arguments, {{"--timeout"}}, "without --player");
     }
     return options;

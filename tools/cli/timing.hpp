@@ -6,6 +6,7 @@
 #include <animstep/timestep/simulate/stage.hpp>
 
 #include "cli/command.hpp"
+#include "engines/adapters.hpp"
 
 namespace animstep::cli {
 
@@ -33,6 +34,11 @@ inline constexpr std::string_view display_unused =
 
 /// "16x9", "16,9" or just a width.
 [[nodiscard]] Vec2 parse_view_size(std::string_view text);
+
+/// The command that the option names, with --timeout.
+[[nodiscard]] Adapter read_adapter(const Arguments& arguments, const std::string& option);
+
+[[nodiscard]] Option game_option();
 
 /// Who plays the events, and how they are judged.
 [[nodiscard]] Options event_options();

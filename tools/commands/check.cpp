@@ -1,6 +1,6 @@
 #include <algorithm>
 #include <animstep/base/text.hpp>
-#include <animstep/events/content.hpp>
+#include <animstep/events/rates.hpp>
 #include <animstep/formats/moves/moves_file.hpp>
 #include <animstep/io/files.hpp>
 
@@ -10,6 +10,7 @@
 #include "cli/timing.hpp"
 #include "commands/commands.hpp"
 #include "reports/findings.hpp"
+#include "reports/guarantee_report.hpp"
 
 namespace animstep::cli {
 namespace {
@@ -56,8 +57,8 @@ EventVerdict check_clips(const Arguments& arguments, const Asset& asset, const C
     return verdict;
 }
 
-Json verdict_json(const EventVerdict& verdict, bool ok, const std::string& player) {
-    Json json = Json::object({{"ok", ok}, {"player", player}});
+Json verdict_json(const EventVerdict& verdict, bool ok, const std::string& player, const Guarantee& guarantee) {
+    Json json = Json::object({{"ok", ok}, {"player", player}, {"guaranteed_fps", guarantee.fps}});
     json.set("fired", Json::array(verdict.fired, [](const FiredEvent& event) {
                  return Json::raw(Json::object({{"name", event.name},
                                                 {"time", event.time},
@@ -69,6 +70,18 @@ Json verdict_json(const EventVerdict& verdict, bool ok, const std::string& playe
              }));
     json.set("findings", Json::array(verdict.findings, finding_json));
     return add_evidence(verdict.evidence, json);
+}
+
+/// Of the scene that states the highest, since that is what can be said of them all.
+std::vector<Rate> rates_tried(const Asset& asset, const CheckOptions& options) {
+    std::optional<Rate> highest;
+    for (const Sequence& clip : asset.clips) {
+        for (const Sequence& scene : scenes_of(clip)) {
+            const Rate own = min_fps_of(scene, options).value_or(usual_min_fps);
+            if (!highest || own.hz() > highest->hz()) highest = own;
+        }
+    }
+    return common_rates(highest);
 }
 
 int check_main(const Arguments& arguments) {
@@ -83,18 +96,22 @@ int check_main(const Arguments& arguments) {
     const EventVerdict verdict =
         has_moves ? check_moves_file(arguments, asset, options, player) : check_clips(arguments, asset, options);
     const bool ok = verdict.passes(is_strict(arguments));
+    const Guarantee guarantee = guarantee_of(asset.clips, options.clock);
     if (arguments.json()) {
-        print_json(verdict_json(verdict, ok, player));
+        print_json(verdict_json(verdict, ok, player, guarantee));
         return ok ? exit_ok : exit_found;
     }
     print_findings(verdict.findings);
     print_evidence(verdict.evidence);
+    if (verdict.evidence.checked.contains("rules")) print_line(guarantee_sentence(guarantee));
+    const std::vector<Rate> rates = rates_tried(asset, options);
+    const auto [slowest, fastest] = std::ranges::minmax(rates, {}, &Rate::hz);
     const bool timed = has_moves || arguments.has("--trace");
-    std::string fired = verdict.fired.empty()
-                            ? "no events fired"
-                            : counted(verdict.fired.size(), "event") + " fired" + (timed ? "" : " at 60 fps");
-    if (ok && !timed && !verdict.fired.empty())
-        fired += verdict.evidence.not_checked.empty() ? "; 20 to 240 fps are clean too" : "";
+    std::string fired = verdict.fired.empty() ? "no events fired"
+                                              : counted(verdict.fired.size(), "event") + " fired" +
+                                                    (timed ? "" : fmt::format(" at {:.4g} fps", rates[0].hz()));
+    if (ok && !timed && !verdict.fired.empty() && verdict.evidence.not_checked.empty() && rates.size() > 1)
+        fired += fmt::format("; {:.4g} to {:.4g} fps are clean too", slowest.hz(), fastest.hz());
     if (verdict.evidence.given) fired += " (" + whose_player(arguments, player) + ")";
     const std::string cause = verdict.findings.empty() ? std::string(why_unproven(verdict.evidence))
                                                        : counted(verdict.findings.size(), "finding");

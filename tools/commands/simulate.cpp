@@ -1,21 +1,37 @@
 #include <animstep/base/quantity.hpp>
 #include <animstep/base/text.hpp>
-#include <animstep/formats/png/png.hpp>
-#include <animstep/formats/sequence_file/writer.hpp>
-#include <animstep/io/files.hpp>
-#include <animstep/render/chart.hpp>
-#include <animstep/render/palette.hpp>
-#include <animstep/timestep/simulate/recorder.hpp>
+#include <animstep/formats/moves/game_log.hpp>
 #include <animstep/timestep/traces/trace_stats.hpp>
 
 #include "cli/console.hpp"
 #include "cli/inputs.hpp"
+#include "cli/settings.hpp"
 #include "cli/timing.hpp"
 #include "commands/commands.hpp"
+#include "reports/findings.hpp"
+#include "reports/game_report.hpp"
+#include "reports/run_files.hpp"
 #include "reports/runs.hpp"
 
 namespace animstep::cli {
 namespace {
+
+/// What is asked of every run, and the runs so far.
+struct Simulation {
+    std::vector<DrawOptions> draws;
+    std::vector<Limit> limits;
+    Asset asset;
+    LoopOptions loop;
+    std::vector<Run> runs;
+    std::vector<std::string> broken;
+
+    [[nodiscard]] const Sequence* clip() const { return asset.clips.empty() ? nullptr : &only_clip(asset); }
+
+    void add(Run run) {
+        for (std::string& sentence : broken_limits(run, limits)) broken.push_back(std::move(sentence));
+        runs.push_back(std::move(run));
+    }
+};
 
 Limit parse_limit(std::string_view text) {
     const std::size_t equals = text.find('=');
@@ -23,10 +39,28 @@ Limit parse_limit(std::string_view text) {
     return make_limit(text.substr(0, equals), text.substr(equals + 1));
 }
 
-std::string frame_row(const Frame& frame, std::optional<double> error) {
-    return fmt::format("{},{},{:.9f},{:.6f},{:.6f},{:.6f},{},{}\n", frame.index, frame.steps, frame.alpha,
-                       frame.delta.milliseconds(), frame.wall.milliseconds(), frame.dropped.milliseconds(),
-                       frame.shown == never_shown ? 0 : 1, error ? trimmed_decimals(*error, 9) : "");
+Simulation read_simulation(const Arguments& arguments) {
+    Simulation simulation{read_draw_options(arguments, arguments.get("--view", parse_view_size)),
+                          arguments.each("--limit", parse_limit)};
+    if (arguments.has("-o") && extension_of(arguments.text("-o")) != ".json")
+        fail("-o writes a sequence, so its name ends in .json; for a row a frame, use --frames");
+    if (arguments.has("FILE")) {
+        simulation.asset = open_asset(arguments, read_load_options(arguments));
+    } else {
+        arguments.refuse({"-o"}, "writes what was drawn, so it needs a FILE to draw");
+        warn_of_unused(arguments, Options{{"--view"}, {"--camera-phase"}} + load_options(), "without a FILE to draw");
+        for (const Limit& limit : simulation.limits) {
+            if (limit.figure.starts_with("artifacts")) fail("a limit on {} needs a FILE to draw", limit.figure);
+        }
+    }
+    const Sequence* clip = simulation.clip();
+    simulation.loop = read_loop_options(arguments, clip == nullptr ? std::nullopt : std::optional(clip->rate));
+    return simulation;
+}
+
+void require_drawable(const Arguments& arguments, const Trace& trace) {
+    if (arguments.has("-o") && std::ssize(trace.deltas) > animstep::limits::baked_frames)
+        fail("-o would hold more than the limit of {} frames; use a shorter trace", animstep::limits::baked_frames);
 }
 
 void warn_of_late_controls(const LoopOptions& loop, const Trace& trace) {
@@ -38,109 +72,124 @@ void warn_of_late_controls(const LoopOptions& loop, const Trace& trace) {
     }
 }
 
-/// The files that are written as the frames go by.
-class Outputs {
-public:
-    Outputs(const Arguments& arguments, const Sequence* clip) : arguments_(&arguments) {
-        if (arguments.has("--frames")) {
-            frames_.emplace(arguments.text("--frames"));
-            frames_->write("frame,steps,alpha,dt_ms,wall_ms,dropped_ms,shown,animation_error_ms\n");
-        }
-        if (arguments.has("-o")) recorder_.emplace(*clip);
-        if (arguments.has("--plot")) chart_ = {{"frame time (ms)"}, {"steps", {}, true}, {"animation error (ms)"}};
-    }
+Json simulation_json(const Arguments& arguments, const Simulation& simulation, bool ok,
+                     const std::optional<ClockAdvice>& advice) {
+    std::string note(display_note(simulation.runs[0].display));
+    if (arguments.has("--display") && simulation.runs[0].display == DisplaySource::trace)
+        note += " --display does not replace them.";
+    Json json = Json::object({{"ok", ok}, {"note", note}, {"broken_limits", Json::array(simulation.broken)}});
+    if (advice) json.set("verdict", advice_json(simulation.runs, *advice));
+    return json.set("runs", runs_json(simulation.runs, advice));
+}
 
-    /// Empty if nothing needs the frames, which keeps a plain run fast.
-    FrameSink sink_for(const std::string& label, bool own_frame_times) {
-        const bool plots_frames = !chart_.empty() && (chart_[0].series.empty() || own_frame_times);
-        for (std::size_t panel = plots_frames ? 0 : 1; panel < chart_.size(); ++panel) {
-            const bool shared = panel == 0 && !own_frame_times;
-            chart_[panel].series.emplace_back(shared ? "" : label,
-                                              shared ? palette::faint_ink : palette::nth(chart_[panel].series.size()));
-        }
-        if (!frames_ && !recorder_ && chart_.empty()) return {};
-        return [this, plots_frames](const Frame& frame, std::optional<double> error, const Picture* picture) {
-            if (frames_) frames_->write(frame_row(frame, error));
-            if (recorder_) recorder_->add(frame, *picture);
-            if (chart_.empty()) return;
-            if (plots_frames) chart_[0].series.back().add(frame.wall.seconds(), frame.delta.milliseconds());
-            chart_[1].series.back().add(frame.wall.seconds(), static_cast<double>(frame.steps));
-            if (error) chart_[2].series.back().add(frame.wall.seconds(), *error);
-        };
-    }
+void print_simulation(const Simulation& simulation, const std::optional<ClockAdvice>& advice) {
+    const Sequence* clip = simulation.clip();
+    print_runs(simulation.runs, advice,
+               clip == nullptr ? std::nullopt : std::optional(metres_per_unit(scenes_of(*clip)[0])));
+    for (const std::string& sentence : simulation.broken) print_line(toned("failed", Tone::bad) + ": " + sentence);
+}
 
-    void finish() {
-        if (frames_) frames_->commit();
-        if (recorder_) write_file(arguments_->text("-o"), write_sequence_json(recorder_->finish()));
-        if (!chart_.empty())
-            write_file(arguments_->text("--plot"),
-                       encode_png(draw_chart(Path(arguments_->text("--trace")).filename(), chart_)));
-    }
+int simulate_clocks(const Arguments& arguments) {
+    if (!arguments.has("--trace"))
+        fail("--trace is required: a capture or gen:... to replay; or test your own loop with --game");
+    warn_of_unused(arguments, Options{{"--timeout"}} + options_of(Group::judging), "without --game");
+    const std::vector<ClockSpec> clocks = read_clocks(arguments);
+    if (clocks.size() > 1 || arguments.all("--blend").size() > 1)
+        arguments.refuse({"--frames", "-o"}, "holds one run; give one --clock and one --blend");
+    Simulation simulation = read_simulation(arguments);
+    const Trace trace = open_trace(arguments);
+    require_drawable(arguments, trace);
+    warn_of_late_controls(simulation.loop, trace);
 
-private:
-    const Arguments* arguments_;
-    std::optional<AtomicFile> frames_;
-    std::optional<Recorder> recorder_;
-    std::vector<ChartPanel> chart_;
-};
+    RunFiles files(arguments, simulation.clip(), simulation.loop.step_cost > Time{});
+    for (const ClockSpec& clock : clocks) {
+        for (const DrawOptions& draw : simulation.draws)
+            simulation.add(simulate(trace, clock, simulation.loop, simulation.clip(), draw,
+                                    files.sink_for(run_label(clock, draw.blend))));
+    }
+    const std::optional<ClockAdvice> advice =
+        simulation.runs.size() > 1 ? std::optional(advise(simulation.runs, trace)) : std::nullopt;
+    files.finish(Path(arguments.text("--trace")).filename().string(),
+                 advice ? advice->ranking : std::vector<std::size_t>{});
+    const bool ok = simulation.broken.empty();
+    arguments.json() ? print_json(simulation_json(arguments, simulation, ok, advice))
+                     : print_simulation(simulation, advice);
+    return ok ? exit_ok : exit_found;
+}
+
+Trial try_users_game(const Arguments& arguments, const std::optional<Trace>& trace) {
+    const std::string log = arguments.text("--game-log");
+    if (!arguments.has("--game")) {
+        warn_of_unused(arguments, {{"--timeout"}}, "without --game");
+        return judge_recording(
+            read_game_log(read_bytes(log, limits::text_bytes), log, arguments.get("--hz", parse_rate)));
+    }
+    arguments.refuse({"--hz"}, "can't apply to a game, which answers `start` with its own");
+    std::vector<Pacing> pacings;
+    if (trace)
+        pacings.push_back({Path(arguments.text("--trace")).filename().string(),
+                           {trace->measured().begin(), trace->measured().end()}});
+    if (arguments.has("--game-log")) pacings = read_frames(read_bytes(log, limits::text_bytes), log);
+    return try_game(external_game(read_adapter(arguments, "--game")), std::move(pacings));
+}
+
+int simulate_game(const Arguments& arguments) {
+    arguments.refuse({"--clock", "--step-cost", "--control", "--no-reset"},
+                     "works on animstep's own clocks, and can't apply to a game");
+    if (arguments.has("--game-log")) arguments.refuse({"--trace"}, "and --game-log both say how time passes; keep one");
+    if (arguments.all("--blend").size() > 1) fail("a game is drawn with one --blend at a time");
+    if (!arguments.has("--trace")) warn_of_unused(arguments, stream_options(), "without --trace");
+    Simulation simulation = read_simulation(arguments);
+    const std::optional<Trace> given = arguments.has("--trace") ? std::optional(open_trace(arguments)) : std::nullopt;
+    const Trial trial = try_users_game(arguments, given);
+    if (trial.shown > 1)
+        arguments.refuse({"--frames", "-o"}, "holds one run; give a --trace, or a log with one `start`");
+
+    RunFiles files(arguments, simulation.clip(), true);
+    for (const Session& session : std::span(trial.sessions).first(trial.shown)) {
+        const Trace trace = given ? *given : Trace{pacing_of(session).deltas};
+        require_drawable(arguments, trace);
+        const std::string label = trial.shown == 1 ? "game" : session.name;
+        simulation.add(run_of_session(session, trial.capacity, trace, label, simulation.loop, simulation.clip(),
+                                      simulation.draws[0], files.sink_for(printable(label))));
+    }
+    files.finish(trial.shown == 1 ? trial.sessions[0].name : "game", {});
+    const bool ok = simulation.broken.empty() && trial.passes(is_strict(arguments));
+    if (arguments.json()) {
+        Json json = simulation_json(arguments, simulation, ok, {});
+        json.set("behaves_like", Json::array(trial.behaves_like))
+            .set("findings", Json::array(trial.faults, fault_json));
+        print_json(add_evidence(trial.evidence, json));
+        return ok ? exit_ok : exit_found;
+    }
+    print_simulation(simulation, {});
+    print_line(likeness_sentence(trial));
+    print_findings(trial.findings);
+    print_evidence(trial.evidence);
+    if (ok) print_line(toned("ok", Tone::good) + ": no fault found in the loop");
+    if (!trial.passes(is_strict(arguments))) {
+        print_line(fmt::format("{}: {}", toned("failed", Tone::bad),
+                               trial.findings.empty() ? std::string(why_unproven(trial.evidence))
+                                                      : counted(trial.findings.size(), "finding")));
+    }
+    return ok ? exit_ok : exit_found;
+}
 
 int simulate_main(const Arguments& arguments) {
-    const std::vector<ClockSpec> clocks = read_clocks(arguments);
-    const std::vector<DrawOptions> draws = read_draw_options(arguments, arguments.get("--view", parse_view_size));
-    const std::vector<Limit> limits = arguments.each("--limit", parse_limit);
-    if (clocks.size() * draws.size() > 1)
-        arguments.refuse({"--frames", "-o"}, "holds one run; give one --clock and one --blend");
-    if (arguments.has("-o") && extension_of(arguments.text("-o")) != ".json")
-        fail("-o writes a sequence, so its name ends in .json; for a row a frame, use --frames");
-    if (!arguments.has("FILE")) {
-        arguments.refuse({"-o"}, "writes what was drawn, so it needs a FILE to draw");
-        warn_of_unused(arguments, Options{{"--view"}, {"--camera-phase"}} + load_options(), "without a FILE to draw");
-        for (const Limit& limit : limits) {
-            if (limit.figure.starts_with("artifacts")) fail("a limit on {} needs a FILE to draw", limit.figure);
-        }
-    }
-    const Asset asset = arguments.has("FILE") ? open_asset(arguments, read_load_options(arguments)) : Asset{};
-    const Sequence* clip = asset.clips.empty() ? nullptr : &only_clip(asset);
-    const LoopOptions loop = read_loop_options(arguments, clip == nullptr ? std::nullopt : std::optional(clip->rate));
-    const Trace trace = open_trace(arguments);
-    if (arguments.has("-o") && std::ssize(trace.deltas) > animstep::limits::baked_frames)
-        fail("-o would hold more than the limit of {} frames; use a shorter trace", animstep::limits::baked_frames);
-    warn_of_late_controls(loop, trace);
-
-    Outputs outputs(arguments, clip);
-    std::vector<Run> runs;
-    std::vector<std::string> broken;
-    for (const ClockSpec& clock : clocks) {
-        for (const DrawOptions& draw : draws) {
-            runs.push_back(simulate(trace, clock, loop, clip, draw,
-                                    outputs.sink_for(run_label(clock, draw.blend), loop.step_cost > Time{})));
-            for (std::string& sentence : broken_limits(runs.back(), limits)) broken.push_back(std::move(sentence));
-        }
-    }
-    outputs.finish();
-    std::string note(display_note(runs[0].display));
-    if (arguments.has("--display") && runs[0].display == DisplaySource::trace)
-        note += " --display does not replace them.";
-    if (arguments.json()) {
-        print_json(Json::object({{"ok", broken.empty()},
-                                 {"note", note},
-                                 {"broken_limits", Json::array(broken)},
-                                 {"runs", Json::array(runs, run_json)}}));
-    } else {
-        print_runs(runs, clip == nullptr ? std::nullopt : std::optional(metres_per_unit(scenes_of(*clip)[0])));
-        for (const std::string& sentence : broken) print_line(toned("failed", Tone::bad) + ": " + sentence);
-    }
-    return broken.empty() ? exit_ok : exit_found;
+    return arguments.has("--game") || arguments.has("--game-log") ? simulate_game(arguments)
+                                                                  : simulate_clocks(arguments);
 }
 
 }  // namespace
 
 Command simulate_command() {
-    return {"simulate", "Replay a capture through fixed-timestep clocks",
+    return {"simulate", "Replay a capture through fixed-timestep clocks, or through your own loop",
             "animstep simulate --trace capture.csv --clock all --plot clocks.png",
             Options{{"FILE", "", "An animation to draw, for streaks and judder; without one, only the clock runs"},
-                    {"--trace", "TRACE", "A capture, a column of frame times, or gen:vsync,hz=59.94,jitter=0.3ms",
-                     Option::Times::once}} +
+                    {"--trace", "TRACE", "A capture, a column of frame times, or gen:vsync,hz=59.94,jitter=0.3ms"},
+                    game_option(),
+                    {"--game-log", "FILE", "A game's recorded frames to judge; with --game, frames to play again"},
+                    {"--timeout", "TIME", "How long one launch of the game may take (default 30s)"}} +
                 clock_options() + frame_options() +
                 Options{{"--view", "WxH", "World units shown; a move of over a quarter of the width isn't blended"},
                         {"--limit", "NAME=VALUE",
@@ -149,7 +198,7 @@ Command simulate_command() {
                         {"--frames", "OUT.csv", "Write a row for each frame"},
                         {"--plot", "OUT.png", "Plot frame time, steps and error"},
                         {"-o", "DRAWN.json", "Write what was drawn, as a sequence"}} +
-                stream_options() + load_options(),
+                options_of(Group::judging) + stream_options() + load_options(),
             simulate_main};
 }
 

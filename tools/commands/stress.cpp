@@ -1,8 +1,9 @@
 #include <algorithm>
 #include <animstep/base/quantity.hpp>
 #include <animstep/base/text.hpp>
-#include <animstep/events/stress.hpp>
+#include <animstep/formats/moves/game_log.hpp>
 #include <animstep/formats/moves/moves_file.hpp>
+#include <animstep/game/search.hpp>
 #include <animstep/io/files.hpp>
 
 #include "cli/console.hpp"
@@ -11,101 +12,152 @@
 #include "cli/timing.hpp"
 #include "commands/commands.hpp"
 #include "reports/findings.hpp"
+#include "reports/game_report.hpp"
+#include "reports/guarantee_report.hpp"
+#include "reports/stress_report.hpp"
 
 namespace animstep::cli {
 namespace {
 
-std::string replay_command(const Arguments& arguments) {
-    std::string command =
-        "animstep check " + shell_word(arguments.text("FILE")) + " --moves " + shell_word(arguments.text("-o"));
-    for (const Option& option : Options{{"--scene", "NAME"}} + event_options() + load_options()) {
+/// `command`, with those of the options that were typed.
+std::string with_typed(std::string command, const Options& options, const Arguments& arguments) {
+    for (const Option& option : options) {
         if (arguments.has(option.name))
             command += " " + option.name + (option.value.empty() ? "" : " " + shell_word(arguments.text(option.name)));
     }
     return command;
 }
 
-std::string moves_text(const Script& script) {
-    constexpr std::size_t most = 8;
-    std::vector<std::string> parts;
-    if (script.moves.size() > most) parts.push_back(counted(script.moves.size() - most, "earlier move"));
-    for (const Move& move : std::span(script.moves).last(std::min(most, script.moves.size()))) {
-        parts.push_back((move.op == Move::Op::seek ? "seek " : "advance ") + to_string(move.amount));
-    }
-    return join(parts, ", ");
+StressOptions read_search(const Arguments& arguments) {
+    StressOptions options{.backwards = arguments.has("--reverse")};
+    options.seed = arguments.get("--seed", parse_integer, 0, std::numeric_limits<std::int64_t>::max()).value_or(1);
+    options.cases = arguments.get("--cases", parse_integer, 1, most_stress_cases).value_or(options.cases);
+    return options;
 }
 
-Json failure_json(const Failure& failure) {
-    return finding_json(failure.finding)
-        .set("moves", Json::array(failure.script.moves, [](const Move& move) {
-                 const bool seek = move.op == Move::Op::seek;
-                 return Json::object({{"op", seek ? "seek" : "advance"}, {seek ? "time" : "dt", move.amount}});
-             }));
-}
-
-void print_result(const Arguments& arguments, const Stress& result, bool ok) {
-    for (const Failure& failure : result.failures) {
-        print_findings(std::span(&failure.finding, 1));
-        print_line("  shown by: " + moves_text(failure.script));
-    }
-    print_evidence(result.evidence);
-    const std::string player = arguments.has("--player") ? quote(arguments.text("--player")) : "animstep's own player";
+/// `replay` is empty unless a repro was saved.
+void print_ending(const Verdict& verdict, bool ok, std::size_t cases, const std::string& player,
+                  const std::string& replay) {
+    print_evidence(verdict.evidence);
     if (ok)
-        return print_line(fmt::format("{}: {} passed (played by {})", toned("ok", Tone::good),
-                                      counted(result.cases, "case"), player));
-    if (result.failures.empty())
-        return print_line(fmt::format("{}: {}", toned("failed", Tone::bad), why_unproven(result.evidence)));
+        return print_line(
+            fmt::format("{}: {} passed (played by {})", toned("ok", Tone::good), counted(cases, "case"), player));
+    if (verdict.findings.empty())
+        return print_line(fmt::format("{}: {}", toned("failed", Tone::bad), why_unproven(verdict.evidence)));
     print_line(fmt::format("{}: {} in {}", toned("failed", Tone::bad),
-                           counted(result.failures.size(), "distinct fault"), counted(result.cases, "case")));
-    print_line(arguments.has("-o") ? "replay with:\n  " + replay_command(arguments)
-                                   : "add -o repro.jsonl to save these moves for `animstep check`");
+                           counted(verdict.findings.size(), "distinct fault"), counted(cases, "case")));
+    print_line(replay.empty() ? "add -o repro.jsonl to save these for replaying" : "replay with:\n  " + replay);
 }
 
-int stress_main(const Arguments& arguments) {
+int stress_users_game(const Arguments& arguments) {
+    if (arguments.has("FILE"))
+        fail("--game tests a loop and a FILE tests events; run them one at a time, or list both in a suite");
+    arguments.refuse({"--player", "--crossing", "--reverse", "--slack", "--clock", "--hz", "--min-fps", "--scene"},
+                     "is about events, and can't apply to a game");
+    const StressOptions options = read_search(arguments);
+    const GameVerdict verdict =
+        stress_game(external_game(read_adapter(arguments, "--game")), options.seed, options.cases);
+    std::string replay;
+    if (arguments.has("-o") && !verdict.faults.empty()) {
+        std::string repro;
+        for (const GameFault& fault : verdict.faults) repro += write_frames(std::span(&fault.shown_by, 1));
+        write_file(arguments.text("-o"), repro);
+        replay = with_typed("animstep simulate --game-log " + shell_word(arguments.text("-o")),
+                            {game_option(), {"--timeout", "TIME"}}, arguments);
+    }
+    const bool ok = verdict.passes(is_strict(arguments));
+    if (arguments.json()) {
+        const auto with_frames = [](const GameFault& fault) {
+            return fault_json(fault).set("moves", Json::array(fault.shown_by.deltas, [](Time delta) {
+                                             return Json::object({{"op", "frame"}, {"dt", delta}});
+                                         }));
+        };
+        Json json = Json::object({{"ok", ok},
+                                  {"game", arguments.text("--game")},
+                                  {"cases", options.cases},
+                                  {"seed", options.seed},
+                                  {"findings", Json::array(verdict.faults, with_frames)},
+                                  {"replay", replay.empty() ? Json() : Json(replay)}});
+        print_json(add_evidence(verdict.evidence, json));
+        return ok ? exit_ok : exit_found;
+    }
+    for (const GameFault& fault : verdict.faults) {
+        print_findings(std::span(&fault.finding, 1));
+        print_line("  shown by: " + frames_text(fault.shown_by.deltas));
+    }
+    print_ending(verdict, ok, options.cases, quote(arguments.text("--game")), replay);
+    return ok ? exit_ok : exit_found;
+}
+
+/// Returns the command that replays it.
+std::string save_repro(const Arguments& arguments, std::span<const Failure> failures) {
+    std::string repro;
+    for (const Failure& failure : failures) {
+        // An engine's own fault needs no clip to show, so its repro stands alone. A broken rule needs the file.
+        repro += write_moves(std::span(&failure.script, 1),
+                             arguments.has("--player") && failure.finding.check.about != About::rule);
+    }
+    write_file(arguments.text("-o"), repro);
+    return with_typed(
+        "animstep check " + shell_word(arguments.text("FILE")) + " --moves " + shell_word(arguments.text("-o")),
+        Options{{"--scene", "NAME"}} + event_options() + load_options(), arguments);
+}
+
+int stress_events(const Arguments& arguments) {
+    if (!arguments.has("FILE")) fail("FILE is required: an animation with events; or test your own loop with --game");
     const CheckOptions check = read_check_options(arguments);
     const Asset asset = open_asset(arguments, read_load_options(arguments));
     const Sequence& scene = only_scene(only_clip(asset), arguments.text("--scene"));
     if (signals_of(scene).empty())
         fail_at({asset.file},
                 "the clip has no events to stress; add an event track, in a file with `source:` if it is exported");
-    StressOptions options{.backwards = arguments.has("--reverse")};
-    options.seed = arguments.get("--seed", parse_integer, 0, std::numeric_limits<std::int64_t>::max()).value_or(1);
-    options.cases = arguments.get("--cases", parse_integer, 1, 100'000).value_or(options.cases);
+    const StressOptions options = read_search(arguments);
     const Stress result = stress(scene, check, options);
-
-    const bool saves = arguments.has("-o") && !result.failures.empty();
-    if (saves) {
-        std::string repro;
-        for (const Failure& failure : result.failures) {
-            // An engine's own fault needs no clip to show, so its repro stands alone. A broken rule needs the file.
-            repro +=
-                write_moves(std::span(&failure.script, 1), check.player && failure.finding.check.about != About::rule);
-        }
-        write_file(arguments.text("-o"), repro);
-    }
+    const Guarantee guarantee = guarantee_of(std::span(&scene, 1), check.clock);
+    const std::string replay =
+        arguments.has("-o") && !result.failures.empty() ? save_repro(arguments, result.failures) : "";
     const bool ok = result.passes(is_strict(arguments));
     if (arguments.json()) {
         Json json = Json::object({{"ok", ok},
                                   {"player", arguments.text("--player", "animstep")},
+                                  {"supports", Json::array(move_names_in(result.supports, true))},
                                   {"cases", result.cases},
                                   {"seed", options.seed},
+                                  {"guaranteed_fps", guarantee.fps},
                                   {"findings", Json::array(result.failures, failure_json)},
-
-                                  {"replay", saves ? Json(replay_command(arguments)) : Json()}});
+                                  {"replay", replay.empty() ? Json() : Json(replay)}});
         print_json(add_evidence(result.evidence, json));
-    } else {
-        print_result(arguments, result, ok);
+        return ok ? exit_ok : exit_found;
     }
+    for (const Failure& failure : result.failures) {
+        print_findings(std::span(&failure.finding, 1));
+        print_line("  shown by: " + moves_text(failure.script));
+    }
+    const bool breaks_rule =
+        std::ranges::any_of(result.findings, [](const Finding& each) { return each.check.about == About::rule; });
+    if (!scene.rules.empty()) print_line(guarantee_sentence(guarantee));
+    if (breaks_rule && guarantee.fps && !min_fps_of(scene, check))
+        print_line("one long frame breaks any rule about timing; state the slowest that matters with --min-fps");
+    if (const std::vector<std::string> lacking = move_names_in(result.supports, false); !lacking.empty())
+        print_line(fmt::format(R"(not tried, since the player's answer to `load` has no such "supports": {})",
+                               join(lacking, ", ")));
+    print_ending(result, ok, result.cases,
+                 arguments.has("--player") ? quote(arguments.text("--player")) : "animstep's own player", replay);
     return ok ? exit_ok : exit_found;
+}
+
+int stress_main(const Arguments& arguments) {
+    return arguments.has("--game") ? stress_users_game(arguments) : stress_events(arguments);
 }
 
 }  // namespace
 
 Command stress_command() {
-    return {"stress", "Search for the frame timing that breaks a rule or an engine",
+    return {"stress", "Search for the frame timing that breaks a rule, a player or a game loop",
             "animstep stress walk.yaml --player 'node my-adapter.mjs' -o repro.jsonl",
-            Options{{"FILE", "", "An animation file with events", Option::Times::once},
-                    {"-o", "REPRO", "Write the simplest moves that show each fault"},
+            Options{{"FILE", "", "An animation file with events; not needed with --game"},
+                    game_option(),
+                    {"-o", "REPRO", "Write the simplest moves or frames that show each fault"},
                     {"--seed", "N", "Which search to run (default 1)"},
                     {"--cases", "N", "How many playbacks to try (default 1000)"},
                     {"--scene", "NAME", "The scene of a chain"}} +

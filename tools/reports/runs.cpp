@@ -78,19 +78,29 @@ void print_one(const Run& run) {
                        "ll"));
 }
 
-void print_comparison(std::span<const Run> runs) {
+/// With no ranking, the runs are one game's, under different timings.
+void print_comparison(std::span<const Run> runs, std::span<const std::size_t> ranking) {
     std::vector<std::vector<std::string>> rows{
-        {"", "", "", "no-step", "most", "dropped", "drift", "age", "error", "error", "error"},
-        {"clock", "Hz", "steps", "frames", "steps", "ms", "ms", "ms", "rms ms", "p99 ms", "max ms"}};
-    for (const Run& run : runs) {
+        {"", "", "", "", "no-step", "most", "dropped", "drift", "age", "error", "error", "error", ""},
+        {"", ranking.empty() ? "timing" : "clock", "Hz", "steps", "frames", "steps", "ms", "ms", "ms", "rms ms",
+         "p99 ms", "max ms", ""}};
+    for (std::size_t place = 0; place < runs.size(); ++place) {
+        const Run& run = runs[ranking.empty() ? place : ranking[place]];
         const Metrics& m = run.metrics;
-        rows.push_back({run_label(run.clock, run.blend),
+        rows.push_back({std::to_string(place + 1),
+                        ranking.empty() ? printable(run.clock.label) : run_label(run.clock, run.blend),
                         run.clock.fixed() ? trimmed_decimals(run.clock.hz.hz(), 3) : "-", std::to_string(m.steps),
                         std::to_string(m.frames_without_step), std::to_string(m.histogram.rbegin()->first),
                         ms(m.dropped.milliseconds()), ms(m.drift), ms(m.mean_age), ms(m.rms_error), ms(m.p99_error),
-                        ms(m.max_error)});
+                        ms(m.max_error), std::string(drawback_of(run))});
     }
-    print(counted(runs[0].metrics.frames, "frame") + "\n" + format_table(rows, "lrrrrrrrrrr"));
+    if (!ranking.empty()) print_line(counted(runs[0].metrics.frames, "frame"));
+    print(format_table(rows, "rlrrrrrrrrrrl"));
+}
+
+std::string advice_sentences(std::span<const Run> runs, const ClockAdvice& advice, std::string_view between) {
+    const Run& best = runs[advice.ranking[0]];
+    return fmt::format("{} {}.{}{}", run_label(best.clock, best.blend), advice.reason, between, advice.rate);
 }
 
 }  // namespace
@@ -133,8 +143,25 @@ Json run_json(const Run& run) {
          {"artifacts", artifacts}});
 }
 
-void print_runs(std::span<const Run> runs, std::optional<double> metres) {
-    runs.size() == 1 ? print_one(runs[0]) : print_comparison(runs);
+Json runs_json(std::span<const Run> runs, const std::optional<ClockAdvice>& advice) {
+    return Json::array(runs, [&](const Run& run) {
+        Json json = run_json(run);
+        if (advice)
+            json.set("rank", std::ranges::find(advice->ranking, &run - runs.data()) - advice->ranking.begin() + 1);
+        return json;
+    });
+}
+
+Json advice_json(std::span<const Run> runs, const ClockAdvice& advice) {
+    return Json::object({{"clock", runs[advice.ranking[0]].clock.label},
+                         {"hz", advice.hz.numerator},
+                         {"message", advice_sentences(runs, advice, " ")}});
+}
+
+void print_runs(std::span<const Run> runs, const std::optional<ClockAdvice>& advice, std::optional<double> metres) {
+    if (advice) print_line(advice_sentences(runs, *advice, "\n") + "\n");
+    runs.size() == 1 ? print_one(runs[0])
+                     : print_comparison(runs, advice ? advice->ranking : std::vector<std::size_t>{});
     print_line(display_note(runs[0].display));
     for (const Run& run : runs) {
         if (run.spiralled) print_line(spiral_text(run));

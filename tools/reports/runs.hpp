@@ -2,7 +2,7 @@
 #pragma once
 
 #include <animstep/io/json.hpp>
-#include <animstep/timestep/simulate/simulation.hpp>
+#include <animstep/timestep/simulate/advice.hpp>
 
 namespace animstep::cli {
 
@@ -11,8 +11,15 @@ namespace animstep::cli {
 
 [[nodiscard]] Json run_json(const Run& run);
 
-/// One run in full, or several as a table. `metres` is the sequence's unit, if there is a sequence.
-void print_runs(std::span<const Run> runs, std::optional<double> metres);
+/// Each run's, in their own order. With advice, each has its `rank`.
+[[nodiscard]] Json runs_json(std::span<const Run> runs, const std::optional<ClockAdvice>& advice);
+
+/// Which clock and rate suit the capture.
+[[nodiscard]] Json advice_json(std::span<const Run> runs, const ClockAdvice& advice);
+
+/// One run in full, or several as a table, which with advice is ranked and follows the verdict. `metres` is the
+/// sequence's unit, if there is a sequence.
+void print_runs(std::span<const Run> runs, const std::optional<ClockAdvice>& advice, std::optional<double> metres);
 
 /// What a reader should know about where the display times came from.
 [[nodiscard]] std::string_view display_note(DisplaySource source);

@@ -58,6 +58,7 @@ std::vector<Job> plan_jobs(const Suite& suite, bool only_goldens) {
     std::vector<Job> jobs;
 
     for (const SuiteEntry& entry : suite.entries) {
+        if (entry.inputs.empty()) continue;
         std::set<std::string> files;
         for (const Pattern& pattern : entry.inputs) {
             std::vector<std::string> found = matches_of(suite, pattern, only_goldens);

@@ -47,6 +47,7 @@ struct Job {
     Path goldens;  ///< its own folder
     std::size_t order = 0;
     std::string converter;  ///< a hash of the program that PATH leads to
+    bool is_game = false;   ///< it has no file, and runs the entry's game
 };
 
 /// In a fixed order: by entry, then by path. Throws Error for a pattern that matches nothing, unless `only_goldens`

@@ -17,6 +17,7 @@
 #include "cli/timing.hpp"
 #include "reports/diff_report.hpp"
 #include "reports/page_clip.hpp"
+#include "suite/engine_cases.hpp"
 #include "suite/hash.hpp"
 #include "suite/old_goldens.hpp"
 
@@ -47,7 +48,8 @@ public:
                 check_golden(job_->goldens / (golden_name + ".png"), &Case::compare_strip,
                              [&] { return encode_png(draw({}), result_->name); });
             add_suite_rules();
-            add_findings(check_clip(*clip_, {}, {}), "");
+            add_findings(check_clip(*clip_, {}, {.min_fps = entry_->min_fps}), "");
+            add_findings(play_in_engine(*clip_, *job_), "");
             for (const std::string& name : job_->traces->names()) check_trace(name);
 
         } catch (const Error& error) {
@@ -195,7 +197,7 @@ private:
                  broken_limits(simulate(loaded.trace, clock, entry_->loop, clip_, entry_->draw), entry_->limits)) {
                 add_problem({fmt::format("under {}, {}", printable(name), sentence), result_->file});
             }
-            add_findings(check_clip(*clip_, loaded.trace.measured(), {.clock = clock}),
+            add_findings(check_clip(*clip_, loaded.trace.measured(), {.clock = clock, .min_fps = entry_->min_fps}),
                          fmt::format(" under {} and {}", printable(name), clock.label));
         }
     }
@@ -203,7 +205,7 @@ private:
     /// Each fault once. A seam that pops only warns: root motion does that on purpose, and the golden pins it anyway.
     void add_findings(const Verdict& verdict, const std::string& context) {
         for (const auto& [things, number] : verdict.evidence.checked) {
-            if (things == "frames" || things == "firings") result_->evidence.count(things, number);
+            if (things != "clips" && things != "rules" && things != "cases") result_->evidence.count(things, number);
         }
         for (const std::string& reason : verdict.evidence.not_checked) {
             const bool about_file = std::ranges::count(clip_->not_checked, reason) > 0;

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "reports/escape.hpp"
+#include "suite/engine_cases.hpp"
 #include "suite/golden_names.hpp"
 #include "suite/hash.hpp"
 #include "suite/lint_cases.hpp"
@@ -37,7 +38,8 @@ void run_clips(const Job& job, const JobOptions& options, const Asset& asset, Su
     const std::optional<LintPlan>& lint = job.entry->lint;
     const std::vector<Verdict> linted =
         lint && !options.names_only ? lint_asset(*lint, asset, clips) : std::vector<Verdict>{};
-    result.complete = !options.names_only;
+    // What a player does rests on files that we don't know of, so its results are never remembered.
+    result.complete = !options.names_only && !job.entry->engines.player;
     for (const Sequence& clip : clips) {
         const std::string& label = labels[&clip - clips.data()];
         const std::string golden = escape_file_name(label);
@@ -86,6 +88,7 @@ Asset load_job(const Suite& suite, const Job& job, const JobOptions& options, Fi
 }
 
 JobResult run_job(const Suite& suite, const Job& job, const JobOptions& options) {
+    if (job.is_game) return run_game_job(suite, job, options);
     if (job.path.empty()) return lint_across_files(suite, job, options);
     JobResult result;
     try {

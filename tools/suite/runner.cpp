@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "suite/cache.hpp"
+#include "suite/engine_cases.hpp"
 #include "suite/hash.hpp"
 #include "suite/lint_cases.hpp"
 #include "suite/other_suites.hpp"
@@ -101,7 +102,7 @@ void tell_inputs(const Suite& suite, std::span<const Job> jobs, const RunOptions
     std::vector<Path> inputs{suite.file};
     const TraceSet* told = nullptr;
     for (const Job& job : jobs) {
-        inputs.push_back(job.path);
+        if (!job.is_game) inputs.push_back(job.path);
         if (std::exchange(told, job.traces.get()) == job.traces.get()) continue;
         for (const std::string& name : job.traces->names()) inputs.emplace_back(job.traces->source_of(name));
     }
@@ -121,8 +122,10 @@ SuiteResult run_suite(const Suite& suite, RunOptions options) {
     std::vector<std::string> files = options.cases;
     std::erase_if(files, [&](const std::string& name) { return std::ranges::count(all_jobs, name, &Job::name) == 0; });
     options.job.wanted = [&](const std::string& name) { return is_wanted(options, name, files); };
+    std::optional<Job> across = job_across_files(all_jobs);
+    std::ranges::move(game_jobs(suite, all_jobs.size() + 1), std::back_inserter(all_jobs));
     tell_inputs(suite, all_jobs, options);
-    if (auto across = job_across_files(all_jobs)) all_jobs.push_back(std::move(*across));
+    if (across) all_jobs.insert(std::ranges::find(all_jobs, true, &Job::is_game), std::move(*across));
     std::vector<Job> jobs = all_jobs;
     SuiteResult result{.pruned = options.prune, .shard = options.shard, .fingerprint = fingerprint_of(jobs, options)};
     result.strict = options.strict || std::ranges::any_of(suite.entries, &SuiteEntry::strict);
@@ -155,6 +158,8 @@ SuiteResult run_suite(const Suite& suite, RunOptions options) {
     });
     require_cases(suite, all_jobs, options, result);
     if (jobs.size() == all_jobs.size()) unused.report(result.evidence);
+    if (jobs.size() == all_jobs.size() && options.filters.empty() && options.cases.empty() && !options.job.names_only)
+        note_idle_engines(suite, result);
     if (options.job.update) sign_goldens(suite);
     // CTest runs one case at a time, and a strict suite has to fail there too when a clip has gone.
     const bool lists_stale = !options.job.names_only && (options.cases.empty() || (result.strict && !options.prune));

@@ -8,11 +8,10 @@
 namespace animstep::cli {
 namespace {
 
-/// The table's settings and `rules` may stand in a case, or at the top of the file for every case.
+/// The table's settings and a few more keys may stand in a case, or at the top of the file for every case.
 void allow_keys(const Node& node, std::string_view what, std::vector<std::string_view> own) {
     for (const Setting& setting : all_settings()) own.push_back(setting.key);
-    own.emplace_back("rules");
-    own.emplace_back("lint");
+    own.insert(own.end(), {"rules", "lint", "player", "game", "stress"});
     node.allow(what, own);
 }
 
@@ -37,7 +36,8 @@ std::string spelled_out(const Node& node) {
     return text + ")";
 }
 
-void read_shared(const Node& node, SuiteEntry& entry) {
+void read_shared(const Node& node, const Path& folder, SuiteEntry& entry) {
+    read_engine_plan(node, folder, entry.engines);
     read_settings(node, entry);
     if (const auto value = node.find("lint")) read_lint_plan(*value, entry.lint);
     read_suite_rules(node, entry.rules);
@@ -103,15 +103,20 @@ Suite parse_suite(std::string bytes, const Path& file) {
                 (file.parent_path() / (goldens ? goldens->text() : "goldens")).lexically_normal()};
     if (goldens && goldens->text().empty()) goldens->fail("`goldens` is a folder's name, and can't be empty");
     SuiteEntry usual;
-    read_shared(root, usual);
-    for (const Node& node : root.at("cases").items()) {
+    read_shared(root, suite.folder, usual);
+    if (usual.engines.game && root.items("cases").empty()) suite.entries.push_back(usual);
+    for (const Node& node : usual.engines.game ? root.items("cases") : root.at("cases").items()) {
         allow_keys(node, "a case",
                    {"inputs", "exclude", "clip", "convert", "timeout", "strip", "traces", "clocks", "hz", "display",
                     "blend", "limits"});
         SuiteEntry& entry = suite.entries.emplace_back(usual);
-        read_shared(node, entry);
+        read_shared(node, suite.folder, entry);
         entry.inputs = read_patterns(node, "inputs");
-        if (entry.inputs.empty()) node.fail("a case needs `inputs`: a file or a pattern, or a list of them");
+        if (entry.inputs.empty() && !entry.engines.game)
+            node.fail("a case needs `inputs`: a file or a pattern, or a list of them; or else a `game`");
+        for (const char* key : {"exclude", "clip", "convert", "strip", "clocks", "hz", "player", "rules", "lint"}) {
+            if (entry.inputs.empty() && node.find(key)) node.at(key).fail("`{}` does nothing without `inputs`", key);
+        }
         entry.excluded = read_patterns(node, "exclude");
         if (const auto value = node.find("clip")) entry.clip = value->string();
         if (const auto value = node.find("convert")) read_convert(*value, entry);
@@ -119,6 +124,10 @@ Suite parse_suite(std::string bytes, const Path& file) {
         if (const auto value = node.find("strip")) entry.strip = read_strip(*value);
         entry.load.meshes = entry.strip && entry.strip->options.request.parts != Parts::skeleton;
         read_simulation(node, entry);
+        for (const Limit& limit : entry.limits) {
+            if (entry.inputs.empty() && limit.figure.starts_with("artifacts"))
+                node.at("limits").fail("a limit on {} needs `inputs` to draw", limit.figure);
+        }
     }
     if (suite.entries.empty()) root.at("cases").fail("the suite has no cases");
     return suite;

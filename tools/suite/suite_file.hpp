@@ -9,6 +9,7 @@
 
 #include "cli/lint_plan.hpp"
 #include "cli/settings.hpp"
+#include "suite/engine_plan.hpp"
 #include "suite/suite_rules.hpp"
 
 namespace animstep::cli {
@@ -35,6 +36,7 @@ struct SuiteEntry : CaseSettings {
 
     std::vector<SuiteRule> rules;  ///< the suite's, and then the case's own
     std::optional<LintPlan> lint;
+    EnginePlan engines;
     std::optional<SuiteStrip> strip;
     std::vector<Pattern> traces;
 

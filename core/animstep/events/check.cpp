@@ -5,6 +5,8 @@
 #include <animstep/base/text.hpp>
 #include <animstep/events/check.hpp>
 #include <animstep/events/content.hpp>
+#include <animstep/events/phases.hpp>
+#include <animstep/events/rates.hpp>
 #include <animstep/events/rules.hpp>
 #include <animstep/sequence/playback.hpp>
 #include <animstep/sequence/timeline.hpp>
@@ -15,14 +17,14 @@
 namespace animstep {
 namespace {
 
-enum class RuleScope : std::uint8_t { none, clip_gaps, wall_gaps };
+/// A frame this little over the limit is the limit, rounded.
+constexpr Time frame_rounding = nanoseconds(1000);
 
 /// from-inclusive fires an event on a boundary a frame later, so one on the very last boundary has had no chance yet.
 void forgive_last_boundary(const Script& script, std::vector<Due>& all_due) {
     if (all_due.empty()) return;
     Playback playback(script.clip->timing, {});
-    for (const Move& move : script.moves)
-        move.op == Move::Op::seek ? playback.seek(move.amount) : playback.advance(move.amount);
+    for (const Move& move : script.moves) make_move(playback, script, move);
     for (Due& due : all_due) {
         const bool at_the_end = due.latest + 1 == script.moves.size() && due.position == playback.position();
         due.optional = due.optional || (at_the_end && !playback.finished());
@@ -44,20 +46,24 @@ void note_pending(const Script& script, std::span<const Signal> signals, std::sp
     }
 }
 
-EventVerdict judge_script(const Script& script, const Log& log, const CheckOptions& options, RuleScope scope) {
+EventVerdict judge_script(const Script& script, const Log& log, const CheckOptions& options,
+                          const std::optional<RuleScope>& scope, CrossFade policy) {
     const bool real = options.player != nullptr;
-    const std::vector<Signal> signals = signals_of(*script.clip);
-    std::vector<Due> due = due_events(script.clip->timing, signals, script.moves, options.reverse,
-                                      real && options.slack > Time{} ? std::optional(options.slack) : std::nullopt);
+    const Repertoire repertoire(script);
+    const std::span<const Signal> signals = repertoire.signals();
+    std::vector<Due> due = due_in_script(script, repertoire, policy, options.reverse,
+                                         real && options.slack > Time{} ? std::optional(options.slack) : std::nullopt);
     if (!real && options.crossing == Crossing::from_inclusive) forgive_last_boundary(script, due);
 
     Findings findings;
-    const std::vector<Firing> firings = judge_log(script, log, signals, due, real ? options.slack : Time{}, findings);
-    if (scope != RuleScope::none) judge_rules(script, signals, firings, scope == RuleScope::wall_gaps, findings);
+    const std::vector<Firing> firings =
+        judge_log(script, log, repertoire, due, real ? options.slack : Time{}, findings);
+    const std::size_t excused = scope ? judge_rules(script, signals, firings, *scope, findings) : 0;
 
     EventVerdict verdict{{findings.all()}};
+    verdict.evidence.count("excused faults", excused);
     std::ranges::stable_sort(verdict.findings, {}, &Finding::frame);
-    for (const Firing& firing : firings) {
+    for (const Firing& firing : std::span(firings).first(options.searching ? 0 : firings.size())) {
         const Move& move = script.moves[firing.move];
         const auto named = firing.due ? signals.begin() + static_cast<std::ptrdiff_t>(firing.due->signal)
                                       : std::ranges::find(signals, firing.name, &Signal::name);
@@ -73,16 +79,57 @@ EventVerdict judge_script(const Script& script, const Log& log, const CheckOptio
     return verdict;
 }
 
+/// A player that declares no policy is held to the usual one, unless only the other explains its log.
+EventVerdict judge_by_policy(const Script& script, const Log& log, const CheckOptions& options,
+                             const std::optional<RuleScope>& scope) {
+    const std::optional<CrossFade> declared = log.cross_fade ? log.cross_fade : script.cross_fade;
+    EventVerdict verdict = judge_script(script, log, options, scope, declared.value_or(CrossFade::both));
+    const auto fades = [](const Move& move) { return move.op == Move::Op::play && move.amount > Time{}; };
+    if (declared || !options.player || verdict.findings.empty() || std::ranges::none_of(script.moves, fades))
+        return verdict;
+    EventVerdict other = judge_script(script, log, options, scope, CrossFade::incoming);
+    if (other.findings.size() >= verdict.findings.size()) return verdict;
+    other.evidence.skip(
+        "the outgoing clip's events in a cross-fade, which the player doesn't fire; if that is its policy, answer "
+        "`load` with \"cross_fade\": \"incoming\"");
+    return other;
+}
+
+void mark_slow_frames(Script& script, const CheckOptions& options) {
+    const std::optional<Rate> min_fps = min_fps_of(*script.clip, options);
+    const Time longest = min_fps ? frame_time(*min_fps, 1) + frame_rounding : Time{};
+    for (Move& move : script.moves) move.too_slow = min_fps && move.op == Move::Op::advance && move.amount > longest;
+}
+
+/// Cuts each script short at the first move that the player doesn't list, which it would echo and not make.
+void keep_to_supported(std::vector<Script>& scripts, const CheckOptions& options, Evidence& evidence) {
+    const auto asks = [](const Script& script) { return std::ranges::any_of(script.moves, needs_support, &Move::op); };
+    if (std::ranges::none_of(scripts, asks)) return;
+    const std::set<Move::Op> supported = supported_moves(scripts[0].clip, options);
+    for (Script& script : scripts) {
+        const auto first = std::ranges::find_if(
+            script.moves, [&](const Move& move) { return needs_support(move.op) && !supported.contains(move.op); });
+        if (first == script.moves.end()) continue;
+        evidence.skip(
+            fmt::format("the moves from each `{0}` on, since the player's answer to `load` doesn't list it "
+                        "in \"supports\"",
+                        name_of(first->op, move_names)));
+        script.moves.erase(first, script.moves.end());
+    }
+}
+
 std::vector<EventVerdict> play_and_judge(std::vector<Script> scripts, const CheckOptions& options,
-                                         const std::function<RuleScope(std::size_t)>& scope) {
-    if (options.clock)
-        parallel_for(scripts.size(), [&](std::size_t i) { scripts[i] = stepped(scripts[i], *options.clock); });
+                                         const std::function<std::optional<RuleScope>(std::size_t)>& scope) {
+    parallel_for(scripts.size(), [&](std::size_t i) {
+        mark_slow_frames(scripts[i], options);
+        if (options.clock) scripts[i] = stepped(scripts[i], *options.clock);
+    });
     std::vector<Log> logs = options.player ? options.player(scripts) : std::vector<Log>(scripts.size());
     std::vector<EventVerdict> verdicts(scripts.size());
     parallel_for(scripts.size(), [&](std::size_t i) {
         const Log log = options.player ? std::move(logs[i]) : play(scripts[i], options.crossing, options.reverse);
         if (log.unsupported) scripts[i].moves.resize(log.moves_made);
-        verdicts[i] = judge_script(scripts[i], log, options, scope(i));
+        verdicts[i] = judge_by_policy(scripts[i], log, options, scope(i));
     });
     return verdicts;
 }
@@ -94,16 +141,6 @@ EventVerdict check_without_playing(const Sequence& scene) {
     verdict.evidence.count("rules", scene.rules.size());
     for (const std::string& reason : scene.not_checked) verdict.evidence.skip(reason);
     return verdict;
-}
-
-/// How far a script plays before its first seek or move backwards, which is as far as rules are judged.
-Time played_straight(const Script& script) {
-    Time played;
-    for (const Move& move : script.moves) {
-        if (move.op == Move::Op::seek || move.amount < Time{}) break;
-        played += move.amount;
-    }
-    return played;
 }
 
 /// The frames that fall within one scene of a chain, which is on its own time from its first frame.
@@ -152,15 +189,30 @@ void use_recording(std::vector<Log> logs, CheckOptions& options) {
 }
 
 std::vector<EventVerdict> check_scripts(std::vector<Script> scripts, const CheckOptions& options) {
-    return play_and_judge(std::move(scripts), options, [](std::size_t) { return RuleScope::wall_gaps; });
+    return play_and_judge(std::move(scripts), options,
+                          [&](std::size_t) { return RuleScope{.any_speed = !options.searching}; });
+}
+
+std::set<Move::Op> supported_moves(const std::shared_ptr<const Sequence>& clip, const CheckOptions& options) {
+    if (!options.player || options.logged) return {Move::Op::speed, Move::Op::play, Move::Op::stop};
+    return options.player(std::array{Script{.clip = clip}})[0].supports;
 }
 
 EventVerdict check_common_rates(const std::shared_ptr<const Sequence>& scene, const CheckOptions& options) {
-    std::vector<Script> scripts = common_rate_scripts(scene, options.clock);
+    const std::optional<Rate> min_fps = min_fps_of(*scene, options);
+    std::vector<Script> scripts;
+    for (const Rate rate : common_rates(min_fps)) scripts.push_back(steady_script(scene, rate, {}, options.clock));
+    const std::vector<Window> windows = rule_windows(*scene, options.clock);
+    std::ranges::move(
+        phase_scripts(scene, strains_of(windows, min_fps.value_or(usual_min_fps), min_fps.has_value()), options.clock),
+        std::back_inserter(scripts));
     const std::size_t rates = scripts.size();
     if (!options.clock) scripts.push_back(on_event_script(scene));
+    if (!options.clock && min_fps && options.player) scripts.back() = paced(scripts.back(), frame_time(*min_fps, 1));
     // Frames from event to event are far longer than real ones, so they would break rules about timing unfairly.
-    const auto scope = [&](std::size_t index) { return index < rates ? RuleScope::clip_gaps : RuleScope::none; };
+    const auto scope = [&](std::size_t index) {
+        return index < rates ? std::optional(RuleScope{.wall_gaps = min_fps.has_value()}) : std::nullopt;
+    };
     EventVerdict whole;
     std::set<std::tuple<std::string_view, std::string, std::uint32_t>> reported;
     bool first = true;
@@ -176,16 +228,27 @@ EventVerdict check_common_rates(const std::shared_ptr<const Sequence>& scene, co
 
 EventVerdict check_moves(std::vector<Script> scripts, const Sequence* clip, const CheckOptions& options) {
     EventVerdict verdict = clip != nullptr ? check_without_playing(*clip) : EventVerdict{};
+    keep_to_supported(scripts, options, verdict.evidence);
     std::set<std::string> unreached;
+    bool loads_events = false;
+    bool clip_is_left = false;
     Time furthest;
     for (const Script& script : scripts) {
-        for (const Signal& signal : signals_of(*script.clip)) unreached.insert(signal.name);
-        if (script.clip.get() == clip) furthest = std::max(furthest, played_straight(script));
+        const Repertoire repertoire(script);
+        // A clip that is left on purpose needn't get to its events.
+        const bool interrupted =
+            std::ranges::any_of(script.moves, [](const Move& move) { return move.op >= Move::Op::play; });
+        loads_events = loads_events || !repertoire.signals().empty();
+        clip_is_left = clip_is_left || (interrupted && script.clip.get() == clip);
+        for (const Signal& signal : interrupted ? std::span<const Signal>() : repertoire.signals())
+            unreached.insert(signal.name);
+        const std::vector<Time> played = script.clip.get() == clip ? played_straight(script) : std::vector<Time>{};
+        if (!played.empty()) furthest = std::max(furthest, played.back());
     }
-    if (unreached.empty()) verdict.evidence.skip("the moves load no events, so there is nothing to fire");
+    if (!loads_events) verdict.evidence.skip("the moves load no events, so there is nothing to fire");
     if (std::ranges::all_of(scripts, [](const Script& script) { return script.moves.empty(); }))
         verdict.evidence.skip("no move was made; add lines that advance");
-    for (const Signal& signal : clip != nullptr ? signals_of(*clip) : std::vector<Signal>{})
+    for (const Signal& signal : clip != nullptr && !clip_is_left ? signals_of(*clip) : std::vector<Signal>{})
         unreached.insert(signal.name);
     for (EventVerdict& each : check_scripts(std::move(scripts), options)) verdict.add(std::move(each));
     for (const FiredEvent& fired : verdict.fired) unreached.erase(fired.name);
@@ -195,7 +258,8 @@ EventVerdict check_moves(std::vector<Script> scripts, const Sequence* clip, cons
                               (unreached.size() > 1 ? ", or " + counted(unreached.size() - 1, "other event") : ""));
     if (clip != nullptr && !clip->rules.empty() && furthest < clip->timing.duration) {
         verdict.evidence.skip(
-            fmt::format("the rules beyond {} of {}, since no playback gets further before it ends, seeks or turns back",
+            fmt::format("the rules beyond {} of {}, since no playback gets further before it ends, seeks, turns back "
+                        "or is interrupted",
                         describe(furthest), describe(clip->timing.duration)));
     }
     return verdict;

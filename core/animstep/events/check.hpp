@@ -18,7 +18,17 @@ struct CheckOptions {
     Player player;                      ///< without one, the crossing rule plays
     bool logged = false;                ///< the player repeats a recording, which can stop at any moment
     Time slack = nanoseconds(100'000);  ///< how far a real engine's rounding may move an event
+    std::optional<Rate> min_fps;        ///< in place of the clip's own
+    bool searching = false;             ///< lists nothing as fired, and judges rules at the clip's own speed only
 };
+
+[[nodiscard]] inline std::optional<Rate> min_fps_of(const Sequence& clip, const CheckOptions& options) {
+    return options.min_fps ? options.min_fps : clip.min_fps;
+}
+
+/// Which of speed, play and stop the player takes. A real one is asked, with a load of this clip.
+[[nodiscard]] std::set<Move::Op> supported_moves(const std::shared_ptr<const Sequence>& clip,
+                                                 const CheckOptions& options);
 
 struct FiredEvent {
     std::string name;
@@ -43,7 +53,7 @@ void use_recording(std::vector<Log> logs, CheckOptions& options);
 [[nodiscard]] std::vector<EventVerdict> check_scripts(std::vector<Script> scripts, const CheckOptions& options);
 
 /// Plays the common frame rates, and frames that land on each event. A fault is reported for the first that shows it.
-/// `fired` is from 60 fps.
+/// `fired` is from the first of common_rates.
 [[nodiscard]] EventVerdict check_common_rates(const std::shared_ptr<const Sequence>& scene,
                                               const CheckOptions& options);
 

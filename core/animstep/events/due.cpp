@@ -49,6 +49,10 @@ public:
     std::vector<Due> run() {
         Time position;
         for (std::size_t next = 0; next < moves_.size(); ++sweeps_) {
+            if (moves_[next].op == Move::Op::stop) {
+                stop(next, position);
+                break;
+            }
             if (moves_[next].op == Move::Op::seek) {
                 position = within_ends(moves_[next].amount);
                 seek(next++, position);
@@ -81,7 +85,7 @@ private:
                     .after_turn = first > 0 && moves_[first - 1].op == Move::Op::advance};
         Time gone;
         for (const Move& move : moves_.subspan(first)) {
-            if (move.op == Move::Op::seek || move.amount * sweep.direction < Time{}) break;
+            if (move.op != Move::Op::advance || move.amount * sweep.direction < Time{}) break;
             sweep.travel.push_back(gone += abs(move.amount));
         }
         sweep.to = within_ends(from + gone * sweep.direction);
@@ -208,6 +212,15 @@ private:
             }
             if (!range.open)
                 push({signals_[signal].partner, target, left.lap, false, move, move, move, range.unsure, sweeps_, 0});
+        }
+    }
+
+    void stop(std::size_t move, Time position) {
+        for (std::size_t signal = 0; signal < signals_.size(); ++signal) {
+            const RangeState& range = ranges_[signal];
+            if (range.open)
+                push({signals_[signal].partner, position, range.open->lap, false, move, move, move, range.unsure,
+                      sweeps_, 0, true});
         }
     }
 

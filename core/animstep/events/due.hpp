@@ -19,10 +19,14 @@ struct Due {
 
     std::size_t sweep = 0;  ///< counts seeks and changes of direction
     int direction = 1;
+
+    bool interrupts = false;  ///< the end of a range whose clip was stopped or left
+    bool overlapped = false;  ///< two clips play around then, so its place in the order says nothing
 };
 
 /// The right answer, worked out for each event from where it lies on the unrolled timeline. This shares no logic with
-/// Playback, so that each checks the other. Without `slack`, no firing is optional.
+/// Playback, so that each checks the other. Without `slack`, no firing is optional. The moves are those of one
+/// clip, in its own time: advances, seeks, and perhaps a stop at the end.
 [[nodiscard]] std::vector<Due> due_events(const Timing& timing, std::span<const Signal> signals,
                                           std::span<const Move> moves, Reverse reverse, std::optional<Time> slack);
 

@@ -19,8 +19,12 @@ struct Queue {
 
 class Judge {
 public:
-    Judge(const Script& script, std::span<const Signal> signals, Time slack, Findings& findings)
-        : script_(&script), signals_(signals), slack_(slack), findings_(&findings) {}
+    Judge(const Script& script, const Repertoire& repertoire, Time slack, Findings& findings)
+        : script_(&script),
+          repertoire_(&repertoire),
+          signals_(repertoire.signals()),
+          slack_(slack),
+          findings_(&findings) {}
 
     std::vector<Firing> run(const Log& log, std::span<const Due> all_due) {
         for (const Due& due : all_due) {
@@ -47,23 +51,36 @@ private:
                         fmt::format("{}, due at {}, {}", quote(signal.name), describe(due.position), problem),
                         due.position,
                         {},
-                        key_location(script_->clip->tracks[signal.track], signal.key),
+                        repertoire_->where(due.signal),
                         script_->moves[move].frame});
     }
 
     void skip_missed(Queue& queue, std::size_t move) {
         for (; queue.next < queue.required.size() && queue.required[queue.next]->latest < move; ++queue.next) {
             const Due& due = *queue.required[queue.next];
-            report(checks::lost, due, due.move, "should have fired in " + describe_frame(*script_, due.move));
+            report(checks::lost, due, due.move,
+                   fmt::format("should have fired in {}{}", describe_frame(*script_, due.move),
+                               due.interrupts ? ", where its clip is interrupted; the range stays open" : ""));
         }
+    }
+
+    /// The first deadline that this firing can meet. It is the next one, except where two clips play.
+    static const Due* claim_required(Queue& queue, std::size_t move) {
+        const auto next = queue.required.begin() + static_cast<std::ptrdiff_t>(queue.next);
+        for (auto each = next; each != queue.required.end(); ++each) {
+            if ((*each)->earliest <= move) {
+                std::rotate(next, each, each + 1);
+                return queue.required[queue.next++];
+            }
+            if (!(*each)->overlapped) break;
+        }
+        return nullptr;
     }
 
     const Due* claim(Queue& queue, std::size_t move) {
         skip_missed(queue, move);
-        const Due* due = nullptr;
-        const bool required = queue.next < queue.required.size() && queue.required[queue.next]->earliest <= move;
-        if (required) due = queue.required[queue.next++];
-        if (!required) {
+        const Due* due = claim_required(queue, move);
+        if (due == nullptr) {
             std::erase_if(queue.optional, [&](const Due* each) { return each->latest < move; });
             const auto found =
                 std::ranges::find_if(queue.optional, [&](const Due* each) { return each->earliest <= move; });
@@ -79,7 +96,7 @@ private:
     /// Events that share a moment may fire in any order, but a lap's last comes before the next lap's first.
     void check_order(const Due& due, std::size_t move) {
         // An optional firing may have been matched to the wrong one of two, so it says nothing about order.
-        if (due.direction == 0 || due.optional || has_optional_twin(due)) return;
+        if (due.direction == 0 || due.optional || due.overlapped || has_optional_twin(due)) return;
         const Due* earlier = std::exchange(furthest_, &due);
         if (earlier == nullptr || earlier->sweep != due.sweep) return;
         const Time behind = (earlier->position - due.position) * due.direction;
@@ -112,23 +129,38 @@ private:
         if (!findings_->has_room(checks::unexpected, name)) return nullptr;
         const auto signal = std::ranges::find(signals_, name, &Signal::name);
         const bool known = signal != signals_.end();
-        const char* why = !known                            ? "but the clip has no such event"
-                          : signal->role == SignalRole::end ? "which ends no open range"
-                          : made.op == Move::Op::seek       ? "which is a seek"
-                          : made.amount < Time{}            ? "which moves backwards"
-                                                            : "which doesn't pass it";
+        const std::string why = !known                            ? "but the clip has no such event"
+                                : signal->role == SignalRole::end ? "which ends no open range"
+                                                                  : how_it_moves(move);
         findings_->add({checks::unexpected,
                         name,
                         fmt::format("{} fired in {}, {}", quote(name), describe_frame(*script_, move), why),
                         known ? std::optional(signal->time) : std::nullopt,
                         {},
-                        known ? key_location(script_->clip->tracks[signal->track], signal->key)
-                              : Location{script_->file, made.line},
+                        known ? repertoire_->where(signal - signals_.begin()) : Location{script_->file, made.line},
                         made.frame});
         return nullptr;
     }
 
+    /// Why nothing is due in this move.
+    [[nodiscard]] std::string how_it_moves(std::size_t move) const {
+        const Move& made = script_->moves[move];
+        if (made.op != Move::Op::advance) return fmt::format("which is a {}", name_of(made.op, move_names));
+        std::optional<Time> speed;
+        std::optional<Move::Op> change;
+        for (std::size_t earlier = move; earlier-- > 0 && (!speed || !change);) {
+            const Move& each = script_->moves[earlier];
+            if (each.op == Move::Op::speed && !speed) speed = each.amount;
+            if (each.op >= Move::Op::play && !change) change = each.op;
+        }
+        if (change == Move::Op::stop) return "after playback was stopped";
+        if (speed == Time{}) return "while playback is paused";
+        if ((made.amount < Time{}) != (speed.value_or(usual_speed) < Time{})) return "which moves backwards";
+        return change ? "in which no clip that is playing passes it" : "which doesn't pass it";
+    }
+
     const Script* script_;
+    const Repertoire* repertoire_;
     std::span<const Signal> signals_;
     Time slack_;
     Findings* findings_;
@@ -138,9 +170,9 @@ private:
 
 }  // namespace
 
-std::vector<Firing> judge_log(const Script& script, const Log& log, std::span<const Signal> signals,
+std::vector<Firing> judge_log(const Script& script, const Log& log, const Repertoire& repertoire,
                               std::span<const Due> due, Time slack, Findings& findings) {
-    return Judge(script, signals, slack, findings).run(log, due);
+    return Judge(script, repertoire, slack, findings).run(log, due);
 }
 
 std::string describe_frame(const Script& script, std::size_t move) {

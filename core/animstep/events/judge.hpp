@@ -2,7 +2,7 @@
 #pragma once
 
 #include <animstep/base/finding.hpp>
-#include <animstep/events/due.hpp>
+#include <animstep/events/voices.hpp>
 
 namespace animstep {
 
@@ -15,7 +15,7 @@ struct Firing {
 
 /// Holds a script's log against what was due, and adds findings for what was lost, doubled, unexpected or out of
 /// order.
-[[nodiscard]] std::vector<Firing> judge_log(const Script& script, const Log& log, std::span<const Signal> signals,
+[[nodiscard]] std::vector<Firing> judge_log(const Script& script, const Log& log, const Repertoire& repertoire,
                                             std::span<const Due> due, Time slack, Findings& findings);
 
 /// "frame 12 at 60 fps", or "frame 12 (moves.jsonl:14)".

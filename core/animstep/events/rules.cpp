@@ -2,10 +2,11 @@
 #include <animstep/base/fail.hpp>
 #include <animstep/base/quantity.hpp>
 #include <animstep/base/text.hpp>
+#include <animstep/events/rule_names.hpp>
 #include <animstep/events/rules.hpp>
 #include <animstep/sequence/player.hpp>
 #include <animstep/sequence/timeline.hpp>
-#include <animstep/sequence/validate.hpp>
+
 #include <functional>
 
 namespace animstep {
@@ -25,29 +26,41 @@ struct Event {
 
 class RuleJudge {
 public:
-    RuleJudge(const Script& script, std::span<const Signal> signals, std::span<const Firing> firings, bool wall_gaps,
+    RuleJudge(const Script& script, std::span<const Signal> signals, std::span<const Firing> firings, RuleScope scope,
               Findings& findings)
-        : script_(&script), clip_(script.clip.get()), signals_(signals), wall_gaps_(wall_gaps), findings_(&findings) {
-        for (const Move& move : script.moves) {
-            if (move.op == Move::Op::seek || move.amount < Time{}) break;
-            played_.push_back((played_.empty() ? Time{} : played_.back()) + move.amount);
+        : script_(&script),
+          clip_(script.clip.get()),
+          signals_(signals),
+          wall_gaps_(scope.wall_gaps),
+          findings_(&findings),
+          played_(played_straight(script, scope)),
+          rule_names_(*clip_),
+          changes_(scene_changes(*clip_)) {
+        Time game;
+        for (const Move& move : std::span(script.moves).first(played_.size())) {
+            if (move.op == Move::Op::advance) game += move.amount;
+            // Nor are later events late by what a clock dropped of a frame that was too slow.
+            if (move.too_slow) game = move.wall;
+            game_.push_back(game);
         }
         for (const Firing& firing : firings) {
-            if (firing.due && firing.move < played_.size()) events_.push_back({firing.name, firing.move, *firing.due});
+            if (!firing.due || std::max(firing.move, firing.due->move) >= played_.size()) continue;
+            all_events_.push_back({firing.name, firing.move, *firing.due});
+            index_.add(firing.name);
         }
     }
 
     void judge(const Rule& rule) {
         rule_ = &rule;
-        names_.clear();
-        for (const std::string& name : rule.events) names_.push_back(signal_name(*clip_, name));
-        if (rule.kind == RuleKind::seen) names_ = {rule.events[0] + ".begin", rule.events[0] + ".end"};
+        names_ = rule_names_.of(rule);
+        events_.clear();
+        for (const std::size_t i : index_.find(names_)) events_.push_back(all_events_[i]);
         if (rule.kind == RuleKind::count || rule.kind == RuleKind::order) return judge_passes();
         if (rule.kind == RuleKind::apart || rule.kind == RuleKind::seen) return judge_gaps();
-        for (const Event& event : events_) {
-            if (event.name == names_[0]) rule.kind == RuleKind::late ? judge_late(event) : judge_during(event);
-        }
+        for (const Event& event : events_) rule.kind == RuleKind::late ? judge_late(event) : judge_during(event);
     }
+
+    [[nodiscard]] std::size_t excused() const { return excused_; }
 
 private:
     [[nodiscard]] Check check() const {
@@ -66,13 +79,18 @@ private:
                         script_->moves[move].frame});
     }
 
+    /// Whether a fault is down to this event's frame being slower than the rules have to stand.
+    bool excuse(const Event& event) {
+        excused_ += script_->moves[event.move].too_slow ? 1 : 0;
+        return script_->moves[event.move].too_slow;
+    }
+
     /// A pass runs from 0 to the duration, forwards. Only those that playback finished are judged.
     void judge_passes() {
         const Timing& timing = clip_->timing;
         std::map<std::int64_t, std::vector<const Event*>> by_lap;
         for (const Event& event : events_) {
-            if (!event.due.returning && std::ranges::find(names_, event.name) != names_.end())
-                by_lap[event.due.lap].push_back(&event);
+            if (!event.due.returning) by_lap[event.due.lap].push_back(&event);
         }
         const std::int64_t laps =
             timing.loop == Loop::once ? 1 : timing.laps.value_or(std::numeric_limits<std::int64_t>::max());
@@ -138,28 +156,36 @@ private:
     void judge_gap(const Event& earlier, const Event& later) {
         const Move& from = script_->moves[earlier.move];
         const Move& to = script_->moves[later.move];
-        const std::string both =
-            fmt::format("{} (due at {}) and {} (due at {})", quote(earlier.name), describe(earlier.due.position),
-                        quote(later.name), describe(later.due.position));
+        const auto both = [&] {
+            return fmt::format("{} (due at {}) and {} (due at {})", quote(earlier.name), describe(earlier.due.position),
+                               quote(later.name), describe(later.due.position));
+        };
         if (rule_->by == Gap::time) {
             const Time in_clip = later.due.position - earlier.due.position;
             const Time gap = wall_gaps_ && in_clip >= rule_->time ? to.wall - from.wall : in_clip;
-            if (gap + wall_rounding >= rule_->time) return;
+            if (gap + wall_rounding >= rule_->time || (in_clip >= rule_->time && excuse(earlier))) return;
             return report(
                 later.due.position, later.move,
-                fmt::format("{} fired {} apart, where the rule says {}", both, in_ms(gap), in_ms(rule_->time)));
+                fmt::format("{} fired {} apart, where the rule says {}", both(), in_ms(gap), in_ms(rule_->time)));
         }
         const char* unit = rule_->by == Gap::step ? "step" : "frame";
         if (rule_->by == Gap::step ? earlier.move != later.move : from.frame != to.frame) return;
+        if (earlier.due.position != later.due.position && excuse(later)) return;
         report(later.due.position, later.move,
                rule_->kind == RuleKind::seen
-                   ? fmt::format("no {0} saw {1} open: {2} fired in one {0}", unit, quote(rule_->events[0]), both)
-                   : fmt::format("{} fired in the same {}", both, unit));
+                   ? fmt::format("no {0} saw {1} open: {2} fired in one {0}", unit, quote(rule_->events[0]), both())
+                   : fmt::format("{} fired in the same {}", both(), unit));
     }
 
     void judge_late(const Event& event) {
-        const Time late = script_->moves[event.move].wall - event.due.position;
-        if (late <= rule_->time + wall_rounding) return;
+        const std::size_t move = event.due.move;
+        const Time covered = played_[move] - (move == 0 ? Time{} : played_[move - 1]);
+        const Time beyond = played_[move] - event.due.position;
+        const Time was_due =
+            game_[move] -
+            (covered > Time{} ? scaled(beyond, script_->moves[move].amount.ticks, covered.ticks) : beyond);
+        const Time late = script_->moves[event.move].wall - was_due;
+        if (late <= rule_->time + wall_rounding || excuse(event)) return;
         report(event.due.position, event.move,
                fmt::format("{}, due at {}, fired {} late, where the rule allows {}", quote(event.name),
                            describe(event.due.position), in_ms(late), in_ms(rule_->time)));
@@ -174,7 +200,8 @@ private:
         };
         const Time into_lap = event.due.position - lap_length(clip_->timing) * event.due.lap;
         const bool when_due = holds(event.due.returning ? lap_length(clip_->timing) - into_lap : into_lap);
-        if (when_due && holds(clip_time(clip_->timing, played_[event.move]))) return judge_rest_of_range(event, holds);
+        if (when_due && (holds(clip_time(clip_->timing, played_[event.move])) || excuse(event)))
+            return judge_rest_of_range(event, holds);
         report(event.due.position, event.move,
                fmt::format("{}, due at {}, fired {} {} was {}", quote(event.name), describe(event.due.position),
                            when_due ? "just after" : "while", quote(clip_->entities[rule_->entity].id),
@@ -187,16 +214,14 @@ private:
     void judge_rest_of_range(const Event& event, const std::function<bool(Time)>& holds) {
         if (event.name == rule_->events[0]) return;
         const Signal& begin = signals_[event.due.signal];
-        for (const Track& track : clip_->tracks) {
-            if (is_blended(track.kind) || is_signal(track.kind)) continue;
-            for (const Time time : track.times) {
-                if (time <= begin.time || time >= signals_[begin.partner].time || holds(time)) continue;
-                return report(
-                    event.due.position, event.move,
-                    fmt::format("{} is {} at {}, inside {}, which opened", quote(clip_->entities[rule_->entity].id),
-                                rule_->kind == RuleKind::while_visible ? "hidden" : "cut away from", describe(time),
-                                quote(rule_->events[0])));
-            }
+        for (auto time = changes_.upper_bound(begin.time);
+             time != changes_.end() && *time < signals_[begin.partner].time; ++time) {
+            if (holds(*time)) continue;
+            return report(
+                event.due.position, event.move,
+                fmt::format("{} is {} at {}, inside {}, which opened", quote(clip_->entities[rule_->entity].id),
+                            rule_->kind == RuleKind::while_visible ? "hidden" : "cut away from", describe(*time),
+                            quote(rule_->events[0])));
         }
     }
 
@@ -206,19 +231,42 @@ private:
     bool wall_gaps_;
     Findings* findings_;
     std::vector<Time> played_;  // after each move
-    std::vector<Event> events_;
+    std::vector<Time> game_;    // the same in the game's time, which no speed scales
+    RuleNames rule_names_;
+    std::set<Time> changes_;
+    std::vector<Event> all_events_;
+    FiringIndex index_;
     std::optional<Poser> poser_;
+    std::size_t excused_ = 0;
+
+    std::vector<Event> events_;  // of the rule in hand
     const Rule* rule_ = nullptr;
     std::vector<std::string> names_;
 };
 
 }  // namespace
 
-void judge_rules(const Script& script, std::span<const Signal> signals, std::span<const Firing> firings, bool wall_gaps,
-                 Findings& findings) {
-    if (script.clip->rules.empty()) return;
-    RuleJudge judge(script, signals, firings, wall_gaps, findings);
+std::vector<Time> played_straight(const Script& script, RuleScope scope) {
+    std::vector<Time> played;
+    Time speed = usual_speed;
+    Time position;
+    for (const Move& move : script.moves) {
+        const bool goes_on = move.op == Move::Op::advance || (move.op == Move::Op::speed && scope.any_speed);
+        if (!goes_on || move.amount < Time{}) break;
+        if (move.op == Move::Op::speed) speed = move.amount;
+        if (move.op == Move::Op::advance)
+            position += speed == usual_speed ? move.amount : scaled(move.amount, speed.ticks, usual_speed.ticks);
+        played.push_back(position);
+    }
+    return played;
+}
+
+std::size_t judge_rules(const Script& script, std::span<const Signal> signals, std::span<const Firing> firings,
+                        RuleScope scope, Findings& findings) {
+    if (script.clip->rules.empty()) return 0;
+    RuleJudge judge(script, signals, firings, scope, findings);
     for (const Rule& rule : script.clip->rules) judge.judge(rule);
+    return judge.excused();
 }
 
 }  // namespace animstep

@@ -1,20 +1,31 @@
 // What a player is asked to do, and separately what it says that it did.
 #pragma once
 
-#include <animstep/sequence/signal.hpp>
+#include <animstep/base/text.hpp>
+#include <animstep/sequence/playback.hpp>
 #include <animstep/timestep/clock.hpp>
 
 namespace animstep {
 
 struct Move {
-    enum class Op : std::uint8_t { advance, seek };
+    enum class Op : std::uint8_t { advance, seek, speed, play, stop };
 
     Op op = Op::advance;
-    Time amount;             ///< an advance's delta, or a seek's target
+    Time amount;             ///< an advance's delta, a seek's target, a play's fade, or a speed as clip time a second
     std::int64_t frame = 0;  ///< from 0; under a clock, the steps of one frame share it
     Time wall;               ///< at the end of that frame
     std::uint32_t line = 0;  ///< in a moves file
+    std::uint32_t clip = 0;  ///< of a play: an index into the script's `others`
+    bool too_slow = false;   ///< its frame is longer than `min_fps` asks the rules to stand
 };
+
+inline constexpr std::array<Named<Move::Op>, 5> move_names{{{"advance", Move::Op::advance},
+                                                            {"seek", Move::Op::seek},
+                                                            {"speed", Move::Op::speed},
+                                                            {"play", Move::Op::play},
+                                                            {"stop", Move::Op::stop}}};
+
+inline constexpr Time usual_speed{Time::per_second};
 
 /// An event that a player fired.
 struct Logged {
@@ -26,8 +37,10 @@ struct Logged {
 struct Script {
     std::shared_ptr<const Sequence> clip;
     std::vector<Move> moves;
-    std::string description;  ///< "at 60 fps"
-    std::string file;         ///< the moves file, if it came from one
+    std::string description;                              ///< "at 60 fps"
+    std::string file;                                     ///< the moves file, if it came from one
+    std::vector<std::shared_ptr<const Sequence>> others;  ///< the clips that it changes to
+    std::optional<CrossFade> cross_fade;                  ///< if its load names a policy
 };
 
 /// What a player made of a script.
@@ -35,10 +48,16 @@ struct Log {
     std::vector<Logged> fired;
     std::optional<std::string> unsupported;  ///< why the player stopped early
     std::size_t moves_made = 0;              ///< before it did
+    std::set<Move::Op> supports;             ///< as its answer to the load lists them
+    std::optional<CrossFade> cross_fade;     ///< as that answer declares it
 };
+
+/// Every player has to advance and seek. The other moves go only to one that lists them.
+[[nodiscard]] constexpr bool needs_support(Move::Op op) { return op != Move::Op::advance && op != Move::Op::seek; }
 
 /// Appends a move as the next frame.
 void add_move(Script& script, Move::Op op, Time amount, std::uint32_t line = 0);
+void add_play(Script& script, const std::shared_ptr<const Sequence>& clip, Time fade, std::uint32_t line = 0);
 
 /// A frame for each delta.
 [[nodiscard]] Script script_of(std::shared_ptr<const Sequence> clip, std::span<const Time> deltas,
@@ -47,24 +66,19 @@ void add_move(Script& script, Move::Op op, Time amount, std::uint32_t line = 0);
 /// The steps that a clock makes of the script's frames. Throws Error for a negative advance.
 [[nodiscard]] Script stepped(const Script& frames, const ClockSpec& clock);
 
+/// With each longer advance cut into frames of `longest`, of which the first takes the remainder.
+[[nodiscard]] Script paced(const Script& script, Time longest);
+
+/// Makes one of the script's moves.
+std::span<const Fired> make_move(Playback& playback, const Script& script, const Move& move);
+
 /// Plays the moves under a crossing rule.
 [[nodiscard]] Log play(const Script& script, Crossing rule, Reverse reverse);
-
-/// To the end, or twice round a loop, so that a seam and what follows it are both seen.
-[[nodiscard]] Time length_to_check(const Timing& timing);
-
-/// What `check` tries when it is given nothing: the common frame rates, 60 first, and then the slowest of them at each
-/// phase that could break a rule.
-[[nodiscard]] std::vector<Script> common_rate_scripts(const std::shared_ptr<const Sequence>& clip,
-                                                      const std::optional<ClockSpec>& clock);
 
 /// How far these frames take a game: under a clock that drops time, or has long steps, less than their sum.
 [[nodiscard]] Time time_played(std::span<const Time> deltas, const std::optional<ClockSpec>& clock);
 
-/// Frames that end exactly on each event, and on each seam, for as long.
-[[nodiscard]] Script on_event_script(const std::shared_ptr<const Sequence>& clip);
-
-/// The times within a lap at which playback passes an event, a seam or a turn, rising.
-[[nodiscard]] std::vector<Time> landmarks(const Sequence& clip);
+/// "advance 0.5", "play with a fade of 0.2".
+[[nodiscard]] std::string describe(const Move& move);
 
 }  // namespace animstep

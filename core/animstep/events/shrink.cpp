@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <animstep/events/batch.hpp>
 #include <animstep/events/shrink.hpp>
 #include <animstep/sequence/timeline.hpp>
 #include <tuple>
@@ -14,20 +15,26 @@ constexpr std::size_t moves_tried = 12;
 struct Step {
     Move::Op op = Move::Op::advance;
     Time amount;
+    std::uint32_t clip = 0;
 
     friend auto operator<=>(const Step&, const Step&) = default;
 };
 using Steps = std::vector<Step>;
 
-/// Lower is simpler: moves first, then seeks, then digits, then size.
-auto complexity(const Steps& steps) {
+/// Lower is simpler: frames first, then moves that aren't advances, then digits, then size. No frame is over `longest`.
+auto complexity(const Steps& steps, std::optional<Time> longest) {
+    std::int64_t frames = 0;
+    std::size_t others = 0;
     std::size_t digits = 0;
     double total = 0;
     for (const Step& step : steps) {
+        const bool advances = step.op == Move::Op::advance;
+        frames += 1 + (advances && longest ? (abs(step.amount) - one_tick).ticks / longest->ticks : 0);
+        others += advances ? 0 : 1;
         digits += to_string(step.amount).size();
         total += abs(step.amount).seconds();
     }
-    return std::tuple(steps.size(), std::ranges::count(steps, Move::Op::seek, &Step::op), digits, total);
+    return std::tuple(frames, steps.size(), others, digits, total);
 }
 
 std::vector<Time> rounder_than(Time amount, Time lap) {
@@ -50,7 +57,7 @@ void add_shorter(const Steps& steps, std::size_t first, std::size_t end, std::ve
     Time sum;
     for (std::size_t i = 0; i < steps.size(); ++i) {
         if (i < first || i >= end) rest.push_back(steps[i]);
-        if (i >= first && i < end)
+        if (i >= first && i < end && !needs_support(steps[i].op))
             sum = steps[i].op == Move::Op::seek && first == 0 ? steps[i].amount : sum + steps[i].amount;
     }
     if (!rest.empty()) out.push_back(rest);
@@ -58,7 +65,7 @@ void add_shorter(const Steps& steps, std::size_t first, std::size_t end, std::ve
     out.push_back(std::move(rest));
 }
 
-std::vector<Steps> simpler_than(const Steps& steps, Time lap) {
+std::vector<Steps> simpler_than(const Steps& steps, Time lap, std::optional<Time> longest) {
     std::vector<Steps> out;
     const std::size_t tail = steps.size() - std::min(steps.size(), moves_tried);
     for (std::size_t first = tail; first < steps.size(); ++first) {
@@ -66,18 +73,19 @@ std::vector<Steps> simpler_than(const Steps& steps, Time lap) {
     }
     for (std::size_t end = tail; end > 1; end /= 2) add_shorter(steps, 0, end, out);
     for (std::size_t i = tail; i < steps.size(); ++i) {
-        for (const Time value : rounder_than(steps[i].amount, lap)) {
+        const bool is_speed = steps[i].op == Move::Op::speed;
+        for (const Time value : is_speed ? std::vector{usual_speed * 2} : rounder_than(steps[i].amount, lap)) {
             Steps changed = steps;
             changed[i].amount = value;
             out.push_back(changed);
             // Also with the next advance making up the difference, so that later frames land where they did.
-            if (i + 1 == steps.size() || steps[i + 1].op == Move::Op::seek) continue;
+            if (i + 1 == steps.size() || needs_support(steps[i].op) || steps[i + 1].op != Move::Op::advance) continue;
             changed[i + 1].amount += steps[i].amount - value;
             if (changed[i + 1].amount >= Time{}) out.push_back(std::move(changed));
         }
     }
-    const auto now = complexity(steps);
-    std::erase_if(out, [&](const Steps& each) { return complexity(each) >= now; });
+    const auto now = complexity(steps, longest);
+    std::erase_if(out, [&](const Steps& each) { return complexity(each, longest) >= now; });
     std::ranges::sort(out);
     out.erase(std::unique(out.begin(), out.end()), out.end());
     return out;
@@ -85,39 +93,46 @@ std::vector<Steps> simpler_than(const Steps& steps, Time lap) {
 
 Steps steps_of(const Script& script) {
     Steps steps;
-    for (const Move& move : script.moves) steps.push_back({move.op, move.amount});
+    for (const Move& move : script.moves) steps.push_back({move.op, move.amount, move.clip});
     return steps;
+}
+
+Script with_steps(const Script& script, const Steps& steps) {
+    Script result{.clip = script.clip, .others = script.others};
+    for (const auto& [op, amount, clip] : steps) {
+        add_move(result, op, amount);
+        result.moves.back().clip = clip;
+    }
+    return result;
 }
 
 }  // namespace
 
 void shrink(std::vector<Failure>& failures, const CheckOptions& check) {
+    if (failures.empty()) return;
+    const Sequence& scene = *failures[0].script.clip;
+    const std::optional<Rate> min_fps = min_fps_of(scene, check);
+    const std::optional<Time> longest = min_fps ? std::optional(frame_time(*min_fps, 1)) : std::nullopt;
     std::vector<bool> improving(failures.size(), true);
+    ScriptBatch batch(scene, check, [&](const Script& script, std::size_t owner, const EventVerdict& verdict) {
+        Failure& failure = failures[owner];
+        const auto found = std::ranges::find_if(verdict.findings,
+                                                [&](const Finding& each) { return same_fault(each, failure.finding); });
+        if (found == verdict.findings.end() ||
+            complexity(steps_of(script), longest) >= complexity(steps_of(failure.script), longest))
+            return;
+        failure = {*found, script};
+        improving[owner] = true;
+    });
     for (int round = 0; round < most_rounds; ++round) {
-        std::vector<Script> batch;
-        std::vector<std::size_t> owners;
         for (std::size_t i = 0; i < failures.size(); ++i) {
             if (!improving[i]) continue;
             improving[i] = false;
-            const Script& script = failures[i].script;
-            for (const Steps& steps : simpler_than(steps_of(script), lap_length(script.clip->timing))) {
-                Script& candidate = batch.emplace_back(Script{.clip = script.clip});
-                for (const auto& [op, amount] : steps) add_move(candidate, op, amount);
-                owners.push_back(i);
-            }
+            const Script script = failures[i].script;  // which a batch may replace
+            for (const Steps& steps : simpler_than(steps_of(script), lap_length(scene.timing), longest))
+                batch.add(with_steps(script, steps), i);
         }
-        if (batch.empty()) return;
-        const std::vector<EventVerdict> verdicts = check_scripts(batch, check);
-        for (std::size_t i = 0; i < batch.size(); ++i) {
-            Failure& failure = failures[owners[i]];
-            const auto found = std::ranges::find_if(
-                verdicts[i].findings, [&](const Finding& each) { return same_fault(each, failure.finding); });
-            if (found == verdicts[i].findings.end() ||
-                complexity(steps_of(batch[i])) >= complexity(steps_of(failure.script)))
-                continue;
-            failure = {*found, batch[i]};
-            improving[owners[i]] = true;
-        }
+        batch.flush();
     }
 }
 

@@ -48,10 +48,36 @@ Axis value_axis(const ChartPanel& panel) {
     return axis_for(low, high * 1.02, 5, panel.whole_numbers ? 1 : 0.01);
 }
 
+/// For the same panel of every cell.
+Axis shared_axis(std::span<const ChartCell> cells, std::size_t index) {
+    std::vector<double> sizes{0};
+    double low = 0;
+    for (const ChartCell& cell : cells) {
+        for (const Series::Bin& bin : cell.panels[index].series[0].bins()) {
+            sizes.push_back(std::max(-bin.low, bin.high));
+            low = std::min(low, bin.low);
+        }
+    }
+    std::ranges::sort(sizes);
+    const bool whole = cells[0].panels[index].whole_numbers;
+    const double reach = std::min(sizes.back(), std::max(2 * sizes[sizes.size() * 99 / 100], whole ? 8.0 : 2.0));
+    return axis_for(low < 0 ? -reach : 0, reach, low < 0 ? 4 : 2, whole ? 1 : 0.01);
+}
+
+double end_of_panels(std::span<const ChartPanel> panels) {
+    double end = 0;
+    for (const ChartPanel& panel : panels) {
+        for (const Series& series : panel.series)
+            end = std::max(end, series.bins().empty() ? 0 : series.bins().back().last_time);
+    }
+    return end;
+}
+
 void draw_series(Canvas& canvas, const Rect& plot, const Axis& time, const Axis& value, const Series& series,
                  double opacity) {
     const auto place = [&](double seconds, double amount) {
-        return Point(plot.x + time.share(seconds) * plot.width, plot.y + (1 - value.share(amount)) * plot.height);
+        return Point(plot.x + time.share(seconds) * plot.width,
+                     plot.y + (1 - std::clamp(value.share(amount), 0.0, 1.0)) * plot.height);
     };
     const Color color = palette::faded(series.color, opacity);
     const Series::Bin* previous = nullptr;
@@ -60,14 +86,16 @@ void draw_series(Canvas& canvas, const Rect& plot, const Axis& time, const Axis&
         if (previous != nullptr)
             canvas.line(place(previous->last_time, previous->low), high, 1, palette::faded(color, 0.6));
         canvas.line(high, place(bin.last_time, bin.low), 1.2, color);
-        canvas.disc(high, series.bins().size() < 700 ? 1.7 : 0.9, color);
+        canvas.disc(high, static_cast<double>(series.bins().size()) < 0.63 * plot.width ? 1.7 : 0.9, color);
+        if (value.share(bin.high) > 1.001) canvas.disc(high, 3, palette::ink);
+        if (value.share(bin.low) < -0.001) canvas.disc(place(bin.last_time, bin.low), 3, palette::ink);
         previous = &bin;
     }
 }
 
-void draw_panel(Canvas& page, const ChartPanel& panel, const Rect& plot, const Axis& time) {
-    const Axis value = value_axis(panel);
-    int x = page.text(plot.x, plot.y - 9, panel.title, palette::ink, Font::bold) + 20;
+void draw_panel(Canvas& page, const ChartPanel& panel, const Rect& plot, const Axis& time, const Axis& value,
+                Font font = Font::bold) {
+    int x = page.text(plot.x, plot.y - (font == Font::bold ? 9 : 5), panel.title, palette::ink, font) + 20;
     for (const Series& series : panel.series) {
         if (series.label.empty()) continue;
         page.fill({x, plot.y - 16, 12, 8}, series.color);
@@ -84,6 +112,24 @@ void draw_panel(Canvas& page, const ChartPanel& panel, const Rect& plot, const A
     }
     for (const Series& series : panel.series)
         draw_series(page, plot, time, value, series, panel.series.size() > 1 ? 0.75 : 1);
+}
+
+void draw_time_labels(Canvas& page, const Rect& plot, const Axis& time) {
+    for (int tick = 0; tick <= time.ticks; ++tick) {
+        const std::string label = time.label(tick);
+        page.text(plot.x + plot.width * tick / time.ticks - text_width(label, Font::small) / 2,
+                  plot.y + plot.height + 16, label, palette::faint_ink, Font::small);
+    }
+}
+
+void begin_page(Canvas& page, const std::string& title) {
+    page.fill(page.area(), palette::page);
+    page.text(left_margin, 24, fit_text(title, page_width - left_margin - right_margin, Font::bold), palette::ink,
+              Font::bold);
+}
+
+void draw_caption(Canvas& page, int y, const std::string& caption) {
+    page.text((page_width + left_margin - right_margin - text_width(caption)) / 2, y, caption, palette::ink);
 }
 
 }  // namespace
@@ -107,27 +153,59 @@ Image draw_chart(const std::string& title, std::span<const ChartPanel> panels) {
         top_margin + static_cast<int>(panels.size()) * (heading_height + plot_height + spacing) - spacing;
     Image image(page_width, bottom + 48);
     Canvas page(image);
-    page.fill(page.area(), palette::page);
-    page.text(left_margin, 24, fit_text(title, page_width - left_margin - right_margin, Font::bold), palette::ink,
-              Font::bold);
-
-    double end = 0;
-    for (const ChartPanel& panel : panels) {
-        for (const Series& series : panel.series)
-            end = std::max(end, series.bins().empty() ? 0 : series.bins().back().last_time);
-    }
-    const Axis time = axis_for(0, end * 0.9999, 14, 0.001);
+    begin_page(page, title);
+    const Axis time = axis_for(0, end_of_panels(panels) * 0.9999, 14, 0.001);
     Rect plot{left_margin, top_margin + heading_height, page_width - left_margin - right_margin, plot_height};
     for (const ChartPanel& panel : panels) {
-        draw_panel(page, panel, plot, time);
+        draw_panel(page, panel, plot, time, value_axis(panel));
+        if (&panel == &panels.back()) draw_time_labels(page, plot, time);
         plot.y += heading_height + plot_height + spacing;
     }
-    for (int tick = 0; tick <= time.ticks; ++tick) {
-        const std::string label = time.label(tick);
-        page.text(left_margin + plot.width * tick / time.ticks - text_width(label, Font::small) / 2, bottom + 16, label,
-                  palette::faint_ink, Font::small);
+    draw_caption(page, bottom + 36, "wall time (s)");
+    return image;
+}
+
+Image draw_chart_grid(const std::string& title, std::span<const ChartPanel> wide, std::span<const ChartCell> cells,
+                      bool own_times) {
+    constexpr int wide_height = 110;
+    constexpr int label_height = 22;
+    constexpr int cell_width = (page_width - 2 * left_margin - right_margin) / 2;
+    const auto height_of = [](const ChartPanel& panel) { return panel.whole_numbers ? 44 : 84; };
+    std::vector<Axis> values;
+    int cell_height = heading_height + label_height;
+    for (const ChartPanel& panel : cells[0].panels) {
+        values.push_back(shared_axis(cells, values.size()));
+        cell_height += label_height + height_of(panel);
     }
-    page.text(left_margin + (plot.width - text_width("wall time (s)")) / 2, bottom + 36, "wall time (s)", palette::ink);
+    const int top = top_margin + static_cast<int>(wide.size()) * (heading_height + wide_height + label_height);
+    const int bottom = top + static_cast<int>(cells.size() + 1) / 2 * cell_height;
+    Image image(page_width, bottom + 36);
+    Canvas page(image);
+    begin_page(page, title);
+
+    double end = end_of_panels(wide);
+    for (const ChartCell& cell : cells) end = std::max(end, end_of_panels(cell.panels));
+    Rect plot{left_margin, top_margin + heading_height, page_width - left_margin - right_margin, wide_height};
+    for (const ChartPanel& panel : wide) {
+        const Axis time = axis_for(0, end * 0.9999, 14, 0.001);
+        draw_panel(page, panel, plot, time, value_axis(panel));
+        draw_time_labels(page, plot, time);
+        plot.y += heading_height + wide_height + label_height;
+    }
+    for (int i = 0; i < std::ssize(cells); ++i) {
+        const ChartCell& cell = cells[i];
+        const Axis time = axis_for(0, (own_times ? end_of_panels(cell.panels) : end) * 0.9999, 10, 0.001);
+        plot = {left_margin + i % 2 * (cell_width + left_margin), top + i / 2 * cell_height + heading_height,
+                cell_width, 0};
+        page.text(plot.x, plot.y - 2, fit_text(cell.title, cell_width, Font::bold), palette::ink, Font::bold);
+        for (std::size_t k = 0; k < cell.panels.size(); ++k) {
+            plot.y += plot.height + label_height;
+            plot.height = height_of(cell.panels[k]);
+            draw_panel(page, cell.panels[k], plot, time, values[k], Font::small);
+        }
+        draw_time_labels(page, plot, time);
+    }
+    draw_caption(page, bottom + 22, "wall time (s); a black dot marks a value that is off the scale");
     return image;
 }
 

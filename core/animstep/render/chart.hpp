@@ -42,4 +42,15 @@ struct ChartPanel {
 /// The panels one above another, on one labelled time axis.
 [[nodiscard]] Image draw_chart(const std::string& title, std::span<const ChartPanel> panels);
 
+/// Small panels for one of the things that are compared.
+struct ChartCell {
+    std::string title;
+    std::vector<ChartPanel> panels;  ///< the same in every cell
+};
+
+/// The `wide` panels across the page, and under them the cells in two columns. Like panels share their value axis, and
+/// a rare spike that would flatten the rest is cut off and marked. With `own_times` each cell has its own time axis.
+[[nodiscard]] Image draw_chart_grid(const std::string& title, std::span<const ChartPanel> wide,
+                                    std::span<const ChartCell> cells, bool own_times);
+
 }  // namespace animstep

@@ -3,6 +3,7 @@
 #include <animstep/base/limits.hpp>
 #include <animstep/sequence/playback.hpp>
 #include <animstep/sequence/timeline.hpp>
+#include <utility>
 
 namespace animstep {
 
@@ -40,6 +41,9 @@ Time Playback::limited(Time position) const {
 
 std::span<const Fired> Playback::advance(Time delta) {
     fired_.clear();
+    if (stopped_) return fired_;
+    if (speed_.ticks != Time::per_second) delta = scaled(delta, speed_.ticks, Time::per_second);
+    if (!outgoing_.empty()) fade_on(delta);
     const Time from = position_;
     const Time to = limited(from + delta);
     const int heading = to > from ? 1 : to < from ? -1 : 0;
@@ -58,11 +62,57 @@ std::span<const Fired> Playback::advance(Time delta) {
 
 std::span<const Fired> Playback::seek(Time time) {
     fired_.clear();
+    if (stopped_) return fired_;
     position_ = limited(time);
     fresh_ = false;
     heading_ = 0;
     close_ranges_not_around(one_tick);
     return fired_;
+}
+
+std::span<const Fired> Playback::stop() {
+    fired_.clear();
+    for (Playback& outgoing : std::exchange(outgoing_, {})) hear(outgoing.stop(), own_signals_);
+    close_ranges_not_around({});
+    stopped_ = true;
+    return fired_;
+}
+
+std::span<const Fired> Playback::play(const Timing& timing, std::vector<Signal> signals, Time fade, CrossFade policy) {
+    if (fade < Time{}) fail("a cross-fade can't have a negative length");
+    Playback before = std::exchange(*this, Playback(timing, std::move(signals), rule_, reverse_));
+    speed_ = std::exchange(before.speed_, speed_);
+    adopt_signals(before);
+    for (Playback& older : std::exchange(before.outgoing_, {})) hear(older.stop(), adopt_signals(older));
+    if (fade == Time{} || policy == CrossFade::incoming) {
+        hear(before.stop(), own_signals_);
+    } else {
+        fade_left_ = fade;
+        outgoing_.push_back(std::move(before));
+    }
+    return fired_;
+}
+
+void Playback::fade_on(Time delta) {
+    const Time part = std::min(abs(delta), fade_left_);
+    hear(outgoing_[0].advance(delta < Time{} ? -part : part), own_signals_);
+    fade_left_ -= part;
+    if (fade_left_ > Time{}) return;
+    hear(outgoing_[0].stop(), own_signals_);
+    outgoing_.clear();
+}
+
+/// Passes on what another clip fired, whose signals start at `first_signal` here.
+void Playback::hear(std::span<const Fired> fired, std::size_t first_signal) {
+    for (const Fired& each : fired) fired_.emplace_back(each).signal += first_signal;
+}
+
+/// Returns where they start.
+std::size_t Playback::adopt_signals(const Playback& other) {
+    const std::size_t first = signals_.size();
+    for (const Signal& signal : other.signals().first(other.own_signals_))
+        signals_.emplace_back(signal).partner += first;
+    return first;
 }
 
 std::vector<Fired> Playback::marks_within(Time first, Time last, std::int64_t first_lap) const {
@@ -118,6 +168,7 @@ void Playback::cross_backwards(Time from, Time to) {
 }
 
 /// Ends each open range that doesn't hold the moment just after the playhead (or just before, for a negative tick).
+/// With no tick, it ends them all.
 void Playback::close_ranges_not_around(Time toward) {
     if (open_.empty()) return;
     const Time beside = limited(position_ + toward);

@@ -156,17 +156,6 @@ std::vector<Finding> content_faults(const Sequence& scene) {
     return faults;
 }
 
-std::string signal_name(const Sequence& scene, const std::string& name) {
-    bool range = false;
-    for (const Track& track : scene.tracks) {
-        for (const Cue& cue : track.cues) {
-            if (cue.name == name && !cue.until) return name;
-            range = range || cue.name == name;
-        }
-    }
-    return range ? name + ".begin" : name;
-}
-
 std::string describe(const Sequence& scene, const Track& track) {
     if (has_target(track.kind))
         return fmt::format("{} of {}", to_string(track.kind), quote(scene.entities[track.target].id));

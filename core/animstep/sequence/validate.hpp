@@ -18,9 +18,6 @@ void validate_scene(const Sequence& scene, Diagnostics& warnings);
 /// Events outside the duration, duplicates, backwards ranges, and quaternions that are zero or far from unit.
 [[nodiscard]] std::vector<Finding> content_faults(const Sequence& scene);
 
-/// The signal that a rule means by `name`: a range stands for its beginning.
-[[nodiscard]] std::string signal_name(const Sequence& scene, const std::string& name);
-
 /// "position of hero", "number health": what a track drives, for messages.
 [[nodiscard]] std::string describe(const Sequence& scene, const Track& track);
 

@@ -42,6 +42,10 @@ std::vector<std::string_view> clock_names() {
     return names;
 }
 
+bool takes_setting(std::string_view clock, std::string_view setting) {
+    return contains(clock_models[choose_index("clock", clock, clock_names())].settings, setting);
+}
+
 ClockSpec parse_clock(std::string_view text, std::optional<Rate> hz, std::optional<Rate> display) {
     const Settings settings = parse_settings(text);
     const ClockModel& model = clock_models[choose_index("clock", settings.name, clock_names())];

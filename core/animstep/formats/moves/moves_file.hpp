@@ -2,6 +2,7 @@
 #pragma once
 
 #include <animstep/events/script.hpp>
+#include <animstep/io/json.hpp>
 
 namespace animstep {
 
@@ -11,9 +12,13 @@ struct MovesFile {
     bool logged = false;    ///< some line says what fired
 };
 
-/// Reads JSON Lines. `clip` stands in where there is no `load`, or one with no `duration`; it may be null.
+/// Reads JSON Lines. `clip` stands in where there is no `load`, and for a `load` or `play` with no `duration`; it may
+/// be null.
 [[nodiscard]] MovesFile parse_moves(std::string bytes, const std::string& file,
                                     const std::shared_ptr<const Sequence>& clip);
+
+/// One line of a moves file. `spell_out` is as for write_moves.
+[[nodiscard]] Json move_json(const Script& script, const Move& move, bool spell_out);
 
 /// With `spell_out`, each `load` holds the clip's length, loop mode and events, and no other part of it.
 /// Otherwise it stands for the clip on the command line, rules included.

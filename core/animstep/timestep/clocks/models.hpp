@@ -16,4 +16,7 @@ namespace animstep {
 /// Godot 4's timer: its jitter fix, step limit and, if `spec.smooth`, its delta smoother.
 [[nodiscard]] std::unique_ptr<Clock> make_godot_clock(const ClockSpec& spec);
 
+/// Whether the clock of this name can be given a setting such as `max-steps`.
+[[nodiscard]] bool takes_setting(std::string_view clock, std::string_view setting);
+
 }  // namespace animstep

@@ -34,7 +34,7 @@ FrameLoop::FrameLoop(const Trace& trace, const ClockSpec& clock, LoopOptions opt
       deltas_(trace.measured()),
       spec_(clock),
       options_(std::move(options)),
-      clock_(make_clock(clock)),
+      clock_(options_.own_clock ? options_.own_clock() : make_clock(clock)),
       // Steps that cost time move the frames, so the captured display times no longer apply.
       display_source_(!trace.shown.empty() && options_.step_cost == Time{} ? DisplaySource::trace
                       : options_.display                                   ? DisplaySource::refresh

@@ -3,6 +3,7 @@
 
 #include <animstep/timestep/clock.hpp>
 #include <animstep/timestep/traces/trace.hpp>
+#include <functional>
 
 namespace animstep {
 
@@ -23,6 +24,7 @@ struct LoopOptions {
     Time step_cost;               ///< each step makes the next frame longer by this
     std::vector<Control> controls;
     bool reset_on_resume = true;
+    std::function<std::unique_ptr<Clock>()> own_clock;  ///< decides the steps in place of the spec's model
 };
 
 /// Where a frame's display time comes from.

@@ -1,0 +1,216 @@
+#include <algorithm>
+#include <animstep/base/limits.hpp>
+#include <animstep/base/parallel.hpp>
+#include <animstep/base/quantity.hpp>
+#include <animstep/base/text.hpp>
+#include <animstep/formats/moves/game_log.hpp>
+#include <animstep/io/encoding.hpp>
+#include <animstep/io/json_lines.hpp>
+#include <utility>
+
+namespace animstep {
+
+namespace {
+
+constexpr std::size_t bytes_in_chunk = std::size_t{1} << 17;
+
+struct GameLine {
+    GameFrame frame;
+    bool starts = false;
+    bool timed = false;     // it has a `dt`
+    bool answered = false;  // it has `steps`
+    bool interpolates = true;
+    std::optional<Rate> hz;
+};
+
+std::optional<Node> find_given(const Node& line, std::string_view key) {
+    const std::optional<Node> value = line.find(key);
+    return value && !value->is_null() ? value : std::nullopt;
+}
+
+/// With keys in order, and whole numbers spelled one way, since languages promise neither.
+void spell_state(const Node& node, std::string& out) {
+    if (node.is_null()) {
+        out += "null";
+    } else if (node.is_scalar()) {
+        std::string_view text = node.text();
+        if (text.ends_with(".0") && try_number(text)) text.remove_suffix(2);
+        out += text == "-0" ? "0" : text.empty() ? "\"\"" : text;
+    } else if (node.is_list()) {
+        out += '[';
+        for (const Node& item : node.items()) spell_state(item, out += out.back() == '[' ? "" : ", ");
+        out += ']';
+    } else {
+        std::vector<std::pair<Node, Node>> members = node.members();
+        std::ranges::stable_sort(members, {}, [](const auto& member) { return member.first.text(); });
+        out += '{';
+        for (const auto& [key, value] : members)
+            spell_state(value, out.append(out.back() == '{' ? "" : ", ").append(key.text()).append(": "));
+        out += '}';
+    }
+}
+
+Spot read_spot(const Node& node) {
+    std::vector<Node> parts = node.is_list() ? node.items() : std::vector<Node>{};
+    if (node.is_scalar()) parts = {node};
+    for (const char* axis : {"x", "y", "z"}) {
+        if (const auto part = node.is_map() ? node.find(axis) : std::nullopt) parts.push_back(*part);
+    }
+    if (parts.empty() || parts.size() > 3) node.fail("`drawn` is a position: one to three numbers, such as [0.5, 2]");
+    Spot spot{};
+    for (std::size_t i = 0; i < parts.size(); ++i) spot[i] = std::clamp(parts[i].as(parse_number), -1e100, 1e100);
+    return spot;
+}
+
+GameLine read_game_line(const Node& node) {
+    constexpr std::array<Named<bool>, 2> ops{{{"frame", false}, {"start", true}}};
+    if (!node.is_map()) node.fail(R"(each line is one object, such as {{"op": "frame", "dt": 0.016, "steps": 1}})");
+    GameLine line{.frame = {.line = node.line()},
+                  .starts = node.at("op").as([&](std::string_view name) { return choose("op", name, ops); })};
+    if (line.starts) {
+        if (const auto hz = find_given(node, "hz")) line.hz = hz->as(parse_rate);
+        if (const auto interpolates = find_given(node, "interpolates")) line.interpolates = interpolates->boolean();
+        return line;
+    }
+    if (const auto dt = find_given(node, "dt")) {
+        line.timed = true;
+        line.frame.delta = dt->as(parse_length, std::nullopt);
+    }
+    if (const auto steps = find_given(node, "steps")) {
+        line.answered = true;
+        line.frame.steps = steps->integer(0, limits::steps);
+    }
+    if (const auto alpha = find_given(node, "alpha")) line.frame.alpha = alpha->as(parse_number);
+    if (const auto drawn = find_given(node, "drawn")) line.frame.drawn = read_spot(*drawn);
+    if (const auto state = find_given(node, "state")) spell_state(*state, line.frame.state);
+    return line;
+}
+
+/// Calls `use` with each line in order. Parsing is most of the cost of judging, so that is done in parallel.
+void for_each_game_line(std::string bytes, const std::string& file, const std::function<void(GameLine&)>& use) {
+    const std::string text = decode_text(std::move(bytes), file);
+    std::vector<std::pair<std::string_view, std::uint32_t>> chunks;
+    std::uint32_t first_line = 1;
+    for (std::string_view rest = text; !rest.empty();) {
+        const std::string_view chunk = rest.substr(0, std::min(rest.find('\n', bytes_in_chunk), rest.size() - 1) + 1);
+        chunks.emplace_back(chunk, first_line);
+        first_line += std::ranges::count(chunk, '\n');
+        rest.remove_prefix(chunk.size());
+    }
+    std::vector<std::vector<GameLine>> lines(chunks.size());
+    parallel_for(chunks.size(), [&](std::size_t i) {
+        for_each_json_line(
+            chunks[i].first, file, [&](const Node& node) { lines[i].push_back(read_game_line(node)); },
+            chunks[i].second);
+    });
+    for (std::vector<GameLine>& chunk : lines) {
+        for (GameLine& line : std::exchange(chunk, {})) use(line);
+    }
+}
+
+void begin_session(const GameLine& line, std::optional<Rate> hz, const std::string& file,
+                   std::vector<Session>& sessions) {
+    if (line.hz) hz = line.hz;
+    const Location where{file, line.frame.line};
+    if (!hz) fail_at(where, R"(the game's steps a second are not given; start with {{"op": "start", "hz": 60}})");
+    if (!sessions.empty() && sessions[0].hz != *hz)
+        fail_at(where, "the game ran at {} Hz, and now at {}; judge one rate at a time", to_string(sessions[0].hz),
+                to_string(*hz));
+    sessions.push_back({.hz = *hz, .interpolates = line.interpolates});
+}
+
+void add_game_frame(GameLine& line, const std::string& file, Session& session) {
+    if (!line.answered)
+        fail_at({file, line.frame.line},
+                "the frame has no `steps`; add how many fixed steps the game ran in it, even if 0");
+    line.frame.total_steps = line.frame.steps + (session.frames.empty() ? 0 : session.frames.back().total_steps);
+    if (session.hz.hz() * limits::trace_days * 86'400 < static_cast<double>(line.frame.total_steps))
+        fail_at({file, line.frame.line}, "the steps add up to more than {} days; `steps` counts only the frame's own",
+                limits::trace_days);
+    session.frames.push_back(std::move(line.frame));
+}
+
+void require_dt(const GameLine& line, const std::string& file) {
+    if (!line.starts && !line.timed) fail_at({file, line.frame.line}, "the frame has no `dt`, its length in seconds");
+}
+
+std::string name_of_run(const std::string& file, std::size_t index, std::size_t count) {
+    return count == 1 ? file : fmt::format("run {} in {}", index + 1, file);
+}
+
+}  // namespace
+
+std::string write_frames(std::span<const Pacing> pacings) {
+    std::string text;
+    for (const Pacing& pacing : pacings) {
+        text += "{\"op\": \"start\"}\n";
+        for (const Time delta : pacing.deltas)
+            text.append(R"({"op": "frame", "dt": )").append(to_string(delta)).append("}\n");
+    }
+    return text;
+}
+
+std::vector<Session> read_game_answers(std::string bytes, const std::string& name, std::span<const Pacing> pacings) {
+    std::vector<Session> sessions;
+    const auto is_complete = [&] {
+        return sessions.empty() || sessions.back().frames.size() == pacings[sessions.size() - 1].deltas.size();
+    };
+    for_each_game_line(std::move(bytes), name, [&](GameLine& line) {
+        const Location where{name, line.frame.line};
+        if (is_complete() && sessions.size() == pacings.size())
+            fail_at(where, "the game wrote more lines than it was sent");
+        if (line.starts != is_complete())
+            fail_at(where,
+                    "this line doesn't answer the one that was sent; echo each line, in order, with its answers added");
+        if (line.starts) {
+            begin_session(line, {}, name, sessions);
+            sessions.back().name = pacings[sessions.size() - 1].name;
+            return sessions.back().frames.reserve(pacings[sessions.size() - 1].deltas.size());
+        }
+        // Loosely, because engines print their floats in few digits.
+        const Time sent = pacings[sessions.size() - 1].deltas[sessions.back().frames.size()];
+        if (line.timed && abs(line.frame.delta - sent) > nanoseconds(10'000) + sent / 1000)
+            fail_at(where, "the frame that was sent had a `dt` of {}; echo it unchanged, and cap a copy",
+                    to_string(sent));
+        line.frame.delta = sent;
+        add_game_frame(line, name, sessions.back());
+    });
+    if (sessions.size() != pacings.size() || !is_complete())
+        fail_at({name}, "the answers stop early; echo every line, `start` too, and flush before exiting");
+    return sessions;
+}
+
+std::vector<Session> read_game_log(std::string bytes, const std::string& file, std::optional<Rate> hz) {
+    std::vector<Session> sessions;
+    Time total;
+    for_each_game_line(std::move(bytes), file, [&](GameLine& line) {
+        require_dt(line, file);
+        if (line.starts || sessions.empty()) begin_session(line, hz, file, sessions);
+        if ((total += line.frame.delta) > milliseconds(limits::trace_days * 86'400'000))
+            fail_at({file, line.frame.line}, "the frames add up to more than {} days; `dt` is in seconds",
+                    limits::trace_days);
+        if (!line.starts) add_game_frame(line, file, sessions.back());
+    });
+    for (std::size_t i = 0; i < sessions.size(); ++i) {
+        sessions[i].name = name_of_run(file, i, sessions.size());
+        sessions[i].file = file;
+    }
+    std::erase_if(sessions, [](const Session& session) { return session.frames.empty(); });
+    if (sessions.empty()) fail_at({file}, "the log has no frames");
+    return sessions;
+}
+
+std::vector<Pacing> read_frames(std::string bytes, const std::string& file) {
+    std::vector<Pacing> pacings;
+    for_each_game_line(std::move(bytes), file, [&](GameLine& line) {
+        require_dt(line, file);
+        if (line.starts || pacings.empty()) pacings.emplace_back();
+        if (!line.starts) pacings.back().deltas.push_back(line.frame.delta);
+    });
+    for (std::size_t i = 0; i < pacings.size(); ++i) pacings[i].name = name_of_run(file, i, pacings.size());
+    std::erase_if(pacings, [](const Pacing& pacing) { return pacing.deltas.empty(); });
+    if (pacings.empty()) fail_at({file}, "the file has no frames");
+    return pacings;
+}
+
+}  // namespace animstep

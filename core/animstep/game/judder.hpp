@@ -1,0 +1,19 @@
+// Whether steady motion is drawn evenly.
+#pragma once
+
+#include <animstep/game/keeping.hpp>
+
+namespace animstep {
+
+/// How far the drawn thing moves in each step, where that is known, by the step's number.
+using Strides = std::vector<std::optional<Spot>>;
+
+/// From a session with one step a frame, in which a wrong blend is wrong by the same amount each time.
+[[nodiscard]] Strides strides_of(const Session& reference);
+
+/// Adds `judder`, and returns how many frames had motion steady enough to judge. With no strides, the speed is
+/// estimated from the frames around each one, and more is forgiven.
+std::size_t judge_judder(const Session& session, std::span<const Ease> ease, const Strides& strides,
+                         std::vector<GameFault>& faults);
+
+}  // namespace animstep

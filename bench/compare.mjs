@@ -7,6 +7,7 @@ import { resample } from "@gltf-transform/functions";
 import { AnimationMixer } from "three";
 import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
 import { writeDenseCharacter } from "./dense_character.mjs";
+import { benchGames } from "./games.mjs";
 import { milliseconds, peakMegabytes, race, report, rounded, run } from "./measure.mjs";
 import { benchReports } from "./reports.mjs";
 
@@ -212,8 +213,10 @@ function suite() {
 
 const reports = () => benchReports(join(build, "animstep"), file("reports"));
 
+const games = () => benchGames(join(build, "animstep"), file(""));
+
 run([join(build, "bench/write_workloads"), file("")]);
 console.log("| Work | Measured | Target | From |\n|---|---|---|---|");
-for (const part of [library, clips, characters, surface, pictures, scaling, reading, lint, suite, reports]) {
+for (const part of [library, clips, characters, surface, pictures, scaling, reading, lint, suite, reports, games]) {
     if (wanted.length === 0 || wanted.includes(part.name)) await part();
 }

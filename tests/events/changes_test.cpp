@@ -98,7 +98,7 @@ TEST_F(Mixers, EachWayToLeaveAHitboxOnIsFoundAndShrunk) {
          {"leaks-on-stop", "leaks-on-play", "leaks-after-fade", "leaks-twice-left", "ignores-speed", "overruns-fade"}) {
         const auto report =
             run("stress a.yaml --cases 400 --json -o repro.jsonl --player 'toy-mixer " + fault + "'", 1).json();
-        EXPECT_LE(report["findings"][0]["moves"].size(), 3) << fault;
+        EXPECT_LE(report["findings"][0]["moves"].size(), 4) << fault;
         if (fault.starts_with("leaks")) {
             EXPECT_THAT(report["findings"][0]["message"], testing::AllOf(HasSubstr("hit.end"), HasSubstr("stays open")))
                 << fault;

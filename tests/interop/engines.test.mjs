@@ -6,6 +6,7 @@ import { animstep, root, scratch } from "./support.mjs";
 
 const godot = "godot3-server --path tools/adapters -s godot.gd {moves} {log}";
 const babylon = "node tools/adapters/babylon.mjs";
+const playcanvas = "node tools/adapters/playcanvas.mjs";
 const page = readFileSync(join(root, "docs/engines.md"), "utf8");
 
 function outcome(file, ...player) {
@@ -18,9 +19,9 @@ function outcome(file, ...player) {
 
 for (const file of readdirSync(join(root, "tests/interop/cases"))) {
     test(`the table in docs/engines.md says what each engine does on ${file}`, () => {
-        const cells = [outcome(file), outcome(file, "--player", godot), outcome(file, "--player", babylon)];
+        const cells = [outcome(file), ...[godot, babylon, playcanvas].map((player) => outcome(file, "--player", player))];
         const row = page.split("\n").find((line) => line.includes(`/${file})`)) ?? "";
-        assert.deepEqual(row.split("|").slice(2, 5).map((cell) => cell.trim()), cells);
+        assert.deepEqual(row.split("|").slice(2, 6).map((cell) => cell.trim()), cells);
     });
 }
 
@@ -33,6 +34,14 @@ for (const [name, player] of Object.entries({ Godot: godot, "Babylon.js": babylo
         assert.equal(animstep("check", "--moves", repro, "--player", player).ok, false);
     });
 }
+
+test("stress finds the range that PlayCanvas leaves open", () => {
+    const clip = join(scratch, "swing.yaml");
+    writeFileSync(clip, "{duration: 1, tracks: [{kind: event, keys: [{name: hit, time: 0.2, until: 0.6}]}]}");
+    const report = animstep("stress", clip, "--player", playcanvas, "--cases", "100");
+    assert.deepEqual(report.supports, ["speed", "play", "stop"]);
+    assert.ok(report.findings.find((each) => each.rule === "lost" && each.event === "hit.end").moves.length <= 2);
+});
 
 test("the adapter that docs/engines.md shows passes stress", () => {
     const adapter = join(scratch, "adapter.mjs");

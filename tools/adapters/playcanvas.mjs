@@ -57,8 +57,9 @@ function play(line) {
     if (line.laps) return "a number of laps";
     if (line.dt < 0 || line.value < 0) return "playing backwards by a negative delta or speed";
     if (line.op === "load" || line.op === "play") {
+        const fades = anim.playing; // which adding a clip turns on
         const name = addClip(anim, line);
-        if (line.fade && anim.playing) anim.baseLayer?.transition(name, line.fade);
+        if (line.fade && fades) anim.baseLayer?.transition(name, line.fade);
         else anim.baseLayer?.play(name);
         anim.playing = true;
     }

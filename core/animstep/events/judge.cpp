@@ -8,6 +8,8 @@
 namespace animstep {
 namespace {
 
+constexpr const char* left_open = ", where its clip is interrupted; the range stays open";
+
 /// The firings due under one name, each to be claimed once.
 struct Queue {
     std::vector<const Due*> required;
@@ -46,13 +48,15 @@ private:
     void report(const Check& rule, const Due& due, std::size_t move, const std::string& problem) {
         const Signal& signal = signals_[due.signal];
         if (!findings_->has_room(rule, signal.name)) return;
-        findings_->add({rule,
+        Finding finding{rule,
                         signal.name,
                         fmt::format("{}, due at {}, {}", quote(signal.name), describe(due.position), problem),
                         due.position,
                         {},
                         repertoire_->where(due.signal),
-                        script_->moves[move].frame});
+                        script_->moves[move].frame};
+        if (rule == checks::lost && due.interrupts) finding.cause = left_open;
+        findings_->add(std::move(finding));
     }
 
     void skip_missed(Queue& queue, std::size_t move) {
@@ -60,7 +64,7 @@ private:
             const Due& due = *queue.required[queue.next];
             report(checks::lost, due, due.move,
                    fmt::format("should have fired in {}{}", describe_frame(*script_, due.move),
-                               due.interrupts ? ", where its clip is interrupted; the range stays open" : ""));
+                               due.interrupts ? left_open : ""));
         }
     }
 

@@ -97,6 +97,18 @@ Steps steps_of(const Script& script) {
     return steps;
 }
 
+/// Whether engines can be expected to agree on these moves, as they can on those that the search makes.
+bool is_fair(const Steps& steps, const Timing& timing) {
+    bool advanced = false;
+    for (const auto& [op, amount, clip] : steps) {
+        if (op == Move::Op::seek && amount + (timing.loop == Loop::once ? Time{} : one_tick) > timing.duration)
+            return false;
+        if (!advanced && (op >= Move::Op::play || (op == Move::Op::speed && amount <= Time{}))) return false;
+        advanced = op != Move::Op::play && (advanced || op == Move::Op::advance);
+    }
+    return true;
+}
+
 Script with_steps(const Script& script, const Steps& steps) {
     Script result{.clip = script.clip, .others = script.others};
     for (const auto& [op, amount, clip] : steps) {
@@ -129,8 +141,9 @@ void shrink(std::vector<Failure>& failures, const CheckOptions& check) {
             if (!improving[i]) continue;
             improving[i] = false;
             const Script script = failures[i].script;  // which a batch may replace
-            for (const Steps& steps : simpler_than(steps_of(script), lap_length(scene.timing), longest))
-                batch.add(with_steps(script, steps), i);
+            for (const Steps& steps : simpler_than(steps_of(script), lap_length(scene.timing), longest)) {
+                if (is_fair(steps, scene.timing)) batch.add(with_steps(script, steps), i);
+            }
         }
         batch.flush();
     }

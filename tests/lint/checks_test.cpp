@@ -126,6 +126,19 @@ TEST(Lint, FindsChannelsThatStartLateOrEndEarly) {
                 ElementsAre("late-start warning a 15"));
 }
 
+TEST(Lint, ARepeatedFirstPoseIsALateStart) {
+    Spoilt walk;
+    ASSERT_TRUE(planting::pad_start(walk.plot));
+    EXPECT_THAT(walk.lint(), ElementsAre("late-start warning Hips 3"));
+}
+
+TEST(Lint, AFrozenKneeIsNotAlsoASlide) {
+    Spoilt walk;
+    keep_keys(walk.track(TrackKind::rotation, "RightLeg"), 0, 1);
+    EXPECT_THAT(walk.lint(), ElementsAre("frozen warning RightLeg 0"));
+    EXPECT_THAT(walk.lint({.skip = {"frozen"}}), testing::Contains(StartsWith("foot-slide warning RightFoot")));
+}
+
 TEST(Lint, FindsAKeyBetweenFramesAndAnEmptyClip) {
     Spoilt walk;
     walk.track(TrackKind::rotation, "Spine").times[10] += milliseconds(12);

@@ -181,6 +181,23 @@ inline bool start_late(Plot& plot) {
     return plot.pick_joint(2) && (plot.joint = no_entity, true);
 }
 
+/// The same once it has been baked, so that the first pose is repeated.
+inline bool pad_start(Plot& plot) {
+    const std::int64_t wait = plot.frames_in(0.1);
+    if (!plot.pick_joint(10)) return false;
+    plot.clip.timing.duration = frame_time(plot.clip.rate, plot.last() + wait);
+    for (Track& track : plot.clip.tracks) {
+        const std::vector<float> first(track.value(0).begin(), track.value(0).end());
+        for (std::int64_t key = 0; key < wait && track.size() > 1; ++key) {
+            track.values.insert(track.values.begin(), first.begin(), first.end());
+            track.times.push_back(frame_time(plot.clip.rate, std::ssize(track.times)));
+        }
+    }
+    plot.joint = no_entity;
+    plot.frame = wait;
+    return true;
+}
+
 /// One channel lacks its first 0.1 s.
 inline bool start_one_late(Plot& plot) {
     if (!plot.pick_joint(10)) return false;
@@ -346,6 +363,7 @@ inline std::vector<Kind> kinds() {
             {"loop-seam", "loop-seam", [](Plot& plot) { return open_seam(plot, false); }},
             {"last key", "loop-seam", [](Plot& plot) { return open_seam(plot, true); }},
             {"late-start", "late-start", start_late},
+            {"late and baked", "late-start", pad_start},
             {"late channel", "late-start", start_one_late},
             {"slide sideways", "foot-slide", [](Plot& plot) { return slide(plot, true); }},
             {"slide any way", "foot-slide", [](Plot& plot) { return slide(plot, false); }},

@@ -15,7 +15,13 @@ void find_early_ends(Inspection& at) {
         if (!course.is_baked || !at.rig.is_of_body(course.entity) || last < 1 ||
             last + static_cast<std::int64_t>(motion.stride) >= std::ssize(course.steps))
             continue;
-        if (glm::length(course.steps[last - 1]) * static_cast<double>(motion.stride) > still_moving)
+        // A key reducer drops the keys after a channel has come to rest, which it does gently.
+        const auto speed = [&](std::int64_t step) {
+            return glm::length(course.steps[std::max<std::int64_t>(step, 0)]) * static_cast<double>(motion.stride);
+        };
+        if (speed(last - 1) > still_moving ||
+            (speed(last - 1) > still_moving / 10 &&
+             speed(last - 1) > 0.75 * speed(last - 1 - static_cast<std::int64_t>(motion.stride))))
             early.push_back(&course);
     }
     if (early.empty()) return;

@@ -51,6 +51,8 @@ std::string reason_to_move(const Inspection& at, EntityId entity, bool captured)
     if (twin > clearly_moves && (std::max(above, below) > std::max(clearly_moves / 2, twin / 4) || at.gait.walks() ||
                                  captured || (range_of(at, parent) > 0 && body_moves())))
         return fmt::format("{} turns by {:.0f} degrees", at.name(joint.twin), range_of(at, joint.twin));
+    if (captured && joint.name.has({"head"}) && range_of(at, parent) > 1) return at.name(parent) + " moves";
+    // Animators often leave one joint of a spine alone.
     if (captured && joint.twin == no_entity && range_of(at, parent) > 1 && below > 1)
         return "the joints on both sides of it do";
     const auto turned = at.habits.turned.find(at.clip.entities[entity].id);
@@ -132,7 +134,8 @@ std::vector<Fault> find_dropouts(const Inspection& at, bool captured) {
         std::optional<Fault> longest;
         for (std::size_t from = 0, end = 0; from < course.steps.size(); from = end + 1) {
             for (end = from; end < course.steps.size() && glm::length(course.steps[end]) < dead_still;) ++end;
-            if (end - from < 6 * at.motion.stride) continue;
+            // A hold of the whole body at the start is a late start.
+            if (end - from < 6 * at.motion.stride || end <= at.motion.opening_hold + 1) continue;
             const Fault& hold = holds.emplace_back(Fault{&course, {from, end}, static_cast<double>(end - from)});
             if ((!longest || hold.size > longest->size) && is_dropout(at, course, hold.frames, captured))
                 longest = hold;

@@ -73,9 +73,11 @@ std::vector<Fault> blame_once(const Inspection& at, std::vector<Fault> faults) {
         faults, {}, [&](const Fault& each) { return std::pair(at.rig.joints[each.course->entity].depth, -each.size); });
     std::vector<Fault> causes;
     for (Fault& fault : faults) {
+        // A twitch above is answered below by a larger one. Noise is not.
+        const double share = fault.frames.to > fault.frames.from + 8 ? 0.8 : 0.6;
         const auto cause = std::ranges::find_if(causes, [&](const Fault& each) {
             return overlap(each, fault) && at.rig.is_under(fault.course->entity, each.course->entity) &&
-                   each.size > 0.6 * fault.size;
+                   each.size > share * fault.size;
         });
         if (cause == causes.end()) {
             causes.push_back(std::move(fault));

@@ -113,6 +113,21 @@ void bridge_lulls(std::vector<bool>& shaking) {
     }
 }
 
+/// Of the snaps from `from` to `end`, a burst that stands out from a slight tremble all around it; or else all.
+std::pair<std::size_t, std::size_t> worst_part(std::span<const Vec3d> snaps, std::size_t from, std::size_t end,
+                                               double least) {
+    if (end - from < 40) return {from, end};
+    const std::vector<double> roughness = roughness_of(snaps.subspan(from, end - from));
+    const double usual = quantile(roughness, 0.25);
+    const auto peak = std::ranges::max_element(roughness);
+    if (usual > 4 * least || *peak < 2.4 * usual) return {from, end};
+    const auto is_calm = [&](double each) { return each < 0.55 * *peak; };
+    const auto first = std::find_if(std::make_reverse_iterator(peak), roughness.rend(), is_calm).base();
+    const auto last = std::find_if(peak, roughness.end(), is_calm);
+    return {from + static_cast<std::size_t>(first - roughness.begin()),
+            from + static_cast<std::size_t>(last - roughness.begin()) + lone_frames - 1};
+}
+
 /// A few large swings are a flourish, and a fast spin hides an uneven pace.
 bool shows_as_noise(std::span<const Vec3d> steps, double size) {
     double path = 0;
@@ -133,7 +148,8 @@ void add_shaking(const Course& course, std::size_t stride, double least, std::sp
     for (std::size_t from = 0, end = 0; from < shaking.size(); from = end + 1) {
         for (end = from; end < shaking.size() && shaking[end];) ++end;
         if (end == from || is_straight_between_keys(std::span(steps).subspan(from, end - from + 3))) continue;
-        const FrameSpan noisy = noisy_frames(snaps, from, end);
+        const auto [worst, after] = worst_part(snaps, from, end, least);
+        const FrameSpan noisy = noisy_frames(snaps, worst, after);
         const double size = std::max(least, glm::length(noise_in(snaps_within(snaps, noisy))));
         if (!shows_as_noise(std::span(steps).subspan(noisy.from, noisy.to - noisy.from), size)) continue;
         const FrameSpan frames{noisy.from * stride, noisy.to * stride};
@@ -200,7 +216,7 @@ void find_jitter(Inspection& at) {
         const std::vector<Fault> spans = shaking_in(course, least, roughness_around(at, course, body));
         if (spans.empty()) continue;
         faults.push_back(std::ranges::max(spans, {}, [](const Fault& each) {
-            return each.size * std::sqrt(static_cast<double>(each.frames.to - each.frames.from));
+            return each.size * std::sqrt(std::min(static_cast<double>(each.frames.to - each.frames.from), 40.0));
         }));
     }
     // Every raw capture trembles a little here and there. One note says so.

@@ -1,10 +1,34 @@
-// A first key after time 0: for the whole clip, or for a baked channel among others that start on time.
+// Motion that begins after time 0: in the whole clip, or in a baked channel among others that start on time.
 #include <algorithm>
 #include <animstep/lint/checks.hpp>
 #include <animstep/lint/inspection.hpp>
 #include <animstep/sequence/validate.hpp>
 
 namespace animstep {
+
+namespace {
+
+/// A late start that has been baked: the whole body repeats its first pose for several frames.
+void find_padding(Inspection& at) {
+    const SampledClip& motion = at.motion;
+    const std::size_t hold = motion.opening_hold;
+    const auto first = std::ranges::find_if(motion.courses, &Course::is_baked);
+    // A prop may well wait for its cue.
+    if (motion.times[hold] - motion.times[0] < milliseconds(80) || at.rig.hips == no_entity ||
+        std::ranges::count_if(motion.courses, &Course::is_baked) < 6)
+        return;
+    // A breath begins too slowly to measure.
+    if (hold + 1 == motion.frames() || std::ranges::none_of(motion.courses, [&](const Course& each) {
+            return glm::length(each.steps[hold]) > 3 * dead_still;
+        }))
+        return;
+    at.add_at(first->entity, hold, static_cast<double>(hold),
+              fmt::format("nothing moves until {}, since the first pose is repeated{}; trim those frames",
+                          at.frame(hold), at.loops() ? ", so the loop pauses on every lap" : ""),
+              first->track);
+}
+
+}  // namespace
 
 void find_late_start(Inspection& at) {
     const Time half_frame = frame_time(at.clip.rate, 1) / 2;
@@ -34,6 +58,7 @@ void find_late_start(Inspection& at) {
         const bool is_hidden = earliest->target != no_entity && !at.clip.entities[earliest->target].visible;
         if (has_events || is_hidden || (!at.loops() && start < milliseconds(45))) finding.severity = Severity::note;
     }
+    if (start <= half_frame) find_padding(at);
     std::erase_if(late, [&](const Track* track) { return track->times[0] < start + half_frame; });
     if (late.empty()) return;
     const Track& latest = *std::ranges::max(late, {}, [](const Track* each) { return each->times[0]; });

@@ -53,6 +53,27 @@ void drop_symptoms(std::vector<Finding>& findings) {
     });
 }
 
+/// A foot slides or sinks when a joint of its leg stops or flips, and will be right again once that is mended.
+void drop_misplaced_feet(const Sequence& clip, const LintRig& rig, std::vector<Finding>& findings) {
+    const std::vector<Finding> causes = findings;
+    const auto entity_of = [&](const Finding& finding) {
+        return static_cast<EntityId>(std::ranges::find(clip.entities, finding.subject, &Entity::id) -
+                                     clip.entities.begin());
+    };
+    std::erase_if(findings, [&](const Finding& each) {
+        if (each.check.id != "foot-slide" && each.check.id != "ground") return false;
+        return std::ranges::any_of(causes, [&](const Finding& cause) {
+            const std::string_view id = cause.check.id;
+            if ((id != "frozen" && id != "early-end" && id != "flip") || !cause.time ||
+                cause.severity == Severity::note || !rig.is_under(entity_of(each), entity_of(cause)))
+                return false;
+            const Time slack = milliseconds(200);
+            const Time end = id == "flip" ? *cause.time : cause.until.value_or(clip.timing.duration);
+            return each.until.value_or(each.time.value_or(Time{})) > *cause.time - slack && each.time < end + slack;
+        });
+    });
+}
+
 void run_lint_task(LintTask& task, const LintSettings& settings, const Habits& habits, bool is_first) {
     const Sequence& clip = *task.scene;
     Evidence& evidence = task.verdict.evidence;
@@ -81,6 +102,7 @@ void run_lint_task(LintTask& task, const LintSettings& settings, const Habits& h
         }
     }
     drop_symptoms(task.verdict.findings);
+    drop_misplaced_feet(clip, *task.rig, task.verdict.findings);
     if (!evidence.judged) return;
     evidence.count("clips", 1);
     evidence.count("frames", motion->frames());

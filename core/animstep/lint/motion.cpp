@@ -121,22 +121,31 @@ void measure_course(const LintRig& rig, std::size_t frames, Course& course) {
     for (std::size_t frame = 1; frame < frames; ++frame) course.steps.push_back(course.change(frame - 1, frame));
 }
 
+bool is_body_still(const SampledClip& motion, std::size_t step) {
+    return std::ranges::all_of(motion.courses,
+                               [&](const Course& each) { return glm::length(each.steps[step]) < dead_still; });
+}
+
 bool looks_captured(const SampledClip& motion) {
     if (motion.closes || motion.times.back() - motion.times[0] < milliseconds(750)) return false;
     // Nobody ends a move in the very pose that began it.
     const auto returns = [&](const Course& course) { return glm::length(course.change(0, motion.frames() - 1)) < 0.2; };
     if (2 * std::ranges::count_if(motion.courses, returns) > std::ssize(motion.courses)) return false;
+    // Frames that were repeated, to pad a take or to fill a gap, say nothing about it.
+    std::vector<std::size_t> live;
+    for (std::size_t step = 0; step + 1 < motion.frames(); ++step) {
+        if (!is_body_still(motion, step)) live.push_back(step);
+    }
+    if (2 * live.size() < motion.frames()) return false;
     std::size_t restless = 0;
     std::size_t interrupted = 0;  // once and for a while, as by a lost marker
-    const auto is_still = [](const Vec3d& step) { return glm::length(step) < dead_still; };
     for (const Course& course : motion.courses) {
         if (!course.is_baked) continue;
-        const auto holds = std::ranges::count_if(course.steps, is_still);
-        if (100 * holds < std::ssize(course.steps)) {
+        const auto is_still = [&](std::size_t step) { return glm::length(course.steps[step]) < dead_still; };
+        const auto holds = std::ranges::count_if(live, is_still);
+        if (100 * holds < std::ssize(live)) {
             ++restless;
-        } else if (const auto hold =
-                       std::ranges::search_n(course.steps, std::max<std::ptrdiff_t>(6, holds - 1), true, {}, is_still);
-                   !hold.empty()) {
+        } else if (!std::ranges::search_n(live, std::max<std::ptrdiff_t>(6, holds - 1), true, {}, is_still).empty()) {
             ++interrupted;
         }
     }
@@ -204,6 +213,8 @@ std::optional<SampledClip> sample_motion(const Sequence& clip, const LintRig& ri
         motion.turning[course.entity] = &course;
         motion.closes = motion.closes && glm::length(course.change(0, motion.frames() - 1)) < 4;
     }
+    while (motion.opening_hold + 1 < motion.frames() && is_body_still(motion, motion.opening_hold))
+        ++motion.opening_hold;
     motion.is_captured = looks_captured(motion);
     return motion;
 }

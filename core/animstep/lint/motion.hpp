@@ -40,7 +40,8 @@ struct SampledClip {
     std::vector<const Course*> turning;  ///< each entity's rotation, or null if that never changes
     bool closes = false;                 ///< it ends in the pose that it starts in
 
-    bool is_captured = false;  ///< its joints never hold still, as no living one does
+    std::size_t opening_hold = 0;  ///< steps at the start in which nothing moves at all
+    bool is_captured = false;      ///< its joints never hold still, as no living one does
 
     EntityId root = no_entity;                ///< the rig's hips, or else the topmost thing that moves
     std::vector<Vec3> root_path;              ///< in the world

@@ -47,8 +47,8 @@ tracks:
 };
 
 /// What a report says: the changes that follow from no other.
-std::vector<std::string> said_of(const KeyedArm& edited) {
-    const std::array clips{KeyedArm{}.clip(), edited.clip()};
+std::vector<std::string> said_of(const KeyedArm& edited, const KeyedArm& original = {}) {
+    const std::array clips{original.clip(), edited.clip()};
     std::vector<std::string> said;
     for (const Finding& change : diff_clips(std::span(clips).first(1), std::span(clips).last(1), {}).findings) {
         if (change.explained_by.empty()) said.push_back(fmt::format("{}: {}", change.check.id, change.message));
@@ -91,10 +91,13 @@ TEST(Explain, AnExportSettingIsNamed) {
     EXPECT_THAT(said_of({.root_turn = "[0.70710678, 0, 0, 0.70710678]"}),
                 ElementsAre("turned: the same motion, turned 90 degrees about X, as from Y up to Z up"));
     for (const int rate : {15, 60}) {
-        EXPECT_THAT(
-            said_of({.rate = rate}),
-            ElementsAre(HasSubstr(fmt::format("at a frame rate of {} in place of 30", rate)), StartsWith("pose")));
+        EXPECT_THAT(said_of({.rate = rate}),
+                    ElementsAre(HasSubstr(
+                        fmt::format("at a frame rate of {} in place of 30: between its frames it strays by", rate))));
     }
+    // 31 frames at 30 a second hold 10 whole ones at 10 a second.
+    EXPECT_THAT(said_of({.rate = 10, .length = 1}, {.length = 31.0 / 30}),
+                ElementsAre(testing::AllOf(StartsWith("resampled"), HasSubstr("it ends at 1 s in place of 1.0333 s"))));
 }
 
 TEST(Explain, NothingIsCalledTheSameMotionIfAJointChangedToo) {

@@ -48,15 +48,15 @@ std::vector<Finding> explained_changes(const Guess& guess, const ClipDiff& diff,
     std::vector<Finding> changes = guess.findings;
     std::set<std::string_view> said;
     std::set<std::pair<std::string_view, std::string_view>> settled;
-    bool wants_pose = kind == checks::resampled;  // what the frames miss is real, so the worst of it stays
+
     for (const Finding& change : diff.changes) {
         const bool follows = may_follow_from(kind, change);
         if (!follows) settled.emplace(change.check.id, change.subject);
-        if (!follows || remaining.contains(change.message) ||
-            (change.check == checks::pose && std::exchange(wants_pose, false))) {
+        if (!follows || remaining.contains(change.message)) {
             said.insert(change.message);
             changes.push_back(change);
         } else if (!is_error_of_motion(change) || kind == checks::resampled) {
+            // What new frames miss is a real change of pose, so the JSON keeps it.
             changes.emplace_back(change).explained_by = kind.id;
         }
     }
@@ -72,7 +72,7 @@ bool moves_joints(const ClipDiff& diff) { return std::ranges::count(diff.changes
 }  // namespace
 
 void explain_motion(const DiffOptions& options, SurfacePairings& pairings, ClipDiff& diff) {
-    if (diff.profile.worst.distance <= diff.tolerance) return;
+    if (!moves_joints(diff)) return;
     const TryGuess attempt = [&](const Guess& guess) {
         DiffOptions exact = options;
         exact.tolerance.value *= guess.shrinks_by;

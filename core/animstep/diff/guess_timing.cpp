@@ -126,13 +126,24 @@ public:
             fmt::format("; sampling it on new frames strays by up to {}, at {} at {}",
                         describe_distance(lost.worst.distance, diff_->metres),
                         quote(a_->entities[lost.worst.entity].id), describe_moment(lost.worst.time, b_->rate));
-        return fits_when_sampled(finding);
+        return fits_when_sampled(finding, stretched_like);
     }
 
+    /// The new frames seldom fit the length, so an exporter ends on the one before or after.
     bool resampled() {
+        const Time apart = abs(a_->timing.duration - b_->timing.duration);
+        if (a_->rate == b_->rate || apart >= frame_time(b_->rate, 1)) return false;
+        const PoseError& worst = diff_->largest_error();
+        std::string detail = fmt::format(": between its frames it strays by up to {}, at {} at {}",
+                                         describe_distance(worst.distance, diff_->metres),
+                                         quote(a_->entities[worst.entity].id), describe_moment(worst.time, a_->rate));
+        if (std::ranges::count(diff_->changes, checks::duration, &Finding::check) > 0)
+            detail += fmt::format(", and it ends at {} in place of {}", describe(b_->timing.duration),
+                                  describe(a_->timing.duration));
         return fits_when_sampled(
             explanation(checks::resampled, fmt::format("at a frame rate of {} in place of {}", hertz(*b_), hertz(*a_)),
-                        ", so it differs only between frames", b_->rate.hz()));
+                        detail, b_->rate.hz()),
+            [](Sequence clip, const Sequence& other) { return trimmed_like(std::move(clip), other, {}); });
     }
 
 private:
@@ -149,11 +160,12 @@ private:
         return PoseComparer(sampler, after_, diff_->pairs).at(some_frames(*b_)).worst.distance <= diff_->tolerance;
     }
 
-    [[nodiscard]] bool fits_when_sampled(const Finding& finding) const {
+    [[nodiscard]] bool fits_when_sampled(const Finding& finding,
+                                         Sequence (*fit_length)(Sequence, const Sequence&)) const {
         constexpr std::int64_t fewest_frames = 4;
         if (frame_at(b_->rate, b_->timing.duration) < fewest_frames) return false;
         return std::ranges::any_of(std::array{false, true}, [&](bool curved) {
-            Sequence outcome = stretched_like(curved ? with_curves(*a_) : *a_, *b_);
+            Sequence outcome = fit_length(curved ? with_curves(*a_) : *a_, *b_);
             return agrees_on_frames(outcome) && (*attempt_)({{finding}, on_its_frames(std::move(outcome))});
         });
     }
@@ -203,10 +215,10 @@ bool guess_timing(const ClipDiff& diff, const TryGuess& attempt) {
     const Time from = diff.before->timing.duration;
     const Time to = diff.after->timing.duration;
     if (from == Time{} || to == Time{}) return false;
-    if (std::ranges::count(diff.changes, checks::duration, &Finding::check) == 0)
-        return diff.before->rate != diff.after->rate && TimingGuesser(diff, attempt).resampled();
+    const bool same_length = std::ranges::count(diff.changes, checks::duration, &Finding::check) == 0;
+    if (same_length && diff.before->rate == diff.after->rate) return false;
     TimingGuesser guesser(diff, attempt);
-    return (to < from && guesser.trimmed()) || guesser.retimed();
+    return guesser.resampled() || (!same_length && ((to < from && guesser.trimmed()) || guesser.retimed()));
 }
 
 }  // namespace animstep

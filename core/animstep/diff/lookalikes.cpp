@@ -2,7 +2,6 @@
 #include <animstep/diff/parts.hpp>
 #include <animstep/sequence/geometry.hpp>
 #include <animstep/sequence/player.hpp>
-#include <set>
 
 namespace animstep {
 
@@ -26,11 +25,6 @@ std::vector<bool> mesh_holders(const Sequence& clip) {
 
 /// Never further apart than the vectors are.
 double along_a_line(const Vec3& v) { return 0.48 * v.x + 0.6 * v.y + 0.64 * v.z; }
-
-const Feature* find_feature(const Sketch& sketch, std::size_t key) {
-    const auto found = std::ranges::lower_bound(sketch.features, key, {}, &Feature::key);
-    return found != sketch.features.end() && found->key == key ? &*found : nullptr;
-}
 
 /// The largest difference in a feature that both have, as a share of its slack; above 1 as soon as that is plain.
 double sketch_distance(const Sketch& a, const Sketch& b) {
@@ -92,40 +86,40 @@ Sketch sketch_of(const Sequence& clip, const DiffOptions& options) {
     return sketch;
 }
 
-Lookalikes::Lookalikes(std::vector<Sketch> sketches) : sketches_(std::move(sketches)) {
-    if (sketches_.empty()) return;
-    std::size_t most_apart = 0;
-    for (const Feature& candidate : sketches_[0].features) {
-        std::set<double> slots;
-        const bool in_all = std::ranges::all_of(sketches_, [&](const Sketch& sketch) {
-            const Feature* feature = find_feature(sketch, candidate.key);
-            if (feature != nullptr) slots.insert(std::floor(feature->value / candidate.slack));
-            return feature != nullptr;
-        });
-        if (!in_all || slots.size() <= most_apart) continue;
-        most_apart = slots.size();
-        axis_ = candidate.key;
+Lookalikes::Lookalikes(std::vector<Sketch> sketches) : sketches_(std::move(sketches)), taken_(sketches_.size()) {
+    for (std::size_t i = 0; i < sketches_.size(); ++i) {
+        for (const Feature& feature : sketches_[i].features) by_feature_[feature.key].emplace_back(feature.value, i);
     }
-    for (std::size_t i = 0; i < sketches_.size(); ++i) free_.emplace(find_feature(sketches_[i], axis_)->value, i);
+    std::erase_if(by_feature_, [&](const auto& each) { return each.second.size() != sketches_.size(); });
+    for (auto& [key, values] : by_feature_) std::ranges::sort(values);
 }
 
 std::optional<std::size_t> Lookalikes::claim(const Sketch& sketch, const std::function<bool(std::size_t)>& is_match) {
+    // Any one feature rules out those that are far from it, so take the one that leaves the fewest.
+    using Valued = std::pair<double, std::size_t>;
+    std::optional<std::span<const Valued>> fewest;
+    for (const Feature& feature : sketch.features) {
+        const auto found = by_feature_.find(feature.key);
+        if (found == by_feature_.end()) continue;
+        const std::span<const Valued> near(
+            std::ranges::lower_bound(found->second, feature.value - feature.slack, {}, &Valued::first),
+            std::ranges::upper_bound(found->second, feature.value + feature.slack, {}, &Valued::first));
+        if (!fewest || near.size() < fewest->size()) fewest = near;
+    }
     constexpr std::size_t most_weighed = 64;
     constexpr std::size_t most_offered = 8;
-    const Feature* axis = find_feature(sketch, axis_);
-    const auto end = axis == nullptr ? free_.end() : free_.upper_bound(axis->value + axis->slack);
-    std::map<std::pair<double, std::size_t>, decltype(free_)::iterator> nearest;
-    for (auto each = axis == nullptr ? free_.begin() : free_.lower_bound(axis->value - axis->slack);
-         each != end && nearest.size() < most_weighed; ++each) {
-        const double distance = sketch_distance(sketch, sketches_[each->second]);
-        if (distance <= 1) nearest.emplace(std::pair(distance, each->second), each);
+    std::vector<Valued> nearest;
+    for (const auto& [value, index] : fewest.value_or(std::span<const Valued>())) {
+        if (taken_[index]) continue;
+        if (const double distance = sketch_distance(sketch, sketches_[index]); distance <= 1)
+            nearest.emplace_back(distance, index);
+        if (nearest.size() == most_weighed) break;
     }
-    std::size_t offered = 0;
-    for (const auto& [rank, place] : nearest) {
-        if (++offered > most_offered) break;
-        if (!is_match(rank.second)) continue;
-        free_.erase(place);
-        return rank.second;
+    std::ranges::sort(nearest);
+    for (const auto& [distance, index] : std::span(nearest).first(std::min(nearest.size(), most_offered))) {
+        if (!is_match(index)) continue;
+        taken_[index] = true;
+        return index;
     }
     return {};
 }

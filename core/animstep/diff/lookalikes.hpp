@@ -26,8 +26,9 @@ public:
 
 private:
     std::vector<Sketch> sketches_;
-    std::size_t axis_ = 0;                     // the key that all have, and that tells most of them apart
-    std::multimap<double, std::size_t> free_;  // by their value for that key
+    std::vector<bool> taken_;
+    std::map<std::size_t, std::vector<std::pair<double, std::size_t>>>
+        by_feature_;  // sorted, for each key that all have
 };
 
 }  // namespace animstep

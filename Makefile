@@ -90,6 +90,8 @@ lint:
 
 pictures: demo
 	cp $(BUILD)/demo/walk.png $(BUILD)/demo/limp.png $(BUILD)/demo/clocks.png docs/pictures/
+	@scripts/need interop node
+	node docs/pictures/page.mjs $(BUILD)/demo/review.html docs/pictures/review.png
 
 clean:
 	rm -rf $(BUILD) $(BUILD)-*

@@ -6,9 +6,9 @@ import { drawn, launchChromium } from "../../tests/interop/browser.mjs";
 
 const [path, picture] = process.argv.slice(2);
 const browser = await launchChromium();
-const page = await browser.newPage({ viewport: { width: 1200, height: 720 }, deviceScaleFactor: 1.5 });
+const page = await browser.newPage({ viewport: { width: 1300, height: 760 }, deviceScaleFactor: 1.5 });
 await page.goto(pathToFileURL(resolve(path)).href);
 await drawn(page);
 const player = await page.locator("#player").boundingBox();
-await page.screenshot({ path: picture, clip: { x: 0, y: 0, width: 1200, height: (player?.y ?? 0) + (player?.height ?? 720) + 4 } });
+await page.screenshot({ path: picture, fullPage: true, clip: { x: 0, y: 0, width: 1300, height: (player?.y ?? 0) + (player?.height ?? 720) + 4 } });
 await browser.close();

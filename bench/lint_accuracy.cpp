@@ -67,15 +67,20 @@ int main(int argc, char** argv) try {
     });
     fmt::print("{} clips; found and placed, of those planted\n{:20}{:>24}{:>24}\n", trial.beds[0].size(), "", "30 Hz",
                "120 Hz");
-    std::array<planting::Tally, 2> totals;
-    for (std::size_t i = 0; i < tallies.size(); ++i) {
-        totals[i % 2].planted += tallies[i].planted;
-        totals[i % 2].found += tallies[i].found;
-        totals[i % 2].placed += tallies[i].placed;
-        if (i % 2 == 1)
-            fmt::print("{:20}{:>24}{:>24}\n", kinds[i / 2].name, describe(tallies[i - 1]), describe(tallies[i]));
-    }
-    fmt::print("{:20}{:>24}{:>24}\n", "all", describe(totals[0]), describe(totals[1]));
+    const auto print_sum = [&](std::string_view label, const std::function<bool(const planting::Kind&)>& counts) {
+        std::array<planting::Tally, 2> sums;
+        for (std::size_t i = 0; i < tallies.size(); ++i) {
+            if (!counts(kinds[i / 2])) continue;
+            sums[i % 2].planted += tallies[i].planted;
+            sums[i % 2].found += tallies[i].found;
+            sums[i % 2].placed += tallies[i].placed;
+        }
+        if (sums[0].planted > 0) fmt::print("{:20}{:>24}{:>24}\n", label, describe(sums[0]), describe(sums[1]));
+    };
+    for (const planting::Kind& kind : kinds)
+        print_sum(kind.name, [&](const planting::Kind& each) { return &each == &kind; });
+    print_sum("all plain kinds", [](const planting::Kind& each) { return !each.is_variant; });
+    print_sum("all", [](const planting::Kind&) { return true; });
     for (std::size_t i = 0; i < tallies.size() && !trial.misses.empty(); ++i) {
         for (const std::string& miss : tallies[i].misses)
             fmt::print("{}, {} Hz: {}\n", kinds[i / 2].name, i % 2 == 0 ? 30 : 120, miss);

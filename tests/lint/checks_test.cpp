@@ -95,6 +95,13 @@ TEST(Lint, FindsTheLongWayRoundInKeysAndInFrames) {
     EXPECT_THAT(walk.lint(), ElementsAre("flip error LeftForeArm 11"));
 }
 
+TEST(Lint, AClipThatIsOneQuickSpinIsNoFlip) {
+    const Sequence spin =
+        one_track("rotation", "{time: 0, value: 0}, {time: 0.1, value: 180}, {time: 0.2, value: 360}");
+    EXPECT_THAT(said(lint_clip(planting::baked(spin, 60, {}, milliseconds(200)))),
+                testing::Not(testing::Contains(StartsWith("flip"))));
+}
+
 TEST(Lint, FindsAStretchedAndAScaledBone) {
     Spoilt walk;
     for (float& lane : walk.track(TrackKind::position, "LeftForeArm").values) lane *= 1.1F;

@@ -37,6 +37,13 @@ TEST_F(LintProgram, AnErrorFailsAndAWarningFailsWhenStrict) {
     EXPECT_EQ(read("worst.png").substr(1, 3), "PNG");
 }
 
+TEST_F(LintProgram, BlamesTheLegThatLimps) {
+    run("lint --strict " + fixture("walk.yaml").string());
+    const Outcome outcome = run("lint " + fixture("limp.yaml").string());
+    EXPECT_THAT(outcome.out, HasSubstr("\"right-foot\" slides"));
+    EXPECT_THAT(outcome.out, testing::Not(HasSubstr("left")));
+}
+
 TEST_F(LintProgram, SaysWhatIsWrongWithItsOptions) {
     EXPECT_THAT(run("lint clips/good.json --only pops", 2).errors, HasSubstr("did you mean \"pop\""));
     EXPECT_THAT(run("lint clips/good.json --limit pop=1cm", 2).errors, HasSubstr("5 degrees"));

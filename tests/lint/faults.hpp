@@ -343,37 +343,42 @@ struct Kind {
     std::string name;
     std::string check;
     std::function<bool(Plot&)> plant;  ///< false if the clip has no place for it
+    bool is_variant = false;           ///< a briefer, partial or better hidden form of one of the plain kinds
 };
 
 inline std::vector<Kind> kinds() {
+    // A share of the height, which is larger with no mesh, since then nobody sees where the sole is.
+    const auto lower = [](auto plant, double on_mesh, double on_joints) {
+        return [=](Plot& plot) { return plant(plot, plot.rig.has_mesh ? on_mesh : on_joints); };
+    };
+    constexpr bool variant = true;
     return {{"pop", "pop", [](Plot& plot) { return pop(plot, 10, true); }},
-            {"pop of 10 degrees", "pop", [](Plot& plot) { return pop(plot, 10, false); }},
-            {"pop of 30 degrees", "pop", [](Plot& plot) { return pop(plot, 30, false); }},
-            {"pop of the hips", "pop", jolt},
-            {"pop that stays", "pop", splice},
             {"jitter", "jitter", jitter},
-            {"jitter on one axis", "jitter", tremble},
             {"flip", "flip", flip},
             {"bone-length", "bone-length", [](Plot& plot) { return swell(plot, TrackKind::position); }},
             {"scale", "scale", [](Plot& plot) { return swell(plot, TrackKind::scale); }},
             {"frozen", "frozen", freeze},
-            {"frozen limb", "frozen", freeze_limb},
-            {"frozen for a time", "frozen", stall},
-            {"frozen to the end", "frozen", give_out},
             {"loop-seam", "loop-seam", [](Plot& plot) { return open_seam(plot, false); }},
-            {"last key", "loop-seam", [](Plot& plot) { return open_seam(plot, true); }},
             {"late-start", "late-start", start_late},
-            {"late and baked", "late-start", pad_start},
-            {"late channel", "late-start", start_one_late},
             {"slide sideways", "foot-slide", [](Plot& plot) { return slide(plot, true); }},
-            {"slide any way", "foot-slide", [](Plot& plot) { return slide(plot, false); }},
-            {"sinking", "ground", [](Plot& plot) { return sink(plot, plot.rig.has_mesh ? 0.04 : 0.07); }},
-            {"floating", "ground", [](Plot& plot) { return sink(plot, plot.rig.has_mesh ? -0.05 : -0.08); }},
-            {"sinking for a time", "ground",
-             [](Plot& plot) { return sink_for_a_time(plot, plot.rig.has_mesh ? 0.04 : 0.07); }},
-            {"floating for a time", "ground",
-             [](Plot& plot) { return sink_for_a_time(plot, plot.rig.has_mesh ? -0.05 : -0.08); }},
-            {"footstep", "event-contact", misstep}};
+            {"sinking", "ground", lower(sink, 0.04, 0.07)},
+            {"floating", "ground", lower(sink, -0.05, -0.08)},
+
+            {"pop of 10 degrees", "pop", [](Plot& plot) { return pop(plot, 10, false); }, variant},
+            {"pop of 30 degrees", "pop", [](Plot& plot) { return pop(plot, 30, false); }, variant},
+            {"pop of the hips", "pop", jolt, variant},
+            {"pop that stays", "pop", splice, variant},
+            {"jitter on one axis", "jitter", tremble, variant},
+            {"frozen limb", "frozen", freeze_limb, variant},
+            {"frozen for a time", "frozen", stall, variant},
+            {"frozen to the end", "frozen", give_out, variant},
+            {"last key", "loop-seam", [](Plot& plot) { return open_seam(plot, true); }, variant},
+            {"late and baked", "late-start", pad_start, variant},
+            {"late channel", "late-start", start_one_late, variant},
+            {"slide any way", "foot-slide", [](Plot& plot) { return slide(plot, false); }, variant},
+            {"sinking for a time", "ground", lower(sink_for_a_time, 0.04, 0.07), variant},
+            {"floating for a time", "ground", lower(sink_for_a_time, -0.05, -0.08), variant},
+            {"footstep", "event-contact", misstep, variant}};
 }
 
 }  // namespace animstep::planting

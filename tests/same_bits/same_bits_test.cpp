@@ -28,7 +28,7 @@ namespace {
 
 constexpr std::string_view pinned =
     "bakes cd3801e6135b765e, traces de222d1df2176115, simulations d3c7cc257bee9fd4, pictures b5c54055ed8a9df9, "
-    "lints d7ff23c23d88d437, surfaces cb1e1317e886611";
+    "lints 76bcaa689d89c5fa, surfaces cb1e1317e886611";
 
 constexpr std::string_view pinned_fbx = "fbx 53482ea16ea6a5ff";
 

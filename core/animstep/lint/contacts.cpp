@@ -278,7 +278,7 @@ private:
         return stance;
     }
 
-    /// Returns how far the feet slip in all.
+    /// Returns how far the feet slip in all, leaving out any that never step.
     double find_stances() {
         double total = 0;
         for (std::size_t foot = 0; foot < soles_.size(); ++foot) {
@@ -291,9 +291,12 @@ private:
             for (std::size_t from = start % lap_, end = 0; from < stop; from = end + 1) {
                 for (end = from; end < stop && is_down(sole, end);) ++end;
                 if (end == from) continue;
-                const FrameSpan core = trimmed(sole, {from, end - 1});
+                // A foot that never lifts is dragged, and not swung.
+                const bool drags = gait_->belt != Vec3d(0) && gait_->feet[foot].landings.empty();
+                const FrameSpan core = drags ? FrameSpan{from, end - 1} : trimmed(sole, {from, end - 1});
                 if (core.to < core.from + std::max<std::size_t>(1, frames_in(0.06))) continue;
-                total += glm::length(stances.emplace_back(measure_stance(sole, core)).slip);
+                const double slip = glm::length(stances.emplace_back(measure_stance(sole, core)).slip);
+                total += gait_->feet[foot].landings.empty() ? 0 : slip;
             }
         }
         return total;

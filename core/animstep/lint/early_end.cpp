@@ -20,11 +20,15 @@ void find_early_ends(Inspection& at) {
             return glm::length(course.steps[std::max<std::int64_t>(step, 0)]) * static_cast<double>(motion.stride);
         };
         if (speed(last - 1) > still_moving ||
-            (speed(last - 1) > still_moving / 10 &&
+            (!course.turns.empty() && speed(last - 1) > still_moving / 10 &&
              speed(last - 1) > 0.75 * speed(last - 1 - static_cast<std::int64_t>(motion.stride))))
             early.push_back(&course);
     }
-    if (early.empty()) return;
+    // A prop that swings and then waits has no other channels to keep up with.
+    const auto runs_on = [&](const Course& course) {
+        return course.is_baked && course.track->times.back() > motion.times.back() - milliseconds(50);
+    };
+    if (early.empty() || (at.rig.hips == no_entity && std::ranges::none_of(motion.courses, runs_on))) return;
     const Track& track =
         *std::ranges::min(early, {}, [](const Course* each) { return each->track->times.back(); })->track;
     const Time left = at.clip.timing.duration - track.times.back();

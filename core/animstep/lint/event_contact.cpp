@@ -57,7 +57,7 @@ void judge_footstep(Inspection& at, const Track& track, std::size_t key) {
     Finding& finding =
         !miss
             ? at.add(no_entity, time, {},
-                     fmt::format("{}, and {} lands in the clip; remove the event", event,
+                     fmt::format("{}, and {} lands in the clip; lift the foot before it, or remove the event", event,
                                  side == Side::none ? "no foot" : "that foot never"))
             : at.add(miss->foot, time, abs(miss->by).seconds() * 30,
                      fmt::format("{}, {} {} {} lands on {}; move the event there", event,

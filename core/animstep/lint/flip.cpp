@@ -67,7 +67,8 @@ void find_flips_in_frames(const Inspection& at, const Course& course, std::vecto
             const bool stays = to - from < at.motion.stride && from > 1 && to + 2 < count &&
                                glm::length(course.change(from - std::min(from, 2 * at.motion.stride),
                                                          std::min(count, to + 1 + 2 * at.motion.stride))) > turned / 2;
-            if (!stays && (turned < long_way || to == from)) continue;
+            // A clip that is nothing but a spin has nothing to break.
+            if (!stays && (turned < long_way || to == from || (from <= 1 && to + 2 >= count))) continue;
             while (speed(from) < 0.6 * turned / steps) ++from;
             faults.push_back({&course, {from, to + 1}, turned});
             from = to;

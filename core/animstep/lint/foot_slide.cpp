@@ -21,7 +21,10 @@ double slip_over_limit(const Inspection& at, const FootPath& foot, const Stance&
         return stance.rush.to - stance.rush.from <= 2 * at.motion.stride && !at.motion.is_captured
                    ? 0
                    : glm::length(stance.creep) / limit;
-    if (at.gait.belt == Vec3d(0)) return glm::length(stance.slip) / limit;
+    // A real heel skids a little as it strikes.
+    const bool is_skid =
+        at.motion.is_captured && !is_held_to_it && stance.rush.to - stance.rush.from <= 3 * at.motion.stride;
+    if (at.gait.belt == Vec3d(0)) return glm::length(stance.slip) / (is_skid ? 1.5 * limit : limit);
     // Posed walks ease their feet along the stride, and nothing says how fast the game will move them.
     const Vec3d along = glm::normalize(at.gait.belt);
     const double ahead = glm::dot(stance.slip, along);
@@ -78,6 +81,8 @@ void report_slide(Inspection& at, const Slide& slide, std::size_t stances, bool 
     const auto [from, to] = slide.stance->rush;
     const std::size_t end = (to - 1) % last + 1;
     const double distance = glm::length(slide.stance->slip);
+    const auto foot = std::ranges::find(at.rig.feet, slide.foot, &Foot::joint) - at.rig.feet.begin();
+    const bool drags = at.gait.feet[foot].landings.empty();
     const bool root_is_off = is_habit && at.gait.travels && 2 * slide.steps > stances;
     Finding& finding =
         at.add_at(slide.foot, from % last, distance,
@@ -86,6 +91,7 @@ void report_slide(Inspection& at, const Slide& slide, std::size_t stances, bool 
                               is_habit ? fmt::format(" ({} of {} steps slide)", slide.steps, stances) : "",
                               root_is_off                ? "match the root's speed to the stride"
                               : at.gait.belt == Vec3d(0) ? "pin the foot, or lift it"
+                              : drags                    ? "lift it as it swings"
                                                          : "move planted feet at one steady velocity"));
     // In a loop it may run over the seam.
     finding.until = at.motion.times[end > from % last ? end : last];

@@ -47,9 +47,12 @@ std::string reason_to_move(const Inspection& at, EntityId entity, bool captured)
     const double above = at.rig.joints[parent].twin == no_entity ? 0 : range_of(at, parent);
     // A gesture with one arm leaves the other be. A limb that swings as its twin does, but for one joint, is at fault.
     const double twin = range_of(at, joint.twin);
-    const auto body_moves = [&] { return share_moving(at, entity, 0, at.motion.frames() - 1) > 0.65; };
+    // A foot that hangs from the root, as an IK foot does, is still while it stands.
+    const bool is_planted =
+        at.rig.joints[parent].twin == no_entity && std::ranges::count(at.rig.feet, entity, &Foot::joint) > 0;
+    const auto body_moves = [&] { return share_moving(at, entity, 0, at.motion.frames() - 1) > 0.55; };
     if (twin > clearly_moves && (std::max(above, below) > std::max(clearly_moves / 2, twin / 4) || at.gait.walks() ||
-                                 captured || (range_of(at, parent) > 0 && body_moves())))
+                                 captured || (!is_planted && body_moves())))
         return fmt::format("{} turns by {:.0f} degrees", at.name(joint.twin), range_of(at, joint.twin));
     if (captured && joint.name.has({"head"}) && range_of(at, parent) > 1) return at.name(parent) + " moves";
     // Animators often leave one joint of a spine alone.
@@ -117,11 +120,11 @@ bool is_dropout(const Inspection& at, const Course& course, FrameSpan hold, bool
     const std::size_t later = from + (end - from) / 2;
     const bool is_left_behind = twin != no_entity && path_length(at.motion.turning[twin], later, end) > 2;
     const double last_speed = speed(from - 1) * static_cast<double>(at.motion.stride);
-    const bool is_cut_off = last_speed > (is_left_behind ? 0.2 : 0.7) &&
-                            speed(from - 1) > (is_left_behind ? 0.45 : 0.6) * speed(from - 1 - at.motion.stride);
+    const bool is_cut_off = last_speed > (is_left_behind ? 0.1 : 0.5) &&
+                            speed(from - 1) > (is_left_behind ? 0.3 : 0.6) * speed(from - 1 - at.motion.stride);
     const bool lasts = end + 2 >= count && end - from >= 12 * at.motion.stride;
-    return (jump > 2 || (is_cut_off && (lasts || jump > 1.3 || at.gait.walks()))) &&
-           share_moving(at, course.entity, later, end) > (is_left_behind ? 0.5 : 0.65);
+    return (jump > 2 || (is_cut_off && (lasts || jump > 1.3 || (at.gait.walks() && last_speed > 0.7)))) &&
+           share_moving(at, course.entity, later, end) > (is_left_behind ? 0.35 : 0.65);
 }
 
 /// The stretches in which a joint stops dead, as when a marker is lost.

@@ -120,7 +120,7 @@ void add_snaps(const Course& course, std::size_t stride, double least, std::vect
         double unsteady = 0;
         for (std::size_t other = step - near; other <= step + near; ++other)
             unsteady = std::max(unsteady, other == step ? 0 : glm::length(course.steps[other] - usual));
-        const double score = size / (1 + 2 * unsteady + 0.5 * glm::length(usual));
+        const double score = size / (1 + 1.7 * unsteady + 0.5 * glm::length(usual));
         if (score > least_score) pops.push_back({{step + 1, step + 1}, 1, size, score, true});
     }
 }
@@ -199,7 +199,7 @@ bool is_posed_snap(const Inspection& at, const Course& course, const Pop& pop) {
     if (pop.size > 60 || names_minor_joint(at.rig.joints[course.entity].name)) return true;
     Pop before = pop;
     --before.frames.from;
-    if (std::max(commotion_at(at, course, pop), commotion_at(at, course, before)) > 0.2 * pop.size) return true;
+    if (std::max(commotion_at(at, course, pop), commotion_at(at, course, before)) > 0.35 * pop.size) return true;
     const EntityId parent = at.clip.entities[course.entity].parent;
     if (const Course* above = parent == no_entity ? nullptr : at.motion.turning[parent];
         above != nullptr &&

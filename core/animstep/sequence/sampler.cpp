@@ -16,6 +16,18 @@ std::vector<bool> driving_tracks(const Sequence& sequence) {
     return drives;
 }
 
+constexpr std::size_t feeds_ahead = 4;
+
+/// A large rig reads a few keys from each of thousands of rows, which the processor can't foresee.
+/// Inlined by force, or GCC drops the call as having no effect.
+[[gnu::always_inline]] inline void prefetch(const Channel& channel, const kernels::Places& places) {
+    const std::size_t first = std::min<std::size_t>(places.key[0], channel.track().size() - 1);
+    for (std::size_t row = 0; row < channel.rows(); ++row) {
+        __builtin_prefetch(channel.keys()[row] + first);
+        __builtin_prefetch(channel.keys()[row] + first + vector_lanes);
+    }
+}
+
 /// One for each blended track that drives something.
 std::vector<std::optional<Channel>> make_channels(const Sequence& sequence, const std::vector<bool>& drives) {
     constexpr std::size_t keys_in_task = 20'000;
@@ -69,8 +81,10 @@ Sampler::Sampler(const Sequence& sequence)
 void Sampler::sample(std::span<const Time> times, Batch& local) const {
     local.resize(rows_, times.size());
     thread_local KeyPlaces places;
-    for (const Feed& feed : feeds_) {
+    for (std::size_t i = 0; i < feeds_.size(); ++i) {
+        const Feed& feed = feeds_[i];
         if (!feed.shares_places) places.find(feed.channel.track(), times);
+        if (i + feeds_ahead < feeds_.size() && !times.empty()) prefetch(feeds_[i + feeds_ahead].channel, places.places());
         feed.channel.sample(places, times.size(), local.rows(feed.row));
     }
     // Last, so that a constant track wins over an earlier moving one.

@@ -134,6 +134,25 @@ TEST(SmallBake, ARigFarFromTheOriginIsReducedAsItIsNearIt) {
     EXPECT_LE(dense_error(near, baked, 0.1), 0.001);
 }
 
+TEST(LargeRig, MeasuringInGroupsGivesTheBitsOfEachPairAlone) {
+    Sequence before = swaying_rig({.chains = 42, .joints = 5, .seconds = 3});
+    before.entities[100].parent = no_entity;
+    before.entities[100].follow = 180;
+    Sequence after = bake(before, {.rate = Rate{24}}).sequence;
+    after.tracks.erase(after.tracks.begin() + 301);
+    const Sampler ours(before);
+    const Sampler theirs(after);
+    const std::vector<EntityPair> pairs = pair_by_index(before, 0.1);
+    const std::vector<Time> times = frame_times({25}, seconds(3));
+    const ErrorProfile all = PoseComparer(ours, theirs, pairs).at(times);
+    for (const std::size_t index : {0, 31, 32, 100, 103, 210}) {
+        const PoseError alone = PoseComparer(ours, theirs, {pairs[index]}).at(times).worst;
+        EXPECT_GT(alone.distance, 0);
+        EXPECT_EQ(std::pair(all.by_pair[index].distance, all.by_pair[index].time),
+                  std::pair(alone.distance, alone.time));
+    }
+}
+
 TEST(SmallBake, JointsWithTheirOwnKeyTimesAreReducedBranchByBranch) {
     const Sequence rig = with_own_key_times(swaying_rig({.chains = 40, .joints = 2, .seconds = 2}));
     ASSERT_GT(split_into_branches(rig).size(), 10);

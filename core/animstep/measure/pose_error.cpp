@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <animstep/base/parallel.hpp>
 #include <animstep/measure/pose_error.hpp>
+#include <animstep/sequence/group_sampler.hpp>
 #include <animstep/sequence/pose.hpp>
 #include <cmath>
 
@@ -9,11 +10,26 @@ namespace {
 
 constexpr int most_halvings = 7;
 
-void sample_world(const Sampler& sampler, std::vector<Time> times, Time shift, Batch& world) {
-    thread_local Batch local;
+// A rig with more pairs than this is measured in groups, if there is enough to measure.
+constexpr std::size_t most_pairs_at_once = 200;
+constexpr std::size_t pairs_in_group = 32;
+constexpr std::size_t stretches_for_groups = 63;
+
+std::vector<Time> within_clip(const Sampler& sampler, std::vector<Time> times, Time shift) {
     for (Time& time : times) time = std::clamp(time + shift, Time{}, sampler.sequence().timing.duration);
+    return times;
+}
+
+void sample_world(const Sampler& sampler, std::span<const Time> times, Batch& world) {
+    thread_local Batch local;
     sampler.sample(times, local);
     sampler.compose(times, local, world);
+}
+
+GroupSampler in_groups(const Sampler& sampler, std::span<const EntityPair> pairs, EntityId EntityPair::*side) {
+    std::vector<EntityId> wanted;
+    for (const EntityPair& pair : pairs) wanted.push_back(pair.*side);
+    return {sampler, wanted, pairs_in_group};
 }
 
 }  // namespace
@@ -41,7 +57,7 @@ Extent extent_of(const Sampler& sampler, double reach) {
     std::vector<Time> times(looks);
     for (int i = 0; i < looks; ++i) times[i] = scaled(sampler.sequence().timing.duration, i, looks - 1);
     Batch world;
-    sample_world(sampler, times, {}, world);
+    sample_world(sampler, times, world);
     double size = 0;
     for (EntityId entity = 0; entity < sampler.sequence().entities.size(); ++entity) {
         for (std::size_t i = 0; i < looks; ++i)
@@ -50,15 +66,24 @@ Extent extent_of(const Sampler& sampler, double reach) {
     return {size + reach, noise_per_size * (size + reach)};
 }
 
-void PoseComparer::measure_chunk(std::span<const Stretch> stretches, std::span<StretchError> results,
-                                 std::span<PoseError> by_pair) const {
+struct PoseComparer::Groups {
+    GroupSampler expected;
+    GroupSampler actual;
+};
+
+void PoseComparer::measure_chunk(std::span<const Stretch> stretches, const Groups* groups,
+                                 std::span<StretchError> results, std::span<PoseError> by_pair) const {
     std::vector<std::size_t> starts;
     const std::vector<Time> times = probe_times(stretches, &starts);
     const std::size_t count = times.size();
     thread_local Batch expected;
     thread_local Batch actual;
-    sample_world(*expected_, times, {}, expected);
-    sample_world(*actual_, times, shift_, actual);
+    const std::vector<Time> ours = within_clip(*expected_, times, {});
+    const std::vector<Time> theirs = within_clip(*actual_, times, shift_);
+    if (groups == nullptr) {
+        sample_world(*expected_, ours, expected);
+        sample_world(*actual_, theirs, actual);
+    }
 
     Batch scratch(4, count);
     float* error = scratch.rows()[0];
@@ -67,8 +92,14 @@ void PoseComparer::measure_chunk(std::span<const Stretch> stretches, std::span<S
     float* bound = scratch.rows()[3];
     for (std::size_t index = 0; index < pairs_.size(); ++index) {
         const EntityPair& pair = pairs_[index];
-        kernels::error_and_bend(expected.rows(pair.expected * kernels::affine_rows),
-                                actual.rows(pair.actual * kernels::affine_rows), pair.reach, count, error, bend);
+        if (groups != nullptr && index % pairs_in_group == 0) {
+            groups->expected.sample_world(index / pairs_in_group, ours, expected);
+            groups->actual.sample_world(index / pairs_in_group, theirs, actual);
+        }
+        kernels::error_and_bend(
+            expected.rows(groups != nullptr ? groups->expected.row_of(index) : pair.expected * kernels::affine_rows),
+            actual.rows(groups != nullptr ? groups->actual.row_of(index) : pair.actual * kernels::affine_rows),
+            pair.reach, count, error, bend);
         const float before = by_pair[index].entity == no_entity ? -1 : by_pair[index].distance;
         int rises = 0;
         for (std::size_t i = 0; i < count; ++i) {
@@ -92,16 +123,22 @@ void PoseComparer::measure(std::span<const Stretch> stretches, ErrorProfile& pro
     const std::size_t before = profile.stretches.size();
     profile.stretches.resize(before + stretches.size());
     profile.by_pair.resize(pairs_.size());
-    const std::size_t chunk = std::max<std::size_t>(expected_->good_batch_size() / 2 - 1, 15);
-    const std::size_t share = chunk * std::max<std::size_t>(4, stretches.size() / chunk / 64);
+    std::optional<Groups> groups;
+    if (pairs_.size() > most_pairs_at_once && stretches.size() >= stretches_for_groups &&
+        reparent_times(expected_->sequence()).empty() && reparent_times(actual_->sequence()).empty())
+        groups = {in_groups(*expected_, pairs_, &EntityPair::expected),
+                  in_groups(*actual_, pairs_, &EntityPair::actual)};
+    if (groups && !(groups->expected.pays() && groups->actual.pays())) groups.reset();
+    const std::size_t chunk = groups ? stretches_for_groups : expected_->good_batch_size() / 2 - 1;
+    const std::size_t share = chunk * std::max<std::size_t>(groups ? 1 : 4, stretches.size() / chunk / 64);
     std::vector<std::vector<PoseError>> found((stretches.size() + share - 1) / share);
     parallel_for(found.size(), [&](std::size_t task) {
         found[task].resize(pairs_.size());
         const std::size_t end = std::min(stretches.size(), (task + 1) * share);
         for (std::size_t first = task * share; first < end; first += chunk) {
             const std::size_t count = std::min(chunk, end - first);
-            measure_chunk(stretches.subspan(first, count), std::span(profile.stretches).subspan(before + first, count),
-                          found[task]);
+            measure_chunk(stretches.subspan(first, count), groups ? &*groups : nullptr,
+                          std::span(profile.stretches).subspan(before + first, count), found[task]);
         }
     });
     for (const std::vector<PoseError>& part : found) {

@@ -78,8 +78,10 @@ public:
     [[nodiscard]] ErrorProfile over(std::vector<Stretch> pending, double tolerance, double noise) const;
 
 private:
+    struct Groups;
+
     void measure(std::span<const Stretch> stretches, ErrorProfile& profile) const;
-    void measure_chunk(std::span<const Stretch> stretches, std::span<StretchError> results,
+    void measure_chunk(std::span<const Stretch> stretches, const Groups* groups, std::span<StretchError> results,
                        std::span<PoseError> by_pair) const;
 
     const Sampler* expected_;

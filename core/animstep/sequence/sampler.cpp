@@ -84,7 +84,8 @@ void Sampler::sample(std::span<const Time> times, Batch& local) const {
     for (std::size_t i = 0; i < feeds_.size(); ++i) {
         const Feed& feed = feeds_[i];
         if (!feed.shares_places) places.find(feed.channel.track(), times);
-        if (i + feeds_ahead < feeds_.size() && !times.empty()) prefetch(feeds_[i + feeds_ahead].channel, places.places());
+        if (i + feeds_ahead < feeds_.size() && !times.empty())
+            prefetch(feeds_[i + feeds_ahead].channel, places.places());
         feed.channel.sample(places, times.size(), local.rows(feed.row));
     }
     // Last, so that a constant track wins over an earlier moving one.

@@ -3,6 +3,7 @@
 
 #include "cli/console.hpp"
 #include "cli/outputs.hpp"
+#include "cli/progress.hpp"
 #include "commands/commands.hpp"
 #include "reports/suite_report.hpp"
 #include "suite/runner.hpp"
@@ -13,30 +14,45 @@ namespace {
 /// On a terminal, a bar, with lines only for what needs attention. Elsewhere, a line for every case.
 class Progress {
 public:
-    explicit Progress(bool text) : text_(text), bar_(errors_go_to_terminal()) {}
+    explicit Progress(bool text) : text_(text) {}
 
-    void operator()(std::span<const CaseResult> cases, std::size_t done, std::size_t total) {
-        if (bar_) std::fputs("\r\x1b[K", stderr);
+    /// So that the bar moves within a file of many clips.
+    void advance(double share_of_file) {
+        const std::scoped_lock lock(mutex_);
+        worked_ += share_of_file;
+        draw();
+    }
+
+    void report(std::span<const CaseResult> cases, std::size_t done, std::size_t total) {
+        const std::scoped_lock lock(mutex_);
+        bar_.clear();
         for (const CaseResult& each : cases) {
             for (const std::string& warning : each.warnings) {
                 if (warned_.size() < 100 && warned_.insert(warning).second) print_error_line(warning);
             }
-            if (text_ && (!bar_ || each.updated)) print_case(each);
+            if (text_ && (!bar_.is_on_terminal() || each.updated)) print_case(each);
             if (!text_ && each.status == Status::error)
                 print_error_line(diagnostic({each.problems.back().file, each.problems.back().line}, "error",
                                             each.problems.back().text));
         }
-        if (!bar_ || done == total) return;
-        flush_output();
-        constexpr std::size_t width = 30;
-        std::fputs(
-            fmt::format("[{:<{}}] {}/{} files", std::string(done * width / total, '#'), width, done, total).c_str(),
-            stderr);
+        done_ = done;
+        total_ = total;
+        draw();
     }
 
 private:
+    void draw() {
+        if (done_ == total_) return;
+        const double files = std::max(worked_, static_cast<double>(done_));  // cached files take no work
+        bar_.show(files / static_cast<double>(total_), fmt::format("{}/{} files", done_, total_));
+    }
+
     bool text_;
-    bool bar_;
+    ProgressBar bar_;
+    std::mutex mutex_;
+    std::size_t done_ = 0;
+    std::size_t total_ = 0;
+    double worked_ = 0;  // in files
     std::set<std::string> warned_;
 };
 
@@ -74,7 +90,11 @@ int test_main(const Arguments& arguments) {
     options.filters.assign(arguments.all("--filter").begin(), arguments.all("--filter").end());
     options.cases.assign(arguments.all("--case").begin(), arguments.all("--case").end());
     if (!arguments.has("--no-cache")) options.cache = arguments.text("--cache", suite.folder / ".animstep-cache");
-    if (!listing) options.on_progress = Progress(text);
+    Progress progress(text);
+    if (!listing) {
+        options.on_progress = std::bind_front(&Progress::report, &progress);
+        options.job.advance = std::bind_front(&Progress::advance, &progress);
+    }
     SuiteResult result = run_suite(suite, options);
     note_command(arguments, result);
 

@@ -59,6 +59,7 @@ void run_clips(const Job& job, const JobOptions& options, const Asset& asset, Su
         }
         result.complete = result.complete && wanted && each.status == Status::passed;
         if (wanted) result.cases.push_back(std::move(each));
+        if (options.advance) options.advance(1.0 / static_cast<double>(clips.size()));
     }
     result.goldens = std::move(goldens);
 }

@@ -13,6 +13,7 @@ struct JobOptions {
     bool pictures = false;  ///< draw each failure, for an HTML report
     bool names_only = false;
     std::function<bool(const std::string&)> wanted;  ///< by case name
+    std::function<void(double)> advance;  ///< told, from any thread, of each further share of a file that is done
 };
 
 struct JobResult {

@@ -143,6 +143,7 @@ SuiteResult run_suite(const Suite& suite, RunOptions options) {
     std::atomic<std::size_t> next = 0;
     std::size_t reported = 0;
     std::mutex mutex;
+    if (options.on_progress) options.on_progress({}, 0, jobs.size());
     parallel_for(jobs.size(), [&](std::size_t /*slot*/) {
         const std::size_t index = next++;  // in order, whichever slot the scheduler picked
         JobResult done = run_or_recall(suite, jobs[index], options, cache);

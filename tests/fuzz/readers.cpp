@@ -38,7 +38,9 @@ void feed_animation(const std::string& bytes, const std::string& extension) {
     }
     Diagnostics warnings;
     if (asset.fbx && asset.clips[0].scenes.empty()) prepare_for_gltf(asset);
-    if (asset.gltf) std::ignore = write_gltf(asset.clips, asset.gltf.get(), true, warnings);
+    for (const bool packed : {false, true}) {
+        if (asset.gltf) std::ignore = write_gltf(asset.clips, asset.gltf.get(), true, warnings, {packed, packed});
+    }
 }
 
 void feed_meta(const std::string& bytes) {

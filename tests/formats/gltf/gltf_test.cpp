@@ -1,6 +1,7 @@
 #include <animstep/bake/bake.hpp>
 #include <animstep/formats/gltf/writer.hpp>
 #include <animstep/io/encoding.hpp>
+#include <animstep/sequence/geometry.hpp>
 #include <cmath>
 #include <nlohmann/json.hpp>
 
@@ -93,6 +94,34 @@ TEST(Gltf, UnknownExtensionsPassThroughABake) {
     const json baked = json::parse(write_gltf(asset.clips, asset.gltf.get(), false, warnings));
     EXPECT_EQ(baked["nodes"][2]["extensions"]["ACME_sound"]["volume"], 11);
     EXPECT_EQ(baked["buffers"][0]["byteLength"], 32);  // the old keys are gone
+}
+
+TEST(Gltf, FreedAccessorsAreClosedUpUnlessAnUnknownExtensionMayCountOnTheirPlaces) {
+    json file = json::parse(R"({"asset": {"version": "2.0"}, "nodes": [{"mesh": 0}, {}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 3}, "mode": 0}]}],
+        "animations": [{"samplers": [{"input": 0, "output": 1}, {"input": 0, "output": 2}], "channels": [
+            {"sampler": 0, "target": {"node": 0, "path": "scale"}}, {"sampler": 1, "target": {"node": 1, "path": "scale"}}]}],
+        "buffers": [{"byteLength": 40}]})");
+    file["buffers"][0]["uri"] = data_uri({1, 2, 2, 2, 2, 2, 2, 7, 8, 9});
+    for (const int view : {0, 1, 2, 3}) {
+        file["bufferViews"].push_back(
+            {{"buffer", 0}, {"byteOffset", std::max(0, 12 * view - 8)}, {"byteLength", view == 0 ? 4 : 12}});
+        file["accessors"].push_back(
+            {{"bufferView", view}, {"componentType", 5126}, {"count", 1}, {"type", view == 0 ? "SCALAR" : "VEC3"}});
+    }
+    for (const bool known : {true, false}) {
+        file["extensionsUsed"] = {known ? "KHR_materials_unlit" : "ACME_outline"};
+        const Asset asset = parse_asset(file.dump(), "a.gltf");
+        Diagnostics warnings;
+        const std::string text = write_gltf(asset.clips, asset.gltf.get(), false, warnings);
+        const json baked = json::parse(text);
+        EXPECT_EQ(baked["meshes"][0]["primitives"][0]["attributes"]["POSITION"], known ? 2 : 3);
+        EXPECT_THAT(baked["bufferViews"], SizeIs(known ? 2 : 4));
+        EXPECT_THAT(baked["animations"][0]["samplers"], SizeIs(1));
+        const Sequence clip = parse_asset(text, "a.gltf", {.surfaces = true}).clips[0];
+        EXPECT_THAT(clip.geometry->meshes[0][0].positions, ElementsAre(Vec3(7, 8, 9)));
+        EXPECT_EQ(pose_at(clip, 0).entities[1].local.scale, Vec3(2));
+    }
 }
 
 TEST(Gltf, AJumpInALinearChannelIsTwoAdjacentFloats) {

@@ -97,7 +97,7 @@ std::set<GltfTarget> moved_targets(std::span<const Sequence> clips) {
     std::set<GltfTarget> moved;
     for (const Sequence& clip : clips) {
         for (const Track& track : clip.tracks) {
-            if (!moves_entity(track.kind) || !track.plays() || holds_rest_pose(track, clips[0].entities[track.target]))
+            if (!moves_entity(track.kind) || !track.plays() || holds_rest_pose(track, clip.entities[track.target]))
                 continue;
             for (const TrackKind part : transform_parts) {
                 if (track.kind == part || track.kind == TrackKind::transform) moved.insert({part, track.target});
@@ -124,7 +124,12 @@ public:
           warnings_(&warnings) {
         if (origin != nullptr) nodes_ = read_gltf_nodes(*origin);
         const bool has_every_clip = origin == nullptr || origin->list("animations").size() <= clips.size();
-        if (packing.omit_rest && has_every_clip && clips[0].scenes.empty()) moved_ = moved_targets(clips);
+        const auto shares_rest = [&](const Sequence& clip) {
+            return clip.scenes.empty() &&
+                   std::ranges::equal(clip.entities, clips[0].entities, {}, &Entity::rest, &Entity::rest);
+        };
+        if (packing.omit_rest && has_every_clip && std::ranges::all_of(clips, shares_rest))
+            moved_ = moved_targets(clips);
     }
 
     /// Makes the nodes from `first` on match the entities, adding those that are missing.

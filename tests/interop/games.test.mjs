@@ -26,7 +26,7 @@ for (const [name, command] of Object.entries({
     test(`the table in docs/games.md says what ${name} does`, () => {
         const report = animstep("simulate", "--game", command);
         const rules = report.findings.map((finding) => `\`${finding.rule}\``).join(", ");
-        const cells = page.split("\n").find((line) => line.split("|")[1]?.includes(name)).split("|").map((cell) => cell.trim());
+        const cells = page.split("\n").find((line) => line.split("|")[1]?.includes(`${name} `)).split("|").map((cell) => cell.trim());
         assert.deepEqual(cells.slice(2, 4), [String(Math.max(...report.runs.map((run) => run.max_steps))), rules || "none"]);
     });
 }

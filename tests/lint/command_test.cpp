@@ -44,6 +44,14 @@ TEST_F(LintProgram, BlamesTheLegThatLimps) {
     EXPECT_THAT(outcome.out, testing::Not(HasSubstr("left")));
 }
 
+TEST_F(LintProgram, AFaultOfTheMeshIsSaidOnceAndOfNoClip) {
+    REQUIRE_CORPUS();
+    const std::string clip = corpus("clips/CesiumMan.gltf").string() + "#0 ";
+    const std::string out = run("lint --only skin-weights " + clip + clip).out;
+    EXPECT_THAT(out, HasSubstr("CesiumMan.gltf: warning: skin-weights"));
+    EXPECT_THAT(out, HasSubstr("ok: 1 warning"));
+}
+
 TEST_F(LintProgram, SaysWhatIsWrongWithItsOptions) {
     EXPECT_THAT(run("lint clips/good.json --only pops", 2).errors, HasSubstr("did you mean \"pop\""));
     EXPECT_THAT(run("lint clips/good.json --limit pop=1cm", 2).errors, HasSubstr("5 degrees"));

@@ -3,6 +3,7 @@
 #include <animstep/formats/png/png.hpp>
 #include <animstep/io/files.hpp>
 #include <animstep/render/finding_sheet.hpp>
+#include <set>
 
 #include "cli/console.hpp"
 #include "cli/inputs.hpp"
@@ -38,6 +39,19 @@ void lint_file(const Arguments& arguments, const LintPlan& plan, const LoadOptio
         file.clips.resize(file.verdict.findings.size(), requests[i].clip);
     }
     file.outline = outline_file(plan, asset.clips, arguments.all("FILE").size() > 1);
+}
+
+/// Each clip that is named on its own reads the file anew, and finds the faults of its meshes again.
+void drop_repeats(std::span<LintedFile> files) {
+    std::set<std::pair<Path, std::string>> said;
+    for (LintedFile& file : files) {
+        std::vector<Finding>& findings = file.verdict.findings;
+        for (std::size_t i = findings.size(); i-- > 0;) {
+            if (!is_about_file(findings[i]) || said.emplace(file.path.file, findings[i].message).second) continue;
+            findings.erase(findings.begin() + static_cast<std::ptrdiff_t>(i));
+            file.clips.erase(file.clips.begin() + static_cast<std::ptrdiff_t>(i));
+        }
+    }
 }
 
 /// The file is read again, since only one of many needs its colours. With no findings, it shows the first clip's start.
@@ -80,6 +94,7 @@ int lint_main(const Arguments& arguments) {
     for (const std::string& name : arguments.all("FILE")) files.push_back({split_clip_path(name)});
     parallel_for(files.size(), [&](std::size_t i) { lint_file(arguments, plan, load, files[i]); });
 
+    drop_repeats(files);
     Verdict verdict;
     std::vector<FileOutline> outlines;
     for (LintedFile& file : files) {

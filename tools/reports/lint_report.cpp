@@ -10,6 +10,8 @@
 
 namespace animstep::cli {
 
+bool is_about_file(const Finding& finding) { return find_lint_check(finding.check.id).scope == LintScope::file; }
+
 Json lint_finding_json(const Finding& finding) {
     return Json::object({{"check", finding.check.id},
                          {"severity", to_string(finding.severity)},
@@ -42,7 +44,7 @@ void print_lint_findings(std::span<const Finding> findings) {
         const Finding& finding = findings[i];
         if (!shown[i]) continue;
         Location where{finding.where.file, finding.where.line};
-        if (where.line == 0 && !finding.clip.empty()) where.file += "#" + finding.clip;
+        if (where.line == 0 && !finding.clip.empty() && !is_about_file(finding)) where.file += "#" + finding.clip;
         const std::string severity = to_string(finding.severity);
         print_line(diagnostic(where, toned(severity, finding.severity == Severity::error ? Tone::bad : Tone::notice),
                               fmt::format("{}: {}", finding.check.id, finding.message)));

@@ -218,7 +218,8 @@ Severity severity_of(const Inspection& at, const Course& course, const Pop& pop)
     const double commotion = at.motion.is_captured ? 0 : commotion_at(at, course, pop) / pop.size;
     const bool amid_action = commotion > 1;
     if (pop.score < least_score * (1 + std::clamp((commotion - 0.3) / 0.7, 0.0, 1.0))) return Severity::note;
-    if ((amid_action || pop.score < sure_score) && is_limb_unlocking(at, course, pop)) return Severity::note;
+    if (is_limb_unlocking(at, course, pop))
+        return amid_action || pop.score < sure_score ? Severity::note : Severity::warning;
     const bool shows =
         pop.size > std::max((at.motion.is_captured ? 2.4 : 1.6) * at.limit, degrees_to_move(at, course, 0.005)) &&
         !names_minor_joint(at.rig.joints[course.entity].name);

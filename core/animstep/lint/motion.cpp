@@ -145,8 +145,11 @@ bool looks_captured(const SampledClip& motion) {
         const auto holds = std::ranges::count_if(live, is_still);
         if (100 * holds < std::ssize(live)) {
             ++restless;
-        } else if (!std::ranges::search_n(live, std::max<std::ptrdiff_t>(6, holds - 1), true, {}, is_still).empty()) {
-            ++interrupted;
+        } else {
+            const auto matches = [&](std::size_t step, bool still) { return is_still(step) == still; };
+            if (std::search_n(live.begin(), live.end(), std::max<std::ptrdiff_t>(6, holds - 1), true, matches) !=
+                live.end())
+                ++interrupted;
         }
     }
     return restless + interrupted >= 16 && 10 * (restless + interrupted) >= 9 * motion.courses.size() &&

@@ -4,9 +4,15 @@
 #include <animstep/measure/branches.hpp>
 #include <animstep/measure/recentre.hpp>
 #include <animstep/measure/surface_error.hpp>
-#include <ranges>
 
 namespace animstep {
+namespace {
+
+std::vector<EntityId> children_first(const Hierarchy& hierarchy) {
+    return {hierarchy.order.rbegin(), hierarchy.order.rend()};
+}
+
+}  // namespace
 
 Reference::Reference(const Sequence& source, double reach, double tolerance, const SurfacePairing* meshes)
     : tolerance_(tolerance),
@@ -64,7 +70,7 @@ void Reference::survey() {
 
     // Where parents change, anything may come to carry the furthest entity.
     if (!reparent_times(clip).empty()) std::ranges::fill(sizes, extent_.size);
-    for (const EntityId entity : std::ranges::reverse_view(hierarchy.order)) {
+    for (const EntityId entity : children_first(hierarchy)) {
         if (3 * noise_per_size * sizes[entity] < tolerance_) {
             near_.push_back(entity);
             near_noise_ = std::max(near_noise_, noise_per_size * sizes[entity]);
@@ -89,7 +95,7 @@ void Reference::count_links(const Hierarchy& hierarchy) {
         if (const EntityId above = hierarchy.above[entity]; above != no_entity)
             leverages_[entity].links += leverages_[above].links;
     }
-    for (const EntityId entity : std::ranges::reverse_view(hierarchy.order)) {
+    for (const EntityId entity : children_first(hierarchy)) {
         if (const EntityId above = hierarchy.above[entity]; above != no_entity)
             leverages_[above].links = std::max(leverages_[above].links, leverages_[entity].links);
     }

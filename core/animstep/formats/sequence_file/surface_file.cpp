@@ -106,8 +106,10 @@ void read_stored_morphs(const Node& node, Surface& surface) {
 void repeat_vertex(const Node& row, Surface& surface) {
     const std::size_t twin = surface.positions.size() - row.integer(1, std::ssize(surface.positions));
     surface.positions.emplace_back(Vec3(surface.positions[twin]));
-    for (std::size_t i = 0; i < surface.influences_each; ++i)
-        surface.influences.push_back(Influence(surface.influences[twin * surface.influences_each + i]));
+    for (std::size_t i = 0; i < surface.influences_each; ++i) {
+        const Influence copy = surface.influences[twin * surface.influences_each + i];
+        surface.influences.push_back(copy);
+    }
 }
 
 Surface read_stored_surface(const Node& node) {

@@ -63,7 +63,8 @@ void write_reports(const Arguments& arguments, const SuiteResult& result) {
     const StepFinder steps(result);
     // The failures come last, where a terminal or a log is read first.
     std::vector<Trouble> troubles = troubles_of(result.cases);
-    std::ranges::stable_partition(troubles, [](const Trouble& each) { return each.status == Status::passed; });
+    std::stable_partition(troubles.begin(), troubles.end(),
+                          [](const Trouble& each) { return each.status == Status::passed; });
     for (const Trouble& trouble : troubles) {
         if (trouble.status != Status::passed || !trouble.causes[0].is_note() || !errors_go_to_terminal())
             print_trouble(trouble, steps);

@@ -59,7 +59,7 @@ export function frameClip(clip, worst) {
     const whole = boundsOf(moments);
     const sizes = moments.map((moment) => boundsOf([moment]).size);
     const body = [0, 1, 2].map((axis) => Math.max(...sizes.map((size) => size[axis])));
-    const flat = !clip.after.mesh && moments.every(({ after }) => after.world.every((m, entity) => m[11] === 0 || after.side.entities[entity].shape === "none"));
+    const flat = clip.after.mesh ? whole.size[2] === 0 : moments.every(({ after }) => after.world.every((m, entity) => m[11] === 0 || after.side.entities[entity].shape === "none"));
     const follows = !flat && clip.after.entities.length > 2 && Math.hypot(...whole.size) > 2 * Math.hypot(...body);
     const size = follows ? body : whole.size;
     const least = Math.max(...size) > 0 ? 0 : 4 * (clip.change?.reach ?? 0.25);
@@ -80,9 +80,9 @@ export function lensFor(framing, moment, view, pane) {
     const right = [cosYaw, 0, -sinYaw];
     const down = [sinYaw * sinPitch, -cosPitch, cosYaw * sinPitch];
     const near = [sinYaw * cosPitch, sinPitch, cosYaw * cosPitch];
-    const extent = (/** @type {number[]} */ axis) => Math.hypot(...axis.map((share, i) => share * framing.size[i]));
+    const extent = (/** @type {number[]} */ axis) => axis.reduce((sum, share, i) => sum + Math.abs(share) * framing.size[i], 0);
     const fit = Math.min(pane.width / extent(right), pane.height / extent(down), (3 * pane.width) / Math.hypot(...framing.size));
-    const scale = 0.84 * view.zoom * fit;
+    const scale = 0.9 * view.zoom * fit;
 
     // Zooming in closes on the joint that is marked.
     const middle = framing.follows ? boundsOf([moment]).centre : framing.centre;

@@ -147,14 +147,15 @@ export function surfaceCurve(clip) {
 }
 
 /**
- * Where the error is largest, or for a clip whose motion is the same, where its worst finding is.
+ * Where the error is largest, or for a clip whose motion is the same, where its worst finding is, or where one version ends.
  * @param {Clip} clip
  * @param {Message[]} messages
  */
-export function worstTime({ change, length }, messages) {
+export function worstTime({ change, length, before, after }, messages) {
     const largest = change && (change.surface.error > change.pose.error ? change.surface : change.pose);
     if (change && largest && largest.error > change.tolerance) return largest.time;
-    return messages.find(({ time }) => time !== null && time <= length)?.time ?? largest?.time ?? 0;
+    const end = messages.some(({ kind }) => kind === "duration") ? Math.min(before?.duration ?? length, after.duration) : undefined;
+    return messages.find(({ time }) => time !== null && time <= length)?.time ?? end ?? largest?.time ?? 0;
 }
 
 /**

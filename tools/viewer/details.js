@@ -2,7 +2,7 @@
 import { linkTo } from "./address.js";
 import { describeLength, describeTime } from "./clip.js";
 import { byId, counted, element, filled, make } from "./dom.js";
-import { sceneOf } from "./report.js";
+import { jointOf, sceneOf } from "./report.js";
 
 /** @import {Clip} from "./clip.js" */
 /** @import {Case} from "./report.js" */
@@ -21,7 +21,7 @@ export function showDetails(each) {
     const more = messages.length > 1 ? [make("span", { className: "faint" }, ` and ${messages.length - 1} more, listed below`)] : [];
     byId("lead").replaceChildren(messages[0]?.text ?? "", ...more);
     const items = messages.map((message) => {
-        const href = linkTo(each.id, { scene: sceneOf(each, message), time: message.time, joint: message.subject });
+        const href = linkTo(each.id, { scene: sceneOf(each, message), time: message.time, joint: jointOf(message) });
         return make("li", {}, message.time === null ? message.text : make("a", { href }, message.text));
     });
     filled(byId("messages"), messages.length > 1 ? items : []);

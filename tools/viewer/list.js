@@ -1,7 +1,7 @@
 // The list of causes and cases. Search and the filter hide rows, and say how many.
 import { linkTo } from "./address.js";
 import { byId, counted, element, filled, fold, make } from "./dom.js";
-import { cases, excessOf, sceneOf, worstFirst } from "./report.js";
+import { cases, excessOf, jointOf, sceneOf, worstFirst } from "./report.js";
 
 /** @import {Case} from "./report.js" */
 
@@ -15,7 +15,7 @@ const listed = { matching: worstFirst };
  */
 function caseLink(each, time, ...content) {
     const message = time === null ? undefined : each.messages.find((other) => other.time === time);
-    return make("a", { href: linkTo(each.id, message ? { scene: sceneOf(each, message), time, joint: message.subject } : {}) }, ...content);
+    return make("a", { href: linkTo(each.id, message ? { scene: sceneOf(each, message), time, joint: jointOf(message) } : {}) }, ...content);
 }
 
 /**

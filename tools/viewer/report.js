@@ -39,6 +39,12 @@ export const worstFirst = [...cases].sort((a, b) => severityOf(b) - severityOf(a
 export const openingCase = worstFirst.find((each) => each.status === "failed") ?? worstFirst[0];
 
 /**
+ * The entity to mark for it, if its subject is one. A mesh's own node says nothing about where the mesh is out.
+ * @param {Message | undefined} message
+ */
+export const jointOf = (message) => (!message || message.kind === "surface" ? "" : message.subject);
+
+/**
  * The scene that a message is about, or else the first.
  * @param {Case} each
  * @param {Message | undefined} message

@@ -6,7 +6,7 @@ import { connect, inputs } from "./controls.js";
 import { showDetails, showJoints } from "./details.js";
 import { byId, trimmed } from "./dom.js";
 import { filterList, markOpenCase, neighbourCase } from "./list.js";
-import { casesById, messagesOfScene, openingCase, sceneOf } from "./report.js";
+import { casesById, jointOf, messagesOfScene, openingCase, sceneOf } from "./report.js";
 import { drawStage, stage } from "./stage.js";
 import { drawTimeline, movePlayhead, timeUnder } from "./timeline.js";
 
@@ -52,7 +52,7 @@ function drawPlayer() {
     const time = timeShown(playable);
     const { name, yaw, pitch } = viewShown(playable);
     const [overlay, bones] = [address.mode === "overlay", Boolean(address.bones)];
-    const marked = entityNamed(clip, address.joint || messages.find((message) => message.time !== null)?.subject);
+    const marked = entityNamed(clip, address.joint || jointOf(messages.find((message) => message.time !== null)));
     inputs.scrub.value = String(time);
     inputs.view.value = name;
     inputs.mode.value = overlay ? "overlay" : "side";

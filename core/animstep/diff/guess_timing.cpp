@@ -12,9 +12,9 @@ namespace {
 
 /// A few of the clip's frames. They are the same in an export whatever it does between them.
 std::vector<Time> some_frames(const Sequence& clip) {
-    std::vector<Time> times;
+    std::vector<Time> times(8);
     for (int i = 0; i < 8; ++i)
-        times.push_back(frame_time(clip.rate, frame_at(clip.rate, scaled(clip.timing.duration, 2 * i + 1, 16))));
+        times[i] = frame_time(clip.rate, frame_at(clip.rate, scaled(clip.timing.duration, 2 * i + 1, 16)));
     return times;
 }
 

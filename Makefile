@@ -11,7 +11,7 @@ united = -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON -DANIMSTEP_TESTS=ON -DCMAKE_BUILD
 sanitized = $(united) -DCMAKE_CXX_COMPILER=clang++ -DCMAKE_CXX_FLAGS='-O1 -gline-tables-only' -DANIMSTEP_SANITIZE=ON
 ctest = ctest --test-dir $(1) -j $(JOBS) --output-on-failure --no-tests=error
 
-.PHONY: all dev demo test interop sanitize races schemas same-bits package package-test bench fuzz lint pictures clean
+.PHONY: all dev demo test interop sanitize races schemas same-bits package package-test windows arm dist dist-test bench fuzz lint pictures clean
 .NOTPARALLEL:
 
 all:
@@ -70,6 +70,30 @@ package: all
 
 package-test: package
 	tests/consumer/run $(BUILD)
+
+# Programs that need nothing installed. QUICK=1 builds them at -O1, and leaves out the unit tests.
+static = $(BUILD)-$(1)$(if $(QUICK),-quick)
+# Not -O0, whose many sections take MinGW's archiver minutes.
+lightly = -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS=-O1 -DCMAKE_CXX_FLAGS=-O1 -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON
+static-%:
+	@scripts/need static $(filter-out linux,$*)
+	@scripts/libraries $(BUILD)-libraries
+	$(call configure,$(call static,$*)) --toolchain $(CURDIR)/cmake/systems/$*.cmake -DANIMSTEP_TESTS=ON \
+	    -DANIMSTEP_LIBRARIES=$(abspath $(BUILD))-libraries $(if $(QUICK),$(lightly))
+	cmake --build $(call static,$*) --target animstep
+
+windows: toys = toy-windows toy-player
+windows arm: %: all static-%
+	@scripts/need nodejs
+	cmake --build $(call static,$@) --target same_bits $(toys) $(if $(QUICK),,animstep_tests)
+	tests/systems/run $@ $(call static,$@) $(if $(QUICK),quick,full)
+
+dist: static-linux static-arm static-windows
+	scripts/dist $(BUILD)/dist $(BUILD)-libraries $(foreach system,linux arm windows,$(call static,$(system)))
+
+dist-test: dist
+	@scripts/need dist
+	tests/dist/run $(BUILD)/dist
 
 bench: all
 	@scripts/need bench node

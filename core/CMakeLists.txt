@@ -3,6 +3,11 @@ find_package(utf8cpp REQUIRED)
 find_package(nanoflann REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS animstep/*.cpp)
+if(WIN32)
+  list(FILTER sources EXCLUDE REGEX "/system/posix/[^/]*$")
+else()
+  list(FILTER sources EXCLUDE REGEX "/system/windows/[^/]*$")
+endif()
 add_library(animstep_core STATIC ${sources})
 add_library(animstep::core ALIAS animstep_core)
 set_target_properties(animstep_core PROPERTIES EXPORT_NAME core POSITION_INDEPENDENT_CODE ON)
@@ -26,7 +31,6 @@ target_link_libraries(
   PRIVATE fmt::fmt
           hwy::hwy
           meshoptimizer::meshoptimizer
-          TBB::tbb
           yaml-cpp
           PkgConfig::animstep_agg
           PkgConfig::animstep_deflate
@@ -36,3 +40,16 @@ target_link_libraries(
           $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>
           $<BUILD_INTERFACE:nanoflann::nanoflann>
           $<BUILD_INTERFACE:utf8cpp>)
+if(ANIMSTEP_LIBRARIES)
+  target_compile_definitions(animstep_core PRIVATE ANIMSTEP_THREAD_POOL)
+else()
+  target_link_libraries(animstep_core PRIVATE TBB::tbb)
+endif()
+if(MINGW)
+  # For long_paths.cpp, sqrt.cpp and utf8_paths.cpp in system/windows.
+  foreach(name __imp_CreateFileW __imp_DeleteFileW __imp_RemoveDirectoryW __imp__wmkdir __imp__wstat64 _wclosedir _wopendir
+               _wreaddir sqrt _ZNKSt7codecvtIwciE5do_inERiPKcS3_RS3_PwS5_RS5_)
+    target_link_options(animstep_core INTERFACE LINKER:--wrap=${name},--undefined=__wrap_${name})
+  endforeach()
+  target_link_options(animstep_core INTERFACE LINKER:--stack,8388608) # as on Linux
+endif()

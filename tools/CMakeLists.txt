@@ -1,5 +1,7 @@
 find_package(CLI11 REQUIRED)
-pkg_check_modules(animstep_utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
+if(NOT TARGET PkgConfig::animstep_utf8proc)
+  pkg_check_modules(animstep_utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
+endif()
 
 file(READ viewer/page.css page_style)
 file(READ viewer/viewer.html viewer_body)

@@ -1,35 +1,17 @@
-#include <malloc.h>
-#include <sys/mman.h>
-
 #include <animstep/base/parallel.hpp>
 #include <animstep/base/quantity.hpp>
-#include <cstdlib>
+#include <animstep/io/unfinished.hpp>
+#include <animstep/system/program.hpp>
 
 #include "cli/command.hpp"
 #include "cli/console.hpp"
 #include "cli/outputs.hpp"
-#include "platform/signals.hpp"
 #include "reports/old_reports.hpp"
 
 namespace {
 
 using namespace animstep;
 using namespace animstep::cli;
-
-/// Giving memory back to the system and faulting it in again costs a short run more than its arithmetic does.
-void keep_freed_memory() {
-#ifdef __GLIBC__
-    mallopt(M_MMAP_THRESHOLD, 32 << 20);
-    mallopt(M_TRIM_THRESHOLD, 128 << 20);
-    mallopt(M_TOP_PAD, 4 << 20);
-    // The heap's first stretch stays with malloc after this, and faults in 2 MiB at a time where the kernel allows.
-    constexpr std::size_t huge_page = 2 << 20;
-    constexpr std::size_t size = 14 * huge_page;
-    void* const stretch = std::aligned_alloc(huge_page, size);
-    if (stretch != nullptr) madvise(stretch, size, MADV_HUGEPAGE);
-    std::free(stretch);
-#endif
-}
 
 int run(const std::vector<std::string>& words) {
     const std::vector<Command> commands = all_commands();
@@ -48,9 +30,7 @@ int run(const std::vector<std::string>& words) {
 }  // namespace
 
 int main(int argc, char** argv) {
-    keep_freed_memory();
-    install_signal_handlers();
-    const std::vector<std::string> words(argv + 1, argv + argc);
+    const std::vector<std::string> words = os::start_program(argc, argv, abandon_unfinished);
     std::string message;
     try {
         return run(words);

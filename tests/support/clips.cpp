@@ -22,7 +22,7 @@ std::vector<std::string> corpus_clips() {
     for (const auto& entry : std::filesystem::recursive_directory_iterator(corpus("clips"))) {
         const std::string extension = extension_of(entry.path());
         if (extension == ".gltf" || extension == ".glb" || extension == ".bvh")
-            names.push_back(entry.path().lexically_relative(corpus("clips")));
+            names.push_back(entry.path().lexically_relative(corpus("clips")).generic_string());
     }
     std::ranges::sort(names);
     return names;

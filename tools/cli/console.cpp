@@ -1,11 +1,11 @@
 #include "cli/console.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <animstep/base/fail.hpp>
 #include <animstep/base/text.hpp>
 #include <animstep/io/files.hpp>
+#include <animstep/system/command_line.hpp>
+#include <animstep/system/program.hpp>
 #include <cerrno>
 
 namespace animstep::cli {
@@ -13,11 +13,6 @@ namespace {
 
 [[noreturn]] void fail_to_print() {
     fail("can't write to standard output: {}", std::generic_category().message(errno));
-}
-
-std::string_view environment(const char* name) {
-    const char* value = std::getenv(name);
-    return value == nullptr ? "" : value;
 }
 
 /// Runners obey `##[` and `##vso[` anywhere in a line, and `::` at its start. JSON reads the escapes back as they were.
@@ -35,12 +30,12 @@ std::string defused(std::string_view text, bool line_starts) {
 }
 
 void write_out(std::string_view text) {
-    if (!text.empty() && std::fwrite(text.data(), 1, text.size(), stdout) != text.size()) fail_to_print();
+    if (!os::write_text(stdout, text)) fail_to_print();
 }
 
 void write_error(std::string_view text) {
     std::fflush(stdout);  // keeps the two in order where they share a log
-    std::fwrite(text.data(), 1, text.size(), stderr);
+    os::write_text(stderr, text);
 }
 
 std::size_t characters(std::string_view text) {
@@ -55,7 +50,9 @@ void print_commands(std::string_view lines, bool to_stdout) {
     (to_stdout ? write_out : write_error)(defused(lines, false));
 }
 
-bool is_step_summary(const std::string& path) { return !path.empty() && path == environment("GITHUB_STEP_SUMMARY"); }
+bool is_step_summary(const std::string& path) {
+    return !path.empty() && path == os::environment("GITHUB_STEP_SUMMARY");
+}
 
 void print_line(std::string_view text) { print(std::string(text) + "\n"); }
 
@@ -82,12 +79,12 @@ void write_or_print(const std::string& path, std::string_view text) {
 
 std::string toned(std::string_view text, Tone tone) {
     static const bool colour =
-        isatty(STDOUT_FILENO) != 0 && environment("NO_COLOR").empty() && environment("TERM") != "dumb";
+        os::is_terminal(stdout) && os::environment("NO_COLOR").empty() && os::environment("TERM") != "dumb";
     if (!colour) return std::string(text);
     return fmt::format("\x1b[{}m{}\x1b[0m", tone == Tone::good ? 32 : tone == Tone::bad ? 31 : 33, text);
 }
 
-bool errors_go_to_terminal() { return isatty(STDERR_FILENO) != 0 && environment("TERM") != "dumb"; }
+bool errors_go_to_terminal() { return os::is_terminal(stderr) && os::environment("TERM") != "dumb"; }
 
 std::string format_table(const std::vector<std::vector<std::string>>& rows, std::string_view alignment) {
     std::vector<std::size_t> widths(alignment.size());
@@ -106,12 +103,6 @@ std::string format_table(const std::vector<std::vector<std::string>>& rows, std:
     return text;
 }
 
-std::string shell_word(std::string_view word) {
-    constexpr std::string_view plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,/:@%";
-    if (!word.empty() && word.find_first_not_of(plain) == std::string_view::npos) return std::string(word);
-    std::string quoted = "'";
-    for (const char c : word) quoted += c == '\'' ? "'\\''" : std::string(1, c);
-    return quoted + "'";
-}
+std::string shell_word(std::string_view word) { return os::pasted_word(word); }
 
 }  // namespace animstep::cli

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <animstep/formats/asset.hpp>
+#include <animstep/system/command_line.hpp>
+#include <animstep/system/files.hpp>
 
 #include "platform/process.hpp"
 
@@ -47,7 +49,7 @@ void check_output_names(const Command& command, const Arguments& arguments) {
                 option.name == "--game-log")
                 inputs.push_back(split_clip_path(value).file);
             if (option.value == "CMD")
-                std::ranges::copy(located({option.name}, [&] { return split_words(value); }),
+                std::ranges::copy(located({option.name}, [&] { return os::split_words(value); }),
                                   std::back_inserter(inputs));
         }
     }
@@ -64,7 +66,7 @@ void check_output_names(const Command& command, const Arguments& arguments) {
         earlier.push_back(option.name);
         constexpr std::array other_pictures{".jpg", ".jpeg", ".gif", ".svg", ".webp", ".bmp", ".pdf"};
         if (option.value == "OUT.png" && std::ranges::count(other_pictures, extension_of(path)) > 0)
-            fail_at({path.string()}, "{} writes a PNG; end the name in .png", option.name);
+            fail_at({path_text(path)}, "{} writes a PNG; end the name in .png", option.name);
     }
 }
 

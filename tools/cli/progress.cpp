@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <animstep/system/program.hpp>
 #include <cstdio>
 
 #include "cli/console.hpp"
@@ -27,12 +28,12 @@ void ProgressBar::show(double share, std::string_view label) {
     if (line == shown_) return;
     shown_ = std::move(line);
     std::fflush(stdout);
-    std::fputs(shown_.c_str(), stderr);
+    os::write_text(stderr, shown_);
 }
 
 void ProgressBar::clear() {
     const std::scoped_lock lock(mutex_);
-    if (!shown_.empty()) std::fputs(erase_line, stderr);
+    if (!shown_.empty()) os::write_text(stderr, erase_line);
     shown_.clear();
 }
 

@@ -2,6 +2,7 @@
 
 #include <animstep/base/quantity.hpp>
 #include <animstep/base/text.hpp>
+#include <animstep/system/command_line.hpp>
 
 #include "cli/console.hpp"
 #include "cli/settings.hpp"
@@ -88,7 +89,7 @@ Vec2 parse_view_size(std::string_view text) {
 }
 
 Adapter read_adapter(const Arguments& arguments, const std::string& option) {
-    Adapter adapter{located({option}, [&] { return split_words(arguments.text(option)); })};
+    Adapter adapter{located({option}, [&] { return os::split_words(arguments.text(option)); })};
     adapter.timeout = arguments.get("--timeout", parse_length, std::nullopt).value_or(adapter.timeout);
     return adapter;
 }

@@ -8,6 +8,7 @@
 #include <animstep/formats/gltf/writer.hpp>
 #include <animstep/formats/sequence_file/writer.hpp>
 #include <animstep/sequence/deform.hpp>
+#include <animstep/system/files.hpp>
 #include <atomic>
 #include <tuple>
 #include <utility>
@@ -29,7 +30,7 @@ enum class Output : std::uint8_t { json, csv, glb, gltf };
 Output output_kind(const Path& path) {
     constexpr std::array<Named<Output>, 4> kinds{
         {{".json", Output::json}, {".csv", Output::csv}, {".glb", Output::glb}, {".gltf", Output::gltf}}};
-    return located({path.string()}, [&] { return choose("output extension", extension_of(path), kinds); });
+    return located({path_text(path)}, [&] { return choose("output extension", extension_of(path), kinds); });
 }
 
 struct Summary {
@@ -188,7 +189,7 @@ int bake_main(const Arguments& arguments) {
     const Path path = arguments.text("-o");
     const Output output = output_kind(path);
     if (arguments.has("--compress") && output != Output::glb && output != Output::gltf)
-        fail_at({path.string()}, "--compress is a glTF extension; write .glb or .gltf, or leave it out");
+        fail_at({path_text(path)}, "--compress is a glTF extension; write .glb or .gltf, or leave it out");
     const ClipPath input = split_clip_path(arguments.text("FILE"));
     LoadOptions load = read_load_options(arguments);
     load.surfaces = read_settings(arguments, {Group::measuring}).diff.surface;
@@ -201,7 +202,7 @@ int bake_main(const Arguments& arguments) {
     const std::size_t clips_in_file = asset.clips.size();
     pick_clips(arguments, input, asset);
     if (asset.clips.size() < clips_in_file && is_same_file(path, input.file))
-        fail_at({path.string()}, "-o would replace the file's {} clips with one of them; pick another name",
+        fail_at({path_text(path)}, "-o would replace the file's {} clips with one of them; pick another name",
                 clips_in_file);
     if (output == Output::json || output == Output::csv) std::ignore = only_clip(asset);
     if (arguments.has("--tolerance")) warn_of_units(asset.clips[0]);

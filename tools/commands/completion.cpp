@@ -1,5 +1,7 @@
 #include <animstep/base/text.hpp>
 
+#include <animstep/system/command_line.hpp>
+
 #include "cli/console.hpp"
 #include "commands/commands.hpp"
 
@@ -36,13 +38,13 @@ std::string fish_script() {
     std::string script;
     for (const Command& command : all_commands()) {
         script += fmt::format("complete -c animstep -n __fish_use_subcommand -f -a {} -d {}\n", command.name,
-                              shell_word(command.summary));
+                              os::pasted_word(command.summary, os::Shell::posix));
         for (const Option& option : command.options) {
             if (option.positional()) continue;
             script +=
                 fmt::format("complete -c animstep -n '__fish_seen_subcommand_from {}' {} {}{} -d {}\n", command.name,
                             option.name[1] == '-' ? "-l" : "-s", option.name.substr(option.name.find_first_not_of('-')),
-                            option.value.empty() ? "" : " -r", shell_word(option.help));
+                            option.value.empty() ? "" : " -r", os::pasted_word(option.help, os::Shell::posix));
         }
     }
     return script;

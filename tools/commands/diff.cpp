@@ -6,6 +6,7 @@
 #include <animstep/io/files.hpp>
 #include <animstep/render/diff_sheet.hpp>
 #include <animstep/render/strip.hpp>
+#include <animstep/system/files.hpp>
 
 #include "cli/console.hpp"
 #include "cli/inputs.hpp"
@@ -57,7 +58,7 @@ int diff_pictures(const Arguments& arguments, const std::array<Side, 2>& sides) 
     std::array<PngFile, 2> files;
     std::array<Image, 2> images;
     parallel_for(identical && !arguments.has("--image") ? 1 : 2, [&](std::size_t i) {
-        files[i] = open_png(sides[i].bytes, sides[i].path.file.string());
+        files[i] = open_png(sides[i].bytes, path_text(sides[i].path.file));
         if (!identical) require_comparable(files[i]);
         if (!identical || arguments.has("--image")) images[i] = decode_png(files[i]);
     });

@@ -8,6 +8,7 @@
 #include <animstep/base/finding.hpp>
 #include <animstep/formats/readers.hpp>
 #include <animstep/sequence/validate.hpp>
+#include <animstep/system/files.hpp>
 #include "cli/console.hpp"
 #include "commands/commands.hpp"
 #include "suite/engine_projects.hpp"
@@ -140,9 +141,9 @@ tolerance: 1mm  # the largest change of pose that passes, through the hierarchy,
 int init_main(const Arguments& arguments) {
     const Path folder = arguments.text("FOLDER");
     const Path path = folder / "animstep.yaml";
-    if (!folder.empty() && !is_directory(folder)) fail_at({folder.string()}, "there is no such folder");
+    if (!folder.empty() && !is_directory(folder)) fail_at({path_text(folder)}, "there is no such folder");
     if (exists(path) && !arguments.has("--force"))
-        fail_at({path.string()}, "the suite is there already; pass --force to replace it");
+        fail_at({path_text(path)}, "the suite is there already; pass --force to replace it");
     std::vector<Found> files;
     Diagnostics warnings;
     for (const std::string& file : find_files(folder, "**", folder / "goldens", &warnings)) {
@@ -163,7 +164,7 @@ int init_main(const Arguments& arguments) {
     }
     LintBaseline lint;
     for (const Found& found : files) lint.add(found.lint);
-    if (!lint.advice().empty()) warn(warnings, {path.string()}, "{}", lint.advice());
+    if (!lint.advice().empty()) warn(warnings, {path_text(path)}, "{}", lint.advice());
     print_warnings(warnings);
     std::string entries;
     for (const auto& [pattern, group] : by_pattern) entries += entries_for(pattern, group);
@@ -172,16 +173,16 @@ int init_main(const Arguments& arguments) {
             entries += "  # Left out until it is fixed: " + printable(found.problem) + "\n";
     }
     if (entries.empty())
-        fail_at({folder.empty() ? "." : folder.string()}, "found no {} files in this folder", format_names());
+        fail_at({folder.empty() ? "." : path_text(folder)}, "found no {} files in this folder", format_names());
     write_file(path, suite_text(lint, entries));
 
     const auto count = static_cast<std::size_t>(std::ranges::count(files, true, &Found::is_clip));
 
     if (arguments.json()) {
-        print_json(Json::object({{"suite", path.string()}, {"files", count}}));
+        print_json(Json::object({{"suite", path_text(path)}, {"files", count}}));
     } else {
-        print_line(fmt::format("wrote {}, for {}\nnext: animstep test{} --update", printable(path.string()),
-                               counted(count, "file"), folder.empty() ? "" : " " + shell_word(path.string())));
+        print_line(fmt::format("wrote {}, for {}\nnext: animstep test{} --update", printable(path_text(path)),
+                               counted(count, "file"), folder.empty() ? "" : " " + shell_word(path_text(path))));
     }
     return exit_ok;
 }

@@ -1,4 +1,5 @@
 #include <animstep/base/text.hpp>
+#include <animstep/system/files.hpp>
 #include <set>
 
 #include "cli/console.hpp"
@@ -59,7 +60,7 @@ private:
 Suite open_suite(const Arguments& arguments) {
     Path path = arguments.text("SUITE", "animstep.yaml");
     if (is_directory(path)) path /= "animstep.yaml";
-    if (!exists(path)) fail_at({path.string()}, "there is no suite file; `animstep init` writes one");
+    if (!exists(path)) fail_at({path_text(path)}, "there is no suite file; `animstep init` writes one");
     return parse_suite(read_bytes(path, limits::text_bytes), path);
 }
 
@@ -89,7 +90,8 @@ int test_main(const Arguments& arguments) {
     options.job.names_only = listing;
     options.filters.assign(arguments.all("--filter").begin(), arguments.all("--filter").end());
     options.cases.assign(arguments.all("--case").begin(), arguments.all("--case").end());
-    if (!arguments.has("--no-cache")) options.cache = arguments.text("--cache", suite.folder / ".animstep-cache");
+    if (!arguments.has("--no-cache"))
+        options.cache = arguments.text("--cache", path_text(suite.folder / ".animstep-cache"));
     Progress progress(text);
     if (!listing) {
         options.on_progress = std::bind_front(&Progress::report, &progress);

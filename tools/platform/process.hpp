@@ -41,13 +41,7 @@ struct ProcessOutput {
 /// The end of a program's stderr, indented to follow a message; empty if it wrote none.
 [[nodiscard]] std::string stderr_excerpt(std::string_view errors);
 
-/// Splits at spaces, with quotes and backslashes as in a shell, but expands nothing.
-[[nodiscard]] std::vector<std::string> split_words(std::string_view command);
-
 /// Replaces each `placeholder` in the words, and returns whether there was one.
 bool substitute(std::vector<std::string>& words, std::string_view placeholder, const std::string& value);
-
-/// The file that starting `program` in `folder` would run, through PATH if it has no slash; empty if there is none.
-[[nodiscard]] Path find_program(const std::string& program, const Path& folder);
 
 }  // namespace animstep::cli

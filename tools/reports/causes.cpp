@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <animstep/base/text.hpp>
 #include <animstep/io/files.hpp>
+#include <animstep/system/files.hpp>
 #include <numeric>
 #include <set>
 #include <tuple>
@@ -238,7 +239,7 @@ std::vector<Message> stale_groups(std::span<const std::string> files) {
         const std::string first = within[0];
         for (std::string& file : within) file = printable(Path(file).filename().string());
         groups.push_back(
-            {fmt::format("{} goldens in {} ({})", within.size(), printable(folder.string()), first_few(within)),
+            {fmt::format("{} goldens in {} ({})", within.size(), printable(path_text(folder)), first_few(within)),
              first});
     }
     return groups;

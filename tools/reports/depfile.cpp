@@ -2,6 +2,7 @@
 
 #include <animstep/base/fail.hpp>
 #include <animstep/base/text.hpp>
+#include <animstep/system/files.hpp>
 
 #include "cli/outputs.hpp"
 
@@ -13,7 +14,7 @@ namespace {
 /// finds none, and so always bakes again.
 std::string depfile_name(const Path& path) {
     std::string text;
-    for (const char c : path.string()) {
+    for (const char c : path_text(path)) {
         if (contains(" #:", {&c, 1})) text += '\\';
         text += c == '$' ? "$$" : contains("=;|*\\\t\r\n", {&c, 1}) ? "?" : std::string(1, c);
     }
@@ -29,7 +30,7 @@ std::string depfile_text(const Path& output, std::span<const Path> inputs) {
         if (!exists(input) || is_same_file(input, output)) continue;
         text += " " + depfile_name(input);
         // To Make a name with % is a pattern, and a pattern's rule counts only if it has a recipe.
-        empty_rules += depfile_name(input) + (contains(input.string(), "%") ? ": ;\n" : ":\n");
+        empty_rules += depfile_name(input) + (contains(path_text(input), "%") ? ": ;\n" : ":\n");
     }
     return text + "\n" + empty_rules;
 }

@@ -12,10 +12,17 @@ namespace {
 
 std::string percent(char c) { return fmt::format("%{:02X}", static_cast<unsigned char>(c)); }
 
+bool is_control(char c) { return static_cast<unsigned char>(c) < ' '; }
+
+/// Windows overlooks an extension, and spaces before it.
 bool is_device_on_windows(std::string_view name) {
-    const std::string stem = lower(name.substr(0, name.find('.')));
-    return stem == "con" || stem == "prn" || stem == "aux" || stem == "nul" || matches_pattern("com?", stem) ||
-           matches_pattern("lpt?", stem);
+    std::string stem = lower(name.substr(0, name.find('.')));
+    stem.erase(stem.find_last_not_of(' ') + 1);
+    for (const std::string_view raised : {"¹", "²", "³"}) {
+        if (stem.ends_with(raised)) stem.replace(stem.size() - raised.size(), raised.size(), "1");
+    }
+    return stem == "con" || stem == "prn" || stem == "aux" || stem == "nul" || stem == "conin$" || stem == "conout$" ||
+           matches_pattern("com?", stem) || matches_pattern("lpt?", stem);
 }
 
 }  // namespace
@@ -62,7 +69,7 @@ std::string escape_markdown(std::string_view text) {
 std::string escape_annotation(std::string_view text, bool property) {
     std::string result;
     for (const char c : repair_utf8(text)) {
-        const bool special = c == '%' || (c >= 0 && c < ' ') || (property && (c == ':' || c == ','));
+        const bool special = c == '%' || is_control(c) || (property && (c == ':' || c == ','));
         result += special ? percent(c) : std::string(1, c);
     }
     return result;
@@ -81,8 +88,8 @@ std::string escape_file_name(std::string_view name) {
         const char c = name[at];
         const bool bad_start = at == 0 && (c == '.' || c == '-' || c == ' ' || is_device_on_windows(name));
         const bool bad_end = at + 1 == name.size() && (c == '.' || c == ' ');
-        const bool special = length == 0 || (c >= 0 && c < ' ') || c == 0x7F || contains("%/\\:*?\"<>|", {&c, 1}) ||
-                             bad_start || bad_end;
+        const bool special =
+            length == 0 || is_control(c) || c == 0x7F || contains("%/\\:*?\"<>|", {&c, 1}) || bad_start || bad_end;
         result += special ? percent(c) : std::string(name.substr(at, length));
         at += special ? 1 : length;
         if (result.size() > 160) return result + fmt::format("%%{:016x}", XXH3_64bits(name.data(), name.size()));

@@ -1,5 +1,8 @@
 #include "suite/cache.hpp"
 
+#include <animstep/system/files.hpp>
+#include <animstep/system/program.hpp>
+
 #include "suite/hash.hpp"
 
 namespace animstep::cli {
@@ -10,12 +13,12 @@ constexpr std::size_t hash_length = 32;
 }  // namespace
 
 Cache::Cache(Path folder, Path suite_folder)
-    : folder_(std::move(folder)), suite_folder_(std::move(suite_folder)), program_(hash_of_file("/proc/self/exe")) {}
+    : folder_(std::move(folder)), suite_folder_(std::move(suite_folder)), program_(hash_of_file(os::own_file())) {}
 
 /// The folder is in it because the remembered paths and messages start with it.
 std::string Cache::key_of(const Job& job) const {
-    return hash_of(fmt::format("{}\n{}\n{}\n{}\n{}\n{}", program_, suite_folder_.string(), job.name, job.traces->hash(),
-                               job.entry->settings, job.converter));
+    return hash_of(fmt::format("{}\n{}\n{}\n{}\n{}\n{}", program_, path_text(suite_folder_), job.name,
+                               job.traces->hash(), job.entry->settings, job.converter));
 }
 
 std::optional<JobResult> Cache::find(const Job& job) const {
@@ -26,7 +29,7 @@ std::optional<JobResult> Cache::find(const Job& job) const {
         const std::string bytes = read_bytes(path);
         const std::string body = bytes.substr(std::min(bytes.size(), hash_length));
         if (!bytes.starts_with(hash_of(key_of(job) + body))) return {};
-        const Document document = parse_json(body, path.string(), true);
+        const Document document = parse_json(body, path_text(path), true);
         JobResult result{.goldens = std::vector<std::string>{}};
         for (const auto& [file, hash] : document.root().at("read").members()) {
             if (hash_of_file(file.text()) != hash.text()) return {};
@@ -49,7 +52,7 @@ std::optional<JobResult> Cache::find(const Job& job) const {
 void Cache::store(const Job& job, const JobResult& result) const {
     if (!result.complete || !result.goldens) return;
     Json read = Json::object();
-    for (const auto& [file, hash] : result.read) read.set(file.string(), hash);
+    for (const auto& [file, hash] : result.read) read.set(path_text(file), hash);
     const std::string body = Json::object({{"read", read},
                                            {"goldens", Json::array(*result.goldens)},
                                            {"clips", Json::array(result.clips)},

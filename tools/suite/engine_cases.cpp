@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <animstep/game/search.hpp>
+#include <animstep/system/files.hpp>
 
 #include "cli/console.hpp"
 #include "reports/game_report.hpp"
@@ -110,7 +111,7 @@ std::vector<Job> game_jobs(const Suite& suite, std::size_t order) {
 JobResult run_game_job(const Suite& suite, const Job& job, const JobOptions& options) {
     JobResult result{.goldens = std::vector<std::string>{}};
     if (!options.wanted(job.name)) return result;
-    CaseResult& only = result.cases.emplace_back(CaseResult{job.name, suite.file.string(), job.order});
+    CaseResult& only = result.cases.emplace_back(CaseResult{job.name, path_text(suite.file), job.order});
     try {
         if (!options.names_only) judge_game(job, job.entry->engines.game.value_or(Adapter{}), only);
     } catch (const Error& error) {

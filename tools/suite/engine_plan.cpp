@@ -1,6 +1,7 @@
 #include "suite/engine_plan.hpp"
 
 #include <animstep/base/quantity.hpp>
+#include <animstep/system/command_line.hpp>
 
 #include "cli/console.hpp"
 #include "platform/process.hpp"
@@ -12,7 +13,7 @@ std::optional<Adapter> read_suite_adapter(const Node& node, const Path& folder) 
     if (node.is_null() || node.try_boolean() == false) return {};
     if (node.is_map() || node.try_boolean())
         node.fail("this is a command, as one string or a list of words; or false for none");
-    if (node.is_scalar()) return Adapter{.words = node.as(split_words), .folder = folder};
+    if (node.is_scalar()) return Adapter{.words = node.as(os::split_words, os::own_shell), .folder = folder};
     Adapter adapter{.folder = folder};
     for (const Node& word : node.items()) {
         if (word.is_map()) word.fail(R"(put quotes around "{{moves}}" and "{{log}}", or YAML reads them as maps)");

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <animstep/base/fail.hpp>
 #include <animstep/base/text.hpp>
+#include <animstep/system/files.hpp>
 #include <set>
 
 namespace animstep::cli {
@@ -28,8 +29,8 @@ struct Search {
         if (!error || error == std::errc::no_such_file_or_directory || error == std::errc::not_a_directory) return;
         const std::string message =
             fmt::format("can't look in the folder: {}; fix that, or narrow the pattern", error.message());
-        if (unreadable == nullptr) throw Error({path.lexically_normal().string()}, message);
-        warn(*unreadable, {path.lexically_normal().string()}, "{}", message);
+        if (unreadable == nullptr) throw Error({path_text(path.lexically_normal())}, message);
+        warn(*unreadable, {path_text(path.lexically_normal())}, "{}", message);
     }
 
     /// A link to a folder that the search is already inside would lead round and round.
@@ -56,7 +57,12 @@ struct Search {
             return heed(error, here.parent_path());
         }
         const std::string_view part = parts[0];
-        if (part.find_first_of("*?") == std::string_view::npos) return descend(relative / part, parts.subspan(1));
+        if (part.find_first_of("*?") == std::string_view::npos) {
+            // Otherwise a case's name would depend on the system, or one file could be two cases.
+            if (relative.has_root_path() || !os::is_in_wrong_case(here / part))
+                descend(relative / part, parts.subspan(1));
+            return;
+        }
         if (part == "**")
             descend(relative, parts.size() == 1 ? std::span<const std::string_view>(everything) : parts.subspan(1));
         for (const auto& entry : std::filesystem::directory_iterator(here, error)) {
@@ -79,9 +85,10 @@ struct Search {
 std::vector<std::string> find_files(const Path& folder, const std::string& pattern, const Path& skipped,
                                     Diagnostics* unreadable) {
     Search search{folder, skipped, unreadable};
-    std::vector<std::string_view> parts = split(pattern, '/');
+    const Path root = Path(pattern).root_path();  // a slash, with a drive's letter on Windows
+    std::vector<std::string_view> parts = split(std::string_view(pattern).substr(root.native().size()), '/');
     std::erase(parts, "");
-    search.descend(pattern.starts_with('/') ? "/" : "", parts);
+    search.descend(root, parts);
     return {search.found.begin(), search.found.end()};
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <xxhash.h>
 
+#include <animstep/system/files.hpp>
 #include <array>
 
 namespace animstep::cli {
@@ -16,7 +17,7 @@ std::string hash_of(std::string_view bytes) { return to_hex(XXH3_128bits(bytes.d
 
 std::string hash_of_file(const Path& path) {
     std::error_code ignored;
-    const OpenFile file(is_regular_file(path, ignored) ? std::fopen(path.c_str(), "rbe") : nullptr);
+    const OpenFile file(is_regular_file(path, ignored) ? os::open_file(path, os::Access::read) : nullptr);
     if (!file) return "none";
     const std::unique_ptr<XXH3_state_t, XXH_errorcode (*)(XXH3_state_t*)> state(XXH3_createState(), XXH3_freeState);
     XXH3_128bits_reset(state.get());

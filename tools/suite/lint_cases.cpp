@@ -6,6 +6,7 @@
 #include <animstep/formats/png/png.hpp>
 #include <animstep/io/encoding.hpp>
 #include <animstep/render/finding_sheet.hpp>
+#include <animstep/system/files.hpp>
 #include <set>
 
 #include "cli/lint_sets.hpp"
@@ -93,7 +94,7 @@ std::optional<Job> job_across_files(std::span<const Job> jobs) {
 JobResult lint_across_files(const Suite& suite, const Job& job, const JobOptions& options) {
     JobResult result{.goldens = std::vector<std::string>{}};
     if (!options.wanted(job.name)) return result;
-    CaseResult& only = result.cases.emplace_back(CaseResult{job.name, suite.file.string(), job.order});
+    CaseResult& only = result.cases.emplace_back(CaseResult{job.name, path_text(suite.file), job.order});
     if (options.names_only) return result;
     try {
         std::vector<Job> jobs = plan_jobs(suite);

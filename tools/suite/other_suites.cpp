@@ -2,6 +2,7 @@
 
 #include <animstep/base/text.hpp>
 #include <animstep/io/encoding.hpp>
+#include <animstep/system/files.hpp>
 
 #include "suite/glob.hpp"
 #include "suite/plan.hpp"
@@ -23,10 +24,12 @@ Path signatures_of(const Suite& suite) { return suite.goldens / ".suites"; }
 
 /// Relative to the folder of goldens.
 std::set<std::string> signed_suites(const Suite& suite) {
-    const std::string text =
-        exists(signatures_of(suite)) ? decode_text(read_bytes(signatures_of(suite)), signatures_of(suite)) : "";
+    const std::string text = exists(signatures_of(suite))
+                                 ? decode_text(read_bytes(signatures_of(suite)), path_text(signatures_of(suite)))
+                                 : "";
     std::set<std::string> names;
-    for (const std::string_view line : split(text, '\n')) {
+    for (std::string_view line : split(text, '\n')) {
+        if (line.ends_with('\r')) line.remove_suffix(1);
         if (!line.empty()) names.emplace(line);
     }
     return names;

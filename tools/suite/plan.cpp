@@ -1,12 +1,16 @@
 #include "suite/plan.hpp"
 
+#include <algorithm>
 #include <animstep/base/text.hpp>
+#include <animstep/system/child.hpp>
+#include <animstep/system/files.hpp>
+#include <numeric>
 #include <set>
 
-#include "platform/process.hpp"
 #include "reports/escape.hpp"
 #include "suite/engine_projects.hpp"
 #include "suite/glob.hpp"
+#include "suite/golden_names.hpp"
 #include "suite/hash.hpp"
 
 namespace animstep::cli {
@@ -28,6 +32,31 @@ Path goldens_of(const Suite& suite, const std::string& name) {
     return folder;
 }
 
+/// Inputs whose names differ only in case would share a folder on Windows. Whichever has its folder already keeps it.
+void place_goldens(const Suite& suite, std::vector<Job>& jobs) {
+    std::vector<Job*> in_turn(jobs.size());
+    std::iota(in_turn.begin(), in_turn.end(), jobs.data());
+    const auto folders = [&] {
+        std::vector<std::string> names(in_turn.size());
+        std::ranges::transform(in_turn, names.begin(), &Job::name);
+        return distinct_labels(std::move(names));
+    };
+    std::vector<std::string> names = folders();
+    if (!std::ranges::equal(names, in_turn, {}, {}, &Job::name)) {
+        std::error_code ignored;
+        std::stable_partition(in_turn.begin(), in_turn.end(),
+                              [&](const Job* job) { return exists(goldens_of(suite, job->name), ignored); });
+        names = folders();
+    }
+    for (std::size_t i = 0; i < in_turn.size(); ++i) {
+        const Path own = goldens_of(suite, in_turn[i]->name);
+        std::error_code ignored;
+        // An earlier release gave each its own name.
+        const bool keeps = names[i] == in_turn[i]->name || (exists(own, ignored) && !os::is_in_wrong_case(own));
+        in_turn[i]->goldens = keeps ? own : goldens_of(suite, names[i]);
+    }
+}
+
 }  // namespace
 
 TraceSet::TraceSet(const Suite& suite, const SuiteEntry& entry) : folder_(suite.folder), settings_(&entry) {
@@ -43,7 +72,7 @@ TraceSet::TraceSet(const Suite& suite, const SuiteEntry& entry) : folder_(suite.
 }
 
 std::string TraceSet::source_of(const std::string& name) const {
-    return name.starts_with("gen:") ? name : (folder_ / name).string();
+    return name.starts_with("gen:") ? name : path_text(folder_ / name);
 }
 
 const TraceSet::Loaded& TraceSet::load(const std::string& name) {
@@ -74,7 +103,7 @@ std::vector<Job> plan_jobs(const Suite& suite, bool only_goldens) {
         if (files.empty() && !only_goldens) fail_at(entry.excluded[0].where, "`exclude` leaves this case no inputs");
         const auto traces = only_goldens ? nullptr : std::make_shared<TraceSet>(suite, entry);
         const std::string converter =
-            entry.convert.empty() ? "" : hash_of_file(find_program(entry.convert[0], suite.folder));
+            entry.convert.empty() ? "" : hash_of_file(os::find_program(entry.convert[0], suite.folder));
         for (const std::string& file : files)
             jobs.push_back({&entry, traces, file, suite.folder / file, {}, jobs.size(), converter});
     }
@@ -85,8 +114,8 @@ std::vector<Job> plan_jobs(const Suite& suite, bool only_goldens) {
         const std::string file = job.name;
         while (++uses[file] > 1 && real_names.contains(job.name = fmt::format("{}@{}", file, uses[file]))) {
         }
-        job.goldens = goldens_of(suite, job.name);
     }
+    place_goldens(suite, jobs);
     return jobs;
 }
 

@@ -4,6 +4,7 @@
 #include <animstep/base/text.hpp>
 #include <animstep/diff/lookalikes.hpp>
 #include <animstep/formats/sequence_file/writer.hpp>
+#include <animstep/system/files.hpp>
 #include <set>
 
 #include "suite/golden_names.hpp"
@@ -84,14 +85,14 @@ private:
 std::vector<std::string> take_goldens(const Path& path, std::set<std::string>& stale) {
     std::vector<std::string> taken;
     const auto take = [&](const Path& each) {
-        if (stale.erase(each.string()) > 0) taken.push_back(each.string());
+        if (stale.erase(path_text(each)) > 0) taken.push_back(path_text(each));
     };
     take(path);
     take(Path(path).replace_extension(".png"));
-    const std::string folder = (path.parent_path() / "").string();
+    const std::string folder = path_text(path.parent_path() / "");
     const Path meshes = path.parent_path() / surface_golden_name;
     auto other = stale.lower_bound(folder);
-    if (other != stale.end() && *other == meshes.string()) ++other;
+    if (other != stale.end() && *other == path_text(meshes)) ++other;
     if (other == stale.end() || !other->starts_with(folder)) take(meshes);
     return taken;
 }
@@ -110,7 +111,7 @@ void follow_in_file(const Job& job, const Asset& asset, const std::map<std::stri
         std::optional<Finding> rename;
         const auto orphan =
             orphans.sketches->claim(sketch_of(scenes_of(clip)[0], job.entry->diff), [&](std::size_t index) {
-                if (stale.contains(orphans.paths[index].string()))
+                if (stale.contains(path_text(orphans.paths[index])))
                     rename = judge.rename_from(orphans.paths[index], clip, result);
                 return rename.has_value();
             });

@@ -9,6 +9,7 @@
 #include <animstep/render/diff_sheet.hpp>
 #include <animstep/render/image_diff.hpp>
 #include <animstep/sequence/timeline.hpp>
+#include <animstep/system/files.hpp>
 #include <animstep/timestep/traces/trace_stats.hpp>
 #include <set>
 #include <tuple>
@@ -76,7 +77,7 @@ private:
 
     void check_golden(const Path& path, Comparison compare, const std::function<std::string()>& make) {
         std::vector<Message> differences{
-            {.text = fmt::format("the golden {} is missing", quote(path.string())),
+            {.text = fmt::format("the golden {} is missing", quote(path_text(path))),
              .kind = std::string(message_kinds::missing_golden),
              .cause = extension_of(path) == ".png" ? "the strip is missing" : "the golden is missing"}};
         compared_ = {};
@@ -89,7 +90,8 @@ private:
                 result_->lacked_golden = true;
             }
         } catch (const Error& error) {
-            if (error.where().file != path.string() && error.where().file != context_->surface.path().string()) throw;
+            if (error.where().file != path_text(path) && error.where().file != path_text(context_->surface.path()))
+                throw;
             if (!options_->update)
                 fail_at(error.where(), "{}; if the golden is damaged, restore it, or {}", error.message(),
                         how_to_accept);
@@ -164,7 +166,7 @@ private:
     /// In the golden's own framing, so that a change in one frame doesn't move the others.
     std::vector<Message> compare_strip(const std::string& bytes, const Path& path) {
         const SuiteStrip strip = entry_->strip.value_or(SuiteStrip{});
-        const PngFile file = open_png(bytes, path.string());
+        const PngFile file = open_png(bytes, path_text(path));
         require_comparable(file);
         compared_.count("strips", 1);
         const Image golden = decode_png(file);

@@ -1,6 +1,7 @@
 #include "suite/run_job.hpp"
 
 #include <animstep/formats/readers.hpp>
+#include <animstep/system/files.hpp>
 #include <utility>
 
 #include "reports/escape.hpp"
@@ -45,7 +46,7 @@ void run_clips(const Job& job, const JobOptions& options, const Asset& asset, Su
         const std::string golden = escape_file_name(label);
         goldens.push_back(golden + ".json");
         if (job.entry->strip) goldens.push_back(golden + ".png");
-        CaseResult each{asset.clips.size() == 1 ? job.name : job.name + "#" + label, job.path.string(), job.order};
+        CaseResult each{asset.clips.size() == 1 ? job.name : job.name + "#" + label, path_text(job.path), job.order};
         const bool wanted = options.wanted(each.name);
         if (wanted && !options.names_only) {
             each.warnings = std::exchange(warnings, {});
@@ -98,7 +99,7 @@ JobResult run_job(const Suite& suite, const Job& job, const JobOptions& options)
         run_clips(job, options, asset, surface, result);
         update_surface(job, options, asset, surface, result);
     } catch (const Error& error) {
-        add_error(error, result.cases.emplace_back(CaseResult{job.name, job.path.string(), job.order}));
+        add_error(error, result.cases.emplace_back(CaseResult{job.name, path_text(job.path), job.order}));
     }
     return result;
 }

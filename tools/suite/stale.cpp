@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <animstep/base/text.hpp>
+#include <animstep/system/files.hpp>
 
 namespace animstep::cli {
 namespace {
@@ -9,7 +10,7 @@ namespace {
 /// Both kinds of golden name their case in their first few bytes.
 bool is_golden(const Path& path) {
     if (extension_of(path) != ".json" && extension_of(path) != ".png") return false;
-    const OpenFile file(std::fopen(path.c_str(), "rbe"));
+    const OpenFile file(os::open_file(path, os::Access::read));
     std::string head(96, '\0');
     return file && std::fread(head.data(), 1, head.size(), file.get()) > 0 && contains(head, "animstep") &&
            contains(head, "\"golden_of\"");
@@ -29,10 +30,10 @@ std::vector<std::string> find_stale(const Path& goldens, const OwnedGoldens& own
             const auto& names = owner->second;
             if (!names || std::ranges::count(*names, path.filename().string()) > 0) continue;
         }
-        if (is_temporary_file(path) || is_golden(path)) stale.push_back(path.string());
+        if (is_temporary_file(path) || is_golden(path)) stale.push_back(path_text(path));
     }
     if (error && error != std::errc::no_such_file_or_directory)
-        fail_at({goldens.string()}, "can't look through all the goldens: {}; make each folder readable",
+        fail_at({path_text(goldens)}, "can't look through all the goldens: {}; make each folder readable",
                 error.message());
     std::ranges::sort(stale);
     return stale;

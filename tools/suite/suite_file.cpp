@@ -4,6 +4,7 @@
 #include <animstep/base/text.hpp>
 #include <animstep/formats/sequence_file/reader.hpp>
 #include <animstep/render/image_diff.hpp>
+#include <animstep/system/files.hpp>
 
 namespace animstep::cli {
 namespace {
@@ -94,13 +95,14 @@ void read_simulation(const Node& node, SuiteEntry& entry) {
 }  // namespace
 
 Suite parse_suite(std::string bytes, const Path& file) {
-    const Document document = parse_document(std::move(bytes), file.string());
+    const Document document = parse_document(std::move(bytes), path_text(file));
     const Node root = document.root();
     allow_keys(root, "a suite", {"animstep", "goldens", "cases", "$schema"});
     check_format_version(root);
     const auto goldens = root.find("goldens");
-    Suite suite{file, file.parent_path(),
-                (file.parent_path() / (goldens ? goldens->text() : "goldens")).lexically_normal()};
+    std::string goldens_name = goldens ? goldens->string() : "goldens";
+    std::ranges::replace(goldens_name, '\\', '/');
+    Suite suite{file, file.parent_path(), (file.parent_path() / goldens_name).lexically_normal()};
     if (goldens && goldens->text().empty()) goldens->fail("`goldens` is a folder's name, and can't be empty");
     SuiteEntry usual;
     read_shared(root, suite.folder, usual);

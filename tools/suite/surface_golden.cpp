@@ -2,6 +2,7 @@
 
 #include <animstep/base/text.hpp>
 #include <animstep/sequence/deform.hpp>
+#include <animstep/system/files.hpp>
 
 #include "suite/golden_names.hpp"
 #include "suite/hash.hpp"
@@ -39,12 +40,13 @@ std::optional<std::string> SurfaceGolden::attach(Asset& golden) {
         for (Sequence& scene : scenes) scene.geometry = std::make_shared<Geometry>();
         return {};
     }
-    if (!bytes_) return fmt::format("the golden {} is missing", quote(path_.string()));
-    if (!stored_) stored_ = parse_surface_json(*bytes_, path_.string());
+    if (!bytes_) return fmt::format("the golden {} is missing", quote(path_text(path_)));
+    if (!stored_) stored_ = parse_surface_json(*bytes_, path_text(path_));
     bool fits = stored_->size() == scenes.size();
     for (std::size_t i = 0; fits && i < scenes.size(); ++i) fits = attach_surface((*stored_)[i], scenes[i]);
     return fits ? std::nullopt
-                : std::optional(fmt::format("the golden {} is of another rig than this clip's", quote(path_.string())));
+                : std::optional(
+                      fmt::format("the golden {} is of another rig than this clip's", quote(path_text(path_))));
 }
 
 }  // namespace animstep::cli

@@ -6,6 +6,10 @@
 #ifdef ANIMSTEP_PLAIN_THREADS
 #include <atomic>
 #include <thread>
+#elif defined(ANIMSTEP_THREAD_POOL)
+#include <animstep/base/thread_pool.hpp>
+#include <memory>
+#include <utility>
 #else
 #include <tbb/global_control.h>
 #include <tbb/parallel_for.h>
@@ -33,6 +37,23 @@ void limit_threads(int threads, const std::function<void()>& work) {
     one_thread = threads == 1;
     work();
     one_thread = false;
+}
+
+#elif defined(ANIMSTEP_THREAD_POOL)
+
+/// The first is never destroyed, so that ending the program waits for no thread.
+ThreadPool*& current_pool() {
+    static auto* pool = new ThreadPool(std::max(1U, std::thread::hardware_concurrency()));
+    return pool;
+}
+
+void spread(std::size_t count, const std::function<void(std::size_t)>& work) { current_pool()->spread(count, work); }
+
+void limit_threads(int threads, const std::function<void()>& work) {
+    ThreadPool limited(static_cast<unsigned>(threads));
+    const auto put_back = [](ThreadPool* usual) { current_pool() = usual; };
+    const std::unique_ptr<ThreadPool, decltype(put_back)> usual(std::exchange(current_pool(), &limited), put_back);
+    work();
 }
 
 #else

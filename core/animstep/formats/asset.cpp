@@ -7,6 +7,7 @@
 #include <animstep/io/files.hpp>
 #include <animstep/sequence/validate.hpp>
 #include <animstep/sequence/windows.hpp>
+#include <animstep/system/files.hpp>
 #include <map>
 #include <set>
 
@@ -29,7 +30,7 @@ public:
     explicit Loader(const LoadOptions& options) : options_(options) {}
 
     Asset parse(std::string bytes, const Path& path) {
-        Asset asset{.file = path.string(), .inputs = {path}};
+        Asset asset{.file = path_text(path), .inputs = {path}};
         if (bytes.empty()) fail_at({asset.file}, "the file is empty");
         const Format& format = recognise_format(bytes, path);
         if (bytes.size() > format.most_bytes) {
@@ -53,7 +54,7 @@ private:
     const Asset& load_source(const Location& where, const Path& path, Asset& user) {
         std::vector<std::string> names;
         for (const Path& open : reading_) {
-            if (!names.empty() || identity(open) == identity(path)) names.push_back(printable(open.string()));
+            if (!names.empty() || identity(open) == identity(path)) names.push_back(printable(path_text(open)));
         }
         if (!names.empty()) fail_at(where, "sources form a cycle: {} -> {}", join(names, " -> "), names[0]);
         if (reading_.size() > limits::source_depth)
@@ -62,7 +63,7 @@ private:
 
         std::error_code ignored;
         if (!is_regular_file(path, ignored))
-            fail_at(where, "there is no file {}; a source is relative to this file", quote(path.string()));
+            fail_at(where, "there is no file {}; a source is relative to this file", quote(path_text(path)));
         const Asset& source = sources_.emplace(identity(path), parse(read_animation_bytes(path), path)).first->second;
         user.diagnostics.insert(user.diagnostics.end(), source.diagnostics.begin(), source.diagnostics.end());
         user.inputs.insert(user.inputs.end(), source.inputs.begin(), source.inputs.end());

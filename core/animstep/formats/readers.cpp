@@ -10,6 +10,7 @@
 #include <animstep/formats/unity/model_meta.hpp>
 #include <animstep/formats/unity/reader.hpp>
 #include <animstep/io/encoding.hpp>
+#include <animstep/system/files.hpp>
 
 namespace animstep {
 
@@ -31,7 +32,7 @@ constexpr std::array formats{
 };
 
 void refuse_foreign(std::string_view bytes, const Path& path) {
-    const Location where{path.string()};
+    const Location where{path_text(path)};
     refuse_lfs_pointer(bytes, where.file);
     if (bytes.starts_with("\x89PNG")) fail_at(where, "this is a PNG picture, not an animation");
     if (extension_of(path) == ".csv") {

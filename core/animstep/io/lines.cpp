@@ -2,11 +2,12 @@
 #include <animstep/base/text.hpp>
 #include <animstep/io/encoding.hpp>
 #include <animstep/io/lines.hpp>
+#include <animstep/system/files.hpp>
 #include <tuple>
 
 namespace animstep {
 
-Lines::Lines(const Path& path, std::size_t limit) : name_(path.string()), file_(open_for_reading(path, limit)) {
+Lines::Lines(const Path& path, std::size_t limit) : name_(path_text(path)), file_(open_for_reading(path, limit)) {
     refill();
     const bool bare_returns = contains(buffer_, "\r") && !contains(buffer_, "\n");
     if (is_utf16(buffer_) || bare_returns) {

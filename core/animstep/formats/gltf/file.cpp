@@ -3,6 +3,7 @@
 #include <animstep/formats/gltf/file.hpp>
 #include <animstep/formats/gltf/meshopt.hpp>
 #include <animstep/io/encoding.hpp>
+#include <animstep/system/files.hpp>
 #include <bit>
 #include <charconv>
 #include <cmath>
@@ -144,14 +145,17 @@ std::string GltfFile::fetch(const Node& uri) {
     const Path folder = Path(document_.file()).parent_path();
     const Path path = folder / name;
     if (name.empty() || name.find('\0') != std::string::npos) uri.fail("{} is not a file name", quote(text));
+    if (name.find_first_not_of("/\\") >= 2)
+        uri.fail("{} names another machine's share; put the file beside the glTF", quote(text));
     if (!outside_files_ && !lies_inside(path, folder)) {
         uri.fail("{} lies outside the glTF's folder; move it there, or pass --allow-outside", quote(text));
     }
     files_used_.push_back(path);
     std::error_code ignored;
-    if (!is_regular_file(path, ignored)) uri.fail("there is no file {}; keep it beside the glTF", quote(path.string()));
+    if (!is_regular_file(path, ignored))
+        uri.fail("there is no file {}; keep it beside the glTF", quote(path_text(path)));
     std::string bytes = read_bytes(path);
-    refuse_lfs_pointer(bytes, path.string());
+    refuse_lfs_pointer(bytes, path_text(path));
     return bytes;
 }
 

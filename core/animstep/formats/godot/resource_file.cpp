@@ -4,6 +4,7 @@
 #include <animstep/formats/godot/resource_file.hpp>
 #include <animstep/formats/keyed/motion.hpp>
 #include <animstep/io/encoding.hpp>
+#include <animstep/system/files.hpp>
 
 namespace animstep::godot {
 namespace {
@@ -256,7 +257,7 @@ const Opened& Project::open(const Section& ext_resource) {
     if (opened.missing) {
         opened.problem = root_.empty() ? "is missing, and no folder above has a project.godot" : "is missing";
     } else {
-        opened.file = &parse(read_bytes(path, limits::text_bytes), path.string());
+        opened.file = &parse(read_bytes(path, limits::text_bytes), path_text(path));
     }
     return opened;
 }

@@ -6,6 +6,7 @@
 #include <animstep/io/files.hpp>
 #include <animstep/sequence/scene.hpp>
 #include <animstep/sequence/timeline.hpp>
+#include <animstep/system/files.hpp>
 #include <unordered_set>
 
 namespace animstep {
@@ -127,7 +128,7 @@ public:
 
 private:
     Sequence read_source(const Node& source, const std::optional<Node>& clip) {
-        const ClipPath path = split_clip_path((Path(asset_->file).parent_path() / source.text()).string());
+        const ClipPath path = split_clip_path(path_text(Path(asset_->file).parent_path() / source.text()));
         const Asset& asset = (*load_source_)(source.where(), path.file);
         asset_->gltf = asset.gltf;
         asset_->fbx = asset.fbx;

@@ -7,6 +7,7 @@
 #include <animstep/formats/unity/saved_yaml.hpp>
 #include <animstep/io/files.hpp>
 #include <animstep/sequence/channel.hpp>
+#include <animstep/system/files.hpp>
 
 namespace animstep {
 namespace {
@@ -192,7 +193,7 @@ void apply_model_meta(std::span<const Time> starts, Asset& asset) {
     const Path meta = asset.file + ".meta";
     asset.inputs.push_back(meta);
     if (std::error_code ignored; is_regular_file(meta, ignored))
-        cut_takes(read_bytes(meta, limits::text_bytes), meta.string(), starts, asset);
+        cut_takes(read_bytes(meta, limits::text_bytes), path_text(meta), starts, asset);
 }
 
 }  // namespace animstep

@@ -85,6 +85,13 @@ protected:
     }
 };
 
+TEST_F(Mixers, AnEventIsToldWithItsFrameInTheClip) {
+    write("log.jsonl", R"({"op": "advance", "dt": 1.1, "events": ["a", "hit.begin", "hit.end", "a"]})"
+                       "\n" +
+                           by(0.3));
+    EXPECT_THAT(run("check a.yaml --log log.jsonl", 1).out, HasSubstr("due at 1.3 s (frame 9 of the clip)"));
+}
+
 TEST_F(Mixers, RightPlayersPassWhicheverPolicyTheyDeclare) {
     for (const std::string kind : {"", "incoming", "deferred"})
         EXPECT_THAT(run("stress a.yaml --strict --json --player 'toy-mixer " + kind + "'").json()["supports"],

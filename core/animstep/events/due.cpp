@@ -1,6 +1,8 @@
 #include <algorithm>
 #include <animstep/base/fail.hpp>
 #include <animstep/base/limits.hpp>
+#include <animstep/base/quantity.hpp>
+#include <animstep/diff/moments.hpp>
 #include <animstep/events/due.hpp>
 #include <animstep/sequence/timeline.hpp>
 #include <tuple>
@@ -235,6 +237,18 @@ private:
 };
 
 }  // namespace
+
+Time time_in_clip(const Timing& timing, const Due& due) {
+    if (due.direction == 0) return clip_time(timing, due.position);
+    const Time into_lap = due.position - lap_length(timing) * due.lap;
+    return due.returning ? lap_length(timing) - into_lap : into_lap;
+}
+
+std::string describe_due(const Sequence& clip, const Due& due) {
+    if (clip.name.empty() && clip.entities.empty()) return describe(due.position);
+    return fmt::format("{} (frame {} of the clip)", describe(due.position),
+                       frame_number(time_in_clip(clip.timing, due), clip.rate));
+}
 
 std::vector<Due> due_events(const Timing& timing, std::span<const Signal> signals, std::span<const Move> moves,
                             Reverse reverse, std::optional<Time> slack) {

@@ -30,4 +30,10 @@ struct Due {
 [[nodiscard]] std::vector<Due> due_events(const Timing& timing, std::span<const Signal> signals,
                                           std::span<const Move> moves, Reverse reverse, std::optional<Time> slack);
 
+/// Where in its clip a firing is due, with no laps.
+[[nodiscard]] Time time_in_clip(const Timing& timing, const Due& due);
+
+/// "1.5 s (frame 15 of the clip)". A clip that is spelled out in a moves file has no frames.
+[[nodiscard]] std::string describe_due(const Sequence& clip, const Due& due);
+
 }  // namespace animstep

@@ -50,7 +50,8 @@ private:
         if (!findings_->has_room(rule, signal.name)) return;
         Finding finding{rule,
                         signal.name,
-                        fmt::format("{}, due at {}, {}", quote(signal.name), describe(due.position), problem),
+                        fmt::format("{}, due at {}, {}", quote(signal.name),
+                                    describe_due(repertoire_->owner(due.signal), due), problem),
                         due.position,
                         {},
                         repertoire_->where(due.signal),
@@ -106,9 +107,10 @@ private:
         const Time behind = (earlier->position - due.position) * due.direction;
         if (behind <= slack_ && (behind < Time{} || (earlier->lap - due.lap) * due.direction <= 0)) return;
         furthest_ = earlier;
-        report(checks::order, due, move,
-               fmt::format("fired after {}, due at {}, in {}", quote(signals_[earlier->signal].name),
-                           describe(earlier->position), describe_frame(*script_, move)));
+        report(
+            checks::order, due, move,
+            fmt::format("fired after {}, due at {}, in {}", quote(signals_[earlier->signal].name),
+                        describe_due(repertoire_->owner(earlier->signal), *earlier), describe_frame(*script_, move)));
     }
 
     [[nodiscard]] bool has_optional_twin(const Due& due) {

@@ -2,6 +2,7 @@
 #include <animstep/base/fail.hpp>
 #include <animstep/base/quantity.hpp>
 #include <animstep/base/text.hpp>
+#include <animstep/diff/moments.hpp>
 #include <animstep/events/rule_names.hpp>
 #include <animstep/events/rules.hpp>
 #include <animstep/sequence/player.hpp>
@@ -132,7 +133,7 @@ private:
             } else if (std::find(names_.begin(), next, event->name) == next) {
                 return report(event->due.position, event->move,
                               fmt::format("{}, due at {}, fired before {}", quote(event->name),
-                                          describe(event->due.position), quote(*next)));
+                                          describe_due(*clip_, event->due), quote(*next)));
             }
         }
         if (next != names_.end())
@@ -157,8 +158,8 @@ private:
         const Move& from = script_->moves[earlier.move];
         const Move& to = script_->moves[later.move];
         const auto both = [&] {
-            return fmt::format("{} (due at {}) and {} (due at {})", quote(earlier.name), describe(earlier.due.position),
-                               quote(later.name), describe(later.due.position));
+            return fmt::format("{}, due at {}, and {}, due at {},", quote(earlier.name),
+                               describe_due(*clip_, earlier.due), quote(later.name), describe_due(*clip_, later.due));
         };
         if (rule_->by == Gap::time) {
             const Time in_clip = later.due.position - earlier.due.position;
@@ -188,7 +189,7 @@ private:
         if (late <= rule_->time + wall_rounding || excuse(event)) return;
         report(event.due.position, event.move,
                fmt::format("{}, due at {}, fired {} late, where the rule allows {}", quote(event.name),
-                           describe(event.due.position), in_ms(late), in_ms(rule_->time)));
+                           describe_due(*clip_, event.due), in_ms(late), in_ms(rule_->time)));
     }
 
     /// A handler sees the scene as it is when the event fires, which can be a frame after it was due.
@@ -198,12 +199,11 @@ private:
             const Pose& pose = poser_->at(time);
             return rule_->kind == RuleKind::while_camera ? pose.camera == rule_->entity : is_shown(pose, rule_->entity);
         };
-        const Time into_lap = event.due.position - lap_length(clip_->timing) * event.due.lap;
-        const bool when_due = holds(event.due.returning ? lap_length(clip_->timing) - into_lap : into_lap);
+        const bool when_due = holds(time_in_clip(clip_->timing, event.due));
         if (when_due && (holds(clip_time(clip_->timing, played_[event.move])) || excuse(event)))
             return judge_rest_of_range(event, holds);
         report(event.due.position, event.move,
-               fmt::format("{}, due at {}, fired {} {} was {}", quote(event.name), describe(event.due.position),
+               fmt::format("{}, due at {}, fired {} {} was {}", quote(event.name), describe_due(*clip_, event.due),
                            when_due ? "just after" : "while", quote(clip_->entities[rule_->entity].id),
                            rule_->kind == RuleKind::while_visible ? "hidden"
                            : when_due                             ? "cut away from"
@@ -220,8 +220,8 @@ private:
             return report(
                 event.due.position, event.move,
                 fmt::format("{} is {} at {}, inside {}, which opened", quote(clip_->entities[rule_->entity].id),
-                            rule_->kind == RuleKind::while_visible ? "hidden" : "cut away from", describe(*time),
-                            quote(rule_->events[0])));
+                            rule_->kind == RuleKind::while_visible ? "hidden" : "cut away from",
+                            describe_moment(*time, clip_->rate), quote(rule_->events[0])));
         }
     }
 

@@ -12,6 +12,7 @@ public:
     explicit Repertoire(const Script& script);
 
     [[nodiscard]] std::span<const Signal> signals() const { return signals_; }
+    [[nodiscard]] const Sequence& owner(std::size_t signal) const { return *owners_[signal]; }
     [[nodiscard]] Location where(std::size_t signal) const;
 
     struct Part {

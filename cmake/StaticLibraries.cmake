@@ -6,6 +6,9 @@ set(source ${ANIMSTEP_LIBRARIES}/sources)
 set(archives ${unpacked}/lib/${CMAKE_SYSTEM_PROCESSOR}-linux-gnu)
 
 add_compile_options(-ffp-contract=off)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
+  add_compile_options(-Wno-psabi) # notes about linking with code from before GCC 10
+endif()
 add_link_options(-static)
 
 # from_package(TARGET [ARCHIVE NAME] [INCLUDE FOLDER...])

@@ -72,7 +72,8 @@ if(WIN32)
               EXCEPT "_test|encod|cycle_timer|/(io|tools|javascript|maya|unity|scene|texture|material|animation)/")
 
   file(CONFIGURE OUTPUT ${made}/stb_image.c CONTENT "#define STB_IMAGE_IMPLEMENTATION\n#include <stb_image.h>\n")
-  from_source(PkgConfig::animstep_stb ${made} FILES stb_image.c INCLUDE ${unpacked}/include/stb)
+  file(CONFIGURE OUTPUT ${made}/stb_write.c CONTENT "#define STB_IMAGE_WRITE_IMPLEMENTATION\n#include <stb_image_write.h>\n")
+  from_source(PkgConfig::animstep_stb ${made} FILES stb_image.c stb_write.c INCLUDE ${unpacked}/include/stb)
 
   # All that is used of AGG is in its headers, but for its fonts. Those are plain bytes, so they only change wrapping.
   set(fonts agg_embedded_raster_fonts.o)

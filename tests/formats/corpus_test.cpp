@@ -94,7 +94,7 @@ TEST(Corpus, EveryCaptureHasItsExpectedFrames) {
     const json captures = json::parse(read_bytes(corpus("traces/expected.json")));
     ASSERT_GE(captures.size(), 16);
     for (const json& expected : captures) {
-        Capture capture = load_capture(corpus("traces") / expected["file"].get<std::string>());
+        Capture capture = load_capture((corpus("traces") / expected["file"].get<std::string>()).string());
         EXPECT_EQ(capture.format, expected["format"].get<std::string>());
         EXPECT_EQ(capture.sampled, expected.value("sampled", false)) << capture.file;
         expect_stream(capture, expected["select"], expected);

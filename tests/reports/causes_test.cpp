@@ -165,7 +165,7 @@ TEST_F(Causes, NorARunThatIsKilled) {
     accept("cases: [{inputs: door.yaml}]");
     run("test --html r.html");
     write("animstep.yaml", R"(cases: [{inputs: door.yaml, convert: [sh, -c, 'kill -KILL $PPID', "{in}", "{out}"]}])");
-    EXPECT_EQ(shell("animstep test --html r.html; exit $?").code, 128 + SIGKILL);
+    EXPECT_EQ(shell("animstep test --html r.html; exit $?").code, 128 + 9);  // SIGKILL
     EXPECT_THAT(read("r.html"), testing::AllOf(HasSubstr("the run has not finished"), Not(HasSubstr("1 passed"))));
 }
 

@@ -143,8 +143,8 @@ TEST_F(Suite, AKilledUpdateLeavesEachGoldenOldOrNew) {
     while (shell(fmt::format("ASAN_OPTIONS=detect_leaks=0 strace -f -o /dev/null -e trace=write -e "
                              "inject=write:signal=KILL:when={} animstep test --update --no-cache -j 1",
                              kills + 1))
-               .code == 128 + SIGKILL) {
-        ASSERT_LT(++kills, 200);  // sanitizers make dozens of writes of their own
+               .code == 128 + 9) {  // SIGKILL
+        ASSERT_LT(++kills, 200);    // sanitizers make dozens of writes of their own
         if (read("goldens/walk.yaml/walk.json") != golden) run("diff walk.yaml goldens/walk.yaml/walk.json");
         write("goldens/walk.yaml/walk.json", golden);
     }

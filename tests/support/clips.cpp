@@ -29,7 +29,7 @@ std::vector<std::string> corpus_clips() {
 }
 
 Sequence corpus_clip(const std::string& name) {
-    const ClipPath path = split_clip_path(corpus("clips/" + name));
+    const ClipPath path = split_clip_path(corpus("clips/" + name).string());
     const Asset asset = load_asset(path.file);
     return find_clip(asset, path.clip.value_or("0"));
 }

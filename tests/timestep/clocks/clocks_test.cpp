@@ -4,7 +4,7 @@ namespace animstep {
 namespace {
 
 Trace read_trace(const Path& path) {
-    Capture capture = load_capture(path);
+    Capture capture = load_capture(path.string());
     return take_trace(capture, {});
 }
 
@@ -12,7 +12,7 @@ TEST(Clocks, MatchTheEnginesTables) {
     REQUIRE_CORPUS();
     int tables = 0;
     for (const auto& entry : std::filesystem::directory_iterator(corpus("clocks/expected"))) {
-        const std::string name = entry.path().stem();
+        const std::string name = entry.path().stem().string();
         const std::vector<std::string_view> parts = split(name, '.');
         const Trace trace = read_trace(corpus("clocks/traces/" + std::string(parts[2]) + ".csv"));
         FrameLoop loop(trace, parse_clock(parts[0], parse_rate(parts[1])));

@@ -120,6 +120,9 @@ TEST_F(Suite, ShardsMergeIntoTheSameReportsAndAMissingOneIsNoticed) {
     EXPECT_EQ(read("merged.xml"), read("whole.xml"));
     EXPECT_EQ(read("merged.html"), read("whole.html"));
     EXPECT_THAT(run("merge shard1.out shard3.out", 2).errors, HasSubstr("missing shard 2/3"));
+    run("merge './shard?.out' --junit expanded.xml", 1);
+    EXPECT_EQ(read("expanded.xml"), read("whole.xml"));
+    EXPECT_THAT(run("merge 'shards/*.out'", 2).errors, HasSubstr("shards/*.out: error: can't open"));
 }
 
 TEST_F(Suite, NamesStayTextInEveryReportAndFileName) {

@@ -1,6 +1,6 @@
 // What is different on Windows, under Wine, with toy_windows.cpp as the other programs.
 import assert from "node:assert/strict";
-import { chmodSync, existsSync, readFileSync, rmSync, statSync } from "node:fs";
+import { chmodSync, existsSync, mkdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { test } from "node:test";
 import { setTimeout } from "node:timers/promises";
@@ -50,6 +50,34 @@ test("paths and patterns may name another drive", (context) => {
     folder.there(["test", "--strict"]);
     const over = ["strip", `${name}\\clips\\run.yaml`, "-o", `${name}/CLIPS/RUN.yaml`];
     assert.match(folder.there(over, 2).stderr, /would replace this file/);
+});
+
+test("a project may be on a share", (context) => {
+    const server = join(process.env.WINEPREFIX, "dosdevices/unc/studio");
+    mkdirSync(server, { recursive: true });
+    context.after(() => rmSync(server, { recursive: true }));
+    const share = new Folder(server);
+    const name = `\\\\studio\\${basename(share.path)}`;
+    share.copy("fixtures/godot", "game");
+    share.write("game/run.yaml", clip("run"));
+    share.write("game/animstep.yaml", "cases: [{inputs: ['*.tscn', run.yaml]}]");
+    const folder = new Folder();
+    folder.there(["test", `${name}\\game\\animstep.yaml`, "--update"]);
+    share.here(["test", "game", "--no-cache"]);
+    folder.there(["test", `${name}\\game`, "--strict", "--no-cache"]);
+    assert.equal(JSON.parse(folder.there(["lint", `${name}\\game\\r*.yaml`, "--json"]).stdout).ok, true);
+
+    folder.write("run.yaml", clip("run"));
+    folder.write("animstep.yaml", `{goldens: '${name}\\kept', cases: [{inputs: run.yaml}]}`);
+    folder.there(["test", `Z:${folder.path}`, "--update"]);
+    assert.ok("run.yaml/run.json" in share.files("kept"));
+});
+
+test("the program expands the wildcards that Windows's shells leave to it", () => {
+    const folder = new Folder();
+    for (const name of ["a", "b"]) folder.copy("fixtures/limp.yaml", `clips/${name}.yaml`);
+    const lint = ["lint", "--json", "--loop", "l*"];
+    assert.equal(folder.there([...lint, "clips\\*.yaml"]).stdout, folder.here([...lint, "clips/a.yaml", "clips/b.yaml"]).stdout);
 });
 
 test("paths may be longer than 260 characters", () => {

@@ -4,6 +4,7 @@
 #include <animstep/formats/asset.hpp>
 #include <animstep/system/command_line.hpp>
 #include <animstep/system/files.hpp>
+#include <animstep/system/paths.hpp>
 
 #include "platform/process.hpp"
 
@@ -25,8 +26,8 @@ bool writes_file(const Path& path) {
 bool is_same_file(const Path& a, const Path& b) {
     std::error_code ignored;
     if (exists(a, ignored) || exists(b, ignored)) return equivalent(a, b, ignored);
-    const Path resolved = weakly_canonical(absolute(a, ignored), ignored);
-    return !resolved.empty() && resolved == weakly_canonical(absolute(b, ignored), ignored);
+    const Path resolved = real_path(a);
+    return !resolved.empty() && resolved == real_path(b);
 }
 
 void keep_outputs_off(const Arguments& arguments, std::span<const Path> inputs) {

@@ -3,9 +3,11 @@
 #include <animstep/base/text.hpp>
 #include <animstep/formats/readers.hpp>
 #include <animstep/io/files.hpp>
+#include <animstep/system/files.hpp>
 
 #include "cli/command.hpp"
 #include "cli/console.hpp"
+#include "cli/glob.hpp"
 
 namespace animstep::cli {
 namespace {
@@ -70,6 +72,22 @@ void settle_switches(const Command& command, std::vector<std::string>& words) {
         const bool on = located({name}, [&] { return choose("value", words[i].substr(name.size() + 1), answers); });
         words[i] = on ? name : name + "=false";
     }
+}
+
+/// Windows's shells leave wildcards to the program. A word that matches nothing stays, to be reported as missing.
+std::vector<std::string> expand_wildcards(std::span<const std::string> words) {
+    std::vector<std::string> files;
+    for (const std::string& word : words) {
+        const std::string text = path_text(word);
+        const std::size_t wildcard = text.find_first_of("*?");
+        const std::string folder = text.substr(0, text.rfind('/', wildcard) + 1);
+        std::error_code ignored;
+        const bool is_name = wildcard == std::string::npos || std::filesystem::exists(word, ignored);
+        const auto found = is_name ? std::vector<std::string>() : find_files(folder, text.substr(folder.size()), {});
+        for (const std::string& name : found) files.push_back(folder + name);
+        if (found.empty()) files.push_back(word);
+    }
+    return files;
 }
 
 /// CLI11 would report a misspelt option as a missing or an extra argument.
@@ -138,6 +156,7 @@ Invocation parse_command_line(std::span<const Command> commands, std::vector<std
         const bool single = option.times == Option::Times::optional || option.times == Option::Times::once;
         if (single && !option.value.empty() && values.size() > 1)
             fail("{} is given more than once; keep one", option.name);
+        if (!single && option.positional()) values = expand_wildcards(values);
     }
     return invocation;
 }

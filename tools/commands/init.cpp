@@ -10,9 +10,9 @@
 #include <animstep/sequence/validate.hpp>
 #include <animstep/system/files.hpp>
 #include "cli/console.hpp"
+#include "cli/glob.hpp"
 #include "commands/commands.hpp"
 #include "suite/engine_projects.hpp"
-#include "suite/glob.hpp"
 #include "suite/lint_baseline.hpp"
 
 namespace animstep::cli {

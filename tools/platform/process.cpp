@@ -7,6 +7,7 @@
 #include <animstep/io/unfinished.hpp>
 #include <animstep/system/child.hpp>
 #include <animstep/system/files.hpp>
+#include <animstep/system/paths.hpp>
 #include <chrono>
 #include <thread>
 #include <utility>
@@ -36,7 +37,7 @@ std::string supervise(const os::Launch& launch, Time timeout) {
 ScratchFolder::ScratchFolder() {
     std::error_code ignored;
     const Path base = std::filesystem::temp_directory_path(ignored);
-    const Path start = absolute(base.empty() ? "/tmp" : base) / "animstep-";
+    const Path start = absolute_path(base.empty() ? "/tmp" : base) / "animstep-";
     path_ = begin_unfinished([&] {
         Path made = os::make_private_folder(start);
         if (made.empty())

@@ -2,6 +2,7 @@
 
 #include <animstep/formats/readers.hpp>
 #include <animstep/system/files.hpp>
+#include <animstep/system/paths.hpp>
 
 #include "platform/process.hpp"
 #include "suite/hash.hpp"
@@ -40,7 +41,8 @@ Asset load_converted(const Suite& suite, const Job& job, const LoadOptions& opti
     const Path out = scratch / "converted.glb";
     ProcessRequest request{job.entry->convert, "the converter", job.entry->timeout, {}, suite.folder};
     substitute(request.words, "{out}", out.string());
-    substitute(request.words, "{in}", absolute(job.path).string());  // absolute, so that no name looks like an option
+    substitute(request.words, "{in}",
+               absolute_path(job.path).string());  // absolute, so that no name looks like an option
     const ProcessOutput output = run_process(request);
     if (!exists(out)) fail("the converter wrote no file at {{out}}{}", stderr_excerpt(output.errors));
     return parse_asset(read_bytes(out), path_text(job.path) + " (converted)", options);

@@ -3,8 +3,9 @@
 #include <animstep/base/text.hpp>
 #include <animstep/io/encoding.hpp>
 #include <animstep/system/files.hpp>
+#include <animstep/system/paths.hpp>
 
-#include "suite/glob.hpp"
+#include "cli/glob.hpp"
 #include "suite/plan.hpp"
 #include "suite/run_job.hpp"
 
@@ -15,8 +16,7 @@ namespace {
 constexpr std::size_t largest_suite = std::size_t{4} << 20;
 
 Path full_path(const Path& path) {
-    std::error_code ignored;
-    const Path full = weakly_canonical(absolute(path.empty() ? "." : path, ignored), ignored);
+    const Path full = real_path(path);
     return full.has_filename() ? full : full.parent_path();
 }
 

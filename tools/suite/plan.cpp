@@ -7,9 +7,9 @@
 #include <numeric>
 #include <set>
 
+#include "cli/glob.hpp"
 #include "reports/escape.hpp"
 #include "suite/engine_projects.hpp"
-#include "suite/glob.hpp"
 #include "suite/golden_names.hpp"
 #include "suite/hash.hpp"
 

@@ -5,6 +5,7 @@
 #include <animstep/formats/sequence_file/reader.hpp>
 #include <animstep/render/image_diff.hpp>
 #include <animstep/system/files.hpp>
+#include <animstep/system/paths.hpp>
 
 namespace animstep::cli {
 namespace {
@@ -102,7 +103,7 @@ Suite parse_suite(std::string bytes, const Path& file) {
     const auto goldens = root.find("goldens");
     std::string goldens_name = goldens ? goldens->string() : "goldens";
     std::ranges::replace(goldens_name, '\\', '/');
-    Suite suite{file, file.parent_path(), (file.parent_path() / goldens_name).lexically_normal()};
+    Suite suite{file, file.parent_path(), path_from(file.parent_path(), goldens_name)};
     if (goldens && goldens->text().empty()) goldens->fail("`goldens` is a folder's name, and can't be empty");
     SuiteEntry usual;
     read_shared(root, suite.folder, usual);

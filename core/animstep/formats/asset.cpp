@@ -8,6 +8,7 @@
 #include <animstep/sequence/validate.hpp>
 #include <animstep/sequence/windows.hpp>
 #include <animstep/system/files.hpp>
+#include <animstep/system/paths.hpp>
 #include <map>
 #include <set>
 
@@ -46,25 +47,20 @@ public:
     }
 
 private:
-    static Path identity(const Path& path) {
-        std::error_code ignored;
-        return weakly_canonical(absolute(path, ignored), ignored);
-    }
-
     const Asset& load_source(const Location& where, const Path& path, Asset& user) {
         std::vector<std::string> names;
         for (const Path& open : reading_) {
-            if (!names.empty() || identity(open) == identity(path)) names.push_back(printable(path_text(open)));
+            if (!names.empty() || real_path(open) == real_path(path)) names.push_back(printable(path_text(open)));
         }
         if (!names.empty()) fail_at(where, "sources form a cycle: {} -> {}", join(names, " -> "), names[0]);
         if (reading_.size() > limits::source_depth)
             fail_at(where, "sources nest deeper than the limit of {}", limits::source_depth);
-        if (const auto found = sources_.find(identity(path)); found != sources_.end()) return found->second;
+        if (const auto found = sources_.find(real_path(path)); found != sources_.end()) return found->second;
 
         std::error_code ignored;
         if (!is_regular_file(path, ignored))
             fail_at(where, "there is no file {}; a source is relative to this file", quote(path_text(path)));
-        const Asset& source = sources_.emplace(identity(path), parse(read_animation_bytes(path), path)).first->second;
+        const Asset& source = sources_.emplace(real_path(path), parse(read_animation_bytes(path), path)).first->second;
         user.diagnostics.insert(user.diagnostics.end(), source.diagnostics.begin(), source.diagnostics.end());
         user.inputs.insert(user.inputs.end(), source.inputs.begin(), source.inputs.end());
         return source;

@@ -224,7 +224,9 @@ TEST_F(GodotProject, SaysWhichOtherFilesItCannotRead) {
     EXPECT_THAT(refusal(), HasSubstr("in a ring"));
     edit("game/actors/hero.tscn", "res://actors/hero.tscn", "res://../body.tscn");
     EXPECT_THAT(refusal(), HasSubstr("outside the project"));
-    edit("game/actors/hero.tscn", "../body.tscn", "body.tscn");
+    edit("game/actors/hero.tscn", "../body.tscn", R"(..\\body.tscn)");
+    EXPECT_THAT(refusal(), HasSubstr("outside the project"));
+    edit("game/actors/hero.tscn", R"(..\\body.tscn)", "body.tscn");
     edit("game/actors/hero.tscn", "moves.tres", "moves.res");
     EXPECT_THAT(refusal(),
                 HasSubstr("hero.tscn:3: error: the AnimationLibrary \"res://art/moves.res\" is in Godot's binary"));

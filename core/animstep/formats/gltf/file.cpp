@@ -4,6 +4,7 @@
 #include <animstep/formats/gltf/meshopt.hpp>
 #include <animstep/io/encoding.hpp>
 #include <animstep/system/files.hpp>
+#include <animstep/system/paths.hpp>
 #include <bit>
 #include <charconv>
 #include <cmath>
@@ -34,10 +35,8 @@ std::string percent_decoded(std::string_view uri) {
 }
 
 bool lies_inside(const Path& path, const Path& folder) {
-    std::error_code error;
-    const Path base = canonical(folder.empty() ? "." : folder, error);
-    const Path relative = weakly_canonical(absolute(path, error), error).lexically_relative(base);
-    return !error && !relative.empty() && *relative.begin() != "..";
+    const Path relative = real_path(path).lexically_relative(real_path(folder));
+    return !relative.empty() && *relative.begin() != "..";
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <animstep/formats/keyed/motion.hpp>
 #include <animstep/io/encoding.hpp>
 #include <animstep/system/files.hpp>
+#include <animstep/system/paths.hpp>
 
 namespace animstep::godot {
 namespace {
@@ -143,11 +144,10 @@ void spell_into(std::string& text, const Variant& value, const ResourceFile& fil
 
 /// The file's folder and those above it, in the form in which the file was named.
 std::vector<Path> folders_above(const Path& file) {
-    std::error_code ignored;
-    const Path whole = absolute(file, ignored).lexically_normal();
+    const Path whole = absolute_path(file).lexically_normal();
     std::vector<Path> folders{file.parent_path().empty() ? "." : file.parent_path()};
     while (std::ssize(folders) + 1 < std::distance(whole.begin(), whole.end()))
-        folders.push_back((folders.back() / "..").lexically_normal());
+        folders.push_back(path_from(folders.back(), ".."));
     return folders;
 }
 
@@ -218,27 +218,28 @@ const Section& Project::declaration(const Variant& reference, const ResourceFile
 
 Path Project::locate(const std::string& written, const ResourceFile& from) const {
     constexpr std::string_view scheme = "res://";
-    if (!written.starts_with(scheme)) return (Path(from.name).parent_path() / written).lexically_normal();
+    if (!written.starts_with(scheme)) return path_from(Path(from.name).parent_path(), written);
     const std::string inside = written.substr(scheme.size());
-    if (!root_.empty()) return (root_ / inside).lexically_normal();
+    if (!root_.empty() || inside.starts_with('/')) return path_from(root_, inside);
     const std::vector<Path> folders = folders_above(main().name);
     for (const Path& folder : folders) {
-        if (std::error_code ignored; exists(folder / inside, ignored)) return (folder / inside).lexically_normal();
+        if (std::error_code ignored; exists(folder / inside, ignored)) return path_from(folder, inside);
     }
-    return (folders[0] / inside).lexically_normal();
+    return path_from(folders[0], inside);
 }
 
 const Opened& Project::open(const Section& ext_resource) {
-    const std::string written = ext_resource.attribute("path");
+    std::string written = ext_resource.attribute("path");
+    std::ranges::replace(written, '\\', '/');  // as Godot does, so that it is one file on every system
     const Path path = locate(written, *ext_resource.file);
-    const auto [entry, added] = opened_.emplace(path, Opened{.path = written});
+    const auto [entry, added] = opened_.emplace(path, Opened{.path = ext_resource.attribute("path")});
     Opened& opened = entry->second;
     if (!added) return opened;
 
     std::error_code ignored;
     const Path home = root_.empty() ? Path(main().name).parent_path() : root_;
     const Path from_home =
-        absolute(path, ignored).lexically_normal().lexically_relative(absolute(home / ".", ignored).lexically_normal());
+        absolute_path(path).lexically_normal().lexically_relative(absolute_path(home / ".").lexically_normal());
     const bool stays = root_.empty() && written.starts_with("res://")
                            ? !contains(written, "..") && !contains(written, ":///")
                            : !from_home.empty() && *from_home.begin() != "..";

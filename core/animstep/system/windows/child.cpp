@@ -3,6 +3,7 @@
 #include <animstep/base/text.hpp>
 #include <animstep/system/child.hpp>
 #include <animstep/system/command_line.hpp>
+#include <animstep/system/paths.hpp>
 #include <animstep/system/program.hpp>
 #include <animstep/system/windows/win32.hpp>
 #include <array>
@@ -57,7 +58,7 @@ PROCESS_INFORMATION start_suspended(const Launch& launch) {
     };
     std::filesystem::path file = find_program(launch.words[0], launch.folder);
     if (file.empty()) cannot_start(ERROR_FILE_NOT_FOUND);
-    file = absolute(file).make_preferred();
+    file = absolute_path(file);
     std::vector<std::string> words = launch.words;
     words[0] = to_utf8(file.native());
     std::wstring line = to_utf16(is_batch_file(file) ? batch_command_line(words) : windows_command_line(words));
@@ -74,7 +75,7 @@ PROCESS_INFORMATION start_suspended(const Launch& launch) {
                          .hStdInput = streams[0].get(),
                          .hStdOutput = streams[1].get(),
                          .hStdError = streams[2].get()};
-    const std::wstring folder = absolute(launch.folder.empty() ? "." : launch.folder).native();
+    const std::wstring folder = absolute_path(launch.folder).native();
     PROCESS_INFORMATION started{};
     if (!CreateProcessW(any_length(file).c_str(), line.data(), nullptr, nullptr, TRUE,
                         CREATE_SUSPENDED | CREATE_NEW_PROCESS_GROUP, nullptr, folder.c_str(), &startup, &started))

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <animstep/base/text.hpp>
+#include <animstep/system/paths.hpp>
 #include <animstep/system/windows/win32.hpp>
 #include <array>
 #include <cerrno>
@@ -22,9 +23,8 @@ std::string to_utf8(std::wstring_view text) {
 }
 
 std::wstring any_length(const std::filesystem::path& path) {
-    std::wstring full(GetFullPathNameW(path.c_str(), 0, nullptr, nullptr), L'\0');
-    full.resize(GetFullPathNameW(path.c_str(), static_cast<DWORD>(full.size()), full.data(), nullptr));
-    if (full.empty()) return path.native();
+    std::wstring full = absolute_path(path).native();
+    if (path.empty() || full.empty()) return path.native();
     constexpr std::size_t longest_folder = MAX_PATH - 13;  // Windows keeps room for an 8.3 name in it
     if (full.size() <= longest_folder || full.starts_with(LR"(\\?\)") || full.starts_with(LR"(\\.\)")) return full;
     return full.starts_with(LR"(\\)") ? LR"(\\?\UNC)" + full.substr(1) : LR"(\\?\)" + full;

@@ -1,4 +1,4 @@
-#include "suite/glob.hpp"
+#include "cli/glob.hpp"
 
 #include <algorithm>
 #include <animstep/base/fail.hpp>

@@ -75,9 +75,9 @@ test("a project may be on a share", (context) => {
 
 test("the program expands the wildcards that Windows's shells leave to it", () => {
     const folder = new Folder();
-    for (const name of ["a", "b"]) folder.copy("fixtures/limp.yaml", `clips/${name}.yaml`);
+    for (const name of ["a", "b"]) folder.write(`clips/${name}.yaml`, clip(`lift-${name}`));
     const lint = ["lint", "--json", "--loop", "l*"];
-    assert.equal(folder.there([...lint, "clips\\*.yaml"]).stdout, folder.here([...lint, "clips/a.yaml", "clips/b.yaml"]).stdout);
+    assert.equal(folder.there([...lint, "clips\\*.yaml"], 1).stdout, folder.here([...lint, "clips/a.yaml", "clips/b.yaml"], 1).stdout);
 });
 
 test("paths may be longer than 260 characters", () => {

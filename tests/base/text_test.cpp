@@ -9,7 +9,7 @@ namespace animstep {
 namespace {
 
 TEST(Text, ANameCantStartALineOrDriveATerminal) {
-    EXPECT_THAT(printable("a\n::error\x1b[31m\xFF"), Not(testing::ContainsRegex("[\n\x1b]")));
+    EXPECT_THAT(printable("a\n::error\x1b[31m\xFF"), Not(finds("[\n\x1b]")));
     EXPECT_EQ(printable("脚"), "脚");
 }
 

@@ -34,7 +34,7 @@ TEST_F(Program, AGltfMayLeaveItsFolderOnlyWithAFlag) {
         "bufferViews": [{"buffer": 0, "byteLength": 16}],
         "accessors": [{"bufferView": 0, "componentType": 5126, "count": 1, "type": "SCALAR"}, {"bufferView": 0, "componentType": 5126, "count": 1, "type": "VEC3"}],
         "animations": [{"samplers": [{"input": 0, "output": 1}], "channels": [{"sampler": 0, "target": {"node": 0, "path": "scale"}}]}]})");
-    create_symlink(path("keys.bin"), path("in/link.bin"));
+    ASSERT_EQ(shell("ln -s ../keys.bin in/link.bin").code, 0);
     EXPECT_THAT(run("inspect in/a.gltf", 2).errors, HasSubstr("--allow-outside"));
     run("inspect in/a.gltf --allow-outside");
 }

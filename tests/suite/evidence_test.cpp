@@ -101,8 +101,7 @@ TEST_F(Gaps, AShardMayBeEmptyButNotAllOfThem) {
 TEST_F(Gaps, PatternsFollowLinksAndTakeAnyCaseOfExtension) {
     write("art/THREE.GLTF", read("gltf/fov-a.gltf"));
     write("elsewhere/b.gltf", read("gltf/fov-a.gltf"));
-    create_directory_symlink(path("elsewhere"), path("art/linked"));
-    create_directory_symlink(path(""), path("art/up"));
+    ASSERT_EQ(shell("ln -s ../elsewhere art/linked && ln -s .. art/up").code, 0);
     write("animstep.yaml", "cases: [{inputs: 'art/**/*.gltf'}]");
     EXPECT_EQ(run("test --list").out, "art/THREE.GLTF\nart/linked/b.gltf\n");
 }

@@ -5,8 +5,16 @@
 #include <cmath>
 #include <cstdlib>
 #include <numbers>
+#include <regex>
 
 namespace animstep {
+
+testing::Matcher<const std::string&> finds(const std::string& pattern) {
+    const auto has_it = [regex = std::regex(pattern)](const std::string& text) {
+        return std::regex_search(text, regex);
+    };
+    return testing::ResultOf("a search for " + pattern, has_it, true);
+}
 
 bool has_corpus() { return std::getenv("ANIMSTEP_CORPUS") != nullptr; }
 

@@ -24,6 +24,9 @@ using testing::IsEmpty;
 using testing::Not;
 using testing::SizeIs;
 
+/// As ContainsRegex, which on Windows knows no classes or choices.
+[[nodiscard]] testing::Matcher<const std::string&> finds(const std::string& pattern);
+
 inline std::ostream& operator<<(std::ostream& out, Time time) { return out << to_string(time) << " s"; }
 
 [[nodiscard]] bool has_corpus();

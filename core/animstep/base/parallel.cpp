@@ -8,6 +8,7 @@
 #include <thread>
 #elif defined(ANIMSTEP_THREAD_POOL)
 #include <animstep/base/thread_pool.hpp>
+#include <map>
 #include <memory>
 #include <utility>
 #else
@@ -41,18 +42,24 @@ void limit_threads(int threads, const std::function<void()>& work) {
 
 #elif defined(ANIMSTEP_THREAD_POOL)
 
-/// The first is never destroyed, so that ending the program waits for no thread.
+/// No pool is ever destroyed. Ending the program then waits for no thread, and no thread ends: MinGW frees a thread's
+/// `thread_local` objects before it runs their destructors, which corrupts the heap.
+ThreadPool* pool_of(unsigned threads) {
+    static auto* pools = new std::map<unsigned, ThreadPool>;
+    return &pools->try_emplace(threads, threads).first->second;
+}
+
 ThreadPool*& current_pool() {
-    static auto* pool = new ThreadPool(std::max(1U, std::thread::hardware_concurrency()));
+    static ThreadPool* pool = pool_of(std::max(1U, std::thread::hardware_concurrency()));
     return pool;
 }
 
 void spread(std::size_t count, const std::function<void(std::size_t)>& work) { current_pool()->spread(count, work); }
 
 void limit_threads(int threads, const std::function<void()>& work) {
-    ThreadPool limited(static_cast<unsigned>(threads));
     const auto put_back = [](ThreadPool* usual) { current_pool() = usual; };
-    const std::unique_ptr<ThreadPool, decltype(put_back)> usual(std::exchange(current_pool(), &limited), put_back);
+    const std::unique_ptr<ThreadPool, decltype(put_back)> usual(std::exchange(current_pool(), pool_of(threads)),
+                                                                put_back);
     work();
 }
 

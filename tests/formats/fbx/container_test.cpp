@@ -42,15 +42,14 @@ TEST(FbxContainer, OtherVersionsAreRefusedByName) {
 TEST(FbxContainer, AFileCutAnywhereIsRefused) {
     for (const std::string& whole : {arm_text(), binary_fbx(arm_text())}) {
         for (std::size_t size = 30; size + 1 < whole.size(); size += size + 60 > whole.size() ? 1 : 23)
-            ASSERT_THAT(refusal(whole.substr(0, size)), testing::ContainsRegex("cut short|corrupt")) << size;
+            ASSERT_THAT(refusal(whole.substr(0, size)), finds("cut short|corrupt")) << size;
     }
 }
 
 TEST(FbxContainer, CorruptionIsNamedWithItsPlace) {
     const std::string text = arm_text();
     const auto edited = [&](const char* from, const char* to) { return refusal(replaced(text, from, to)); };
-    EXPECT_THAT(edited("a: 0,-40,0", "a: 0,-40"),
-                testing::ContainsRegex("test.fbx:[0-9]+: .*KeyValueFloat doesn't have the 3"));
+    EXPECT_THAT(edited("a: 0,-40,0", "a: 0,-40"), finds("test.fbx:[0-9]+: .*KeyValueFloat doesn't have the 3"));
     EXPECT_THAT(edited("a: 0,-40,0", "a: 0,-4O,0"), HasSubstr("\"-4O\" where a number belongs"));
     EXPECT_THAT(edited("a: 0,-40,0", "a: 0,nan,0"), HasSubstr("isn't finite"));
     EXPECT_THAT(edited("a: 15395386000,38488465000", "a: 38488465000,15395386000"), HasSubstr("out of order"));
@@ -60,7 +59,7 @@ TEST(FbxContainer, CorruptionIsNamedWithItsPlace) {
 
     std::string binary = binary_fbx(text);
     binary[binary.find("KeyValueFloat") + 30] ^= 0x10;
-    EXPECT_THAT(refusal(binary), testing::ContainsRegex("KeyValueFloat at byte [0-9]+ doesn't inflate"));
+    EXPECT_THAT(refusal(binary), finds("KeyValueFloat at byte [0-9]+ doesn't inflate"));
 }
 
 TEST(FbxContainer, LimitsApplyBeforeMemoryIsSetAside) {
@@ -74,7 +73,7 @@ TEST(FbxContainer, LimitsApplyBeforeMemoryIsSetAside) {
     endless.take("days", 0, 100'000'000);
     endless.animate(endless.model("a"), "Lcl Translation",
                     {{"X", {.by_frame = {{0, 0}, {1, 1}}, .more = "Post-Extrapolation: {\nType: R\n}\n"}}});
-    EXPECT_THAT(refusal(endless.text()), testing::ContainsRegex("limit of [0-9]+ keys"));
+    EXPECT_THAT(refusal(endless.text()), finds("limit of [0-9]+ keys"));
 }
 
 TEST(FbxContainer, TakesBecomeClipsThatStartAtZero) {

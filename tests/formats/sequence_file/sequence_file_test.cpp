@@ -74,8 +74,7 @@ TEST(SequenceFile, ASourceGainsEventsAndRules) {
 TEST(SequenceFile, ABakeHasOneKeyALine) {
     EXPECT_THAT(
         write_sequence_json(yaml(hero)),
-        testing::ContainsRegex(
-            "\n *\\{\"time\": 0, \"value\": \\[0, 0, 0\\]\\},\n *\\{\"time\": 1, \"value\": \\[4, 0, 0\\]\\}\n"));
+        finds("\n *\\{\"time\": 0, \"value\": \\[0, 0, 0\\]\\},\n *\\{\"time\": 1, \"value\": \\[4, 0, 0\\]\\}\n"));
 }
 
 TEST(SequenceFile, InputPastALimitIsRefused) {

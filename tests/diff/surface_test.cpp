@@ -120,6 +120,36 @@ TEST_F(Surfaces, GoldensHoldThemOnceForEachInput) {
     EXPECT_THAT(run("test", 1).out, HasSubstr("@surface.json\" is missing"));
 }
 
+TEST_F(Surfaces, AcceptingOneClipDoesNotAcceptWhatNewMeshesDoToAnother) {
+    // "slide" morphs a second mesh, and leaves the face alone.
+    const std::string slide = R"([{"op": "add", "path": "/animations/-", "value": {"name": "slide",
+        "samplers": [{"input": 3, "output": 4}], "channels": [{"sampler": 0, "target": {"node": 1, "path": "weights"}}]}},
+        {"op": "add", "path": "/meshes/-", "value": {"primitives": [{"attributes": {"POSITION": 0},
+            "targets": [{"POSITION": 0}, {"POSITION": 0}]}]}},
+        {"op": "add", "path": "/nodes/-", "value": {"name": "other", "mesh": 1}},
+        {"op": "add", "path": "/scenes/0/nodes/-", "value": 1}])";
+    patch("face.gltf", "hero.gltf", slide);
+    accept("cases: [{inputs: hero.gltf}]");
+    std::filesystem::remove(path("goldens/hero.gltf/slide.json"));
+    patch("face-target-scaled.gltf", "hero.gltf", slide);
+    run("test --update --case hero.gltf#slide");
+    run("test --case hero.gltf#slide");
+    EXPECT_THAT(run("test --case hero.gltf#clip", 1).out, HasSubstr("morph targets changed"));
+    run("test --update --case hero.gltf#clip");
+    run("test --no-cache");
+}
+
+TEST_F(Surfaces, MeshesThatChangeTwoClipsAreAcceptedForBothOrNeither) {
+    patch("arm.gltf", "hero.gltf", R"([{"op": "copy", "from": "/animations/0", "path": "/animations/-"},
+        {"op": "replace", "path": "/animations/1/name", "value": "other"}])");
+    accept("cases: [{inputs: hero.gltf}]");
+    edit("hero.gltf", R"("joints":[0,1])", R"("joints":[1,0])");
+    EXPECT_THAT(run("test --update --case hero.gltf#clip", 1).out, HasSubstr("`--update --case hero.gltf`"));
+    EXPECT_THAT(run("test", 1).out, HasSubstr("0 passed, 2 failed"));
+    run("test --update --case hero.gltf");
+    run("test");
+}
+
 TEST_F(Surfaces, AGoldenWithoutOnePassesOnItsJointsUntilAnUpdateAddsIt) {
     write("hero.gltf", read("surface/arm.gltf"));
     accept("surface: false\ncases: [{inputs: hero.gltf}]");

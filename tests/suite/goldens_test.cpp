@@ -19,6 +19,11 @@ TEST_F(Goldens, ASwitchSetToFalseIsOff) {
     run("test --update=true");
 }
 
+TEST_F(Goldens, NoCommandToAcceptIsOfferedWhileLintStandsInItsWay) {
+    write("animstep.yaml", "{lint: {require: [tail]}, cases: [{inputs: walk.yaml}]}");
+    EXPECT_THAT(run("test", 1).out, testing::AllOf(HasSubstr("is missing"), Not(HasSubstr("accept:"))));
+}
+
 TEST_F(Goldens, EachOfTwoSuitesPrunesOnlyItsOwn) {
     write("a.suite.yaml", "cases: [{inputs: [walk.yaml, logo.yaml]}]");
     write("b.suite.yaml", "cases: [{inputs: door.yaml}, {inputs: walk.yaml, strip: {count: 1}}]");

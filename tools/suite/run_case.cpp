@@ -122,8 +122,9 @@ private:
         if (golden.golden.version < golden_version)
             is_outdated_ = fill_in_old_golden(context_->asset, *clip_, golden.clips[0], compared_);
         is_first_release_ = golden.golden.version == 1 && !options_->update;
-        if (const auto problem = context_->surface.attach(golden)) return {{*problem}};
+        const std::optional<std::string> lacks_meshes = context_->surface.attach(golden);
         DiffOptions options = entry_->diff;
+        options.surface = options.surface && !lacks_meshes;
         if (context_->surface.mark() == true && !golden.golden.surface) {
             compared_.skip("the surface, since the golden was made without it; `animstep test --update` adds it");
             is_outdated_ = true;
@@ -134,7 +135,7 @@ private:
         for (const ClipDiff& clip : diff.clips)
             is_outdated_ = is_outdated_ || (clip.meshes && has_unpaired(*clip.meshes));
         compared_.add(diff.evidence);
-        if (diff.same()) return {};
+        if (diff.same()) return lacks_meshes ? std::vector<Message>{{*lacks_meshes}} : std::vector<Message>{};
         result_->excess = excess_of(diff);
         const bool draws = options_->pictures && !options_->update;
         for (std::size_t i = 0; draws && i < diff.clips.size(); ++i)
@@ -146,6 +147,7 @@ private:
         std::vector<Message> messages = diff_messages(diff, result_->file);
         const std::string kind(messages.empty() ? "not-judged" : message_kinds::summary);
         messages.insert(messages.begin(), {.text = diff_headline(diff), .kind = kind});
+        if (lacks_meshes) messages.push_back({*lacks_meshes});
         return messages;
     }
 

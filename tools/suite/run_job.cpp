@@ -1,10 +1,12 @@
 #include "suite/run_job.hpp"
 
+#include <animstep/base/text.hpp>
 #include <animstep/formats/readers.hpp>
 #include <animstep/system/files.hpp>
 #include <utility>
 
 #include "reports/escape.hpp"
+#include "reports/next_steps.hpp"
 #include "suite/engine_cases.hpp"
 #include "suite/golden_names.hpp"
 #include "suite/hash.hpp"
@@ -24,8 +26,16 @@ Asset load(const Suite& suite, const Job& job, const JobOptions& options, FilesR
     return parse_asset(std::move(bytes), job.path, loading);
 }
 
-void run_clips(const Job& job, const JobOptions& options, const Asset& asset, SurfaceGolden& surface,
-               JobResult& result) {
+/// A clip with a golden that this update leaves as it is.
+struct LeftOut {
+    const Sequence* clip;
+    std::string label;
+    bool fails_lint = false;
+};
+
+std::vector<LeftOut> run_clips(const Job& job, const JobOptions& options, const Asset& asset, SurfaceGolden& surface,
+                               JobResult& result) {
+    std::vector<LeftOut> left_out;
     const std::span<const Sequence> clips =
         job.entry->clip ? std::span(&find_clip(asset, job.entry->clip.value_or("")), 1) : asset.clips;
     std::vector<std::string> goldens;
@@ -48,34 +58,62 @@ void run_clips(const Job& job, const JobOptions& options, const Asset& asset, Su
         if (job.entry->strip) goldens.push_back(golden + ".png");
         CaseResult each{asset.clips.size() == 1 ? job.name : job.name + "#" + label, path_text(job.path), job.order};
         const bool wanted = options.wanted(each.name);
+        bool fails_lint = false;
         if (wanted && !options.names_only) {
             each.warnings = std::exchange(warnings, {});
             if (lint) add_lint(linted[&clip - clips.data()], options.pictures ? &clip : nullptr, each);
-            if (options.update && each.status != Status::passed) {
+            fails_lint = each.status != Status::passed;
+            if (options.update && fails_lint) {
                 each.problems.push_back({"its golden is left as it was until lint passes", each.file});
             } else {
                 run_case({job, options, asset, surface, result.read}, clip, golden, each);
             }
+            for (Message& problem : each.problems) problem.updatable = problem.updatable && !fails_lint;
             if (options.pictures) add_players(clip, each);
         }
+        if (std::error_code ignored;
+            options.update && (!wanted || fails_lint) && exists(job.goldens / (golden + ".json"), ignored))
+            left_out.push_back({&clip, label, fails_lint});
         result.complete = result.complete && wanted && each.status == Status::passed;
         if (wanted) result.cases.push_back(std::move(each));
         if (options.advance) options.advance(1.0 / static_cast<double>(clips.size()));
     }
     result.goldens = std::move(goldens);
+    return left_out;
 }
 
-/// Once any clip's change is accepted, so are the meshes, and then every clip has to be held against those.
-void update_surface(const Job& job, const JobOptions& options, const Asset& asset, SurfaceGolden& surface,
-                    JobResult& result) {
+/// In place of the differences that only new meshes would settle.
+void blame_shared_meshes(const Job& job, const LeftOut& other, CaseResult& result) {
+    if (std::erase_if(result.problems, [](const Message& each) { return each.updatable; }) == 0) return;
+    const std::string whole = command_line(std::array<std::string, 3>{"--update", "--case", job.name});
+    result.problems.push_back(
+        {fmt::format("its new meshes are not accepted, because they change the clip {} too; {}", quote(other.label),
+                     other.fails_lint ? "mend what lint finds in that first"
+                                      : fmt::format("accept the whole file, with `{}`", whole)),
+         result.file});
+}
+
+/// Once any clip's change is accepted, so are the meshes, unless that would accept a change in a clip that was left
+/// out. Either way, every clip has to be held against the meshes that are then stored.
+void update_surface(const Job& job, JobOptions options, const Asset& asset, std::span<const LeftOut> left_out,
+                    SurfaceGolden& surface, JobResult& result) {
     if (std::ranges::count(result.cases, true, &CaseResult::updated) == 0 || !surface.is_out_of_date()) return;
 
-    surface.rewrite();
-    const std::vector<CaseResult> first = std::exchange(result.cases, {});
+    const auto other =
+        std::ranges::find_if(left_out, [&](const LeftOut& each) { return surface.matters_to(*each.clip); });
+    options.update = other == left_out.end();
+    if (options.update) surface.rewrite();
+    std::vector<CaseResult> first = std::exchange(result.cases, {});
     run_clips(job, options, asset, surface, result);
     for (std::size_t i = 0; i < first.size(); ++i) {
-        result.cases[i].updated = result.cases[i].updated || first[i].updated;
-        result.cases[i].lacked_golden = first[i].lacked_golden;
+        CaseResult& each = result.cases[i];
+        if (!options.update && !first[i].updated) {
+            each = std::move(first[i]);
+            continue;
+        }
+        if (!options.update) blame_shared_meshes(job, *other, each);
+        each.updated = each.updated || first[i].updated;
+        each.lacked_golden = first[i].lacked_golden;
     }
 }
 
@@ -96,8 +134,8 @@ JobResult run_job(const Suite& suite, const Job& job, const JobOptions& options)
     try {
         const Asset asset = load_job(suite, job, options, result.read);
         SurfaceGolden surface(job, asset, result.read);
-        run_clips(job, options, asset, surface, result);
-        update_surface(job, options, asset, surface, result);
+        const std::vector<LeftOut> left_out = run_clips(job, options, asset, surface, result);
+        update_surface(job, options, asset, left_out, surface, result);
     } catch (const Error& error) {
         add_error(error, result.cases.emplace_back(CaseResult{job.name, path_text(job.path), job.order}));
     }

@@ -1,6 +1,7 @@
 #include "suite/surface_golden.hpp"
 
 #include <animstep/base/text.hpp>
+#include <animstep/diff/diff.hpp>
 #include <animstep/sequence/deform.hpp>
 #include <animstep/system/files.hpp>
 
@@ -41,12 +42,27 @@ std::optional<std::string> SurfaceGolden::attach(Asset& golden) {
         return {};
     }
     if (!bytes_) return fmt::format("the golden {} is missing", quote(path_text(path_)));
-    if (!stored_) stored_ = parse_surface_json(*bytes_, path_text(path_));
+    if (attach_stored(scenes)) return {};
+    return fmt::format("the golden {} is of another rig than this clip's", quote(path_text(path_)));
+}
+
+bool SurfaceGolden::attach_stored(std::span<Sequence> scenes) {
+    if (!stored_) stored_ = parse_surface_json(bytes_.value_or(""), path_text(path_));
     bool fits = stored_->size() == scenes.size();
     for (std::size_t i = 0; fits && i < scenes.size(); ++i) fits = attach_surface((*stored_)[i], scenes[i]);
-    return fits ? std::nullopt
-                : std::optional(
-                      fmt::format("the golden {} is of another rig than this clip's", quote(path_text(path_))));
+    return fits;
+}
+
+bool SurfaceGolden::matters_to(const Sequence& clip) {
+    if (!bytes_) return false;
+    Sequence with_stored = clip;
+    try {
+        // A clip that has lost a joint fails on that, whichever meshes are stored.
+        if (!attach_stored(scenes_of(with_stored))) return false;
+    } catch (const Error&) {
+        return false;  // a damaged file holds nothing to keep
+    }
+    return !diff_clips(std::span(&with_stored, 1), std::span(&clip, 1), job_->entry->diff, pairings_).same();
 }
 
 }  // namespace animstep::cli

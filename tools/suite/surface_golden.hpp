@@ -19,6 +19,9 @@ public:
     /// Whether the input has meshes, and the file doesn't hold exactly those.
     [[nodiscard]] bool is_out_of_date() const;
 
+    /// Whether the stored meshes would deform otherwise than the input's in this clip.
+    [[nodiscard]] bool matters_to(const Sequence& clip);
+
     void rewrite();
 
     /// Gives a clip's golden the meshes that it was made with. Returns why it can't, if it should have some.
@@ -29,6 +32,8 @@ public:
     [[nodiscard]] SurfacePairings& pairings() { return pairings_; }
 
 private:
+    bool attach_stored(std::span<Sequence> scenes);
+
     const Job* job_;
     const Sequence* clip_;
     FilesRead* read_;

@@ -108,6 +108,39 @@ TEST(GameTrial, TheEnginesOwnClocksPassAndAreRecognised) {
     }
 }
 
+/// A right loop, but for what `spoil` does to each frame, given its number.
+Trial try_spoilt(const std::function<void(GameFrame&, std::size_t)>& spoil) {
+    return try_game(
+        [&](std::span<const Pacing> pacings) {
+            std::vector<Session> sessions = game_with_clock(parse_clock("capped"))(pacings);
+            for (Session& session : sessions) {
+                for (std::size_t i = 0; i < session.frames.size(); ++i) spoil(session.frames[i], i);
+            }
+            return sessions;
+        },
+        {});
+}
+
+TEST(GameTrial, ARareLeapBackwardsIsJudder) {
+    const Trial trial = try_spoilt([](GameFrame& frame, std::size_t i) {
+        if (i % 25 == 24) frame.drawn = Spot{static_cast<double>(frame.total_steps) - 10};
+    });
+    ASSERT_THAT(trial.findings, SizeIs(1));
+    EXPECT_EQ(trial.findings[0].check.id, "judder");
+}
+
+TEST(GameTrial, ADrawingThatStopsForGoodIsNotChecked) {
+    const Trial trial = try_spoilt([](GameFrame& frame, std::size_t /*number*/) {
+        frame.drawn = std::min(frame.drawn.value_or(Spot{}), Spot{180});
+    });
+    EXPECT_THAT(trial.evidence.not_checked, ElementsAre(HasSubstr("stands still from step 180")));
+}
+
+TEST_F(Loops, ADrawnPlaceThatIsNotANumberIsNamed) {
+    write("log.jsonl", R"({"op": "frame", "dt": 0, "steps": 0, "drawn": [null]})");
+    EXPECT_THAT(run("simulate --game-log log.jsonl --hz 60", 2).errors, HasSubstr("NaN"));
+}
+
 TEST_F(Loops, ARecordingIsJudgedAndWhatItCannotShowIsNotChecked) {
     const auto record = [&](const std::string& toy, const std::vector<std::string>& deltas) {
         std::string frames;

@@ -67,10 +67,23 @@ Strides strides_of(const Session& reference) {
     return strides;
 }
 
+std::optional<std::int64_t> step_where_drawing_stops(const Session& reference) {
+    const std::vector<GameFrame>& frames = reference.frames;
+    if (frames.empty() || !frames.back().drawn) return {};
+    const auto moved = std::find_if(frames.rbegin(), frames.rend(),
+                                    [&](const GameFrame& frame) { return frame.drawn != frames.back().drawn; });
+    if (moved == frames.rend()) return {};
+    const GameFrame& first_still = *std::prev(moved);
+    const bool goes_on = first_still.state != frames.back().state &&
+                         static_cast<double>(frames.back().total_steps - first_still.total_steps) > reference.hz.hz();
+    return goes_on ? std::optional(first_still.total_steps) : std::nullopt;
+}
+
 std::size_t judge_judder(const Session& session, std::span<const Ease> ease, const Strides& strides,
                          std::vector<GameFault>& faults) {
     Unevenness unevenness;
-    double first_move = 0;
+    Unevenness leaps;  // back by over a step, which no loop does to correct itself
+    std::array<double, 2> first_moves{};
     for (std::size_t i = 1; i < ease.size(); ++i) {
         const GameFrame& frame = session.frames[i];
         const std::optional<Spot>& before = session.frames[i - 1].drawn;
@@ -83,16 +96,20 @@ std::size_t judge_judder(const Session& session, std::span<const Ease> ease, con
         const double due = session.steps_in(frame.delta);
         const double slack = evenness_slack(due, ease[i]) + (strides.empty() ? 0.25 * due : 0);
         unevenness.add(i, moved < -0.1 || std::abs(moved - due) > slack);
-        if (unevenness.first == i) first_move = moved;
+        leaps.add(i, moved < -1 - slack);
+        if (unevenness.first == i) first_moves[0] = moved;
+        if (leaps.first == i) first_moves[1] = moved;
     }
-    if (unevenness.is_habit()) {
+    if (const bool is_habit = unevenness.is_habit(); is_habit || leaps.off >= 3) {
+        const double first_move = first_moves[is_habit ? 0 : 1];
         faults.push_back(
-            unevenness.fault(session, checks::judder,
-                             std::abs(first_move) < 0.005
-                                 ? "a thing in steady motion is drawn standing still"
-                                 : fmt::format("a thing in steady motion is drawn {:.2f} steps {}",
-                                               std::abs(first_move), first_move < 0 ? "backwards" : "further on"),
-                             "draw it alpha of the way from the state before the last step to the state after it"));
+            (is_habit ? unevenness : leaps)
+                .fault(session, checks::judder,
+                       std::abs(first_move) < 0.005
+                           ? "a thing in steady motion is drawn standing still"
+                           : fmt::format("a thing in steady motion is drawn {:.2f} steps {}", std::abs(first_move),
+                                         first_move < 0 ? "backwards" : "further on"),
+                       "draw it alpha of the way from the state before the last step to the state after it"));
     }
     return unevenness.judged;
 }

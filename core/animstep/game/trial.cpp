@@ -19,6 +19,7 @@ struct Coverage {
     std::size_t alphas = 0;
     std::size_t drawn = 0;
     std::size_t steady = 0;
+    std::optional<std::int64_t> drawing_stops;  // at this step
 };
 
 void note_gaps(const StateBook& book, const Coverage& coverage, Trial& trial) {
@@ -43,6 +44,11 @@ void note_gaps(const StateBook& book, const Coverage& coverage, Trial& trial) {
     if (interpolates && coverage.drawn == 0) skip(checks::judder, "no frame has `drawn`");
     if (coverage.drawn > 0 && coverage.steady == 0 && trial.findings.empty())
         skip(checks::judder, "what is `drawn` never moves steadily; pick a thing that does");
+    if (coverage.drawing_stops && coverage.steady > 0) {
+        skip(checks::judder, fmt::format("what is `drawn` stands still from step {} while the `state` goes on; if the "
+                                         "drawing isn't stuck, pick a thing that keeps moving",
+                                         *coverage.drawing_stops));
+    }
 }
 
 void judge_sessions(Trial& trial, const Session* reference, std::vector<GameFault> faults) {
@@ -54,7 +60,7 @@ void judge_sessions(Trial& trial, const Session* reference, std::vector<GameFaul
     };
     if (reference != nullptr) compare(*reference);
     const Strides strides = reference != nullptr ? strides_of(*reference) : Strides{};
-    Coverage coverage;
+    Coverage coverage{.drawing_stops = reference != nullptr ? step_where_drawing_stops(*reference) : std::nullopt};
     for (const Session& session : trial.sessions) {
         if (&session == reference) continue;
         compare(session);

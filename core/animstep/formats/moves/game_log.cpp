@@ -57,6 +57,8 @@ Spot read_spot(const Node& node) {
         if (const auto part = node.is_map() ? node.find(axis) : std::nullopt) parts.push_back(*part);
     }
     if (parts.empty() || parts.size() > 3) node.fail("`drawn` is a position: one to three numbers, such as [0.5, 2]");
+    if (std::ranges::any_of(parts, &Node::is_null))
+        node.fail("`drawn` holds null, as JSON writes NaN and infinity; look for a division by a `dt` of 0");
     Spot spot{};
     for (std::size_t i = 0; i < parts.size(); ++i) spot[i] = std::clamp(parts[i].as(parse_number), -1e100, 1e100);
     return spot;

@@ -40,6 +40,24 @@ TEST(Diff, AHipOffByATenthOfADegreeShowsAtTheFoot) {
     EXPECT_TRUE(diff(before, after, {.ignore = {"f*"}}).same());
 }
 
+TEST(Diff, AChangeInAParentDoesNotHideItsChildsAtAnotherTime) {
+    const auto arm = [](int shoulder, int elbow) {
+        return yaml(fmt::format(R"(
+entities: [{{name: shoulder}}, {{name: elbow, parent: shoulder, position: [1, 0]}}, {{name: hand, parent: elbow, position: [1, 0]}}]
+tracks:
+  - {{target: shoulder, kind: rotation, keys: [{{time: 2, value: 0}}, {{time: 3, value: {}}}]}}
+  - {{target: elbow, kind: rotation, keys: [{{time: 0, value: 0}}, {{time: 1, value: {}}}, {{time: 2, value: 0}}]}})",
+                                shoulder, elbow));
+    };
+    const std::vector<Finding> found = diff(arm(0, 0), arm(40, 20)).findings;
+    ASSERT_THAT(found, SizeIs(2));
+    EXPECT_EQ(found[1].subject, "elbow");
+    EXPECT_EQ(found[1].time, seconds(1));
+    EXPECT_NEAR(found[1].parts.value_or(PoseParts{}).degrees, 20, 1e-3);
+    EXPECT_THAT(found[1].carried, ElementsAre("hand"));
+    EXPECT_THAT(changes(arm(0, 20), arm(40, 20)), ElementsAre("pose shoulder"));
+}
+
 TEST(Diff, WhatChangesNoSampledNumberIsStillSeen) {
     EXPECT_THAT(changes(yaml("{duration: 1}"), yaml("{duration: 1, units: cm}")), ElementsAre("setting units"));
     EXPECT_THAT(changes(one_track("position", "{time: 0, value: [0, 0]}, {time: 1, value: [9, 0], teleport: true}"),

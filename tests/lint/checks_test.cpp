@@ -43,6 +43,38 @@ TEST(Lint, APopIsBlamedOnceOnTheJointThatStartsIt) {
     }
 }
 
+TEST(Lint, PopsThatAreCloseTogetherDoNotHideEachOther) {
+    for (const std::int64_t gap : {2, 3}) {
+        Spoilt walk;
+        for (const std::int64_t key : {std::int64_t{12}, 12 + gap}) walk.at("LeftArm").turn(key, {30, 0, 0});
+        EXPECT_THAT(walk.lint(), ElementsAre("pop error LeftArm 12", "pop error LeftArm " + std::to_string(12 + gap)));
+    }
+}
+
+TEST(Lint, AStrayPoseOfThreeFramesIsAnErrorAndOfFiveAWarning) {
+    for (const auto& [frames, finding] : {std::pair{3, "pop error LeftArm 12"}, {5, "pop warning LeftArm 12"}}) {
+        Spoilt walk;
+        for (int key = 12; key < 12 + frames; ++key) walk.at("LeftArm").turn(key, {70, 0, 0});
+        EXPECT_THAT(walk.lint(), ElementsAre(finding));
+    }
+}
+
+TEST(Lint, AFrameOfAnotherPoseInTheWholeBodyIsAnError) {
+    Spoilt walk;
+    for (const char* joint : {"LeftArm", "RightArm", "LeftForeArm", "RightForeArm", "Spine"})
+        walk.at(joint).turn(12, {0, 0, 60});
+    EXPECT_THAT(walk.lint(), testing::Contains(StartsWith("pop error")));
+}
+
+TEST(Lint, TheNodeThatHoldsACharacterMayNotPopInScale) {
+    Spoilt walk;
+    Sequence& clip = walk.plot.clip;
+    clip.entities[0].parent = static_cast<EntityId>(clip.entities.size());
+    clip.entities.push_back({.name = "Armature", .id = "Armature"});
+    for (int lane = 0; lane < 3; ++lane) walk.track(TrackKind::scale, "Armature").values[3 * 12 + lane] = 3;
+    EXPECT_THAT(walk.lint(), testing::Contains("pop error Armature 12"));
+}
+
 TEST(Lint, HalfATurnForOneFrameIsOnePop) {
     Spoilt walk;
     walk.at("LeftForeArm").turn(9, {0, 180, 0});

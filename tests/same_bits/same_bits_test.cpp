@@ -27,8 +27,8 @@ namespace animstep {
 namespace {
 
 constexpr std::string_view pinned =
-    "bakes cd3801e6135b765e, traces de222d1df2176115, simulations d3c7cc257bee9fd4, pictures 980f704875da18b, "
-    "lints 76bcaa689d89c5fa, surfaces 51abf47932a93963";
+    "bakes cd3801e6135b765e, traces de222d1df2176115, simulations d3c7cc257bee9fd4, pictures b01134c3e910a512, "
+    "lints 6a5e69553469c0b4, surfaces 55809797ad5c8fd7";
 
 constexpr std::string_view pinned_fbx = "fbx 53482ea16ea6a5ff";
 

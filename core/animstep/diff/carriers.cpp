@@ -1,4 +1,5 @@
 // Optimisers add, move and scale the nodes that meshes hang from. Such a node is judged by where its mesh ends up.
+#include <algorithm>
 #include <animstep/diff/parts.hpp>
 
 namespace animstep {
@@ -58,6 +59,18 @@ void add_meshes(const ClipDiff& diff, std::size_t side, std::vector<Load>& loads
     }
 }
 
+/// Quantising changes a node's scale, and a new pivot its position. The vertices may make up for either.
+bool has_other_frame(const ClipDiff& diff, EntityId ours, EntityId theirs) {
+    const Transform& before = diff.before->entities[ours].rest;
+    const Transform& after = diff.after->entities[theirs].rest;
+    const auto is_keyed = [](const Sequence& clip, EntityId entity) {
+        return std::ranges::any_of(
+            clip.tracks, [&](const Track& track) { return track.target == entity && moves_entity(track.kind); });
+    };
+    return before.scale != after.scale ||
+           (before != after && !is_keyed(*diff.before, ours) && !is_keyed(*diff.after, theirs));
+}
+
 }  // namespace
 
 std::vector<Carrying> carrying_of(const ClipDiff& diff, std::size_t side) {
@@ -72,8 +85,7 @@ std::vector<Carrying> carrying_of(const ClipDiff& diff, std::size_t side) {
         const bool only_meshes = load.only_meshes && load.any;
         const EntityId other = side == 0 ? diff.match[*entity] : no_entity;
         const bool made_up_for =
-            load.placed_alike && (side == 1 || (other != no_entity && clip.entities[*entity].rest.scale !=
-                                                                          diff.after->entities[other].rest.scale));
+            load.placed_alike && (side == 1 || (other != no_entity && has_other_frame(diff, *entity, other)));
         carrying[*entity] = {only_meshes, only_meshes && (load.skinned || load.within_tolerance || made_up_for)};
         if (clip.entities[*entity].parent == no_entity) continue;
         Load& above = loads[clip.entities[*entity].parent];

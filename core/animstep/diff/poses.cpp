@@ -20,6 +20,11 @@ PoseParts parts_between(const Transform& a, const Transform& b) {
     return parts;
 }
 
+/// About how far a joint's change takes a point that is `lever` away.
+double effect_of(const PoseParts& parts, double lever) {
+    return parts.position + (parts.degrees * portable::pi / 180 + parts.scale) * lever;
+}
+
 std::vector<Stretch> ranges_over(const ErrorProfile& profile, double tolerance) {
     std::vector<Stretch> ranges;
     bool inside = false;
@@ -57,7 +62,7 @@ public:
         return snapshot_;
     }
 
-    void add_changes() {
+    void add_changes(std::span<const PoseError> own_changes) {
         std::vector<PoseError> errors = diff_->profile.by_pair;
         std::erase_if(errors, [&](const PoseError& error) { return error.distance <= diff_->tolerance; });
         // In time order first, so that each moment is posed once.
@@ -76,6 +81,7 @@ public:
                 if (origin != error.entity) diff_->changes[slot->second].carried.push_back(id_of(error.entity));
             }
         }
+        for (const PoseError& own : own_changes) add_if_hidden(own.entity, own.time, change_of);
         for (const auto& [origin, index] : change_of) {
             Finding& change = diff_->changes[index];
             change.cause = what_changed(change);
@@ -134,8 +140,7 @@ private:
                 const double lever = distance_between(snapshot.world_before[joint][3],
                                                       point.value_or(snapshot.world_before[error.entity][3])) +
                                      (point ? 0 : diff_->reach);
-                effects.push_back(
-                    {joint, parts.position + (parts.degrees * portable::pi / 180 + parts.scale) * lever, parts});
+                effects.push_back({joint, effect_of(parts, lever), parts});
             }
             const EntityId parent = snapshot.before.entities[joint].parent;
             joint = parent != no_entity ? parent : diff_->before->entities[joint].follow;
@@ -145,6 +150,38 @@ private:
         for (auto& [joint, effect, parts] : effects)
             effect = joint == effects[0].joint ? error.distance : std::min<double>(effect, error.distance);
         return effects;
+    }
+
+    /// Reports a joint's own change at `time`, unless one that is nearly as large has been.
+    void add_if_hidden(EntityId joint, Time time, std::map<EntityId, std::size_t>& change_of) {
+        const auto known = change_of.find(joint);
+        const double shown = known == change_of.end()
+                                 ? 0
+                                 : effect_of(diff_->changes[known->second].parts.value_or(PoseParts{}), diff_->reach);
+        const Snapshot& snapshot = at(time);
+        const PoseParts parts = local_parts(snapshot, joint);
+        if (effect_of(parts, diff_->reach) <= std::max(diff_->tolerance, 1.5 * shown)) return;
+
+        PoseError worst;
+        std::vector<std::string> carried;
+        for (const PoseError& error : diff_->profile.by_pair) {
+            EntityId above = error.distance > diff_->tolerance ? error.entity : no_entity;
+            while (above != no_entity && above != joint) above = snapshot.before.entities[above].parent;
+            if (above == no_entity) continue;
+            if (error.entity != joint) carried.push_back(id_of(error.entity));
+            const double lever =
+                distance_between(snapshot.world_before[joint][3], snapshot.world_before[error.entity][3]);
+            const auto effect = static_cast<float>(effect_of(parts, lever + diff_->reach));
+            keep_worse(worst, {std::min(effect, error.distance), error.entity, time});
+        }
+        Finding change = change_at(joint, worst, parts);
+        change.carried = std::move(carried);
+        if (known == change_of.end()) {
+            change_of.emplace(joint, diff_->changes.size());
+            diff_->changes.push_back(std::move(change));
+        } else if (change.size > diff_->changes[known->second].size) {
+            diff_->changes[known->second] = std::move(change);
+        }
     }
 
     [[nodiscard]] Finding change_at(EntityId origin, const PoseError& error, const PoseParts& parts) const {
@@ -204,7 +241,7 @@ void blame_poses(const Sampler& before, const Sampler& after, ClipDiff& diff) {
     const auto shift = find_shift(before, after, diff);
     if (shift) diff.changes.push_back(*shift);
     const std::size_t first = diff.changes.size();
-    blame.add_changes();
+    blame.add_changes(shift ? std::vector<PoseError>{} : own_changes(before, after, diff));
     if (shift) diff.changes.resize(first + 1);  // a shift moves every joint; the worst is enough
 }
 

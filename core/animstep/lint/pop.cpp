@@ -5,6 +5,7 @@
 // hardly any across it.
 #include <algorithm>
 #include <animstep/lint/checks.hpp>
+#include <animstep/lint/excursion.hpp>
 #include <animstep/lint/jitter.hpp>
 #include <glm/mat3x3.hpp>
 #include <glm/matrix.hpp>
@@ -24,6 +25,7 @@ constexpr double wrapping_doubt = 1.2;  // a clip that ends as it starts may not
 constexpr double least_score = 1.25;
 constexpr double sure_score = 2;
 constexpr std::size_t most_pops_a_joint = 20;
+constexpr std::size_t longest_excursion = 5;  // in thirtieths of a second
 
 struct Pop {
     FrameSpan frames;
@@ -31,6 +33,7 @@ struct Pop {
     double size = 0;
     double score = 0;  // the size, in margins
     bool stays = false;
+    bool is_stark = false;  // it is an excursion: large, and back on the very path that it left
 };
 
 /// A course at one spacing, counted from one frame.
@@ -125,6 +128,18 @@ void add_snaps(const Course& course, std::size_t stride, double least, std::vect
     }
 }
 
+/// Each takes the place of the pops that were found at its edges.
+void add_excursions(const Course& course, std::size_t stride, double least, std::vector<Pop>& pops) {
+    for (const Excursion& each : excursions_in(course, 4 * least, longest_excursion * stride)) {
+        // Animators do snap a joint into a small pose, hold it, and snap it back.
+        if (each.to - each.from >= 2 * stride && each.size < 8 * least) continue;
+        std::erase_if(pops, [&](const Pop& other) {
+            return !other.is_stark && other.frames.from <= each.to + 1 && each.from <= other.frames.to + 1;
+        });
+        pops.push_back({{each.from, each.to}, 1, each.size, sure_score * each.score, false, true});
+    }
+}
+
 bool is_near_key(const Track& track, Time time, Time slack) {
     const auto key = key_at(track, time + slack);
     return key && track.times[*key] >= time - slack;
@@ -146,6 +161,7 @@ std::vector<Pop> pops_in(const Course& course, const SampledClip& motion, double
     }
     add_end_pops(course, least, pops);
     add_snaps(course, motion.stride, least, pops);
+    add_excursions(course, motion.stride, least, pops);
     if (pops.empty()) return {};
     const std::vector<Fault> noise = shaking_in(course, least / 10);
     std::ranges::stable_sort(pops, std::greater<>(), [](const Pop& each) { return each.score * each.size; });
@@ -215,7 +231,7 @@ bool is_posed_snap(const Inspection& at, const Course& course, const Pop& pop) {
 
 Severity severity_of(const Inspection& at, const Course& course, const Pop& pop) {
     // Animators snap a whole body into a strike, and overshoot for a frame on purpose.
-    const double commotion = at.motion.is_captured ? 0 : commotion_at(at, course, pop) / pop.size;
+    const double commotion = at.motion.is_captured || pop.is_stark ? 0 : commotion_at(at, course, pop) / pop.size;
     const bool amid_action = commotion > 1;
     if (pop.score < least_score * (1 + std::clamp((commotion - 0.3) / 0.7, 0.0, 1.0))) return Severity::note;
     if (is_limb_unlocking(at, course, pop))
@@ -224,8 +240,16 @@ Severity severity_of(const Inspection& at, const Course& course, const Pop& pop)
         pop.size > std::max((at.motion.is_captured ? 2.4 : 1.6) * at.limit, degrees_to_move(at, course, 0.005)) &&
         !names_minor_joint(at.rig.joints[course.entity].name);
     const bool is_at_end = pop.frames.from == 0 || pop.frames.to == course.steps.size();
-    return pop.score > sure_score && shows && !amid_action && !is_at_end && !pop.stays ? Severity::error
-                                                                                       : Severity::warning;
+    const bool is_brief = !pop.stays && pop.frames.to - pop.frames.from < 3 * at.motion.stride;
+    return pop.score > sure_score && shows && !amid_action && !is_at_end && is_brief ? Severity::error
+                                                                                     : Severity::warning;
+}
+
+/// A prop that bursts in and out of scale is an effect. The node that holds a character is no prop.
+bool may_burst(const Inspection& at, EntityId entity) {
+    EntityId above = at.rig.hips;
+    while (above != no_entity && above != entity) above = at.clip.entities[above].parent;
+    return !at.rig.joints[entity].is_bone && above == no_entity;
 }
 
 }  // namespace
@@ -234,8 +258,7 @@ void find_pops(Inspection& at) {
     if (at.motion.frames() < 4) at.problem = "it takes at least 4 frames of motion to tell a path";
     std::vector<Fault> faults;
     for (const Course& course : at.motion.courses) {
-        // A prop that bursts in and out of scale is an effect.
-        if (course.jumps || (course.kind == TrackKind::scale && !at.rig.joints[course.entity].is_bone)) continue;
+        if (course.jumps || (course.kind == TrackKind::scale && may_burst(at, course.entity))) continue;
         const double least = std::max(1e-3, at.limit * std::clamp(degrees_to_move(at, course, 0.002), 1.0, 1.4));
         if (2 * course.range < least) continue;
         for (const Pop& pop : pops_in(course, at.motion, least)) {

@@ -28,7 +28,7 @@ constexpr std::array setting_rows{
     Setting{"up", "y|z|-y", Type::text, Group::loading, "The axis that points up (default y)",
             [](CaseSettings& to, Text value) { to.load.up = parse_up(value); }},
     Setting{"source_rate", "RATE", Type::number, Group::loading,
-            "The frame rate of a glTF or BVH file, in place of the one inferred",
+            "The frame rate of a file from another tool, in place of the one inferred",
             [](CaseSettings& to, Text value) { to.load.source_rate = parse_rate(value); }},
     Setting{"bvh_positions", "replace|add", Type::text, Group::loading,
             "What BVH position channels do to OFFSET (default replace)",
@@ -81,7 +81,7 @@ constexpr std::array setting_rows{
             [](CaseSettings& to, Text value) { to.min_fps = parse_rate(value); }},
 
     Setting{"strict", "", Type::off_by_default, Group::judging,
-            "Fail if anything could not be checked, or a golden belongs to no case",
+            "Fail on what only warns: what was not checked, lint's warnings, stale goldens",
             [](CaseSettings& to, Text value) { to.strict = value == "true"; }},
 };
 

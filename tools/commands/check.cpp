@@ -103,7 +103,9 @@ int check_main(const Arguments& arguments) {
     }
     print_findings(verdict.findings);
     print_evidence(verdict.evidence);
-    if (verdict.evidence.checked.contains("rules")) print_line(guarantee_sentence(guarantee));
+    // The guarantee takes it that events fire when they are due, so beside a finding "any rate" could mislead.
+    if (verdict.evidence.checked.contains("rules") && (guarantee.fps != 0 || verdict.findings.empty()))
+        print_line(guarantee_sentence(guarantee));
     const std::vector<Rate> rates = rates_tried(asset, options);
     const auto [slowest, fastest] = std::ranges::minmax(rates, {}, &Rate::hz);
     const bool timed = has_moves || arguments.has("--trace");

@@ -80,6 +80,12 @@ test("the program expands the wildcards that Windows's shells leave to it", () =
     assert.equal(folder.there([...lint, "clips\\*.yaml"], 1).stdout, folder.here([...lint, "clips/a.yaml", "clips/b.yaml"], 1).stdout);
 });
 
+test("a path that starts with a slash is no option", () => {
+    const folder = new Folder();
+    folder.write("run.yaml", clip("run"));
+    assert.match(folder.there(["inspect", folder.at("run.yaml")]).stdout, /1 clip/);
+});
+
 test("paths may be longer than 260 characters", () => {
     const folder = new Folder();
     const deep = Array(6).fill("a-folder-with-a-long-name-".repeat(2)).join("/");

@@ -34,12 +34,15 @@ struct Search {
     }
 
     /// A link to a folder that the search is already inside would lead round and round.
-    [[nodiscard]] bool leads_back(const Path& link, Path relative) const {
+    /// On Windows a link looks like a folder, and is known only by being one of those.
+    [[nodiscard]] bool leads_back(const std::filesystem::directory_entry& entry, Path relative) const {
         std::error_code ignored;
-        const Path target = canonical(link, ignored);
+        const Path target = entry.is_symlink(ignored) ? canonical(entry.path(), ignored) : Path();
         for (;; relative = relative.parent_path()) {
-            const Path way_down = canonical(root() / relative, ignored).lexically_relative(target);
-            if (!way_down.empty() && *way_down.begin() != "..") return true;
+            const Path inside = root() / relative;
+            const Path way_down = target.empty() ? Path() : canonical(inside, ignored).lexically_relative(target);
+            if ((!way_down.empty() && *way_down.begin() != "..") || equivalent(entry.path(), inside, ignored))
+                return true;
             if (!relative.has_relative_path()) return false;
         }
     }
@@ -71,8 +74,7 @@ struct Search {
             if ((name.starts_with('.') && !part.starts_with('.')) || name == "node_modules") continue;
             if (is_folder && equivalent(entry.path(), skipped, ignored)) continue;
             if (part != "**" && matches_name(part, name)) descend(relative / name, parts.subspan(1));
-            if (part == "**" && is_folder && !(entry.is_symlink(ignored) && leads_back(entry.path(), relative)))
-                descend(relative / name, parts);
+            if (part == "**" && is_folder && !leads_back(entry, relative)) descend(relative / name, parts);
         }
         if (part != "**" || parts.size() > 1) heed(error, here);
     }

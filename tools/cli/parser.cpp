@@ -127,6 +127,7 @@ Invocation parse_command_line(std::span<const Command> commands, std::vector<std
         "Exit codes: 0 fine, 1 a difference or a broken rule, 2 bad usage or input.\nRun `animstep COMMAND --help` for "
         "options and an example.");
     app.require_subcommand(1);
+    app.allow_windows_style_options(false);  // or there a path that starts with a slash would be an option
     app.get_formatter()->column_width(32);
     for (const Command& command : commands) {
         CLI::App* sub = app.add_subcommand(command.name, command.summary)->footer("Example:\n  " + command.example);

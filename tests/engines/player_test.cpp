@@ -45,7 +45,9 @@ TEST_F(Engine, APlayerThatMisbehavesIsExit2WithItsStderr) {
     EXPECT_THAT(errors("sleep 100"), testing::AllOf(HasSubstr("timeout"), HasSubstr("oops")));
     EXPECT_THAT(errors("echo nonsense"), testing::AllOf(HasSubstr("not valid JSON"), HasSubstr("oops")));
     EXPECT_THAT(errors("head -1"), HasSubstr("stops early"));
-    EXPECT_THAT(run("check walk.yaml --player no-such-program", 2).errors, HasSubstr("can't start"));
+    // POSIX allows either, and qemu gives the second.
+    EXPECT_THAT(run("check walk.yaml --player no-such-program", 2).errors,
+                testing::AnyOf(HasSubstr("can't start"), HasSubstr("exit code 127")));
 }
 
 TEST_F(Engine, NamesNeverReachAShell) {

@@ -51,6 +51,8 @@ ScratchFolder::~ScratchFolder() { end_unfinished(path_); }
 ProcessOutput run_process(const ProcessRequest& request) {
     const ScratchFolder scratch;
     write_file(scratch / "in", request.input);
+    // Under an emulator the child may open these only after we have first looked at them.
+    for (const char* name : {"out", "errors"}) write_file(scratch / name, "");
     const std::string problem =
         supervise({request.words, request.role, request.folder, scratch / "in", scratch / "out", scratch / "errors"},
                   request.timeout);

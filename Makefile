@@ -83,6 +83,7 @@ static-%:
 	cmake --build $(call static,$*) --target animstep
 
 windows: toys = toy-windows toy-player
+windows: $(if $(QUICK),,test)
 windows arm: %: all static-%
 	@scripts/need nodejs
 	cmake --build $(call static,$@) --target same_bits $(toys) $(if $(QUICK),,animstep_tests)

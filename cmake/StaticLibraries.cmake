@@ -68,6 +68,8 @@ if(WIN32)
   list(FILTER features EXCLUDE REGEX TRANSCODER)
   list(JOIN features "\n" features)
   file(CONFIGURE OUTPUT ${made}/draco/draco_features.h CONTENT "${features}\n")
+  # Ahead of Debian's copy of that header, or we would lay out Draco's classes otherwise than it does.
+  include_directories(BEFORE SYSTEM ${made})
   from_source(PkgConfig::animstep_draco ${source}/draco/src FILES draco/*.cc UNITED INCLUDE . ${made}
               EXCEPT "_test|encod|cycle_timer|/(io|tools|javascript|maya|unity|scene|texture|material|animation)/")
 

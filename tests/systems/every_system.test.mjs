@@ -118,3 +118,9 @@ test("a pattern may have backslashes, and has to spell a name as the file does",
     ]);
     assert.deepEqual(Object.keys(folder.files("kept/goldens/art")), ["hero/run.yaml/run.json"]);
 });
+
+test("a Draco mesh decodes to the same vertices", { skip: !process.env.ANIMSTEP_CORPUS }, () => {
+    const folder = new Folder();
+    const words = ["sample", `${process.env.ANIMSTEP_CORPUS}/clips/bath_day.glb`, "--at", "1", "--vertices", "--json"];
+    assert.ok(folder.there(words).stdout === folder.here(words).stdout);
+});

@@ -247,9 +247,7 @@ Severity severity_of(const Inspection& at, const Course& course, const Pop& pop)
 
 /// A prop that bursts in and out of scale is an effect. The node that holds a character is no prop.
 bool may_burst(const Inspection& at, EntityId entity) {
-    EntityId above = at.rig.hips;
-    while (above != no_entity && above != entity) above = at.clip.entities[above].parent;
-    return !at.rig.joints[entity].is_bone && above == no_entity;
+    return !at.rig.joints[entity].is_bone && (at.rig.hips == no_entity || !at.rig.is_under(at.rig.hips, entity));
 }
 
 }  // namespace

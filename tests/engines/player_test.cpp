@@ -1,4 +1,6 @@
 
+#include <cstdlib>
+
 #include "support/workspace.hpp"
 
 namespace animstep {
@@ -45,9 +47,10 @@ TEST_F(Engine, APlayerThatMisbehavesIsExit2WithItsStderr) {
     EXPECT_THAT(errors("sleep 100"), testing::AllOf(HasSubstr("timeout"), HasSubstr("oops")));
     EXPECT_THAT(errors("echo nonsense"), testing::AllOf(HasSubstr("not valid JSON"), HasSubstr("oops")));
     EXPECT_THAT(errors("head -1"), HasSubstr("stops early"));
-    // POSIX allows either, and qemu gives the second.
+    // Under qemu, posix_spawn succeeds and its child exits, as POSIX allows.
+    const bool emulated = std::getenv("ANIMSTEP_PROGRAMS") != nullptr;
     EXPECT_THAT(run("check walk.yaml --player no-such-program", 2).errors,
-                testing::AnyOf(HasSubstr("can't start"), HasSubstr("exit code 127")));
+                HasSubstr(emulated ? "exit code 127" : "can't start"));
 }
 
 TEST_F(Engine, NamesNeverReachAShell) {

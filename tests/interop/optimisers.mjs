@@ -5,6 +5,7 @@ import draco3d from "draco3dgltf";
 import { MeshoptDecoder, MeshoptEncoder } from "meshoptimizer";
 
 const io = new NodeIO().registerExtensions(ALL_EXTENSIONS).registerDependencies({
+    "draco3d.decoder": await draco3d.createDecoderModule(),
     "draco3d.encoder": await draco3d.createEncoderModule(),
     "meshopt.decoder": MeshoptDecoder,
     "meshopt.encoder": MeshoptEncoder,
@@ -17,6 +18,13 @@ export async function transformed(source, path, ...transforms) {
     await io.write(path, await document.transform(...transforms));
     return path;
 }
+
+/** Has a file written as its decoders read it, with plain accessors. */
+export const unpack = (document) => {
+    for (const extension of document.getRoot().listExtensionsUsed()) {
+        if (extension.extensionName === "KHR_draco_mesh_compression") extension.dispose();
+    }
+};
 
 /** The same skin, with two entries of its joint list exchanged. */
 export const swapJoints = (first, second) => (document) => {

@@ -8,7 +8,7 @@ import { draco, meshopt, quantize, reorder, unweld, weld } from "@gltf-transform
 import { MeshoptEncoder } from "meshoptimizer";
 import { AnimationMixer, LoopOnce, Vector3 } from "three";
 
-import { swapJoints, transformed } from "./optimisers.mjs";
+import { swapJoints, transformed, unpack } from "./optimisers.mjs";
 import { loadInThree } from "./players.mjs";
 import { animstep, corpusClips, root, scratch } from "./support.mjs";
 
@@ -104,5 +104,20 @@ for (const [name, pack] of Object.entries({
         const packed = animstep("diff", named("Knight.glb"), await pack(mangled, temporary("packed.glb")), "--tolerance", "5mm");
         assert.ok(plain.surface_error > 0.1);
         assert.ok(Math.abs(packed.surface_error - plain.surface_error) < 0.02, `${packed.surface_error} against ${plain.surface_error}`);
+    });
+}
+
+for (const [name, source] of Object.entries({
+    "a published file": () => named("bath_day.glb"),
+    "a skin of floats": () => transformed(named("CesiumMan.gltf"), temporary("floats.glb"), draco()),
+    "a skin of normalised integers": () => transformed(named("CesiumMan.gltf"), temporary("integers.glb"), quantize(), draco()),
+})) {
+    test(`the Draco data of ${name} gives the very vertices that Draco's WebAssembly decoder does`, needsCorpus, async () => {
+        const packed = await source();
+        const vertices = (path) => animstep("sample", path, "--at", "1", "--vertices").samples[0].entities.flatMap((entity) => entity.vertices ?? []);
+        const [ours, theirs] = [vertices(packed), vertices(await transformed(packed, temporary("plain.glb"), unpack))];
+        assert.ok(theirs.length > 1000);
+        assert.equal(ours.length, theirs.length);
+        ours.forEach((vertex, i) => assert.deepEqual(vertex, theirs[i], `vertex ${i}`));
     });
 }

@@ -134,4 +134,13 @@ std::vector<std::uint32_t> read_indices(GltfFile& file, const Node& reference, s
     return read_accessor<std::uint32_t>(file, reference, components);
 }
 
+void normalize_as(const Node& accessor, std::span<float> values) {
+    const auto normalized = accessor.find("normalized");
+    if (!normalized || !normalized->boolean()) return;
+    const float largest = with_component_type(accessor, []<class Stored>(Stored) {
+        return std::is_integral_v<Stored> ? static_cast<float>(std::numeric_limits<Stored>::max()) : 1.0F;
+    });
+    for (float& value : values) value = std::max(value / largest, -1.0F);
+}
+
 }  // namespace animstep

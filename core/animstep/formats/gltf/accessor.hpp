@@ -2,6 +2,7 @@
 #pragma once
 
 #include <animstep/formats/gltf/file.hpp>
+#include <span>
 
 namespace animstep {
 
@@ -21,5 +22,8 @@ inline constexpr int gltf_unsigned_byte = 5121;
 
 /// The same for unsigned integers, which a float can't always hold.
 [[nodiscard]] std::vector<std::uint32_t> read_indices(GltfFile& file, const Node& reference, std::size_t components);
+
+/// Scales whole numbers that were decoded elsewhere, if `accessor` says that they are normalised.
+void normalize_as(const Node& accessor, std::span<float> values);
 
 }  // namespace animstep

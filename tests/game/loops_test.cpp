@@ -186,6 +186,20 @@ TEST_F(Loops, AnswersThatProveNothingAreNotChecked) {
     run("simulate --strict " + game, 1);
 }
 
+TEST_F(Loops, AStateThatTurnsNullInOneTimingDiffers) {
+    const auto start = [](const std::string& idle, const std::string& last) {
+        const std::string frame = R"({"op": "frame", "dt": )";
+        return "{\"op\": \"start\", \"hz\": 10}\n" + frame + R"(0.1, "steps": 1, "state": 1})" + "\n" + frame +
+               R"(0, "steps": 0, "state": )" + idle + "}\n" + frame + R"(0.1, "steps": 1, "state": )" + last + "}\n";
+    };
+    write("idle.jsonl", start("1", "2") + start("null", "2"));
+    run("simulate --game-log idle.jsonl");
+    write("nan.jsonl", start("1", "2") + start("1", "null"));
+    const auto findings = run("simulate --json --game-log nan.jsonl", 1).json()["findings"];
+    ASSERT_THAT(findings, SizeIs(1));
+    EXPECT_EQ(findings[0]["step"], 2);
+}
+
 TEST_F(Loops, AGameThatMisbehavesIsExit2WithItsStderrAndLeavesNoProcess) {
     const auto errors = [&](const std::string& script) {
         write("game.sh", "echo oops >&2\n" + script);

@@ -84,7 +84,9 @@ GameLine read_game_line(const Node& node) {
     }
     if (const auto alpha = find_given(node, "alpha")) line.frame.alpha = alpha->as(parse_number);
     if (const auto drawn = find_given(node, "drawn")) line.frame.drawn = read_spot(*drawn);
-    if (const auto state = find_given(node, "state")) spell_state(*state, line.frame.state);
+    // After a step, null is a state like any other: it is how JSON writes a NaN.
+    if (const auto state = line.frame.steps > 0 ? node.find("state") : find_given(node, "state"))
+        spell_state(*state, line.frame.state);
     return line;
 }
 

@@ -59,6 +59,7 @@ TEST_F(LintProgram, SaysWhatIsWrongWithItsOptions) {
     run("lint clips/good.json --only pop --skip pop", 1);
     run("lint", 2);
     EXPECT_EQ(run("lint --list --json").json()["checks"].size(), lint_checks().size());
+    EXPECT_THAT(run("lint --list").out, HasSubstr("1/30 s"));
 }
 
 TEST_F(LintProgram, FindingsReachEveryReportAndARuinedClipGetsNoGolden) {

@@ -99,7 +99,8 @@ Distance parse_lint_limit(const LintCheck& check, std::string_view text) {
 
 std::string describe_limit(const LintCheck& check) {
     constexpr std::array<std::string_view, 5> units{"", " degrees", "%", " frames", "% of the rig"};
-    if (check.unit == frames && check.limit == 1) return "1 frame";
+    // The clips of a set need not share a rate.
+    if (check.unit == frames && check.scope == LintScope::set) return fmt::format("{}/30 s", check.limit);
     return check.unit == none ? "" : fmt::format("{}{}", check.limit, units[static_cast<std::size_t>(check.unit)]);
 }
 

@@ -61,6 +61,20 @@ TEST_F(Surfaces, ANodeThatOnlyCarriesAMeshIsJudgedByWhereTheMeshEndsUp) {
     EXPECT_NEAR(run("diff surface/arm-skin-dropped.gltf lifted.gltf --json", 1).json()["surface_error"], 0.25, 1e-6);
 }
 
+TEST_F(Surfaces, AMovedPivotIsNotBlamedForItsParentsNewMotion) {
+    const std::string on_elbow = R"({"op": "add", "path": "/nodes/1/children", "value": [2]},
+        {"op": "replace", "path": "/scenes/0/nodes", "value": [0]})";
+    write_rigid_arm("before.gltf", on_elbow);
+    write_rigid_arm("after.gltf", on_elbow + R"(, {"op": "remove", "path": "/nodes/2/mesh"},
+        {"op": "add", "path": "/nodes/2/translation", "value": [0, 0.25, 0]},
+        {"op": "add", "path": "/nodes/2/children", "value": [3]},
+        {"op": "add", "path": "/nodes/-", "value": {"mesh": 0, "translation": [0, -0.25, 0]}},
+        {"op": "replace", "path": "/animations/0/samplers/0/interpolation", "value": "STEP"})");
+    const nlohmann::json changes = run("diff before.gltf after.gltf --json", 1).json()["changes"];
+    ASSERT_THAT(changes, SizeIs(1));
+    EXPECT_EQ(changes[0]["entity"], "elbow");
+}
+
 TEST_F(Surfaces, AMeshThatCameOrWentIsAChangeUnlessItIsIgnored) {
     write_rigid_arm("bare.gltf", R"({"op": "remove", "path": "/nodes/2/mesh"})");
     EXPECT_THAT(run("diff surface/arm.gltf bare.gltf", 1).out, HasSubstr("the mesh \"arm\" has vanished"));

@@ -15,5 +15,10 @@ TEST_F(Program, StripReportsItsSizeAndTimesInEachLayout) {
               2);
 }
 
+TEST_F(Program, StripSaysWhenThereIsNoCameraToLookThrough) {
+    EXPECT_THAT(run("strip walk.yaml --view camera -o a.png").errors, HasSubstr("there is no camera"));
+    EXPECT_EQ(run("strip follow.yaml --view camera -o a.png").errors, "");
+}
+
 }  // namespace
 }  // namespace animstep

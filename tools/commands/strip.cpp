@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <animstep/base/quantity.hpp>
 #include <animstep/base/text.hpp>
 #include <animstep/formats/png/png.hpp>
@@ -59,6 +60,11 @@ std::vector<StripRun> runs_of(const Arguments& arguments, const Sequence& clip, 
     return runs;
 }
 
+bool has_camera(const Sequence& scene) {
+    return std::ranges::count(cameras_in(scene), true) > 0 ||
+           std::ranges::any_of(scene.entities, [](const Entity& entity) { return !entity.lens.empty(); });
+}
+
 int strip_main(const Arguments& arguments) {
     const std::string path = arguments.text("-o");
     if (extension_of(path) != ".png") fail_at({path}, "a strip is a PNG picture, so its name ends in .png");
@@ -76,6 +82,8 @@ int strip_main(const Arguments& arguments) {
         print_error_line(
             diagnostic({asset.file}, "note",
                        "the rig is far longer along Z than along Y; if it is drawn lying down, pass --up z"));
+    if (options.request.view == View::camera && std::ranges::none_of(scenes_of(clip), has_camera))
+        print_error_line(diagnostic({asset.file}, "note", "there is no camera, so it is drawn from the front"));
     const StripSpan span{
         arguments.get("--from", parse_length, clip.rate), arguments.get("--to", parse_length, clip.rate),
         static_cast<int>(count.value_or(total_length(clip) == Time{} ? 1 : 8)), options.layout == Layout::trails};

@@ -38,7 +38,7 @@ void local_gaps(ConstRows a, ConstRows b, float reach, std::span<float> gaps) {
 
 }  // namespace
 
-std::vector<PoseError> own_changes(const Sampler& before, const Sampler& after, const ClipDiff& diff) {
+std::vector<OwnChange> own_changes(const Sampler& before, const Sampler& after, const ClipDiff& diff) {
     const std::vector<EntityPair> pairs = carried_pairs(diff);
     if (pairs.empty()) return {};
     std::array<std::vector<Time>, 2> times;
@@ -51,7 +51,8 @@ std::vector<PoseError> own_changes(const Sampler& before, const Sampler& after, 
     }
     look_at(diff.profile.stretches.back().stretch.to);
 
-    std::vector<PoseError> peaks(pairs.size());
+    std::vector<OwnChange> peaks(pairs.size());
+    std::vector<float> widest(pairs.size());
     std::array<Batch, 2> local;
     std::vector<float> gaps;
     for (std::size_t first = 0; first < times[0].size(); first += gaps.size()) {
@@ -64,12 +65,14 @@ std::vector<PoseError> own_changes(const Sampler& before, const Sampler& after, 
                        std::as_const(local[1]).rows(transform_lanes * pair.actual), std::max(pair.reach.x, 1e-9F),
                        gaps);
             const auto column = first + (std::ranges::max_element(gaps) - gaps.begin());
-            if (const float gap = gaps[column - first]; gap > peaks[i].distance)
-                peaks[i] = {gap, pair.expected, std::max(times[0][column], times[1][column])};
+            if (const float gap = gaps[column - first]; gap > widest[i]) {
+                widest[i] = gap;
+                peaks[i] = {pair.expected, std::max(times[0][column], times[1][column])};
+            }
         }
     }
-    std::erase_if(peaks, [](const PoseError& peak) { return peak.entity == no_entity; });
-    std::ranges::stable_sort(peaks, {}, &PoseError::time);
+    std::erase_if(peaks, [](const OwnChange& peak) { return peak.joint == no_entity; });
+    std::ranges::stable_sort(peaks, {}, &OwnChange::time);
     return peaks;
 }
 

@@ -19,9 +19,14 @@ void compare_entities(const DiffOptions& options, SurfacePairings& pairings, Cli
 /// Names the joints where the profile's errors start.
 void blame_poses(const Sampler& before, const Sampler& after, ClipDiff& diff);
 
+struct OwnChange {
+    EntityId joint = no_entity;
+    Time time;
+};
+
 /// For each joint that is over the tolerance under a parent that is too: when its own transform differs most, if it
-/// ever does. They are in time order, and their distances mean nothing.
-[[nodiscard]] std::vector<PoseError> own_changes(const Sampler& before, const Sampler& after, const ClipDiff& diff);
+/// ever does. They are in time order.
+[[nodiscard]] std::vector<OwnChange> own_changes(const Sampler& before, const Sampler& after, const ClipDiff& diff);
 
 /// The change for a joint whose motion is within the tolerance close by, and takes a mesh over it. `error` is the
 /// mesh's, at the world position `point`, which hangs from `joint`.

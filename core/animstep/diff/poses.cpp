@@ -62,7 +62,7 @@ public:
         return snapshot_;
     }
 
-    void add_changes(std::span<const PoseError> own_changes) {
+    void add_changes(std::span<const OwnChange> own_changes) {
         std::vector<PoseError> errors = diff_->profile.by_pair;
         std::erase_if(errors, [&](const PoseError& error) { return error.distance <= diff_->tolerance; });
         // In time order first, so that each moment is posed once.
@@ -81,7 +81,7 @@ public:
                 if (origin != error.entity) diff_->changes[slot->second].carried.push_back(id_of(error.entity));
             }
         }
-        for (const PoseError& own : own_changes) add_if_hidden(own.entity, own.time, change_of);
+        for (const OwnChange& own : own_changes) add_if_hidden(own.joint, own.time, change_of);
         for (const auto& [origin, index] : change_of) {
             Finding& change = diff_->changes[index];
             change.cause = what_changed(change);
@@ -241,7 +241,7 @@ void blame_poses(const Sampler& before, const Sampler& after, ClipDiff& diff) {
     const auto shift = find_shift(before, after, diff);
     if (shift) diff.changes.push_back(*shift);
     const std::size_t first = diff.changes.size();
-    blame.add_changes(shift ? std::vector<PoseError>{} : own_changes(before, after, diff));
+    blame.add_changes(shift ? std::vector<OwnChange>{} : own_changes(before, after, diff));
     if (shift) diff.changes.resize(first + 1);  // a shift moves every joint; the worst is enough
 }
 

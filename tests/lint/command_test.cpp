@@ -77,6 +77,17 @@ TEST_F(LintProgram, FindingsReachEveryReportAndARuinedClipGetsNoGolden) {
     EXPECT_THAT(run("merge 1.shard 2.shard --markdown", 1).out, HasSubstr("while it is down"));
 }
 
+TEST_F(LintProgram, ASuiteSaysASeamOnce) {
+    write("spin.yaml", R"({duration: 1, loop: loop, entities: [{name: box}],
+        tracks: [{kind: rotation, target: box, keys: [{time: 0, value: 0}, {time: 1, value: 70}]}]})");
+    write("animstep.yaml", "cases: [{inputs: spin.yaml}]");
+    EXPECT_THAT(run("test --update").errors, HasSubstr("jumps by 70 degrees"));
+    write("animstep.yaml", "cases: [{inputs: spin.yaml, lint: true}]");
+    const Outcome linted = run("test", 1);
+    EXPECT_THAT(linted.out, HasSubstr("jumps by 70 degrees"));
+    EXPECT_EQ(linted.errors, "");
+}
+
 TEST_F(LintProgram, ASuiteAcceptsByPatternAndACachedWarningStillFailsAStrictRun) {
     write("animstep.yaml", "cases: [{inputs: 'clips/*.json', lint: {clips: {popped.json: {accept: {pop: LeftArm}}}}}]");
     run("test --update");

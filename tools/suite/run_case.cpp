@@ -206,6 +206,11 @@ private:
         }
     }
 
+    [[nodiscard]] bool lint_found_seam(const std::string& joint) const {
+        const auto is_it = [&](const Message& each) { return each.kind == "loop-seam" && each.subject == joint; };
+        return std::ranges::any_of(result_->problems, is_it) || std::ranges::any_of(result_->remarks, is_it);
+    }
+
     /// Each fault once. A seam that pops only warns: root motion does that on purpose, and the golden pins it anyway.
     void add_findings(const Verdict& verdict, const std::string& context) {
         for (const auto& [things, number] : verdict.evidence.checked) {
@@ -220,7 +225,7 @@ private:
         for (const Finding& finding : verdict.findings) {
             if (!reported_.insert({finding.check.id, finding.subject, finding.where.line}).second) continue;
             if (finding.check == checks::seam) {
-                if (++seams <= most_seams)
+                if (!lint_found_seam(finding.subject) && ++seams <= most_seams)
                     result_->warnings.push_back(diagnostic(finding.where, "warning", finding.message));
             } else {
                 add_problem(with_finding({std::string(finding.check.id) + ": " + finding.message + context,

@@ -3,6 +3,7 @@
 #include <animstep/base/text.hpp>
 #include <animstep/formats/asset.hpp>
 #include <animstep/measure/scale_advice.hpp>
+#include <animstep/sequence/geometry.hpp>
 
 #include <algorithm>
 #include <animstep/base/finding.hpp>

@@ -3,6 +3,7 @@
 #include <animstep/base/fail.hpp>
 #include <animstep/base/text.hpp>
 #include <animstep/lint/rig.hpp>
+#include <functional>
 
 namespace animstep {
 namespace {

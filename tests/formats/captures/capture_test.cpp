@@ -35,6 +35,17 @@ TEST(Capture, AnInferredUnitIsAnnouncedAndAnAmbiguousOneIsAskedFor) {
                 ElementsAre(milliseconds(500)));
 }
 
+TEST(Capture, ALoneHeaderThatEndsInTheUnitOfItsValuesNeedsNoRemark) {
+    for (const char* text : {"frame_ms\n16\n", "\"Frame time (s)\"\n0.016\n", "deltaUs;\r\n16000;\r\n"}) {
+        const Capture capture = parse_capture(text, "t.csv");
+        EXPECT_THAT(capture.streams[0].trace.deltas, ElementsAre(milliseconds(16))) << text;
+        EXPECT_THAT(lines_of(capture.warnings), SizeIs(0)) << text;
+    }
+    const Capture titled = parse_capture("Run of 30 s\n16\n", "t.csv");
+    EXPECT_THAT(titled.streams[0].trace.deltas, ElementsAre(milliseconds(16)));
+    EXPECT_THAT(lines_of(titled.warnings), ElementsAre(HasSubstr("reading it as ms"), HasSubstr("a title")));
+}
+
 TEST(Capture, BadRowsAreNamed) {
     EXPECT_THAT(trace_error("dt_ms\n16\n-1\n"), testing::AllOf(HasSubstr("t.csv:3"), HasSubstr("negative")));
     EXPECT_THAT(trace_error("dt_ms\n16\ninf\n16\n"), testing::AllOf(HasSubstr("t.csv:3"), HasSubstr("finite")));

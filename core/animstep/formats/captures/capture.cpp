@@ -86,10 +86,8 @@ void read_any(Lines& lines, const CaptureOptions& options, Capture& capture) {
                 fail_at(
                     lines.where(),
                     "this could be two columns or a title over decimal commas; name the column of frame times dt_ms");
-            if (!title.empty())
-                warn(capture.warnings, lines.where(),
-                     "{} is not a header that animstep knows, so it is taken for a title", quote(title));
-            return read_bare_column(lines, options, capture);
+            const std::vector<std::string> cells = column_names(title);
+            return read_bare_column(lines, cells.size() == 1 ? cells[0] : title, options, capture);
         }
         const auto line = lines.next();
         if (!line) break;

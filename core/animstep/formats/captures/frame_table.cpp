@@ -124,7 +124,8 @@ void read_mangohud(Table& table, std::size_t column, Capture& capture) {
 }
 
 /// Frames take from 0.2 ms to 1 s. That range is wider than the step between units, so some columns fit two.
-Time infer_unit(const Lines& lines, Diagnostics& warnings) {
+/// A title can end in what looks like a unit, as in "Run of 30 s", so `named` counts only where it fits too.
+Time infer_unit(const Lines& lines, std::optional<Time> named, Diagnostics& warnings) {
     std::vector<double> values;
     for (const std::string_view line : split(lines.peek().substr(0, 20'000), '\n')) {
         std::string digits(trim(line));
@@ -151,10 +152,12 @@ Time infer_unit(const Lines& lines, Diagnostics& warnings) {
                 "the column has no header, and a typical value of {:g} {}; pass --unit, or add a header such as dt_ms",
                 typical, plausible.empty() ? "fits no unit" : "could be in " + join(plausible, " or "));
     }
+    const Time unit = unit_named(plausible[0]);
+    if (named == unit) return unit;
     note(warnings, {lines.file()},
          "the column has no header; reading it as {}, which makes a typical frame {:.4g} ms (--unit overrides this)",
-         plausible[0], typical * unit_named(plausible[0]).milliseconds());
-    return unit_named(plausible[0]);
+         plausible[0], typical * unit.milliseconds());
+    return unit;
 }
 
 }  // namespace
@@ -215,7 +218,7 @@ bool read_named_column(Lines& lines, std::string_view line, const CaptureOptions
     return false;
 }
 
-void read_bare_column(Lines& lines, const CaptureOptions& options, Capture& capture) {
+void read_bare_column(Lines& lines, std::string_view title, const CaptureOptions& options, Capture& capture) {
     if (options.timestamps && !options.unit)
         fail_at({lines.file()}, "--timestamps needs --unit, or a --column whose name ends in one");
     capture.format = "column";
@@ -230,7 +233,11 @@ void read_bare_column(Lines& lines, const CaptureOptions& options, Capture& capt
         fail_at({lines.file(), lines.where().line + 1},
                 "this could be two columns or decimal commas; add a header such as frame,dt_ms");
     }
-    const Time each = options.unit ? *options.unit : infer_unit(lines, capture.warnings);
+    const std::optional<Time> named = unit_in_name(title);
+    const Time each = options.unit ? *options.unit : infer_unit(lines, named, capture.warnings);
+    if (!title.empty() && named != each)
+        warn(capture.warnings, lines.where(), "{} is not a header that animstep knows, so it is taken for a title",
+             quote(title));
     Table table(lines, Header("frame time", ';'), 0, capture.warnings);
     (options.timestamps ? read_stamps : read_column)(table, 0, each, capture);
 }

@@ -15,8 +15,8 @@ void read_capframex_json(std::string_view text, Capture& capture);
 /// Returns false, having read nothing, unless the header is a plain column's, MangoHud's, Fraps's or Unreal's.
 bool read_frame_table(Lines& lines, const Header& header, Capture& capture);
 
-/// Numbers with no header. The lines haven't been read yet.
-void read_bare_column(Lines& lines, const CaptureOptions& options, Capture& capture);
+/// Numbers with no known header, under a `title` that may be empty. The lines haven't been read yet.
+void read_bare_column(Lines& lines, std::string_view title, const CaptureOptions& options, Capture& capture);
 
 /// Returns false, having read nothing, unless `line` is a header with the column that the options name.
 bool read_named_column(Lines& lines, std::string_view line, const CaptureOptions& options, Capture& capture);

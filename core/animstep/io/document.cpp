@@ -195,8 +195,10 @@ std::string Node::field() const {
         const std::vector<Node> nodes = node.children();
         const auto at =
             static_cast<std::size_t>(std::ranges::upper_bound(nodes, index_, {}, &Node::index_) - nodes.begin()) - 1;
-        path +=
-            node.is_list() ? fmt::format("[{}]", at) : (path.empty() ? "" : ".") + printable(nodes[at & ~1U].text());
+        const Node& key = nodes[at & ~1U];
+        // A key that isn't text has no name, and asking for one would raise an error inside this one.
+        if (!node.is_list() && !key.is_scalar()) break;
+        path += node.is_list() ? fmt::format("[{}]", at) : (path.empty() ? "" : ".") + printable(key.text());
         node = nodes[at];
     }
     return path;

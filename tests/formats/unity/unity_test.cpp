@@ -140,6 +140,15 @@ TEST(Unity, RefusesWhatItCannotRead) {
         EXPECT_NE(load_error(text.substr(0, size), "a.anim"), "no error") << size;
 }
 
+TEST(Unity, AKeyThatIsNotTextIsRefusedAtItsLineAndMap) {
+    for (const std::string key : {"{x: 0}", "[x]", "~"}) {
+        const std::string damaged = replaced(attack_text(), "{x: 0, y: 0, z: 120}", "{? " + key + " : 0, y: [0]}");
+        EXPECT_THAT(error_of([&] { anim_clip(damaged); }),
+                    testing::AllOf(HasSubstr("test.anim:18"), HasSubstr("m_Curve[0].value: expected a single value")))
+            << key;
+    }
+}
+
 TEST(Unity, ReadsTheCorpus) {
     REQUIRE_CORPUS();
     for (const auto& entry : std::filesystem::directory_iterator(corpus("engines/unity"))) {

@@ -18,7 +18,7 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS viewer/page.css v
 configure_file(viewer/embedded.cpp.in embedded.cpp @ONLY)
 
 # All but main, so that tests and fuzzers can link it.
-file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS */*.cpp suite/migrations/*.cpp)
 list(FILTER sources EXCLUDE REGEX "/adapters/[^/]*$") # for users to build
 add_library(animstep_tools STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)
 animstep_unite_by_folder(animstep_tools)

@@ -1,6 +1,6 @@
 #include <animstep/base/trig.hpp>
 #include <animstep/io/files.hpp>
-#include <animstep/lint/rig.hpp>
+#include <animstep/lint/motion/rig.hpp>
 #include <animstep/lint/sets.hpp>
 
 #include "faults.hpp"

@@ -1,7 +1,7 @@
 #include <animstep/base/finding.hpp>
 #include <animstep/formats/asset.hpp>
 #include <animstep/lint/lint.hpp>
-#include <animstep/lint/names.hpp>
+#include <animstep/lint/motion/names.hpp>
 
 #include "tally.hpp"
 #include "walker.hpp"

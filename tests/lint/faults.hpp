@@ -1,7 +1,7 @@
 // The faults that are planted, each at about the size that a viewer would just notice.
 #pragma once
 
-#include <animstep/lint/motion.hpp>
+#include <animstep/lint/motion/sampled_clip.hpp>
 
 #include "planting.hpp"
 

@@ -5,7 +5,7 @@
 #include <animstep/base/random.hpp>
 #include <animstep/base/trig.hpp>
 #include <animstep/lint/lint.hpp>
-#include <animstep/lint/rig.hpp>
+#include <animstep/lint/motion/rig.hpp>
 #include <animstep/sequence/channel.hpp>
 #include <animstep/sequence/drivers.hpp>
 #include <animstep/sequence/player.hpp>

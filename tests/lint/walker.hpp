@@ -4,7 +4,7 @@
 #include <animstep/base/random.hpp>
 #include <animstep/base/trig.hpp>
 #include <animstep/lint/lint.hpp>
-#include <animstep/lint/rig.hpp>
+#include <animstep/lint/motion/rig.hpp>
 
 #include "planting.hpp"
 #include "support/clips.hpp"

@@ -5,7 +5,7 @@
 #include <animstep/base/text.hpp>
 #include <animstep/io/json.hpp>
 #include <animstep/lint/lint.hpp>
-#include <animstep/lint/rig.hpp>
+#include <animstep/lint/motion/rig.hpp>
 
 namespace animstep::cli {
 

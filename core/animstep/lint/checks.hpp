@@ -1,4 +1,4 @@
-// The table of lint checks. Each is a file in this folder, a row in checks.cpp and a section of docs/lint.md.
+// The table of lint checks. Each is a file under checks/, a row in checks.cpp and a section of docs/lint.md.
 #pragma once
 
 #include <animstep/base/checks.hpp>

@@ -1,6 +1,6 @@
 #include <algorithm>
 #include <animstep/base/parallel.hpp>
-#include <animstep/lint/inspection.hpp>
+#include <animstep/lint/checks/inspection.hpp>
 #include <animstep/lint/lint.hpp>
 
 namespace animstep {
@@ -74,7 +74,7 @@ void drop_misplaced_feet(const Sequence& clip, const LintRig& rig, std::vector<F
     });
 }
 
-void run_lint_task(LintTask& task, const LintSettings& settings, const Habits& habits, bool is_first) {
+void run_lint_task(LintTask& task, const LintSettings& settings, const FileNorms& norms, bool is_first) {
     const Sequence& clip = *task.scene;
     Evidence& evidence = task.verdict.evidence;
     evidence.given = true;
@@ -91,8 +91,8 @@ void run_lint_task(LintTask& task, const LintSettings& settings, const Habits& h
     for (const LintCheck& check : lint_checks()) {
         if (check.run == nullptr || !is_selected(check, settings) || (check.scope == LintScope::file && !is_first))
             continue;
-        Inspection at{clip,   *task.rig, *motion,     gait,
-                      habits, settings,  check.check, limit_for(check, settings, clip, *task.rig)};
+        Inspection at{clip,  *task.rig, *motion,     gait,
+                      norms, settings,  check.check, limit_for(check, settings, clip, *task.rig)};
         check.run(at);
         evidence.judged = evidence.judged || at.problem.empty();
         if (at.problem.empty() || is_named(check, settings)) task.problems[check.check.id] = at.problem;
@@ -106,7 +106,7 @@ void run_lint_task(LintTask& task, const LintSettings& settings, const Habits& h
     if (!evidence.judged) return;
     evidence.count("clips", 1);
     evidence.count("frames", motion->frames());
-    evidence.count("moving channels", motion->courses.size());
+    evidence.count("moving channels", motion->curves.size());
     for (const FootPath& foot : gait.feet) evidence.count("foot contacts", foot.stances.size());
     evidence.count("loops", settings.loop.value_or(clip.timing.loop == Loop::loop) ? 1 : 0);
 }
@@ -153,9 +153,9 @@ void add_lint_finding(Finding finding, const LintSettings& settings, Verdict& ve
 
 std::vector<Verdict> lint_clips(std::span<const Sequence> clips, std::span<const LintRequest> requests) {
     std::vector<LintTask> tasks = plan_lint(clips, requests);
-    const Habits habits = find_habits(clips);
+    const FileNorms norms = find_file_norms(clips);
     parallel_for(tasks.size(),
-                 [&](std::size_t i) { run_lint_task(tasks[i], requests[tasks[i].request].settings, habits, i == 0); });
+                 [&](std::size_t i) { run_lint_task(tasks[i], requests[tasks[i].request].settings, norms, i == 0); });
 
     std::vector<Verdict> verdicts(requests.size());
     std::map<std::string_view, std::string> problems;

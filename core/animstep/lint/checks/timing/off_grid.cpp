@@ -1,0 +1,48 @@
+// Keys between frames, as after scaling a clip in time or exporting at another rate.
+#include <algorithm>
+#include <animstep/lint/checks.hpp>
+#include <animstep/lint/checks/inspection.hpp>
+#include <animstep/sequence/validate.hpp>
+
+namespace animstep {
+
+void find_keys_off_grid(Inspection& at) {
+    constexpr double slack = 0.05;  // of a frame
+    const Rate rate = at.clip.rate;
+    const auto frames_off = [&](Time time) {
+        return abs(time - frame_time(rate, nearest_frame(rate, time))).seconds() * rate.hz();
+    };
+
+    const Track* first = nullptr;
+    std::size_t first_key = 0;
+    std::size_t off = 0;
+    std::size_t all = 0;
+    for (const JointCurve& curve : at.motion.curves) {
+        const Track& track = *curve.track;
+
+        // A posed key may lie anywhere, and the last key of a bake lies where the clip ends.
+        for (std::size_t key = 0; curve.is_baked && key + 1 < track.size(); ++key) {
+            ++all;
+            // A reader adds keys between a curve's frames, to follow it closely.
+            const Time frame = frame_time(rate, nearest_frame(rate, track.times[key]));
+            const auto is_on_it = [&](Time time) { return abs(time - frame).seconds() * rate.hz() <= slack; };
+            const auto near = key_at(track, frame + seconds(slack / rate.hz()));
+            if ((near && is_on_it(track.times[*near])) || off++ > 0) continue;
+            first = &track;
+            first_key = key;
+        }
+    }
+    if (first == nullptr) return;
+    const Time time = first->times[first_key];
+    Finding& finding = at.add(
+        first->target, time, frames_off(time),
+        fmt::format("{} of {} keys {} between frames at {} a second, such as the {} at {}; snap them, or state the "
+                    "rate with --source-rate",
+                    off, all, off == 1 ? "lies" : "lie", to_string(rate), describe(at.clip, *first), describe(time)));
+    if (!first->lines.empty()) finding.where = key_location(*first, first_key);
+    // Then the clip has no one rate, and the one that was inferred for it is no standard to hold it to.
+    // Cubic keys are often a reader's own, put wherever it took to follow an engine's curve.
+    if (3 * off > all || stretch_after(*first, first_key) == CurveKind::cubic) finding.severity = Severity::note;
+}
+
+}  // namespace animstep

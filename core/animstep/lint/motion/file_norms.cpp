@@ -1,0 +1,71 @@
+#include <algorithm>
+#include <animstep/lint/motion/file_norms.hpp>
+#include <animstep/sequence/drivers.hpp>
+
+namespace animstep {
+
+namespace {
+
+constexpr std::size_t fewest_lively_joints = 8;
+
+/// By more than about a tenth of a degree.
+bool turns(const Track& track) {
+    for (std::size_t i = track.lanes; i < track.values.size(); ++i) {
+        if (std::abs(std::abs(track.values[i]) - std::abs(track.values[i % track.lanes])) > 1e-3) return true;
+    }
+    return false;
+}
+
+}  // namespace
+
+Departure departure_from_rest(const Sequence& clip, const Track& track) {
+    const Transform& rest = clip.entities[track.target].rest;
+    const auto value = [&](std::size_t key) {
+        return Vec3(track.value(key)[0], track.value(key)[1], track.value(key)[2]);
+    };
+    // An engine's clip file has no rest pose, and there the first key stands for it.
+    const double length = distance_between(rest.position == Vec3(0) ? value(0) : rest.position, Vec3(0));
+    const auto at = [&](std::size_t key) {
+        Departure departure{.key = key};
+        if (track.kind == TrackKind::position) {
+            departure.size = distance_between(value(key), Vec3(0)) - length;
+            departure.share = length > 0 ? departure.size / length : 0;
+        }
+        for (int axis = 0; axis < 3 && track.kind == TrackKind::scale; ++axis) {
+            const double share = rest.scale[axis] == 0 ? 0 : double{value(key)[axis]} / rest.scale[axis] - 1;
+            if (std::abs(share) > std::abs(departure.share)) departure.size = departure.share = share;
+        }
+        return departure;
+    };
+    Departure most;
+    for (std::size_t key = 0; key < track.size(); ++key) {
+        if (const Departure each = at(key); std::abs(each.share) > std::abs(most.share) + 1e-4) most = each;
+    }
+    most.begins = most.key;
+    while (most.begins > 0 && std::abs(at(most.begins - 1).share) > 0.2 * std::abs(most.share)) --most.begins;
+    return most;
+}
+
+FileNorms find_file_norms(std::span<const Sequence> clips) {
+    FileNorms norms;
+    for (const Sequence& whole : clips) {
+        for (const Sequence& clip : scenes_of(whole)) {
+            std::deque<Track> storage;
+            std::vector<EntityId> turning;
+            for (const Track* track : separate_channels(clip.tracks, storage)) {
+                if (track->plays() && track->kind == TrackKind::rotation && turns(*track))
+                    turning.push_back(track->target);
+                const bool scales = track->kind == TrackKind::scale;
+                if (!track->plays() || (!scales && track->kind != TrackKind::position)) continue;
+                if (std::abs(departure_from_rest(clip, *track).share) > 0.02)
+                    ++(scales ? norms.scaled : norms.stretched)[clip.entities[track->target].id];
+            }
+            if (turning.size() < fewest_lively_joints) continue;
+            ++norms.lively;
+            for (const EntityId entity : turning) ++norms.turned[clip.entities[entity].id];
+        }
+    }
+    return norms;
+}
+
+}  // namespace animstep

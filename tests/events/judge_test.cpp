@@ -21,7 +21,7 @@ Rules judged(const std::string& first_dt, const std::string& first, const std::s
 TEST(Log, AnEventDueJustAsTheLogStopsIsNotPassedInSilence) {
     const std::string log = R"({"op": "load", "duration": 1, "keys": [{"name": "a", "time": 1}]}
 {"op": "advance", "dt": 1, "events": []})";
-    EXPECT_THAT(judged(log, {}).evidence.not_checked, ElementsAre(HasSubstr("one more frame")));
+    EXPECT_THAT(judged(log, {}).evidence.not_checked(), ElementsAre(HasSubstr("one more frame")));
     EXPECT_THAT(rules_of(judged(log, {.slack = {}}).findings), ElementsAre("lost"));
 }
 

@@ -68,7 +68,7 @@ TEST(Corpus, EveryClipSamplesToItsExpectedPoses) {
 TEST(Corpus, TheWrongReadingOfBvhPositionsGetsAWarning) {
     REQUIRE_CORPUS();
     const auto warnings = [](const char* name, BvhPositions mode) {
-        return load_asset(corpus("clips") / name, {mode}).warnings;
+        return lines_of(load_asset(corpus("clips") / name, {mode}).diagnostics);
     };
     EXPECT_THAT(warnings("makehuman_tpose.bvh", BvhPositions::replace), ElementsAre(HasSubstr("--bvh-positions add")));
     EXPECT_THAT(warnings("makehuman_tpose.bvh", BvhPositions::add), IsEmpty());

@@ -133,7 +133,7 @@ TEST(GameTrial, ADrawingThatStopsForGoodIsNotChecked) {
     const Trial trial = try_spoilt([](GameFrame& frame, std::size_t /*number*/) {
         frame.drawn = std::min(frame.drawn.value_or(Spot{}), Spot{180});
     });
-    EXPECT_THAT(trial.evidence.not_checked, ElementsAre(HasSubstr("stands still from step 180")));
+    EXPECT_THAT(trial.evidence.not_checked(), ElementsAre(HasSubstr("stands still from step 180")));
 }
 
 TEST_F(Loops, ADrawnPlaceThatIsNotANumberIsNamed) {

@@ -379,9 +379,9 @@ TEST(Lint, ACheckThatCannotRunIsAGapOnlyIfItWasNamed) {
     const Sequence door = one_track("rotation", "{time: 0, value: 0}, {time: 1, value: 90}");
     EXPECT_TRUE(lint_clip(door).passes(true));
     const Verdict named = lint_clip(door, {.only = {"foot-slide"}});
-    EXPECT_THAT(named.evidence.not_checked, ElementsAre(HasSubstr("no feet were found")));
+    EXPECT_THAT(named.evidence.not_checked(), ElementsAre(HasSubstr("no feet were found")));
     EXPECT_FALSE(named.passes(false));
-    EXPECT_THAT(lint_clip(walking(), {.feet = {"LeftFot"}}).evidence.not_checked,
+    EXPECT_THAT(lint_clip(walking(), {.feet = {"LeftFot"}}).evidence.not_checked(),
                 ElementsAre(HasSubstr("did you mean \"LeftFoot\"")));
 }
 

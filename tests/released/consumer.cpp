@@ -58,12 +58,8 @@ void use_assets() {
     const std::string track = "{kind: number, name: v, keys: [{time: 0, value: 1}]}";
     const Asset asset = parse_asset("tracks: [" + track + ", " + track + "]", "a.yaml",
                                     LoadOptions{BvhPositions::replace, {}, 0.01, Up::z, false, false, false});
-    const Warnings& warnings = asset.warnings;
-    const std::vector<std::string> lines = warnings;
-    expect(lines.size() == 1 && lines[0].starts_with("a.yaml:1:") && lines[0].find(": warning: ") != std::string::npos,
-           "warnings are lines");
     expect(only_clip(asset).units == 0.01 && find_clip(asset, "a").up == Up::z, "load options");
-    expect(files_behind(asset).size() == 1 && split_clip_path("a.glb#Run").clip == "Run", "paths");
+    expect(split_clip_path("a.glb#Run").clip == "Run", "paths");
     try {
         std::ignore = load_asset("no-such-file.yaml");
         expect(false, "a missing file throws");

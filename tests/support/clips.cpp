@@ -89,8 +89,8 @@ std::string utf16(const std::string& text) {
     return bytes;
 }
 
-Warnings lines_of(const Diagnostics& diagnostics) {
-    Warnings lines;
+std::vector<std::string> lines_of(const Diagnostics& diagnostics) {
+    std::vector<std::string> lines;
     for (const Diagnostic& each : diagnostics) lines.push_back(to_string(each));
     return lines;
 }

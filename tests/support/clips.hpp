@@ -62,6 +62,6 @@ inline std::ostream& operator<<(std::ostream& out, Time time) { return out << to
 /// ASCII text as little-endian UTF-16 with a byte order mark.
 [[nodiscard]] std::string utf16(const std::string& text);
 
-[[nodiscard]] Warnings lines_of(const Diagnostics& diagnostics);
+[[nodiscard]] std::vector<std::string> lines_of(const Diagnostics& diagnostics);
 
 }  // namespace animstep

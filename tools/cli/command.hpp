@@ -6,6 +6,7 @@
 #include <optional>
 #include <span>
 #include <string_view>
+#include <animstep/io/source.hpp>
 
 namespace animstep::cli {
 
@@ -37,6 +38,7 @@ class Arguments {
 public:
     std::string command;
     std::map<std::string, std::vector<std::string>, std::less<>> typed;
+    std::shared_ptr<RecordingSource> source = std::make_shared<RecordingSource>(disk());  ///< for all that it reads
     std::vector<std::string> outputs;  ///< the names of the options that write a file
 
     [[nodiscard]] std::span<const std::string> all(std::string_view name) const {

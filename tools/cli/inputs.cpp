@@ -15,11 +15,15 @@ Options load_options() {
            options_of(Group::loading);
 }
 
-LoadOptions read_load_options(const Arguments& arguments) { return read_settings(arguments, {Group::loading}).load; }
+LoadOptions read_load_options(const Arguments& arguments) {
+LoadOptions options = read_settings(arguments, {Group::loading}).load;
+options.source = arguments.source;
+return options;
+}
 
 void pick_clips(const Arguments& arguments, const ClipPath& path, Asset& asset) {
     print_warnings(asset.diagnostics);
-    keep_outputs_off(arguments, files_behind(asset));
+    keep_outputs_off(arguments, files_read(arguments));
     if (!path.clip && !arguments.has("--clip")) return;
     const auto index = &find_clip(asset, path.clip.value_or(arguments.text("--clip"))) - asset.clips.data();
     std::swap(asset.clips[0], asset.clips[index]);

@@ -30,6 +30,14 @@ bool is_same_file(const Path& a, const Path& b) {
     return !resolved.empty() && resolved == real_path(b);
 }
 
+std::vector<Path> files_read(const Arguments& arguments) {
+    std::vector<Path> files;
+    for (const auto& [path, sighted] : arguments.source->reads()) {
+        if (!sighted.hash.empty()) files.push_back(path);
+    }
+    return files;
+}
+
 void keep_outputs_off(const Arguments& arguments, std::span<const Path> inputs) {
     for (const std::string& option : arguments.outputs) {
         const Path output = arguments.text(option);

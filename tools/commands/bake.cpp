@@ -55,7 +55,8 @@ struct Summary {
 
 /// What the bound doesn't cover.
 Evidence gaps_of(const Sequence& scene, const Bake& result) {
-    Evidence evidence{.not_checked = scene.not_checked};
+    Evidence evidence;
+for (const std::string& reason : scene.not_checked) evidence.skip(reason);
     if (!has_meshes(scene)) return evidence;
     for (const std::string& reason : scene.geometry->not_checked) evidence.skip(reason);
     if (!result.surface_error && scene.geometry->complete)
@@ -91,8 +92,8 @@ void write_output(const Arguments& arguments, const Path& path, Output output, s
                                   ? ""
                                   : write_gltf(clips, asset.gltf.get(), output == Output::glb, warnings, packing);
     print_warnings(warnings);
-    keep_outputs_off(arguments, files_behind(asset));  // images have joined them
-    const std::string depfile = arguments.has("--depfile") ? depfile_text(path, files_behind(asset)) : "";
+    keep_outputs_off(arguments, files_read(arguments));  // images have joined them
+    const std::string depfile = arguments.has("--depfile") ? depfile_text(path, files_read(arguments)) : "";
     AtomicFile file(path);
     output == Output::csv ? write_sequence_csv(clips[0], file) : file.write(bytes);
     file.commit();
@@ -159,7 +160,7 @@ void report(const Arguments& arguments, const Summary& summary, const BakeOption
              {"keys_out", summary.keys_out},
              {"max_error", pose.size},
              {"surface_error", summary.surface ? Json(summary.surface->size) : Json()},
-             {"not_checked", Json::array(summary.evidence.not_checked)},
+             {"not_checked", Json::array(summary.evidence.not_checked())},
              {"worst", Json::object({{"clip", pose.scene}, {"entity", pose.subject}, {"time", pose.time}})},
              {"tolerance", options.tolerance},
              {"max_value_error", summary.value.size},

@@ -51,7 +51,7 @@ EventVerdict check_clips(const Arguments& arguments, const Asset& asset, const C
         verdict.add(
             check_clip(clip, arguments.has("--trace") ? std::optional(trace.measured()) : std::nullopt, options));
     }
-    if (verdict.evidence.judged_nothing() && verdict.evidence.not_checked.empty())
+    if (verdict.evidence.judged_nothing() && verdict.evidence.gaps.empty())
         verdict.evidence.skip(options.player ? "the player, since there is no event for it to fire"
                                              : "the clip is empty");
     return verdict;
@@ -112,7 +112,7 @@ int check_main(const Arguments& arguments) {
     std::string fired = verdict.fired.empty() ? "no events fired"
                                               : counted(verdict.fired.size(), "event") + " fired" +
                                                     (timed ? "" : fmt::format(" at {:.4g} fps", rates[0].hz()));
-    if (ok && !timed && !verdict.fired.empty() && verdict.evidence.not_checked.empty() && rates.size() > 1)
+    if (ok && !timed && !verdict.fired.empty() && verdict.evidence.gaps.empty() && rates.size() > 1)
         fired += fmt::format("; {:.4g} to {:.4g} fps are clean too", slowest.hz(), fastest.hz());
     if (verdict.evidence.given) fired += " (" + whose_player(arguments, player) + ")";
     const std::string cause = verdict.findings.empty() ? std::string(why_unproven(verdict.evidence))

@@ -154,7 +154,7 @@ int diff_main(const Arguments& arguments) {
     std::array<Side, 2> sides{{{arguments.text("A")}, {arguments.text("B")}}};
     parallel_for(2, [&](std::size_t i) {
         sides[i].path = split_clip_path(sides[i].typed);
-        sides[i].bytes = read_animation_bytes(sides[i].path.file);
+        sides[i].bytes = read_animation_bytes(*disk(), sides[i].path.file);
     });
     const auto is_picture = [](const Side& side) {
         return is_png(side.bytes) || extension_of(side.path.file) == ".png";

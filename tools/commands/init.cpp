@@ -10,8 +10,8 @@
 #include <animstep/formats/readers.hpp>
 #include <animstep/sequence/validate.hpp>
 #include <animstep/system/files.hpp>
+#include <animstep/io/source.hpp>
 #include "cli/console.hpp"
-#include "cli/glob.hpp"
 #include "commands/commands.hpp"
 #include "suite/engine_projects.hpp"
 #include "suite/lint_baseline.hpp"
@@ -48,7 +48,7 @@ void look_at(const Path& folder, Found& found) {
     const bool text = format->holds_animation != nullptr;
     const bool in_project = is_in_engine_project(folder, found.file);
     try {
-        const std::string bytes = read_animation_bytes(folder / found.file);
+        const std::string bytes = read_animation_bytes(*disk(), folder / found.file);
         // Other YAML and JSON files are none of our business, and so aren't reported when they don't load.
         if (text && !format->holds_animation(bytes)) {
             found.left_to_wildcard = format->mostly_still;
@@ -147,7 +147,7 @@ int init_main(const Arguments& arguments) {
         fail_at({path_text(path)}, "the suite is there already; pass --force to replace it");
     std::vector<Found> files;
     Diagnostics warnings;
-    for (const std::string& file : find_files(folder, "**", folder / "goldens", &warnings)) {
+    for (const std::string& file : disk()->find(folder, "**", folder / "goldens", &warnings)) {
         if (file != "animstep.yaml" && !is_engine_output(folder, file)) files.push_back({file});
     }
     parallel_for(files.size(), [&](std::size_t i) { look_at(folder, files[i]); });

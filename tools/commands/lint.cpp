@@ -105,7 +105,7 @@ int lint_main(const Arguments& arguments) {
     verdict.add(check_rigs(plan, outlines));
     for (const std::vector<std::string>& set : plan.blend_sets) verdict.add(check_blended(plan, set, outlines));
     verdict.evidence.add(unused_choices(plan, outlines));
-    if (verdict.evidence.judged_nothing() && verdict.evidence.not_checked.empty())
+    if (verdict.evidence.judged_nothing() && verdict.evidence.gaps.empty())
         verdict.evidence.skip("--only and --skip leave no check to run");
     if (arguments.has("--image")) write_lint_image(arguments, load, files, verdict);
 

@@ -6,11 +6,11 @@
 #include <animstep/sequence/signal.hpp>
 #include <animstep/sequence/validate.hpp>
 #include <map>
+#include <animstep/io/source.hpp>
 
 #include "cli/console.hpp"
 #include "cli/inputs.hpp"
 #include "commands/commands.hpp"
-#include "suite/hash.hpp"
 
 namespace animstep::cli {
 namespace {
@@ -112,7 +112,7 @@ int textconv_main(const Arguments& arguments) {
         // out.
         const std::string line = error.where().line == 0 ? "" : fmt::format(" at line {}", error.where().line);
         print_line(fmt::format("animstep can't read this version{}: {}\ncontent {}", line, error.message(),
-                               hash_of_file(file)));
+                               disk()->hash(file)));
     }
     for (const Sequence& clip : asset.clips) {
         for (const Sequence& scene : scenes_of(clip)) print_scene(scene);

@@ -245,7 +245,7 @@ std::string diff_markdown(const Diff& diff, const std::string& before, const std
                                    markdown_item(before), markdown_item(after), markdown_item(lines[0]));
     std::array<MarkdownSection, 3> sections{{{}, {"**Not checked**"}, {"**Checked**", {checked_text(diff.evidence)}}}};
     std::ranges::transform(std::span(lines).subspan(1), std::back_inserter(sections[0].items), markdown_item);
-    std::ranges::transform(diff.evidence.not_checked, std::back_inserter(sections[1].items), markdown_item);
+    std::ranges::transform(diff.evidence.not_checked(), std::back_inserter(sections[1].items), markdown_item);
     return markdown_comment(text, sections);
 }
 

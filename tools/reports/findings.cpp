@@ -48,8 +48,8 @@ std::string checked_text(const Evidence& evidence) {
 
 std::vector<std::string> gap_lines(const Evidence& evidence) {
     std::vector<std::string> lines;
-    lines.reserve(evidence.not_checked.size());
-    for (const std::string& reason : evidence.not_checked) lines.push_back("not checked: " + printable(reason));
+    lines.reserve(evidence.gaps.size());
+    for (const std::string& reason : evidence.not_checked()) lines.push_back("not checked: " + printable(reason));
     return lines;
 }
 
@@ -58,7 +58,7 @@ std::string_view why_unproven(const Evidence& evidence) {
 }
 
 void print_evidence(const Evidence& evidence) {
-    for (const std::string& reason : evidence.not_checked)
+    for (const std::string& reason : evidence.not_checked())
         print_line(toned("not checked", Tone::notice) + ": " + printable(reason));
     if (!evidence.checked.empty()) print_line("checked: " + checked_text(evidence));
 }
@@ -66,7 +66,7 @@ void print_evidence(const Evidence& evidence) {
 Json& add_evidence(const Evidence& evidence, Json& object) {
     Json checked = Json::object();
     for (const auto& [things, number] : evidence.checked) checked.set(things, number);
-    return object.set("checked", std::move(checked)).set("not_checked", Json::array(evidence.not_checked));
+    return object.set("checked", std::move(checked)).set("not_checked", Json::array(evidence.not_checked()));
 }
 
 Evidence read_evidence(const Node& object) {

@@ -28,7 +28,7 @@ Words case_words(const Words& names) {
 }
 
 bool has_gap_for_update(const CaseResult& result) {
-    return std::ranges::any_of(result.evidence.not_checked, [](const std::string& gap) {
+    return std::ranges::any_of(result.evidence.not_checked(), [](const std::string& gap) {
         return contains(gap, "--update") || contains(gap, "was remodelled");
     });
 }

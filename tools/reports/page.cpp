@@ -166,7 +166,7 @@ std::string suite_page(const SuiteResult& result) {
         for (const std::string& file : result.strays()) page.add_line("stale", file);
         page.close_group({.accept = steps.prune()});
     }
-    if (!result.evidence.not_checked.empty()) {
+    if (!result.evidence.gaps.empty()) {
         page.open_group("in the suite", "gaps");
         for (const std::string& line : gap_lines(result.evidence)) page.add_line(message_kinds::gap, line);
         page.close_group();

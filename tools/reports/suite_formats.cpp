@@ -82,7 +82,7 @@ std::string suite_summary(const SuiteResult& result) {
     if (const std::size_t errors = result.count(Status::error)) text += ", " + counted(errors, "error");
     if (const auto updated = std::ranges::count(result.cases, true, &CaseResult::updated))
         text += fmt::format(", {} updated", updated);
-    const auto has_gaps = [](const CaseResult& each) { return !each.evidence.not_checked.empty(); };
+    const auto has_gaps = [](const CaseResult& each) { return !each.evidence.gaps.empty(); };
     if (const auto gaps = std::ranges::count_if(result.cases, has_gaps))
         text += fmt::format(", {} not fully checked", gaps);
     if (const auto warned = std::ranges::count(result.cases, true, &CaseResult::warned))
@@ -108,7 +108,7 @@ std::string junit_report(const SuiteResult& result) {
     for (const std::string& file : result.strays())
         cases += junit_case("stale golden " + file, file, gap, stray_advice(steps));
     for (const std::string& line : gap_lines(result.evidence)) cases += junit_case(line, "", gap, line);
-    const std::size_t gaps = result.strays().size() + result.evidence.not_checked.size();
+    const std::size_t gaps = result.strays().size() + result.evidence.gaps.size();
     const std::string totals =
         fmt::format(R"(name="animstep" tests="{}" failures="{}" errors="{}" skipped="{}")", result.cases.size() + gaps,
                     result.count(Status::failed) + (result.strict ? gaps : 0), result.count(Status::error),

@@ -47,7 +47,7 @@ bool prints_text(const Arguments& arguments) {
 }
 
 void print_case(const CaseResult& result) {
-    const bool quiet = result.status == Status::passed && result.remarks.empty() && result.evidence.not_checked.empty();
+    const bool quiet = result.status == Status::passed && result.remarks.empty() && result.evidence.gaps.empty();
     if (!quiet && !result.updated) return;
     print_line(fmt::format("{} {}{}", result.updated ? toned("updated", Tone::notice) : toned("passed ", Tone::good),
                            printable(result.name), result.cached ? " (cached)" : ""));

@@ -138,7 +138,7 @@ std::size_t SuiteResult::count(Status status) const { return std::ranges::count(
 
 int SuiteResult::exit_code() const {
     if (count(Status::error) > 0) return exit_bad_input;
-    const bool has_gaps = !strays().empty() || !evidence.not_checked.empty();
+    const bool has_gaps = !strays().empty() || !evidence.gaps.empty();
     return count(Status::failed) > 0 || (strict && has_gaps) ? exit_found : exit_ok;
 }
 
@@ -149,7 +149,7 @@ void hold_to_strict(CaseResult& result) {
             {"the run is strict, and lint has a warning; mend the clip, or accept the finding under `lint`",
              result.file});
     }
-    if (result.status != Status::passed || result.evidence.not_checked.empty()) return;
+    if (result.status != Status::passed || result.evidence.gaps.empty()) return;
     result.status = Status::failed;
     result.problems.push_back({std::string(why_unproven({})), result.file});
 }
@@ -209,7 +209,7 @@ Json suite_json(const SuiteResult& result, bool for_merging) {
                               {"fingerprint", result.fingerprint},
                               {"strict", result.strict}});
     const StepFinder steps(result);
-    json.set("not_checked", Json::array(result.evidence.not_checked)).set("causes", causes_json(result, steps));
+    json.set("not_checked", Json::array(result.evidence.not_checked())).set("causes", causes_json(result, steps));
     PartsById parts;
     json.set("cases", Json::array(result.cases, [&](const CaseResult& each) {
                  Json one = case_json(each);

@@ -2,8 +2,8 @@
 
 #include <animstep/system/files.hpp>
 #include <animstep/system/program.hpp>
+#include <animstep/io/source.hpp>
 
-#include "suite/hash.hpp"
 
 namespace animstep::cli {
 namespace {
@@ -13,7 +13,7 @@ constexpr std::size_t hash_length = 32;
 }  // namespace
 
 Cache::Cache(Path folder, Path suite_folder)
-    : folder_(std::move(folder)), suite_folder_(std::move(suite_folder)), program_(hash_of_file(os::own_file())) {}
+    : folder_(std::move(folder)), suite_folder_(std::move(suite_folder)), program_(disk()->hash(os::own_file())) {}
 
 /// The folder is in it because the remembered paths and messages start with it.
 std::string Cache::key_of(const Job& job) const {
@@ -23,7 +23,7 @@ std::string Cache::key_of(const Job& job) const {
 
 std::optional<JobResult> Cache::find(const Job& job) const {
     const Path path = folder_ / hash_of(job.name);
-    if (std::error_code ignored; program_ == "none" || !is_regular_file(path, ignored)) return {};
+    if (std::error_code ignored; program_.empty() || !is_regular_file(path, ignored)) return {};
     try {
         // An entry is the hash of the key and the body together, and then the body.
         const std::string bytes = read_bytes(path);
@@ -32,7 +32,7 @@ std::optional<JobResult> Cache::find(const Job& job) const {
         const Document document = parse_json(body, path_text(path), true);
         JobResult result{.goldens = std::vector<std::string>{}};
         for (const auto& [file, hash] : document.root().at("read").members()) {
-            if (hash_of_file(file.text()) != hash.text()) return {};
+            if (disk()->hash(file.text()) != hash.text()) return {};
             result.read.emplace_back(file.text(), hash.text());
         }
         for (const Node& name : document.root().items("goldens")) result.goldens->push_back(name.string());

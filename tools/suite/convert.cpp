@@ -3,9 +3,9 @@
 #include <animstep/formats/readers.hpp>
 #include <animstep/system/files.hpp>
 #include <animstep/system/paths.hpp>
+#include <animstep/io/source.hpp>
 
 #include "platform/process.hpp"
-#include "suite/hash.hpp"
 
 namespace animstep::cli {
 
@@ -22,21 +22,13 @@ std::set<Path> likely_inputs(const Suite& suite, const Job& job) {
         if (entry.path().filename().string().starts_with(job.path.stem().string() + "."))
             paths.insert(folder / entry.path().filename());
     }
-    try {
-        if (format_of_extension(job.path) != nullptr && extension_of(job.path) != ".fbx") {
-            for (const Path& path : files_behind(load_asset(job.path, {.meshes = true, .outside_files = true})))
-                paths.insert(path);
-        }
-    } catch (const Error&) {
-        return paths;  // reading it is the converter's job
-    }
     return paths;
 }
 
 }  // namespace
 
 Asset load_converted(const Suite& suite, const Job& job, const LoadOptions& options, FilesRead& read) {
-    for (const Path& path : likely_inputs(suite, job)) read.emplace_back(path, hash_of_file(path));
+    for (const Path& path : likely_inputs(suite, job)) read.emplace_back(path, disk()->hash(path));
     const ScratchFolder scratch;
     const Path out = scratch / "converted.glb";
     ProcessRequest request{job.entry->convert, "the converter", job.entry->timeout, {}, suite.folder};

@@ -74,7 +74,7 @@ Verdict play_in_engine(const Sequence& clip, const Job& job) {
         add_with_context(check_clip(clip, {}, check), played, verdict);
         for (const std::string& name : job.traces->names()) {
             Verdict traced = check_clip(clip, job.traces->load(name).trace.measured(), check);
-            traced.evidence.not_checked.clear();  // which the common rates and our own clocks have told
+            traced.evidence.gaps.clear();  // which the common rates and our own clocks have told
             add_with_context(std::move(traced), fmt::format(" under {}{}", printable(name), played), verdict);
         }
     }

@@ -8,9 +8,9 @@
 #include <animstep/render/finding_sheet.hpp>
 #include <animstep/system/files.hpp>
 #include <set>
+#include <animstep/io/source.hpp>
 
 #include "cli/lint_sets.hpp"
-#include "suite/hash.hpp"
 #include "suite/run_case.hpp"
 
 namespace animstep::cli {
@@ -70,7 +70,7 @@ void add_lint(const Verdict& verdict, const Sequence* clip, CaseResult& result) 
     }
 
     // The golden's comparison counts the clip already.
-    Evidence evidence{.not_checked = verdict.evidence.not_checked};
+    Evidence evidence{.gaps = verdict.evidence.gaps};
     for (const auto& [things, number] : verdict.evidence.checked)
         evidence.count(things == "clips" ? "linted clips" : things, number);
     result.evidence.add(evidence);

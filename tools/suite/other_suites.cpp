@@ -4,8 +4,8 @@
 #include <animstep/io/encoding.hpp>
 #include <animstep/system/files.hpp>
 #include <animstep/system/paths.hpp>
+#include <animstep/io/source.hpp>
 
-#include "cli/glob.hpp"
 #include "suite/plan.hpp"
 #include "suite/run_job.hpp"
 
@@ -44,7 +44,7 @@ std::set<Path> possible_suites(const Suite& suite) {
     for (const Path& folder : {goldens.parent_path(), full_path(suite.folder)}) {
         Diagnostics unreadable;
         for (const char* pattern : {"*.y*ml", "*.json", "*/*.y*ml"}) {
-            for (const std::string& name : find_files(folder, pattern, goldens, &unreadable))
+            for (const std::string& name : disk()->find(folder, pattern, goldens, &unreadable))
                 files.insert(full_path(folder / name));
         }
     }

@@ -6,18 +6,17 @@
 #include <animstep/system/files.hpp>
 #include <numeric>
 #include <set>
+#include <animstep/io/source.hpp>
 
-#include "cli/glob.hpp"
 #include "reports/escape.hpp"
 #include "suite/engine_projects.hpp"
 #include "suite/golden_names.hpp"
-#include "suite/hash.hpp"
 
 namespace animstep::cli {
 namespace {
 
 std::vector<std::string> matches_of(const Suite& suite, const Pattern& pattern, bool may_be_none = false) {
-    std::vector<std::string> files = find_files(suite.folder, pattern.text, suite.goldens);
+    std::vector<std::string> files = disk()->find(suite.folder, pattern.text, suite.goldens, nullptr);
     std::erase(files, suite.file.filename().string());
     if (files.empty() && !may_be_none)
         fail_at(pattern.where, "{} matches no file; paths are relative to the suite file", quote(pattern.text));
@@ -65,7 +64,7 @@ TraceSet::TraceSet(const Suite& suite, const SuiteEntry& entry) : folder_(suite.
         const bool generated = pattern.text.starts_with("gen:");
         for (const std::string& name : generated ? std::vector{pattern.text} : matches_of(suite, pattern)) {
             names_.push_back(name);
-            all += name + (generated ? "" : hash_of_file(source_of(name))) + "\n";
+            all += name + (generated ? "" : disk()->hash(source_of(name))) + "\n";
         }
     }
     hash_ = hash_of(all);
@@ -98,12 +97,12 @@ std::vector<Job> plan_jobs(const Suite& suite, bool only_goldens) {
             files.insert(found.begin(), found.end());
         }
         for (const Pattern& pattern : entry.excluded) {
-            for (const std::string& file : find_files(suite.folder, pattern.text, suite.goldens)) files.erase(file);
+            for (const std::string& file : disk()->find(suite.folder, pattern.text, suite.goldens, nullptr)) files.erase(file);
         }
         if (files.empty() && !only_goldens) fail_at(entry.excluded[0].where, "`exclude` leaves this case no inputs");
         const auto traces = only_goldens ? nullptr : std::make_shared<TraceSet>(suite, entry);
         const std::string converter =
-            entry.convert.empty() ? "" : hash_of_file(os::find_program(entry.convert[0], suite.folder));
+            entry.convert.empty() ? "" : disk()->hash(os::find_program(entry.convert[0], suite.folder));
         for (const std::string& file : files)
             jobs.push_back({&entry, traces, file, suite.folder / file, {}, jobs.size(), converter});
     }

@@ -14,12 +14,12 @@
 #include <set>
 #include <tuple>
 #include <utility>
+#include <animstep/io/source.hpp>
 
 #include "cli/timing.hpp"
 #include "reports/diff_report.hpp"
 #include "reports/page_clip.hpp"
 #include "suite/engine_cases.hpp"
-#include "suite/hash.hpp"
 #include "suite/old_goldens.hpp"
 
 namespace animstep::cli {
@@ -98,7 +98,8 @@ private:
         }
         if ((!differences.empty() || is_outdated_) && options_->update) {
             write_file(path, bytes = make());
-            compared_ = {.not_checked = clip_->not_checked};
+            compared_ = {};
+for (const std::string& reason : clip_->not_checked) compared_.skip(reason);
             for (const Sequence& scene : scenes_of(*clip_)) {
                 for (const std::string& reason :
                      scene.geometry && entry_->diff.surface ? scene.geometry->not_checked : std::vector<std::string>{})
@@ -216,7 +217,7 @@ private:
         for (const auto& [things, number] : verdict.evidence.checked) {
             if (things != "clips" && things != "rules" && things != "cases") result_->evidence.count(things, number);
         }
-        for (const std::string& reason : verdict.evidence.not_checked) {
+        for (const std::string& reason : verdict.evidence.not_checked()) {
             const bool about_file = std::ranges::count(clip_->not_checked, reason) > 0;
             result_->evidence.skip(about_file || context.empty() ? reason : fmt::format("{},{}", reason, context));
         }

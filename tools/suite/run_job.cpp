@@ -4,12 +4,12 @@
 #include <animstep/formats/readers.hpp>
 #include <animstep/system/files.hpp>
 #include <utility>
+#include <animstep/io/source.hpp>
 
 #include "reports/escape.hpp"
 #include "reports/next_steps.hpp"
 #include "suite/engine_cases.hpp"
 #include "suite/golden_names.hpp"
-#include "suite/hash.hpp"
 #include "suite/lint_cases.hpp"
 #include "suite/run_case.hpp"
 
@@ -21,9 +21,11 @@ Asset load(const Suite& suite, const Job& job, const JobOptions& options, FilesR
     loading.surfaces = job.entry->diff.surface || job.entry->lint;
     if (options.names_only) loading.meshes = false;
     if (!job.entry->convert.empty()) return load_converted(suite, job, loading, read);
-    std::string bytes = read_animation_bytes(job.path);
-    read.emplace_back(job.path, hash_of(bytes));
-    return parse_asset(std::move(bytes), job.path, loading);
+    const auto source = std::make_shared<RecordingSource>(disk());
+    loading.source = source;
+    Asset asset = load_asset(job.path, loading);
+    for (const auto& [path, sighted] : source->reads()) read.emplace_back(path, disk()->hash(path));
+    return asset;
 }
 
 /// A clip with a golden that this update leaves as it is.
@@ -45,7 +47,8 @@ std::vector<LeftOut> run_clips(const Job& job, const JobOptions& options, const 
     std::ranges::transform(clips, labels.begin(), clip_label);
     result.clips = labels;
     labels = distinct_labels(std::move(labels));
-    Warnings warnings = asset.warnings;
+    std::vector<std::string> warnings;
+for (const Diagnostic& each : asset.diagnostics) warnings.push_back(to_string(each));
     const std::optional<LintPlan>& lint = job.entry->lint;
     const std::vector<Verdict> linted =
         lint && !options.names_only ? lint_asset(*lint, asset, clips) : std::vector<Verdict>{};
@@ -120,11 +123,7 @@ void update_surface(const Job& job, JobOptions options, const Asset& asset, std:
 }  // namespace
 
 Asset load_job(const Suite& suite, const Job& job, const JobOptions& options, FilesRead& read) {
-    Asset asset = load(suite, job, options, read);
-    for (const Path& path : files_behind(asset)) {
-        if (path != asset.file) read.emplace_back(path, hash_of_file(path));
-    }
-    return asset;
+    return load(suite, job, options, read);
 }
 
 JobResult run_job(const Suite& suite, const Job& job, const JobOptions& options) {

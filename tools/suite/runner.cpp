@@ -5,10 +5,10 @@
 #include <animstep/base/text.hpp>
 #include <atomic>
 #include <utility>
+#include <animstep/io/source.hpp>
 
 #include "suite/cache.hpp"
 #include "suite/engine_cases.hpp"
-#include "suite/hash.hpp"
 #include "suite/lint_cases.hpp"
 #include "suite/other_suites.hpp"
 #include "suite/renames.hpp"
@@ -46,7 +46,7 @@ JobResult run_or_recall(const Suite& suite, const Job& job, const RunOptions& op
                         const std::optional<Cache>& cache) {
     std::optional<JobResult> known = cache ? cache->find(job) : std::nullopt;
     // A gap may be one that an update fills.
-    const auto has_gaps = [](const CaseResult& each) { return !each.evidence.not_checked.empty(); };
+    const auto has_gaps = [](const CaseResult& each) { return !each.evidence.gaps.empty(); };
     if (known && options.job.update && std::ranges::any_of(known->cases, has_gaps)) known.reset();
     if (known && options.job.pictures && std::ranges::any_of(known->cases, &CaseResult::warned)) known.reset();
     JobResult result = known ? std::move(*known) : run_job(suite, job, options.job);

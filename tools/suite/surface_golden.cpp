@@ -4,9 +4,9 @@
 #include <animstep/diff/diff.hpp>
 #include <animstep/sequence/deform.hpp>
 #include <animstep/system/files.hpp>
+#include <animstep/io/source.hpp>
 
 #include "suite/golden_names.hpp"
-#include "suite/hash.hpp"
 
 namespace animstep::cli {
 

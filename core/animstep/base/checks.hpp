@@ -19,6 +19,12 @@ struct Check {
 
 namespace checks {
 
+// Gaps in the evidence.
+inline constexpr Check not_judged{"not-judged"};  ///< what a flag, rule or trace asked for
+inline constexpr Check unanswered{"unanswered", About::other, Severity::warning};  ///< by an adapter, or its log
+inline constexpr Check not_checked{"not-checked", About::other, Severity::note};  ///< the effect of a part of a file
+inline constexpr Check not_in_golden{"not-in-golden", About::other, Severity::note};  ///< of an earlier release
+
 // What fired, against what was due.
 inline constexpr Check lost{"lost", About::event};
 inline constexpr Check doubled{"doubled", About::event};

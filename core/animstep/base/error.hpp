@@ -49,7 +49,4 @@ using Diagnostics = std::vector<Diagnostic>;
 /// As a line, in the form that `diagnostic` gives.
 [[nodiscard]] std::string to_string(const Diagnostic& said);
 
-/// Diagnostics as finished lines.
-using Warnings = std::vector<std::string>;
-
 }  // namespace animstep

@@ -7,13 +7,20 @@ void Evidence::count(const std::string& things, std::size_t number) {
     if (number > 0) checked[things] += number;
 }
 
-void Evidence::skip(std::string reason) {
-    if (std::ranges::find(not_checked, reason) == not_checked.end()) not_checked.push_back(std::move(reason));
+void Evidence::skip(std::string reason, const Check& check) {
+    if (std::ranges::count(gaps, reason, &Finding::message) == 0)
+        gaps.push_back({.check = check, .message = std::move(reason)});
+}
+
+std::vector<std::string> Evidence::not_checked() const {
+    std::vector<std::string> reasons(gaps.size());
+    std::ranges::transform(gaps, reasons.begin(), &Finding::message);
+    return reasons;
 }
 
 void Evidence::add(const Evidence& other) {
     for (const auto& [things, number] : other.checked) count(things, number);
-    for (const std::string& reason : other.not_checked) skip(reason);
+    for (const Finding& gap : other.gaps) skip(gap.message, gap.check);
     given = given || other.given;
     judged = judged || other.judged;
 }
@@ -24,9 +31,8 @@ void Verdict::add(Verdict other) {
 }
 
 bool Verdict::passes(bool strict) const {
-    const Severity failing = strict ? Severity::warning : Severity::error;
-    if (std::ranges::any_of(findings, [&](const Finding& each) { return each.severity >= failing; })) return false;
-    return !evidence.judged_nothing() && (!strict || evidence.not_checked.empty());
+    const auto fails = [&](const Finding& each) { return each.severity >= (strict ? Severity::warning : Severity::error); };
+    return std::ranges::none_of(findings, fails) && std::ranges::none_of(evidence.gaps, fails) && !evidence.judged_nothing();
 }
 
 }  // namespace animstep

@@ -8,17 +8,19 @@ namespace animstep {
 
 struct Evidence {
     std::map<std::string, std::size_t> checked;  ///< how many of each thing, by its plural: "clips", "events"
-    std::vector<std::string> not_checked;        ///< a sentence for each gap, with its remedy
+    std::vector<Finding> gaps;                   ///< each with its remedy
     bool given = false;                          ///< there was something that the run exists to judge
     bool judged = false;                         ///< and some of that was judged
 
     void count(const std::string& things, std::size_t number);
 
-    /// Each reason is kept once.
-    void skip(std::string reason);
+    /// Each reason is kept once. `check` says whose gap it is, and so whether it fails.
+    void skip(std::string reason, const Check& check = checks::not_checked);
 
     void add(const Evidence& other);
 
+    /// The gaps' sentences.
+    [[nodiscard]] std::vector<std::string> not_checked() const;
     [[nodiscard]] bool judged_nothing() const { return given && !judged; }
 };
 
@@ -28,7 +30,7 @@ struct Verdict {
 
     void add(Verdict other);
 
-    /// False for an error, and for a run that judged nothing. If `strict`, a warning or a gap fails too.
+    /// False for an error, and for a run that judged nothing. If `strict`, a warning fails too.
     [[nodiscard]] bool passes(bool strict) const;
 };
 

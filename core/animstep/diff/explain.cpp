@@ -85,7 +85,7 @@ void explain_motion(const DiffOptions& options, SurfacePairings& pairings, ClipD
         if (moves_joints(rest) || !rest.evidence.judged || !std::ranges::equal(diff.match, rest.match, keeps_partner))
             return false;
         diff.changes = explained_changes(guess, diff, rest);
-        for (const std::string& reason : rest.evidence.not_checked) diff.evidence.skip(reason);
+        diff.evidence.add({.gaps = rest.evidence.gaps});
         diff.explained = true;
         return true;
     };

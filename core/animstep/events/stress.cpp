@@ -41,7 +41,7 @@ void keep_shortest(const Finding& finding, const Script& script, std::vector<Fai
 Stress stress(const Sequence& scene, const CheckOptions& check, const StressOptions& options) {
     Stress result{.supports = supported_moves(borrowed(scene), check)};
     ScriptBatch batch(scene, check, [&](const Script& script, std::size_t /*tag*/, const EventVerdict& verdict) {
-        result.cases += verdict.evidence.not_checked.empty() ? 1 : 0;
+        result.cases += verdict.evidence.gaps.empty() ? 1 : 0;
         result.evidence.add(verdict.evidence);
         for (const Finding& finding : verdict.findings) keep_shortest(finding, script, result.failures);
     });

@@ -1,16 +1,13 @@
 #include <algorithm>
 #include <animstep/base/quantity.hpp>
 #include <animstep/base/text.hpp>
-#include <animstep/formats/gltf/file.hpp>
 #include <animstep/formats/sequence_file/reader.hpp>
 #include <animstep/io/encoding.hpp>
 #include <animstep/io/files.hpp>
 #include <animstep/sequence/validate.hpp>
 #include <animstep/sequence/windows.hpp>
 #include <animstep/system/files.hpp>
-#include <animstep/system/paths.hpp>
 #include <map>
-#include <set>
 
 namespace animstep {
 namespace {
@@ -28,10 +25,12 @@ void settle(Sequence& scene, const LoadOptions& options, Diagnostics& warnings) 
 /// Follows `source:` keys, reading each file once.
 class Loader {
 public:
-    explicit Loader(const LoadOptions& options) : options_(options) {}
+    explicit Loader(const LoadOptions& options) : options_(options) {
+if (!options_.source) options_.source = disk();
+}
 
     Asset parse(std::string bytes, const Path& path) {
-        Asset asset{.file = path_text(path), .inputs = {path}};
+        Asset asset{.file = path_text(path)};
         if (bytes.empty()) fail_at({asset.file}, "the file is empty");
         const Format& format = recognise_format(bytes, path);
         if (bytes.size() > format.most_bytes) {
@@ -48,21 +47,21 @@ public:
 
 private:
     const Asset& load_source(const Location& where, const Path& path, Asset& user) {
+        Source& files = *options_.source;
+        const Path identity = files.identity(path);
         std::vector<std::string> names;
         for (const Path& open : reading_) {
-            if (!names.empty() || real_path(open) == real_path(path)) names.push_back(printable(path_text(open)));
+            if (!names.empty() || files.identity(open) == identity) names.push_back(printable(path_text(open)));
         }
         if (!names.empty()) fail_at(where, "sources form a cycle: {} -> {}", join(names, " -> "), names[0]);
         if (reading_.size() > limits::source_depth)
             fail_at(where, "sources nest deeper than the limit of {}", limits::source_depth);
-        if (const auto found = sources_.find(real_path(path)); found != sources_.end()) return found->second;
+        if (const auto found = sources_.find(identity); found != sources_.end()) return found->second;
 
-        std::error_code ignored;
-        if (!is_regular_file(path, ignored))
+        if (!files.has_file(path))
             fail_at(where, "there is no file {}; a source is relative to this file", quote(path_text(path)));
-        const Asset& source = sources_.emplace(real_path(path), parse(read_animation_bytes(path), path)).first->second;
+        const Asset& source = sources_.emplace(identity, parse(read_animation_bytes(files, path), path)).first->second;
         user.diagnostics.insert(user.diagnostics.end(), source.diagnostics.begin(), source.diagnostics.end());
-        user.inputs.insert(user.inputs.end(), source.inputs.begin(), source.inputs.end());
         return source;
     }
 
@@ -80,7 +79,7 @@ std::vector<std::string> clip_labels(const Asset& asset) {
 }  // namespace
 
 Asset load_asset(const Path& path, const LoadOptions& options) {
-    return parse_asset(read_animation_bytes(path), path, options);
+    return parse_asset(read_animation_bytes(*(options.source ? options.source : disk()), path), path, options);
 }
 
 Asset parse_asset(std::string bytes, const Path& path, const LoadOptions& options) {
@@ -96,14 +95,7 @@ Asset parse_asset(std::string bytes, const Path& path, const LoadOptions& option
             settle(scene, options, asset.diagnostics);
         }
     }
-    for (const Diagnostic& each : asset.diagnostics) asset.warnings.push_back(to_string(each));
     return asset;
-}
-
-std::vector<Path> files_behind(const Asset& asset) {
-    std::set<Path> files(asset.inputs.begin(), asset.inputs.end());
-    if (asset.gltf) files.insert(asset.gltf->files_used().begin(), asset.gltf->files_used().end());
-    return {files.begin(), files.end()};
 }
 
 const Sequence& find_clip(const Asset& asset, std::string_view clip) {
@@ -125,12 +117,12 @@ const Sequence& only_clip(const Asset& asset) {
             asset.clips.size(), list);
 }
 
-ClipPath split_clip_path(const std::string& text) {
-    std::error_code ignored;
-    if (!contains(text, "#") || std::filesystem::exists(text, ignored)) return {text, {}};
+ClipPath split_clip_path(const std::string& text, Source* source) {
+    Source& files = source != nullptr ? *source : *disk();
+    if (!contains(text, "#") || files.has_file(text)) return {text, {}};
     // A folder or a clip may have a # in its name too, so the file is the first part that exists.
     std::size_t mark = text.find('#');
-    while (mark < text.rfind('#') && !std::filesystem::is_regular_file(text.substr(0, mark), ignored)) {
+    while (mark < text.rfind('#') && !files.has_file(text.substr(0, mark))) {
         mark = text.find('#', mark + 1);
     }
     return {text.substr(0, mark), text.substr(mark + 1)};

@@ -9,6 +9,8 @@ namespace animstep {
 /// What a BVH joint's position channels do to its OFFSET.
 enum class BvhPositions : std::uint8_t { replace, add };
 
+class Source;
+
 struct LoadOptions {
     BvhPositions bvh_positions = BvhPositions::replace;
     std::optional<Rate> source_rate;  ///< overrides the rate inferred for glTF and BVH
@@ -19,6 +21,7 @@ struct LoadOptions {
     bool keep_faults = false;    ///< load zero quaternions and backwards ranges, for a caller that will report them
     bool surfaces = false;       ///< read meshes to measure them, which unlike `meshes` needs no colours or textures
     bool meta = true;            ///< cut an FBX's takes into the clips that Unity's .meta file beside it lists
+    std::shared_ptr<Source> source;  ///< of the file, and of those that it refers to; null for the disk
 };
 
 class GltfFile;
@@ -35,8 +38,6 @@ struct GoldenMark {
 struct Asset {
     std::string file;
     std::vector<Sequence> clips;                ///< at least one
-    Warnings warnings;                          ///< the diagnostics, as lines
-    std::vector<std::filesystem::path> inputs;  ///< every file that was looked at, sources and buffers included
     std::shared_ptr<GltfFile> gltf;             ///< what a bake to glTF passes through, if the clips came from one
     Diagnostics diagnostics;
     GoldenMark golden;
@@ -48,9 +49,6 @@ struct Asset {
 
 /// The same from memory. `path` is for messages, and for finding the files that this one refers to.
 [[nodiscard]] Asset parse_asset(std::string bytes, const std::filesystem::path& path, const LoadOptions& options = {});
-
-/// The asset's inputs, and the files that drawing or baking it has read since, each once.
-[[nodiscard]] std::vector<std::filesystem::path> files_behind(const Asset& asset);
 
 /// By name, else by index. Throws Error, listing the clips, if there is no such clip.
 [[nodiscard]] const Sequence& find_clip(const Asset& asset, std::string_view clip);
@@ -65,7 +63,7 @@ struct ClipPath {
 };
 
 /// Splits `FILE#X`, unless a file has that whole name.
-[[nodiscard]] ClipPath split_clip_path(const std::string& text);
+[[nodiscard]] ClipPath split_clip_path(const std::string& text, Source* source = nullptr);
 
 [[nodiscard]] BvhPositions parse_bvh_positions(std::string_view name);
 

@@ -18,7 +18,7 @@ namespace {
 
 void read_model(std::string&& bytes, const Reading& reading) {
     const std::vector<Time> starts = read_fbx_takes(std::move(bytes), reading);
-    if (reading.options.meta) apply_model_meta(starts, reading.asset);
+    if (reading.options.meta) apply_model_meta(reading.source(), starts, reading.asset);
 }
 
 constexpr std::array formats{
@@ -70,9 +70,9 @@ std::string format_names() {
     return names;
 }
 
-std::string read_animation_bytes(const Path& path) {
+std::string read_animation_bytes(Source& source, const Path& path) {
     const Format* named = format_of_extension(path);
-    return read_bytes(path, named != nullptr ? named->most_bytes : limits::file_bytes);
+    return source.read(path, named != nullptr ? named->most_bytes : limits::file_bytes);
 }
 
 }  // namespace animstep

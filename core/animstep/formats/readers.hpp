@@ -2,20 +2,23 @@
 #pragma once
 
 #include <animstep/formats/asset.hpp>
-#include <animstep/io/files.hpp>
+#include <animstep/io/source.hpp>
 #include <functional>
 
 namespace animstep {
 
-/// Gives the asset of another animation file that the one being read refers to at `where`. Each is read once, a cycle
-/// is an error, and it joins the asset's inputs.
+/// Gives the asset of another animation file that the one being read refers to at `where`. Each is read once, and a
+/// cycle is an error.
 using SourceLoader = std::function<const Asset&(const Location& where, const Path& path)>;
 
-/// What a reader is given besides the bytes. It adds to the asset's clips, diagnostics and inputs.
+/// What a reader is given besides the bytes. It adds to the asset's clips and diagnostics.
 struct Reading {
     const LoadOptions& options;
     const SourceLoader& load_source;
     Asset& asset;
+
+    /// For the other files that it needs.
+    [[nodiscard]] Source& source() const { return *options.source; }
 };
 
 struct Format {
@@ -49,6 +52,6 @@ struct Format {
 [[nodiscard]] std::string format_names();
 
 /// The file's bytes. One that is too large for its format is refused before it is read.
-[[nodiscard]] std::string read_animation_bytes(const Path& path);
+[[nodiscard]] std::string read_animation_bytes(Source& source, const Path& path);
 
 }  // namespace animstep

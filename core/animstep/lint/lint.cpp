@@ -80,11 +80,11 @@ void run_lint_task(LintTask& task, const LintSettings& settings, const FileNorms
     evidence.given = true;
     for (const std::string& reason : clip.not_checked) evidence.skip(reason);
     for (const std::string& reason : task.rig->unknown)
-        evidence.skip(fmt::format("{}: {}", printable(clip.file), reason));
+        evidence.skip(fmt::format("{}: {}", printable(clip.file), reason), checks::not_judged);
     const std::optional<SampledClip> motion = sample_motion(clip, *task.rig);
     if (!motion) {
         evidence.skip(fmt::format("{}: clip {} has too many frames to lint; cut it into shorter clips",
-                                  printable(clip.file), quote(task.name)));
+                                  printable(clip.file), quote(task.name)), checks::not_judged);
         return;
     }
     const Gait gait = make_gait(clip, *task.rig, *motion, settings);
@@ -167,7 +167,7 @@ std::vector<Verdict> lint_clips(std::span<const Sequence> clips, std::span<const
     }
     for (const auto& [id, problem] : problems) {
         if (!problem.empty())
-            verdicts[0].evidence.skip(fmt::format("{}: {}: {}", printable(clips[0].file), id, problem));
+            verdicts[0].evidence.skip(fmt::format("{}: {}: {}", printable(clips[0].file), id, problem), checks::not_judged);
     }
     return verdicts;
 }

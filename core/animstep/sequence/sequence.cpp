@@ -52,7 +52,8 @@ Sequence without_tracks(const Sequence& sequence) {
             .index = sequence.index,
             .not_checked = sequence.not_checked,
             .guesses_frame = sequence.guesses_frame,
-            .min_fps = sequence.min_fps};
+            .min_fps = sequence.min_fps,
+.left_handed = sequence.left_handed};
 }
 
 std::size_t count_keys(const Sequence& sequence) {

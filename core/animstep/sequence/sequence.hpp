@@ -85,6 +85,7 @@ struct Sequence {
     bool guesses_frame = false;
 
     std::optional<Rate> min_fps;  ///< the slowest frame that its rules need to hold for
+    bool left_handed = false;     ///< as Unity's axes are
 };
 
 /// For a sequence that you built or edited. Throws Error, naming the entity, track or rule, for whatever a reader would

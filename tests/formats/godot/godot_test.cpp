@@ -198,7 +198,6 @@ TEST_F(GodotProject, FollowsLibrariesInstancesAndInheritance) {
     // The hand is at (1, 2) in a body that is turned a quarter and stands at (5, 0).
     EXPECT_LT(distance_between(place_of(hero().clips[0], "Grip", 0), {3, 1, 0}), 1e-6);
     EXPECT_THAT(hero().clips[0].not_checked, IsEmpty());
-    EXPECT_THAT(hero().inputs, testing::IsSupersetOf({path("game/body.tscn"), path("game/art/wave.tres")}));
 
     write("game/giant.tscn", R"([gd_scene format=3]
 [ext_resource type="PackedScene" path="res://actors/hero.tscn" id="1"]

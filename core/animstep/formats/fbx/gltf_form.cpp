@@ -121,7 +121,7 @@ void put_in_gltf_form(std::span<Sequence> clips, const FbxOrigin* origin) {
 void prepare_for_gltf(Asset& asset) {
     put_in_gltf_form(asset.clips, asset.fbx.get());
     join_roots(asset.clips);
-    asset.gltf = std::make_shared<GltfFile>(write_gltf_meshes(asset.clips[0]), asset.file, false);
+    asset.gltf = std::make_shared<GltfFile>(write_gltf_meshes(asset.clips[0]), asset.file, disk(), false);
 }
 
 }  // namespace animstep

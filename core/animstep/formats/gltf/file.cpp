@@ -4,7 +4,6 @@
 #include <animstep/formats/gltf/meshopt.hpp>
 #include <animstep/io/encoding.hpp>
 #include <animstep/system/files.hpp>
-#include <animstep/system/paths.hpp>
 #include <bit>
 #include <charconv>
 #include <cmath>
@@ -28,23 +27,19 @@ std::string percent_decoded(std::string_view uri) {
         const char* digits = uri.data() + at + 1;
         const bool escape =
             uri[at] == '%' && at + 2 < uri.size() && std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2;
-        text += escape ? static_cast<char>(byte) : uri[at] == '\\' ? '/' : uri[at];
+        text += escape ? static_cast<char>(byte) : uri[at];
         at += escape ? 2 : 0;
     }
     return text;
 }
 
-bool lies_inside(const Path& path, const Path& folder) {
-    const Path relative = real_path(path).lexically_relative(real_path(folder));
-    return !relative.empty() && *relative.begin() != "..";
-}
-
 }  // namespace
 
-GltfFile::GltfFile(std::string bytes, const std::string& file, bool outside_files)
+GltfFile::GltfFile(std::string bytes, const std::string& file, std::shared_ptr<Source> source, bool outside_files)
     : bytes_(std::move(bytes)),
       json_(split_container(file)),
       document_(parse_json(json_, file, true)),
+      source_(std::move(source)),
       outside_files_(outside_files) {
     const Node version = root().at("asset").at("version");
     if (!version.text().starts_with("2."))
@@ -137,23 +132,13 @@ std::string GltfFile::fetch(const Node& uri) {
             uri.fail("a data URI must be base64");
         return uri.blame([&] { return decode_base64(text.substr(comma + 1)); });
     }
-    if (contains(text.substr(0, text.find('/')), ":") || text.starts_with("//")) {
+    if (contains(text.substr(0, text.find('/')), ":"))
         uri.fail("{} is a URL, and animstep never uses the network; put the file beside the glTF", quote(text));
-    }
-    const std::string name = percent_decoded(text);
     const Path folder = Path(document_.file()).parent_path();
-    const Path path = folder / name;
-    if (name.empty() || name.find('\0') != std::string::npos) uri.fail("{} is not a file name", quote(text));
-    if (name.find_first_not_of("/\\") >= 2)
-        uri.fail("{} names another machine's share; put the file beside the glTF", quote(text));
-    if (!outside_files_ && !lies_inside(path, folder)) {
-        uri.fail("{} lies outside the glTF's folder; move it there, or pass --allow-outside", quote(text));
-    }
-    files_used_.push_back(path);
-    std::error_code ignored;
-    if (!is_regular_file(path, ignored))
-        uri.fail("there is no file {}; keep it beside the glTF", quote(path_text(path)));
-    std::string bytes = read_bytes(path);
+    const Reference reference{folder, percent_decoded(text), outside_files_ ? std::nullopt : std::optional(folder)};
+    const Path path = uri.blame([&] { return source_->resolve(reference); });
+    if (!source_->has_file(path)) uri.fail("there is no file {}; keep it beside the glTF", quote(path_text(path)));
+    std::string bytes = source_->read(path, limits::file_bytes);
     refuse_lfs_pointer(bytes, path_text(path));
     return bytes;
 }

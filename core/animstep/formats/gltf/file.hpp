@@ -2,7 +2,7 @@
 #pragma once
 
 #include <animstep/io/document.hpp>
-#include <animstep/io/files.hpp>
+#include <animstep/io/source.hpp>
 #include <array>
 #include <map>
 
@@ -16,7 +16,7 @@ inline constexpr std::array<std::string_view, 2> meshopt_extensions{"EXT_meshopt
 /// and length is checked.
 class GltfFile {
 public:
-    GltfFile(std::string bytes, const std::string& file, bool outside_files);
+    GltfFile(std::string bytes, const std::string& file, std::shared_ptr<Source> source, bool outside_files);
     GltfFile(const GltfFile&) = delete;
     GltfFile& operator=(const GltfFile&) = delete;
 
@@ -41,9 +41,6 @@ public:
     /// What a URI names: embedded data, or a file in this one's folder.
     [[nodiscard]] std::string fetch(const Node& uri);
 
-    /// The outside files that were asked for so far, found or not.
-    [[nodiscard]] const std::vector<Path>& files_used() const { return files_used_; }
-
     /// Counts decoded numbers against the limit, before memory is set aside for them.
     void spend(const Node& where, std::size_t numbers);
 
@@ -55,11 +52,11 @@ private:
     std::optional<std::string_view> binary_chunk_;
     std::string_view json_;
     Document document_;
+    std::shared_ptr<Source> source_;
     bool outside_files_;
     std::map<std::string, std::vector<Node>> lists_;
     std::map<std::size_t, std::string> buffers_;
     std::map<std::size_t, std::string> decompressed_;
-    std::vector<Path> files_used_;
     std::size_t numbers_ = 0;
 };
 

@@ -203,7 +203,7 @@ bool is_gltf(std::string_view head, std::string_view bytes) {
 void read_gltf(std::string&& bytes, const Reading& reading) {
     const LoadOptions& options = reading.options;
     Asset& asset = reading.asset;
-    asset.gltf = std::make_shared<GltfFile>(std::move(bytes), asset.file, options.outside_files);
+    asset.gltf = std::make_shared<GltfFile>(std::move(bytes), asset.file, options.source, options.outside_files);
     const std::shared_ptr<GltfFile> file = asset.gltf;
     const std::vector<std::string> not_checked = vet_extensions(file->root());
     const std::vector<Entity> entities = read_gltf_nodes(*file);
@@ -244,7 +244,6 @@ void read_gltf(std::string&& bytes, const Reading& reading) {
                                .not_checked = not_checked,
                                .guesses_frame = true});
     }
-    asset.inputs.insert(asset.inputs.end(), file->files_used().begin(), file->files_used().end());
     if (chain_name) gather_chain(*chain_name, asset);
 }
 

@@ -182,7 +182,7 @@ bool is_binary_resource(std::string_view bytes) { return bytes.starts_with("RSRC
 Project::Project(std::string bytes, const Reading& reading) : reading_(&reading) {
     parse(std::move(bytes), reading.asset.file);
     for (const Path& folder : folders_above(reading.asset.file)) {
-        if (std::error_code ignored; root_.empty() && exists(folder / "project.godot", ignored)) root_ = folder;
+        if (root_.empty() && reading.source().has_file(folder / "project.godot")) root_ = folder;
     }
 }
 
@@ -216,35 +216,33 @@ const Section& Project::declaration(const Variant& reference, const ResourceFile
     return *found->second;
 }
 
-Path Project::locate(const std::string& written, const ResourceFile& from) const {
+Reference Project::locate(const std::string& written, const ResourceFile& from) const {
     constexpr std::string_view scheme = "res://";
-    if (!written.starts_with(scheme)) return path_from(Path(from.name).parent_path(), written);
-    const std::string inside = written.substr(scheme.size());
-    if (!root_.empty() || inside.starts_with('/')) return path_from(root_, inside);
-    const std::vector<Path> folders = folders_above(main().name);
-    for (const Path& folder : folders) {
-        if (std::error_code ignored; exists(folder / inside, ignored)) return path_from(folder, inside);
+    const Path home = root_.empty() ? Path(main().name).parent_path() : root_;
+    Reference reference{Path(from.name).parent_path(), written, home, true};
+    if (written.starts_with(scheme)) {
+        reference.name = written.substr(scheme.size());
+        reference.folder = home;
+        // With no project.godot, the root is the nearest folder that has the file.
+        for (const Path& folder : root_.empty() ? folders_above(main().name) : std::vector<Path>{}) {
+            if (!reading_->source().has_file(folder / reference.name)) continue;
+            reference.fence = reference.folder = folder;
+            break;
+        }
     }
-    return path_from(folders[0], inside);
+    if (reading_->options.outside_files) reference.fence.reset();
+    return reference;
 }
 
 const Opened& Project::open(const Section& ext_resource) {
-    std::string written = ext_resource.attribute("path");
-    std::ranges::replace(written, '\\', '/');  // as Godot does, so that it is one file on every system
-    const Path path = locate(written, *ext_resource.file);
-    const auto [entry, added] = opened_.emplace(path, Opened{.path = ext_resource.attribute("path")});
+    const std::string written = ext_resource.attribute("path");
+    Source& source = reading_->source();
+    const Path path = located(ext_resource.where(), [&] {
+        return path_from({}, source.resolve(locate(written, *ext_resource.file)));
+    });
+    const auto [entry, added] = opened_.emplace(path, Opened{.path = written});
     Opened& opened = entry->second;
     if (!added) return opened;
-
-    std::error_code ignored;
-    const Path home = root_.empty() ? Path(main().name).parent_path() : root_;
-    const Path from_home =
-        absolute_path(path).lexically_normal().lexically_relative(absolute_path(home / ".").lexically_normal());
-    const bool stays = root_.empty() && written.starts_with("res://")
-                           ? !contains(written, "..") && !contains(written, ":///")
-                           : !from_home.empty() && *from_home.begin() != "..";
-    if (!stays && !reading_->options.outside_files)
-        fail_at(ext_resource.where(), "{} lies outside the project; pass --allow-outside to read it", quote(written));
 
     const std::string extension = extension_of(path);
     if (extension != ".tscn" && extension != ".tres" && extension != ".escn") {
@@ -253,12 +251,11 @@ const Opened& Project::open(const Section& ext_resource) {
             binary ? "is in Godot's binary format; save it as .tres or .tscn" : "is a model that Godot imports";
         return opened;
     }
-    reading_->asset.inputs.push_back(path);
-    opened.missing = !is_regular_file(path, ignored);
+    opened.missing = !source.has_file(path);
     if (opened.missing) {
         opened.problem = root_.empty() ? "is missing, and no folder above has a project.godot" : "is missing";
     } else {
-        opened.file = &parse(read_bytes(path, limits::text_bytes), path_text(path));
+        opened.file = &parse(source.read(path, limits::text_bytes), path_text(path));
     }
     return opened;
 }

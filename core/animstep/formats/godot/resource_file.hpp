@@ -59,7 +59,7 @@ struct Opened {
     bool missing = false;
 };
 
-/// Owns the file being read and those that it needs, and adds each to the asset's inputs.
+/// Owns the file being read and those that it needs.
 class Project {
 public:
     Project(std::string bytes, const Reading& reading);
@@ -76,7 +76,7 @@ public:
 
 private:
     const ResourceFile& parse(std::string bytes, const std::string& name);
-    [[nodiscard]] Path locate(const std::string& written, const ResourceFile& from) const;
+    [[nodiscard]] Reference locate(const std::string& written, const ResourceFile& from) const;
 
     const Reading* reading_;
     Path root_;  // the folder with project.godot, if there is one

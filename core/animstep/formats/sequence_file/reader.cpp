@@ -102,7 +102,7 @@ void allow_sequence_keys(const Node& root) {
 
 class SequenceReader {
 public:
-    SequenceReader(const SourceLoader& load_source, Asset& asset) : load_source_(&load_source), asset_(&asset) {}
+    explicit SequenceReader(const Reading& reading) : reading_(&reading), asset_(&reading.asset) {}
 
     /// `outer` holds the settings of the chain that this is a scene of.
     Sequence read(const Node& root, const Sequence& outer) {
@@ -128,8 +128,11 @@ public:
 
 private:
     Sequence read_source(const Node& source, const std::optional<Node>& clip) {
-        const ClipPath path = split_clip_path(path_text(Path(asset_->file).parent_path() / source.text()));
-        const Asset& asset = (*load_source_)(source.where(), path.file);
+        const ClipPath path = source.blame([&] {
+Source& files = reading_->source();
+return split_clip_path(path_text(files.resolve({Path(asset_->file).parent_path(), source.string()})), &files);
+});
+        const Asset& asset = reading_->load_source(source.where(), path.file);
         asset_->gltf = asset.gltf;
         asset_->fbx = asset.fbx;
         const std::optional<std::string> name = clip ? clip->string() : path.clip;
@@ -175,7 +178,7 @@ private:
         asset_->gltf = nullptr;  // several files' meshes don't merge
     }
 
-    const SourceLoader* load_source_;
+    const Reading* reading_;
     Asset* asset_;
     std::size_t keys_ = 0;
 };
@@ -242,7 +245,7 @@ void read_sequence_file(std::string&& bytes, const Reading& reading) {
     if (const auto value = root.find("golden_version"))
         asset.golden.version = static_cast<int>(value->integer(1, golden_version));
     if (const auto value = root.find("surface")) asset.golden.surface = value->boolean();
-    Sequence sequence = SequenceReader(reading.load_source, asset).read(root, {});
+    Sequence sequence = SequenceReader(reading).read(root, {});
     if (sequence.name.empty() && !root.find("name")) sequence.name = Path(asset.file).stem().string();
     asset.clips.push_back(std::move(sequence));
 }

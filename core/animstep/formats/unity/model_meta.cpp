@@ -8,6 +8,7 @@
 #include <animstep/io/files.hpp>
 #include <animstep/sequence/channel.hpp>
 #include <animstep/system/files.hpp>
+#include <animstep/io/source.hpp>
 
 namespace animstep {
 namespace {
@@ -189,11 +190,9 @@ void cut_takes(std::string meta, const std::string& meta_file, std::span<const T
     }
 }
 
-void apply_model_meta(std::span<const Time> starts, Asset& asset) {
-    const Path meta = asset.file + ".meta";
-    asset.inputs.push_back(meta);
-    if (std::error_code ignored; is_regular_file(meta, ignored))
-        cut_takes(read_bytes(meta, limits::text_bytes), path_text(meta), starts, asset);
+void apply_model_meta(Source& source, std::span<const Time> starts, Asset& asset) {
+    const std::string meta = asset.file + ".meta";
+    if (source.has_file(meta)) cut_takes(source.read(meta, limits::text_bytes), meta, starts, asset);
 }
 
 }  // namespace animstep

@@ -92,7 +92,7 @@ std::string all_text(const Node& node) {
 class AnimReader {
 public:
     AnimReader(const Node& root, const Reading& reading)
-        : root_(root), clip_{.units = 1.0, .file = reading.asset.file} {
+        : root_(root), clip_{.units = 1.0, .file = reading.asset.file, .left_handed = true} {
         clip_.name = text_under(root, "m_Name");
         if (clip_.name.empty()) clip_.name = Path(clip_.file).stem().string();
         clip_.index = reading.asset.clips.size();

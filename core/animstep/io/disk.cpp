@@ -1,13 +1,15 @@
-#include "cli/glob.hpp"
+// The Source of the machine's own files.
+#include <xxhash.h>
 
 #include <algorithm>
 #include <animstep/base/fail.hpp>
 #include <animstep/base/text.hpp>
+#include <animstep/io/source.hpp>
 #include <animstep/system/files.hpp>
+#include <animstep/system/paths.hpp>
 #include <set>
 
-namespace animstep::cli {
-
+namespace animstep {
 namespace {
 
 bool matches_name(std::string_view pattern, std::string_view name) {
@@ -82,16 +84,46 @@ struct Search {
     static constexpr std::array<std::string_view, 1> everything{"*"};
 };
 
+class Disk final : public Source {
+public:
+    std::string read(const Path& path, std::size_t limit) override { return read_bytes(path, limit); }
+
+    bool has_file(const Path& path) override {
+        std::error_code ignored;
+        return is_regular_file(path, ignored);
+    }
+
+    std::vector<std::string> find(const Path& folder, const std::string& pattern, const Path& skipped,
+                                  Diagnostics* unreadable) override {
+        Search search{folder, skipped, unreadable};
+        const Path root = Path(pattern).root_path();  // a slash, with a drive's letter on Windows
+        std::vector<std::string_view> parts = split(std::string_view(pattern).substr(root.native().size()), '/');
+        std::erase(parts, "");
+        search.descend(root, parts);
+        return {search.found.begin(), search.found.end()};
+    }
+
+    /// As `hash_of` gives, but a piece at a time, since a trace may be larger than memory.
+    std::string hash(const Path& path) override {
+        const OpenFile file(has_file(path) ? os::open_file(path, os::Access::read) : nullptr);
+        if (!file) return {};
+        const std::unique_ptr<XXH3_state_t, XXH_errorcode (*)(XXH3_state_t*)> state(XXH3_createState(), XXH3_freeState);
+        XXH3_128bits_reset(state.get());
+        std::array<char, 1 << 16> buffer;
+        while (const std::size_t count = std::fread(buffer.data(), 1, buffer.size(), file.get()))
+            XXH3_128bits_update(state.get(), buffer.data(), count);
+        const XXH128_hash_t hash = XXH3_128bits_digest(state.get());
+        return std::ferror(file.get()) != 0 ? "" : fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
+    }
+
+    Path identity(const Path& path) override { return real_path(path); }
+};
+
 }  // namespace
 
-std::vector<std::string> find_files(const Path& folder, const std::string& pattern, const Path& skipped,
-                                    Diagnostics* unreadable) {
-    Search search{folder, skipped, unreadable};
-    const Path root = Path(pattern).root_path();  // a slash, with a drive's letter on Windows
-    std::vector<std::string_view> parts = split(std::string_view(pattern).substr(root.native().size()), '/');
-    std::erase(parts, "");
-    search.descend(root, parts);
-    return {search.found.begin(), search.found.end()};
+const std::shared_ptr<Source>& disk() {
+    static const std::shared_ptr<Source> source = std::make_shared<Disk>();
+    return source;
 }
 
-}  // namespace animstep::cli
+}  // namespace animstep

@@ -1,0 +1,75 @@
+#include <xxhash.h>
+
+#include <algorithm>
+#include <animstep/base/fail.hpp>
+#include <animstep/base/text.hpp>
+#include <animstep/io/source.hpp>
+#include <animstep/system/paths.hpp>
+
+namespace animstep {
+
+Path Source::resolve(const Reference& reference) {
+    std::string name = reference.name;
+    std::ranges::replace(name, '\\', '/');
+    if (name.empty() || name.find('\0') != std::string::npos) fail("{} is not a file name", quote(reference.name));
+    if (name.starts_with("//"))
+        fail("{} names another machine's share, and animstep never uses the network; copy the file here", quote(reference.name));
+    Path path = reference.folder / name;
+    if (!reference.fence) return path;
+    const auto full = [&](const Path& each) {
+        return reference.links_may_leave ? path_from(absolute_path(each), ".") : identity(each);
+    };
+    const Path way_down = full(path).lexically_relative(full(*reference.fence));
+    if (way_down.empty() || *way_down.begin() == "..")
+        fail("{} lies outside the file's own folder or project; move it there, or pass --allow-outside",
+             quote(reference.name));
+    return path;
+}
+
+std::string RecordingSource::read(const Path& path, std::size_t limit) {
+    std::string bytes = inner_->read(path, limit);
+    note(path, {true, hash_of(bytes)});
+    return bytes;
+}
+
+bool RecordingSource::has_file(const Path& path) {
+    const bool exists = inner_->has_file(path);
+    note(path, {exists});
+    return exists;
+}
+
+std::vector<std::string> RecordingSource::find(const Path& folder, const std::string& pattern, const Path& skipped,
+                                               Diagnostics* unreadable) {
+    return inner_->find(folder, pattern, skipped, unreadable);
+}
+
+std::string RecordingSource::hash(const Path& path) {
+    std::string content = inner_->hash(path);
+    note(path, {!content.empty(), content});
+    return content;
+}
+
+Reads RecordingSource::reads() const {
+    const std::scoped_lock lock(mutex_);
+    return reads_;
+}
+
+void RecordingSource::note(const Path& path, Sighted sighted) {
+    const std::scoped_lock lock(mutex_);
+    Sighted& known = reads_[path];
+    if (!sighted.hash.empty() || known.exists != sighted.exists) known = std::move(sighted);
+}
+
+bool is_unchanged(const Reads& reads, Source& source) {
+    return std::ranges::all_of(reads, [&](const auto& each) {
+        const auto& [path, then] = each;
+        return then.hash.empty() ? source.has_file(path) == then.exists : source.hash(path) == then.hash;
+    });
+}
+
+std::string hash_of(std::string_view bytes) {
+    const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
+    return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
+}
+
+}  // namespace animstep

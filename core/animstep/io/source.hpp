@@ -1,0 +1,87 @@
+// Where bytes come from. Every file that a verdict rests on is read through a Source.
+#pragma once
+
+#include <animstep/base/error.hpp>
+#include <animstep/io/files.hpp>
+#include <map>
+#include <memory>
+#include <mutex>
+
+namespace animstep {
+
+/// A name that one file gives for another: a glTF's buffer, a Godot scene's resource, a sequence's `source`.
+struct Reference {
+    Path folder;                ///< that the name starts from
+    std::string name;           ///< with either kind of slash
+    std::optional<Path> fence;  ///< the folder that it may not leave
+    bool links_may_leave = false;
+};
+
+/// Safe to use from several threads.
+class Source {
+public:
+    virtual ~Source() = default;
+
+    /// Throws Error, naming the file, if it can't be read or is larger than `limit`.
+    [[nodiscard]] virtual std::string read(const Path& path, std::size_t limit) = 0;
+
+    [[nodiscard]] virtual bool has_file(const Path& path) = 0;
+
+    /// The files that match, relative to `folder` and sorted. `*` and `?` stay within a name, and `**` is any number of
+    /// folders. Wildcards pass over hidden names, node_modules and the folder `skipped`. They follow links, and match
+    /// an extension in any letter case. A folder that can't be read throws Error, or is noted in `unreadable` if that
+    /// isn't null.
+    [[nodiscard]] virtual std::vector<std::string> find(const Path& folder, const std::string& pattern,
+                                                        const Path& skipped, Diagnostics* unreadable) = 0;
+
+    /// Differs whenever the content does. Empty for a file that can't be read.
+    [[nodiscard]] virtual std::string hash(const Path& path) = 0;
+
+    /// The same for any two names of one file.
+    [[nodiscard]] virtual Path identity(const Path& path) = 0;
+
+    /// Throws Error for another machine's share, and for a name that leaves its fence. The file may be missing.
+    [[nodiscard]] Path resolve(const Reference& reference);
+};
+
+[[nodiscard]] const std::shared_ptr<Source>& disk();
+
+/// What was learnt of one file.
+struct Sighted {
+    bool exists = false;
+    std::string hash;  ///< empty unless it was read
+};
+
+/// Each file that some work read, or looked for.
+using Reads = std::map<Path, Sighted>;
+
+/// Reads through another source and keeps note, which gives a depfile, a cache key and the files that no output may
+/// replace.
+class RecordingSource final : public Source {
+public:
+    explicit RecordingSource(std::shared_ptr<Source> inner) : inner_(std::move(inner)) {}
+
+    std::string read(const Path& path, std::size_t limit) override;
+    bool has_file(const Path& path) override;
+    std::vector<std::string> find(const Path& folder, const std::string& pattern, const Path& skipped,
+                                  Diagnostics* unreadable) override;
+    std::string hash(const Path& path) override;
+    Path identity(const Path& path) override { return inner_->identity(path); }
+
+    [[nodiscard]] Reads reads() const;
+
+private:
+    void note(const Path& path, Sighted sighted);
+
+    std::shared_ptr<Source> inner_;
+    mutable std::mutex mutex_;
+    Reads reads_;
+};
+
+/// Whether the same work would read the same again.
+[[nodiscard]] bool is_unchanged(const Reads& reads, Source& source);
+
+/// 128 bits of XXH3, in hexadecimal.
+[[nodiscard]] std::string hash_of(std::string_view bytes);
+
+}  // namespace animstep

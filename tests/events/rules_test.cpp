@@ -58,7 +58,8 @@ TEST(Rules, AClockThatFallsBehindStillPlaysToTheEndOrSaysSo) {
     for (const char* clock : {"capped,hz=2000", "capped,hz=0.1", "bevy,max-delta=1ms"}) {
         const CheckOptions options{.clock = parse_clock(clock)};
         EXPECT_THAT(rules_of(check_clip(clip, {}, options).findings), ElementsAre("count")) << clock;
-        EXPECT_THAT(check_clip(clip, std::vector<Time>(80, milliseconds(20)), options).evidence.not_checked(), SizeIs(1))
+        EXPECT_THAT(check_clip(clip, std::vector<Time>(80, milliseconds(20)), options).evidence.not_checked(),
+                    SizeIs(1))
             << clock;
     }
 }

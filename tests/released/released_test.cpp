@@ -1,4 +1,4 @@
-// What release 0.1.0 promised. See the README in this folder.
+// What earlier releases promised. See the README in this folder.
 #include <fmt/format.h>
 
 #include <animstep/base/text.hpp>
@@ -12,65 +12,92 @@ using nlohmann::json;
 
 class Released : public Workspace {
 protected:
-    Released() {
-        std::filesystem::copy(fixture("../tests/released/project"), path(""), std::filesystem::copy_options::recursive);
+    void unpack(const std::string& release) {
+        std::filesystem::copy(fixture("../tests/released/" + release), path(""),
+                              std::filesystem::copy_options::recursive);
     }
 
-    /// The words of each line of a file.
-    [[nodiscard]] std::vector<std::vector<std::string>> table(const std::string& name) const {
+    [[nodiscard]] std::vector<std::string> lines(const std::string& name) const {
         const std::string text = read(name);
-        std::vector<std::vector<std::string>> rows;
-        for (const std::string_view line : split(trim(text), '\n')) {
-            const std::vector<std::string_view> words = split(line, ' ');
-            rows.emplace_back(words.begin(), words.end());
-        }
-        return rows;
+        const std::vector<std::string_view> rows = split(trim(text), '\n');
+        return {rows.begin(), rows.end()};
+    }
+
+    /// It passes as it is, an update loses no case, and what the update wrote passes with nothing left unheld.
+    void expect_suite_passes(const std::string& folder, int cases) {
+        const std::string listing = "find " + folder + "/goldens -type f | sort | xargs cksum";
+        const std::string before = shell(listing).out;
+        const json report = run("test --strict --json " + folder).json();
+        EXPECT_EQ(report["passed"], cases) << folder;
+        EXPECT_THAT(report["stale"], IsEmpty());
+        run("test --prune " + folder);
+        EXPECT_EQ(shell(listing).out, before);
+        run("test --update --prune " + folder);
+        const Outcome after = run("test --no-cache --json " + folder);
+        EXPECT_EQ(after.json()["passed"], cases) << folder;
+        EXPECT_THAT(after.out, testing::Not(HasSubstr("not-in-golden")));
     }
 };
 
-/// Each key's path and type, with all the items of an array under one path.
+/// Each key's path, with all the items of an array under one.
 void gather_keys(const json& value, const std::string& path, std::set<std::string>& keys) {
-    keys.insert(path + ": " + value.type_name());
+    keys.insert(path);
     if (!value.is_structured()) return;
     for (const auto& item : value.items())
         gather_keys(item.value(), value.is_array() ? path + "[]" : path + "." + item.key(), keys);
 }
 
-TEST_F(Released, EachCommandKeepsItsExitCodeAndItsKeys) {
-    const auto commands = table("commands.txt");
-    ASSERT_THAT(commands, SizeIs(22));
-    for (const std::vector<std::string>& words : commands) {
-        std::set<std::string> then;
-        std::set<std::string> now;
-        gather_keys(json::parse(read("answers/" + words[1] + ".json")), "", then);
-        gather_keys(run(join(std::span(words).subspan(2), " ") + " --json", std::stoi(words[0])).json(), "", now);
-        // The release's one warning here was that a camera's zoom is not compared. Now it is, and the list is empty.
-        then.erase(".cases[].warnings[]: string");
-        EXPECT_THAT(now, testing::IsSupersetOf(then)) << words[1];
+TEST_F(Released, EachCommandKeepsItsExitCodeAndItsDocumentedKeys) {
+    unpack("0.2.0");
+    ASSERT_THAT(lines("commands.txt"), SizeIs(20));
+    for (const std::string& line : lines("commands.txt")) {
+        const std::vector<std::string_view> cells = split(line, '|');
+        const Outcome outcome = shell(fmt::format("cd plain && animstep {} --json", cells[1]));
+        ASSERT_EQ(outcome.code, std::stoi(line)) << line << outcome.errors;
+        std::set<std::string> keys;
+        gather_keys(outcome.json(), "", keys);
+        for (const std::string_view key : split(trim(cells[2]), ' '))
+            EXPECT_TRUE(keys.contains("." + std::string(key))) << key << " of" << cells[1];
     }
 }
 
 TEST_F(Released, EachCommandKeepsItsFlags) {
-    for (const std::vector<std::string>& words : table("flags.txt")) {
-        const std::string help = run(words[0] + " --help").out;
-        for (const std::string& flag : std::span(words).subspan(1))
-            EXPECT_THAT(help, testing::ContainsRegex("[ ,]" + flag + "[ ,\n]")) << words[0];
+    unpack("0.2.0");
+    for (const std::string& line : lines("flags.txt")) {
+        const std::vector<std::string_view> words = split(line, ' ');
+        const std::string help = run(std::string(words[0]) + " --help").out;
+        for (const std::string_view flag : std::span(words).subspan(1))
+            EXPECT_THAT(help, testing::ContainsRegex(fmt::format("[ ,]{}[ ,\n]", flag))) << words[0];
     }
 }
 
-TEST_F(Released, TheSuitePassesWithItsGoldensUntouched) {
-    const std::string listing = "find goldens -type f | sort | xargs cksum";
-    const std::string before = shell(listing).out;
-    const json report = run("test --json").json();
-    EXPECT_EQ(report["passed"], 13);
-    EXPECT_THAT(report["stale"], IsEmpty());
-    run("test --prune");
-    EXPECT_EQ(shell(listing).out, before);
+TEST_F(Released, TheFirstReleasesSuitePassesAndStillFailsAChange) {
+    unpack("0.1.0");
     edit("clips/door.yaml", "value: -95", "value: -90");
     run("test", 1);
+    edit("clips/door.yaml", "value: -90", "value: -95");
+    expect_suite_passes(".", 13);
 }
 
-TEST_F(Released, EachBakeOpensWhole) {
+TEST_F(Released, TheSecondReleasesSuitesPass) {
+    unpack("0.2.0");
+    expect_suite_passes("plain", 16);
+    expect_suite_passes("unity", 18);
+    expect_suite_passes("godot", 17);
+}
+
+TEST_F(Released, TheSecondReleasesGoldensStillFailAChange) {
+    unpack("0.2.0");
+    write("plain/models/smith.glb", read_bytes(fixture("smith/after.glb")));
+    EXPECT_THAT(run("test plain", 1).out, HasSubstr("forearm.r"));
+    edit("unity/Assets/Lamplighter/Animation/Hover.anim", "m_LoopBlend: 0", "m_LoopBlend: 1");
+    EXPECT_THAT(run("test unity", 1).out, HasSubstr("Hover.anim"));
+    edit("godot/hat.tscn", "length = 1.0", "length = 2.0");
+    EXPECT_THAT(run("test godot", 1).out, HasSubstr("hat.tscn"));
+}
+
+TEST_F(Released, EachOfTheFirstReleasesBakesOpensWhole) {
+    unpack("0.1.0");
     for (const std::string format : {"json", "glb", "gltf"}) {
         run("diff clips/teleport.yaml bakes/teleport." + format);
         run("diff clips/door.yaml --rate 10 bakes/door." + format);
@@ -83,9 +110,27 @@ TEST_F(Released, EachBakeOpensWhole) {
     EXPECT_EQ(read("door.csv"), read("bakes/door.csv"));
 }
 
-TEST_F(Released, TheReproReplaysAndTheShardsMerge) {
+TEST_F(Released, EachOfTheSecondReleasesBakesOpensWhole) {
+    unpack("0.2.0");
+    run("diff plain/models/smith.glb bakes/smith.glb");
+    run("diff plain/models/sleeve.fbx bakes/sleeve.glb");
+    run("diff godot/hat.tscn bakes/hat.gltf");
+    run("diff unity/Assets/Lamplighter/Animation/Reach.anim bakes/reach.glb");
+    run("diff unity/Assets/Lamplighter/Animation/Reach.anim bakes/reach.json");
+}
+
+TEST_F(Released, TheFirstReleasesReproReplaysAndItsShardsMerge) {
+    unpack("0.1.0");
     EXPECT_THAT(run("check clips/door.yaml --moves repro.jsonl --crossing open", 1).out, HasSubstr("lost"));
     EXPECT_EQ(run("merge shard-1.json shard-2.json --junit all.xml --html all.html --json").json()["passed"], 13);
+}
+
+TEST_F(Released, TheSecondReleasesShardsMerge) {
+    unpack("0.2.0");
+    EXPECT_EQ(run("merge shard-1.json shard-2.json --json").json()["passed"], 16);
+    const std::string text = run("merge failed-shard-1.json failed-shard-2.json --html all.html", 1).out;
+    EXPECT_THAT(text, HasSubstr("\"elbow\" turned"));
+    EXPECT_THAT(text, HasSubstr("accept: animstep test --update --case models/arm.gltf"));
 }
 
 }  // namespace

@@ -54,7 +54,7 @@ TEST_F(Goldens, ClipsWhoseNamesAFileSystemMightConfuseGetOneEach) {
 TEST_F(Goldens, AReleasedOneSaysWhatItLacksUntilItIsUpdated) {
     write("clips/fov-a.gltf", read("gltf/fov-a.gltf"));
     write("goldens/clips/fov-a.gltf/clip.json",
-          read_bytes(fixture("../tests/released/project/goldens/clips/fov-a.gltf/clip.json")));
+          read_bytes(fixture("../tests/released/0.1.0/goldens/clips/fov-a.gltf/clip.json")));
     write("animstep.yaml", "cases: [{inputs: clips/*.gltf}]");
     EXPECT_THAT(run("test").out, HasSubstr("not checked: cameras' lenses and pointer channels"));
     run("test --strict", 1);

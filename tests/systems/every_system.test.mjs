@@ -19,7 +19,7 @@ function sameOnBoth(prepare, commands) {
 function project(folder) {
     for (const name of ["door.yaml", "fbx/arm.fbx", "unity", "godot"]) folder.copy(`fixtures/${name}`, `clips/${name}`);
     folder.copy("tests/faults/surface/arm.gltf", "clips/arm.gltf");
-    folder.copy("tests/released/project/clips/arm.bvh", "clips/arm.bvh");
+    folder.copy("tests/released/0.1.0/clips/arm.bvh", "clips/arm.bvh");
     folder.write("clips/走る/übung.yaml", clip("прыжок"));
     folder.write(
         "animstep.yaml",

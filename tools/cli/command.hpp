@@ -2,11 +2,11 @@
 #pragma once
 
 #include <animstep/base/fail.hpp>
+#include <animstep/io/source.hpp>
 #include <map>
 #include <optional>
 #include <span>
 #include <string_view>
-#include <animstep/io/source.hpp>
 
 namespace animstep::cli {
 

@@ -16,9 +16,9 @@ Options load_options() {
 }
 
 LoadOptions read_load_options(const Arguments& arguments) {
-LoadOptions options = read_settings(arguments, {Group::loading}).load;
-options.source = arguments.source;
-return options;
+    LoadOptions options = read_settings(arguments, {Group::loading}).load;
+    options.source = arguments.source;
+    return options;
 }
 
 void pick_clips(const Arguments& arguments, const ClipPath& path, Asset& asset) {

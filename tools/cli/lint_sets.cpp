@@ -24,7 +24,8 @@ std::vector<ClipOutline> members_of(std::span<const std::string> set, std::span<
         }
         if (!found)
             evidence.skip(fmt::format("no clip matches {}, which a blend set names; `animstep inspect` lists them",
-                                      quote(pattern)), checks::not_judged);
+                                      quote(pattern)),
+                          checks::not_judged);
     }
     return members;
 }
@@ -75,14 +76,16 @@ Evidence unused_choices(const LintPlan& plan, std::span<const FileOutline> files
     Evidence evidence;
     for (const std::string& id : shared_settings(plan).only) {
         if (id.starts_with("blend-") && plan.blend_sets.empty())
-            evidence.skip(id +
-                          ": no clips are said to be blended; name them with --blend-set, or `blend_sets` in a suite", checks::not_judged);
+            evidence.skip(
+                id + ": no clips are said to be blended; name them with --blend-set, or `blend_sets` in a suite",
+                checks::not_judged);
     }
     for (const LintChoice& choice : plan.choices) {
         const auto has_it = [&](const FileOutline& file) { return std::ranges::count(file.matched, choice.clips) > 0; };
         if (asks_something(choice) && std::ranges::none_of(files, has_it))
             evidence.skip(fmt::format("no clip matches {}, so its `{}` does nothing; `animstep inspect` lists them",
-                                      quote(choice.clips), choice.key), checks::not_judged);
+                                      quote(choice.clips), choice.key),
+                          checks::not_judged);
     }
     return evidence;
 }

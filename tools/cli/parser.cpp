@@ -3,8 +3,8 @@
 #include <animstep/base/text.hpp>
 #include <animstep/formats/readers.hpp>
 #include <animstep/io/files.hpp>
-#include <animstep/system/files.hpp>
 #include <animstep/io/source.hpp>
+#include <animstep/system/files.hpp>
 
 #include "cli/command.hpp"
 #include "cli/console.hpp"
@@ -83,7 +83,7 @@ std::vector<std::string> expand_wildcards(std::span<const std::string> words) {
         const std::string folder = text.substr(0, text.rfind('/', wildcard) + 1);
         std::error_code ignored;
         const bool is_name = wildcard == std::string::npos || std::filesystem::exists(word, ignored);
-        const auto found = is_name ? std::vector<std::string>() : disk()->find(folder, text.substr(folder.size()), {}, nullptr);
+        const auto found = is_name ? std::vector<std::string>() : disk()->find(folder, text.substr(folder.size()), {});
         for (const std::string& name : found) files.push_back(folder + name);
         if (found.empty()) files.push_back(word);
     }

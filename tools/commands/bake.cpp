@@ -56,7 +56,7 @@ struct Summary {
 /// What the bound doesn't cover.
 Evidence gaps_of(const Sequence& scene, const Bake& result) {
     Evidence evidence;
-for (const std::string& reason : scene.not_checked) evidence.skip(reason);
+    for (const std::string& reason : scene.not_checked) evidence.skip(reason);
     if (!has_meshes(scene)) return evidence;
     for (const std::string& reason : scene.geometry->not_checked) evidence.skip(reason);
     if (!result.surface_error && scene.geometry->complete)

@@ -8,9 +8,9 @@
 #include <algorithm>
 #include <animstep/base/finding.hpp>
 #include <animstep/formats/readers.hpp>
+#include <animstep/io/source.hpp>
 #include <animstep/sequence/validate.hpp>
 #include <animstep/system/files.hpp>
-#include <animstep/io/source.hpp>
 #include "cli/console.hpp"
 #include "commands/commands.hpp"
 #include "suite/engine_projects.hpp"
@@ -147,7 +147,12 @@ int init_main(const Arguments& arguments) {
         fail_at({path_text(path)}, "the suite is there already; pass --force to replace it");
     std::vector<Found> files;
     Diagnostics warnings;
-    for (const std::string& file : disk()->find(folder, "**", folder / "goldens", &warnings)) {
+    for (const std::string& file : disk()->find(folder, "**",
+                                                {[&](const Path& each) {
+                                                     std::error_code none;
+                                                     return equivalent(each, folder / "goldens", none);
+                                                 },
+                                                 &warnings})) {
         if (file != "animstep.yaml" && !is_engine_output(folder, file)) files.push_back({file});
     }
     parallel_for(files.size(), [&](std::size_t i) { look_at(folder, files[i]); });

@@ -2,11 +2,11 @@
 #include <animstep/base/quantity.hpp>
 #include <animstep/base/text.hpp>
 #include <animstep/io/files.hpp>
+#include <animstep/io/source.hpp>
 #include <animstep/sequence/drivers.hpp>
 #include <animstep/sequence/signal.hpp>
 #include <animstep/sequence/validate.hpp>
 #include <map>
-#include <animstep/io/source.hpp>
 
 #include "cli/console.hpp"
 #include "cli/inputs.hpp"

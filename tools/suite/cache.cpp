@@ -1,9 +1,8 @@
 #include "suite/cache.hpp"
 
+#include <animstep/io/source.hpp>
 #include <animstep/system/files.hpp>
 #include <animstep/system/program.hpp>
-#include <animstep/io/source.hpp>
-
 
 namespace animstep::cli {
 namespace {

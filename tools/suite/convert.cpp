@@ -1,9 +1,9 @@
 #include "suite/convert.hpp"
 
 #include <animstep/formats/readers.hpp>
+#include <animstep/io/source.hpp>
 #include <animstep/system/files.hpp>
 #include <animstep/system/paths.hpp>
-#include <animstep/io/source.hpp>
 
 #include "platform/process.hpp"
 

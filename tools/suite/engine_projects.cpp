@@ -52,7 +52,8 @@ std::string top_folder(const Path& folder, const std::string& file) {
 bool is_still_scene(const Path& file) {
     const Format* format = format_of_extension(file);
     try {
-        return format != nullptr && format->mostly_still && !format->holds_animation(read_animation_bytes(*disk(), file));
+        return format != nullptr && format->mostly_still &&
+               !format->holds_animation(read_animation_bytes(*disk(), file));
     } catch (const Error&) {
         return false;  // its case will say why
     }

@@ -5,10 +5,10 @@
 #include <animstep/base/text.hpp>
 #include <animstep/formats/png/png.hpp>
 #include <animstep/io/encoding.hpp>
+#include <animstep/io/source.hpp>
 #include <animstep/render/finding_sheet.hpp>
 #include <animstep/system/files.hpp>
 #include <set>
-#include <animstep/io/source.hpp>
 
 #include "cli/lint_sets.hpp"
 #include "suite/run_case.hpp"

@@ -2,9 +2,9 @@
 
 #include <animstep/base/text.hpp>
 #include <animstep/io/encoding.hpp>
+#include <animstep/io/source.hpp>
 #include <animstep/system/files.hpp>
 #include <animstep/system/paths.hpp>
-#include <animstep/io/source.hpp>
 
 #include "suite/plan.hpp"
 #include "suite/run_job.hpp"
@@ -44,7 +44,12 @@ std::set<Path> possible_suites(const Suite& suite) {
     for (const Path& folder : {goldens.parent_path(), full_path(suite.folder)}) {
         Diagnostics unreadable;
         for (const char* pattern : {"*.y*ml", "*.json", "*/*.y*ml"}) {
-            for (const std::string& name : disk()->find(folder, pattern, goldens, &unreadable))
+            for (const std::string& name : disk()->find(folder, pattern,
+                                                        {[&](const Path& each) {
+                                                             std::error_code none;
+                                                             return equivalent(each, goldens, none);
+                                                         },
+                                                         &unreadable}))
                 files.insert(full_path(folder / name));
         }
     }

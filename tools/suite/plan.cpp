@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <animstep/base/text.hpp>
+#include <animstep/io/source.hpp>
 #include <animstep/system/child.hpp>
 #include <animstep/system/files.hpp>
 #include <numeric>
 #include <set>
-#include <animstep/io/source.hpp>
 
 #include "reports/escape.hpp"
 #include "suite/engine_projects.hpp"
@@ -16,7 +16,12 @@ namespace animstep::cli {
 namespace {
 
 std::vector<std::string> matches_of(const Suite& suite, const Pattern& pattern, bool may_be_none = false) {
-    std::vector<std::string> files = disk()->find(suite.folder, pattern.text, suite.goldens, nullptr);
+    std::vector<std::string> files = disk()->find(suite.folder, pattern.text,
+                                                  {[&](const Path& each) {
+                                                       std::error_code none;
+                                                       return equivalent(each, suite.goldens, none);
+                                                   },
+                                                   nullptr});
     std::erase(files, suite.file.filename().string());
     if (files.empty() && !may_be_none)
         fail_at(pattern.where, "{} matches no file; paths are relative to the suite file", quote(pattern.text));
@@ -97,7 +102,13 @@ std::vector<Job> plan_jobs(const Suite& suite, bool only_goldens) {
             files.insert(found.begin(), found.end());
         }
         for (const Pattern& pattern : entry.excluded) {
-            for (const std::string& file : disk()->find(suite.folder, pattern.text, suite.goldens, nullptr)) files.erase(file);
+            for (const std::string& file : disk()->find(suite.folder, pattern.text,
+                                                        {[&](const Path& each) {
+                                                             std::error_code none;
+                                                             return equivalent(each, suite.goldens, none);
+                                                         },
+                                                         nullptr}))
+                files.erase(file);
         }
         if (files.empty() && !only_goldens) fail_at(entry.excluded[0].where, "`exclude` leaves this case no inputs");
         const auto traces = only_goldens ? nullptr : std::make_shared<TraceSet>(suite, entry);

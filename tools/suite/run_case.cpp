@@ -6,6 +6,7 @@
 #include <animstep/formats/png/png.hpp>
 #include <animstep/formats/sequence_file/writer.hpp>
 #include <animstep/io/encoding.hpp>
+#include <animstep/io/source.hpp>
 #include <animstep/render/diff_sheet.hpp>
 #include <animstep/render/image_diff.hpp>
 #include <animstep/sequence/timeline.hpp>
@@ -14,7 +15,6 @@
 #include <set>
 #include <tuple>
 #include <utility>
-#include <animstep/io/source.hpp>
 
 #include "cli/timing.hpp"
 #include "reports/diff_report.hpp"
@@ -99,7 +99,7 @@ private:
         if ((!differences.empty() || is_outdated_) && options_->update) {
             write_file(path, bytes = make());
             compared_ = {};
-for (const std::string& reason : clip_->not_checked) compared_.skip(reason);
+            for (const std::string& reason : clip_->not_checked) compared_.skip(reason);
             for (const Sequence& scene : scenes_of(*clip_)) {
                 for (const std::string& reason :
                      scene.geometry && entry_->diff.surface ? scene.geometry->not_checked : std::vector<std::string>{})

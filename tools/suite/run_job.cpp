@@ -2,9 +2,9 @@
 
 #include <animstep/base/text.hpp>
 #include <animstep/formats/readers.hpp>
+#include <animstep/io/source.hpp>
 #include <animstep/system/files.hpp>
 #include <utility>
-#include <animstep/io/source.hpp>
 
 #include "reports/escape.hpp"
 #include "reports/next_steps.hpp"
@@ -48,7 +48,7 @@ std::vector<LeftOut> run_clips(const Job& job, const JobOptions& options, const 
     result.clips = labels;
     labels = distinct_labels(std::move(labels));
     std::vector<std::string> warnings;
-for (const Diagnostic& each : asset.diagnostics) warnings.push_back(to_string(each));
+    for (const Diagnostic& each : asset.diagnostics) warnings.push_back(to_string(each));
     const std::optional<LintPlan>& lint = job.entry->lint;
     const std::vector<Verdict> linted =
         lint && !options.names_only ? lint_asset(*lint, asset, clips) : std::vector<Verdict>{};

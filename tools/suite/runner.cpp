@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <animstep/base/parallel.hpp>
 #include <animstep/base/text.hpp>
+#include <animstep/io/source.hpp>
 #include <atomic>
 #include <utility>
-#include <animstep/io/source.hpp>
 
 #include "suite/cache.hpp"
 #include "suite/engine_cases.hpp"

@@ -2,9 +2,9 @@
 
 #include <animstep/base/text.hpp>
 #include <animstep/diff/diff.hpp>
+#include <animstep/io/source.hpp>
 #include <animstep/sequence/deform.hpp>
 #include <animstep/system/files.hpp>
-#include <animstep/io/source.hpp>
 
 #include "suite/golden_names.hpp"
 

@@ -34,6 +34,8 @@ struct Finding {
     std::optional<Time> until;      ///< where a finding that lasts ends; `time` is where it starts, or is worst
     std::string cause;              ///< what is the same wherever this shows; empty if that is the whole message
     std::string_view explained_by;  ///< the id of the change that this only follows from
+    double excess = 0;              ///< a change's error as a multiple of the tolerance, by which reports rank it
+    bool known = false;             ///< the team has seen it, which makes it a note
 };
 
 /// Keeps the first hundred findings of each check and subject, since a fault in a loop comes round on every lap.

@@ -31,8 +31,11 @@ void Verdict::add(Verdict other) {
 }
 
 bool Verdict::passes(bool strict) const {
-    const auto fails = [&](const Finding& each) { return each.severity >= (strict ? Severity::warning : Severity::error); };
-    return std::ranges::none_of(findings, fails) && std::ranges::none_of(evidence.gaps, fails) && !evidence.judged_nothing();
+    const auto fails = [&](const Finding& each) {
+        return each.severity >= (strict ? Severity::warning : Severity::error);
+    };
+    return std::ranges::none_of(findings, fails) && std::ranges::none_of(evidence.gaps, fails) &&
+           !evidence.judged_nothing();
 }
 
 }  // namespace animstep

@@ -40,9 +40,9 @@ void note_pending(const Script& script, std::span<const Signal> signals, std::sp
             return firing.due && firing.due->signal == due.signal && firing.due->position == due.position;
         };
         if (std::ranges::any_of(firings, answers)) continue;
-        verdict.evidence.skip(
-            fmt::format("the log stops just as {} falls due at {}; record one more frame",
-                        quote(signals[due.signal].name), describe(due.position)), checks::unanswered);
+        verdict.evidence.skip(fmt::format("the log stops just as {} falls due at {}; record one more frame",
+                                          quote(signals[due.signal].name), describe(due.position)),
+                              checks::unanswered);
     }
 }
 
@@ -91,7 +91,8 @@ EventVerdict judge_by_policy(const Script& script, const Log& log, const CheckOp
     if (other.findings.size() >= verdict.findings.size()) return verdict;
     other.evidence.skip(
         "the outgoing clip's events in a cross-fade, which the player doesn't fire; if that is its policy, answer "
-        "`load` with \"cross_fade\": \"incoming\"", checks::unanswered);
+        "`load` with \"cross_fade\": \"incoming\"",
+        checks::unanswered);
     return other;
 }
 
@@ -110,10 +111,10 @@ void keep_to_supported(std::vector<Script>& scripts, const CheckOptions& options
         const auto first = std::ranges::find_if(
             script.moves, [&](const Move& move) { return needs_support(move.op) && !supported.contains(move.op); });
         if (first == script.moves.end()) continue;
-        evidence.skip(
-            fmt::format("the moves from each `{0}` on, since the player's answer to `load` doesn't list it "
-                        "in \"supports\"",
-                        name_of(first->op, move_names)), checks::unanswered);
+        evidence.skip(fmt::format("the moves from each `{0}` on, since the player's answer to `load` doesn't list it "
+                                  "in \"supports\"",
+                                  name_of(first->op, move_names)),
+                      checks::unanswered);
         script.moves.erase(first, script.moves.end());
     }
 }
@@ -171,7 +172,8 @@ EventVerdict check_trace(const Sequence& clip, std::size_t index, std::span<cons
     const auto is_unreached = [&](const Signal& signal) { return signal.time >= length; };
     if (length < timing.duration && (!scene.rules.empty() || std::ranges::any_of(signals_of(scene), is_unreached))) {
         verdict.evidence.skip(fmt::format("the trace ends {} into {}, which lasts {}; use a longer one",
-                                                           describe(length), quote(clip_label(scene)), describe(timing.duration)), checks::not_judged);
+                                          describe(length), quote(clip_label(scene)), describe(timing.duration)),
+                              checks::not_judged);
     }
     return verdict;
 }
@@ -245,7 +247,8 @@ EventVerdict check_moves(std::vector<Script> scripts, const Sequence* clip, cons
         const std::vector<Time> played = script.clip.get() == clip ? played_straight(script) : std::vector<Time>{};
         if (!played.empty()) furthest = std::max(furthest, played.back());
     }
-    if (!loads_events) verdict.evidence.skip("the moves load no events, so there is nothing to fire", checks::not_judged);
+    if (!loads_events)
+        verdict.evidence.skip("the moves load no events, so there is nothing to fire", checks::not_judged);
     if (std::ranges::all_of(scripts, [](const Script& script) { return script.moves.empty(); }))
         verdict.evidence.skip("no move was made; add lines that advance", checks::not_judged);
     for (const Signal& signal : clip != nullptr && !clip_is_left ? signals_of(*clip) : std::vector<Signal>{})
@@ -255,13 +258,15 @@ EventVerdict check_moves(std::vector<Script> scripts, const Sequence* clip, cons
     for (const Finding& finding : verdict.findings) unreached.erase(finding.subject);
     if (!unreached.empty())
         verdict.evidence.skip("the moves never pass " + quote(*unreached.begin()) +
-                              (unreached.size() > 1 ? ", or " + counted(unreached.size() - 1, "other event") : ""), checks::unanswered);
+                                  (unreached.size() > 1 ? ", or " + counted(unreached.size() - 1, "other event") : ""),
+                              checks::unanswered);
     // A repro stops at its fault on purpose, and has to pass once that is mended.
     if (clip != nullptr && !clip->rules.empty() && furthest < clip->timing.duration) {
         verdict.evidence.skip(
             fmt::format("the rules beyond {} of {}, since no playback gets further before it ends, seeks, turns back "
                         "or is interrupted",
-                        describe(furthest), describe(clip->timing.duration)), options.logged ? checks::not_judged : checks::unanswered);
+                        describe(furthest), describe(clip->timing.duration)),
+            options.logged ? checks::not_judged : checks::unanswered);
     }
     return verdict;
 }

@@ -26,8 +26,8 @@ void settle(Sequence& scene, const LoadOptions& options, Diagnostics& warnings) 
 class Loader {
 public:
     explicit Loader(const LoadOptions& options) : options_(options) {
-if (!options_.source) options_.source = disk();
-}
+        if (!options_.source) options_.source = disk();
+    }
 
     Asset parse(std::string bytes, const Path& path) {
         Asset asset{.file = path_text(path)};

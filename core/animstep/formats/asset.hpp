@@ -37,8 +37,8 @@ struct GoldenMark {
 /// What an animation file holds.
 struct Asset {
     std::string file;
-    std::vector<Sequence> clips;                ///< at least one
-    std::shared_ptr<GltfFile> gltf;             ///< what a bake to glTF passes through, if the clips came from one
+    std::vector<Sequence> clips;     ///< at least one
+    std::shared_ptr<GltfFile> gltf;  ///< what a bake to glTF passes through, if the clips came from one
     Diagnostics diagnostics;
     GoldenMark golden;
     std::shared_ptr<const FbxOrigin> fbx;  ///< if the clips came from an FBX

@@ -5,17 +5,6 @@
 
 namespace animstep {
 
-namespace checks {
-
-inline constexpr Check frame_dependent{"frame-dependent"};
-inline constexpr Check unrepeatable{"unrepeatable"};
-inline constexpr Check unbounded_steps{"unbounded-steps"};
-inline constexpr Check time_drift{"time-drift"};
-inline constexpr Check alpha{"alpha"};
-inline constexpr Check judder{"judder"};
-
-}  // namespace checks
-
 struct GameFault {
     Finding finding;
     std::int64_t step = 0;             ///< how many had run when it showed

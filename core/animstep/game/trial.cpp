@@ -78,7 +78,8 @@ void judge_sessions(Trial& trial, const Session* reference, std::vector<GameFaul
     trial.set_faults(std::move(faults));
     trial.evidence.count("states", repeats ? book.compared() : 0);
     trial.evidence.given = trial.evidence.judged = true;
-    if (!repeats) trial.evidence.skip("`frame-dependent`, since even the same frames give another result", checks::unanswered);
+    if (!repeats)
+        trial.evidence.skip("`frame-dependent`, since even the same frames give another result", checks::unanswered);
     note_gaps(book, coverage, trial);
     trial.behaves_like = clocks_like(trial.sessions, trial.capacity);
 }
@@ -116,7 +117,8 @@ Trial try_game(const Game& game, std::vector<Pacing> pacings, std::int64_t refer
 
     judge_sessions(trial, &trial.sessions.back(), std::move(faults));
     if (reference_steps > most_reference_steps)
-        trial.evidence.skip(fmt::format("`frame-dependent` after step {}; use a shorter trace", most_reference_steps), checks::not_judged);
+        trial.evidence.skip(fmt::format("`frame-dependent` after step {}; use a shorter trace", most_reference_steps),
+                            checks::not_judged);
     trial.alike_throughout = !trial.behaves_like.empty() || given == 0;
     if (!trial.alike_throughout)
         trial.behaves_like = clocks_like(std::span(trial.sessions).first(given), trial.capacity);

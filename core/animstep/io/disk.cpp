@@ -22,8 +22,7 @@ bool matches_name(std::string_view pattern, std::string_view name) {
 
 struct Search {
     Path folder;
-    Path skipped;
-    Diagnostics* unreadable;
+    FolderRules rules;
     std::set<std::string> found;
 
     /// What isn't there matches nothing, but what can't be looked at might have.
@@ -31,8 +30,8 @@ struct Search {
         if (!error || error == std::errc::no_such_file_or_directory || error == std::errc::not_a_directory) return;
         const std::string message =
             fmt::format("can't look in the folder: {}; fix that, or narrow the pattern", error.message());
-        if (unreadable == nullptr) throw Error({path_text(path.lexically_normal())}, message);
-        warn(*unreadable, {path_text(path.lexically_normal())}, "{}", message);
+        if (rules.unreadable == nullptr) throw Error({path_text(path.lexically_normal())}, message);
+        warn(*rules.unreadable, {path_text(path.lexically_normal())}, "{}", message);
     }
 
     /// A link to a folder that the search is already inside would lead round and round.
@@ -74,7 +73,7 @@ struct Search {
             const std::string name = entry.path().filename().string();
             const bool is_folder = entry.is_directory(ignored);
             if ((name.starts_with('.') && !part.starts_with('.')) || name == "node_modules") continue;
-            if (is_folder && equivalent(entry.path(), skipped, ignored)) continue;
+            if (is_folder && rules.skips && rules.skips(entry.path())) continue;
             if (part != "**" && matches_name(part, name)) descend(relative / name, parts.subspan(1));
             if (part == "**" && is_folder && !leads_back(entry, relative)) descend(relative / name, parts);
         }
@@ -93,9 +92,13 @@ public:
         return is_regular_file(path, ignored);
     }
 
-    std::vector<std::string> find(const Path& folder, const std::string& pattern, const Path& skipped,
-                                  Diagnostics* unreadable) override {
-        Search search{folder, skipped, unreadable};
+    bool has_folder(const Path& path) override {
+        std::error_code ignored;
+        return is_directory(path.empty() ? "." : path, ignored);
+    }
+
+    std::vector<std::string> find(const Path& folder, const std::string& pattern, const FolderRules& rules) override {
+        Search search{folder, rules};
         const Path root = Path(pattern).root_path();  // a slash, with a drive's letter on Windows
         std::vector<std::string_view> parts = split(std::string_view(pattern).substr(root.native().size()), '/');
         std::erase(parts, "");

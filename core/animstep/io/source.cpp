@@ -13,7 +13,8 @@ Path Source::resolve(const Reference& reference) {
     std::ranges::replace(name, '\\', '/');
     if (name.empty() || name.find('\0') != std::string::npos) fail("{} is not a file name", quote(reference.name));
     if (name.starts_with("//"))
-        fail("{} names another machine's share, and animstep never uses the network; copy the file here", quote(reference.name));
+        fail("{} names another machine's share, and animstep never uses the network; copy the file here",
+             quote(reference.name));
     Path path = reference.folder / name;
     if (!reference.fence) return path;
     const auto full = [&](const Path& each) {
@@ -36,11 +37,6 @@ bool RecordingSource::has_file(const Path& path) {
     const bool exists = inner_->has_file(path);
     note(path, {exists});
     return exists;
-}
-
-std::vector<std::string> RecordingSource::find(const Path& folder, const std::string& pattern, const Path& skipped,
-                                               Diagnostics* unreadable) {
-    return inner_->find(folder, pattern, skipped, unreadable);
 }
 
 std::string RecordingSource::hash(const Path& path) {

@@ -3,6 +3,7 @@
 
 #include <animstep/base/error.hpp>
 #include <animstep/io/files.hpp>
+#include <functional>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -17,6 +18,12 @@ struct Reference {
     bool links_may_leave = false;
 };
 
+/// What a search for files does with folders.
+struct FolderRules {
+    std::function<bool(const Path&)> skips;  ///< whether wildcards pass over it
+    Diagnostics* unreadable = nullptr;       ///< where one that can't be read is noted; without this it throws Error
+};
+
 /// Safe to use from several threads.
 class Source {
 public:
@@ -26,13 +33,13 @@ public:
     [[nodiscard]] virtual std::string read(const Path& path, std::size_t limit) = 0;
 
     [[nodiscard]] virtual bool has_file(const Path& path) = 0;
+    [[nodiscard]] virtual bool has_folder(const Path& path) = 0;
 
     /// The files that match, relative to `folder` and sorted. `*` and `?` stay within a name, and `**` is any number of
-    /// folders. Wildcards pass over hidden names, node_modules and the folder `skipped`. They follow links, and match
-    /// an extension in any letter case. A folder that can't be read throws Error, or is noted in `unreadable` if that
-    /// isn't null.
+    /// folders. Wildcards pass over hidden names and node_modules. They follow links, and match an extension in any
+    /// letter case.
     [[nodiscard]] virtual std::vector<std::string> find(const Path& folder, const std::string& pattern,
-                                                        const Path& skipped, Diagnostics* unreadable) = 0;
+                                                        const FolderRules& rules) = 0;
 
     /// Differs whenever the content does. Empty for a file that can't be read.
     [[nodiscard]] virtual std::string hash(const Path& path) = 0;
@@ -63,8 +70,10 @@ public:
 
     std::string read(const Path& path, std::size_t limit) override;
     bool has_file(const Path& path) override;
-    std::vector<std::string> find(const Path& folder, const std::string& pattern, const Path& skipped,
-                                  Diagnostics* unreadable) override;
+    bool has_folder(const Path& path) override { return inner_->has_folder(path); }
+    std::vector<std::string> find(const Path& folder, const std::string& pattern, const FolderRules& rules) override {
+        return inner_->find(folder, pattern, rules);
+    }
     std::string hash(const Path& path) override;
     Path identity(const Path& path) override { return inner_->identity(path); }
 

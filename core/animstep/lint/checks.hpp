@@ -1,4 +1,4 @@
-// The table of lint checks. Each is a file under checks/, a row in checks.cpp and a section of docs/lint.md.
+// Lint's rows of the registry, with their functions and limits.
 #pragma once
 
 #include <animstep/base/checks.hpp>
@@ -44,30 +44,9 @@ struct LintCheck {
 /// The row's own: "5 degrees".
 [[nodiscard]] std::string describe_limit(const LintCheck& check);
 
-void find_pops(Inspection& at);
-void find_jitter(Inspection& at);
-void find_flips(Inspection& at);
-void find_stretched_bones(Inspection& at);
-void find_stray_scale(Inspection& at);
-void find_frozen_joints(Inspection& at);
-void find_bad_quaternions(Inspection& at);
-void find_sign_changes(Inspection& at);
-void find_late_start(Inspection& at);
-void find_early_ends(Inspection& at);
-void find_keys_off_grid(Inspection& at);
-void find_empty_clip(Inspection& at);
-void find_constant_tracks(Inspection& at);
-void find_loop_seam(Inspection& at);
-void find_wrong_end_frame(Inspection& at);
-void find_foot_slides(Inspection& at);
-void find_feet_off_ground(Inspection& at);
-void find_missed_footsteps(Inspection& at);
-void find_missing_joints(Inspection& at);
-void find_wrong_speed(Inspection& at);
-void find_wrong_travel(Inspection& at);
-void find_rest_scale(Inspection& at);
-void find_far_from_bind(Inspection& at);
-void find_bad_weights(Inspection& at);
-void find_loose_vertices(Inspection& at);
+#define CHECK(...)
+#define LINT(name, id, severity, run, ...) void run(Inspection& at);
+#define SET_LINT(...)
+#include <animstep/base/checks.def>
 
 }  // namespace animstep

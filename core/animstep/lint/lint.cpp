@@ -17,11 +17,12 @@ struct LintTask {
 };
 
 bool is_named(const LintCheck& check, const LintSettings& settings) {
+    const Check& kind = check.check;
     const std::string_view id = check.check.id;
     return std::ranges::count(settings.only, id) > 0 || settings.limits.contains(id) ||
-           settings.severities.contains(id) || (id == "event-contact" && !settings.footsteps.empty()) ||
-           (id == "root-speed" && settings.speed) || (id == "root-motion" && settings.travel) ||
-           (id == "ground" && settings.floor);
+           settings.severities.contains(id) || (kind == checks::event_contact && !settings.footsteps.empty()) ||
+           (kind == checks::root_speed && settings.speed) || (kind == checks::root_motion && settings.travel) ||
+           (kind == checks::ground && settings.floor);
 }
 
 double limit_for(const LintCheck& check, const LintSettings& settings, const Sequence& clip, const LintRig& rig) {
@@ -34,20 +35,21 @@ double limit_for(const LintCheck& check, const LintSettings& settings, const Seq
 void drop_symptoms(std::vector<Finding>& findings) {
     std::vector<Finding> causes;
     std::ranges::copy_if(findings, std::back_inserter(causes), [](const Finding& each) {
-        return each.check.id == "flip" || each.check.id == "late-start" || each.check.id == "early-end";
+        return each.check == checks::flip || each.check == checks::late_start || each.check == checks::early_end;
     });
     // A frozen joint jumps to catch up on the frame after its hold.
     std::vector<Time> thaws;
     for (const Finding& each : findings) {
-        if (each.check.id == "frozen" && each.until) thaws.push_back(*each.until);
+        if (each.check == checks::frozen && each.until) thaws.push_back(*each.until);
     }
     std::erase_if(findings, [&](const Finding& each) {
-        const std::string_view id = each.check.id;
+        const Check& kind = each.check;
         const auto follows = [&](Time thaw) { return each.time > thaw && each.time < thaw + milliseconds(50); };
-        if (id == "pop" && each.severity != Severity::error && std::ranges::any_of(thaws, follows)) return true;
-        return (id == "pop" || id == "jitter" || id == "frozen") &&
+        if (kind == checks::pop && each.severity != Severity::error && std::ranges::any_of(thaws, follows)) return true;
+        return (kind == checks::pop || kind == checks::jitter || kind == checks::frozen) &&
                std::ranges::any_of(causes, [&](const Finding& cause) {
-                   if (cause.subject != each.subject || (cause.check.id == "flip") == (id == "frozen")) return false;
+                   if (cause.subject != each.subject || (cause.check == checks::flip) == (kind == checks::frozen))
+                       return false;
                    return abs(cause.time.value_or(Time{}) - each.time.value_or(Time{})) < milliseconds(200);
                });
     });
@@ -61,14 +63,14 @@ void drop_misplaced_feet(const Sequence& clip, const LintRig& rig, std::vector<F
                                      clip.entities.begin());
     };
     std::erase_if(findings, [&](const Finding& each) {
-        if (each.check.id != "foot-slide" && each.check.id != "ground") return false;
+        if (each.check != checks::foot_slide && each.check != checks::ground) return false;
         return std::ranges::any_of(causes, [&](const Finding& cause) {
-            const std::string_view id = cause.check.id;
-            if ((id != "frozen" && id != "early-end" && id != "flip") || !cause.time ||
+            const Check& kind = cause.check;
+            if ((kind != checks::frozen && kind != checks::early_end && kind != checks::flip) || !cause.time ||
                 cause.severity == Severity::note || !rig.is_under(entity_of(each), entity_of(cause)))
                 return false;
             const Time slack = milliseconds(200);
-            const Time end = id == "flip" ? *cause.time : cause.until.value_or(clip.timing.duration);
+            const Time end = kind == checks::flip ? *cause.time : cause.until.value_or(clip.timing.duration);
             return each.until.value_or(each.time.value_or(Time{})) > *cause.time - slack && each.time < end + slack;
         });
     });
@@ -84,7 +86,8 @@ void run_lint_task(LintTask& task, const LintSettings& settings, const FileNorms
     const std::optional<SampledClip> motion = sample_motion(clip, *task.rig);
     if (!motion) {
         evidence.skip(fmt::format("{}: clip {} has too many frames to lint; cut it into shorter clips",
-                                  printable(clip.file), quote(task.name)), checks::not_judged);
+                                  printable(clip.file), quote(task.name)),
+                      checks::not_judged);
         return;
     }
     const Gait gait = make_gait(clip, *task.rig, *motion, settings);
@@ -167,7 +170,8 @@ std::vector<Verdict> lint_clips(std::span<const Sequence> clips, std::span<const
     }
     for (const auto& [id, problem] : problems) {
         if (!problem.empty())
-            verdicts[0].evidence.skip(fmt::format("{}: {}: {}", printable(clips[0].file), id, problem), checks::not_judged);
+            verdicts[0].evidence.skip(fmt::format("{}: {}: {}", printable(clips[0].file), id, problem),
+                                      checks::not_judged);
     }
     return verdicts;
 }

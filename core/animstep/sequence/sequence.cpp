@@ -53,7 +53,7 @@ Sequence without_tracks(const Sequence& sequence) {
             .not_checked = sequence.not_checked,
             .guesses_frame = sequence.guesses_frame,
             .min_fps = sequence.min_fps,
-.left_handed = sequence.left_handed};
+            .left_handed = sequence.left_handed};
 }
 
 std::size_t count_keys(const Sequence& sequence) {

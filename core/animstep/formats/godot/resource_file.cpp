@@ -237,9 +237,8 @@ Reference Project::locate(const std::string& written, const ResourceFile& from) 
 const Opened& Project::open(const Section& ext_resource) {
     const std::string written = ext_resource.attribute("path");
     Source& source = reading_->source();
-    const Path path = located(ext_resource.where(), [&] {
-        return path_from({}, source.resolve(locate(written, *ext_resource.file)));
-    });
+    const Path path = located(ext_resource.where(),
+                              [&] { return path_from({}, source.resolve(locate(written, *ext_resource.file))); });
     const auto [entry, added] = opened_.emplace(path, Opened{.path = written});
     Opened& opened = entry->second;
     if (!added) return opened;

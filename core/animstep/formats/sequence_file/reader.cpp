@@ -129,9 +129,10 @@ public:
 private:
     Sequence read_source(const Node& source, const std::optional<Node>& clip) {
         const ClipPath path = source.blame([&] {
-Source& files = reading_->source();
-return split_clip_path(path_text(files.resolve({Path(asset_->file).parent_path(), source.string()})), &files);
-});
+            Source& files = reading_->source();
+            return split_clip_path(path_text(files.resolve({Path(asset_->file).parent_path(), source.string()})),
+                                   &files);
+        });
         const Asset& asset = reading_->load_source(source.where(), path.file);
         asset_->gltf = asset.gltf;
         asset_->fbx = asset.fbx;

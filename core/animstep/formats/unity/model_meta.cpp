@@ -6,9 +6,9 @@
 #include <animstep/formats/unity/model_meta.hpp>
 #include <animstep/formats/unity/saved_yaml.hpp>
 #include <animstep/io/files.hpp>
+#include <animstep/io/source.hpp>
 #include <animstep/sequence/channel.hpp>
 #include <animstep/system/files.hpp>
-#include <animstep/io/source.hpp>
 
 namespace animstep {
 namespace {

@@ -68,7 +68,9 @@ Verdict check_same_rig(std::span<const RigOutline> rigs, bool required, const Li
     Verdict verdict;
     if (!is_selected(check, settings)) return verdict;
     if (rigs.size() < 2) {
-        if (required) verdict.evidence.skip("same-rig: there is only one file, and so nothing to compare its rig with");
+        if (required)
+            verdict.evidence.skip("same-rig: there is only one file, and so nothing to compare its rig with",
+                                  checks::not_judged);
         return verdict;
     }
     const double percent = plain_limit(check, settings);

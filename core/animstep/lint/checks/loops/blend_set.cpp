@@ -77,7 +77,8 @@ Verdict check_blend_set(std::span<const ClipOutline> clips, const std::string& n
     if (!is_selected(length, settings) && !is_selected(phase, settings)) return verdict;
     if (clips.size() < 2) {
         verdict.evidence.skip(fmt::format("the blend set {} has {}, and needs two; check its patterns", quote(name),
-                                          counted(clips.size(), "clip")));
+                                          counted(clips.size(), "clip")),
+                              checks::not_judged);
         return verdict;
     }
     const auto report = [&](std::optional<Finding> finding) {
@@ -101,7 +102,8 @@ Verdict check_blend_set(std::span<const ClipOutline> clips, const std::string& n
         verdict.evidence.skip(
             fmt::format("blend-phase: no two clips of {} take steps with the same feet; name the feet with --foot, or "
                         "skip the check",
-                        quote(name)));
+                        quote(name)),
+            checks::not_judged);
     verdict.evidence.count("blend sets", 1);
     return verdict;
 }

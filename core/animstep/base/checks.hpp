@@ -8,14 +8,14 @@
 namespace animstep {
 
 /// Who makes a finding. An update of the goldens accepts those of `change` and `golden`.
-enum class Family : std::uint8_t { gap, suite, golden, change, events, game, lint };
+enum class CheckFamily : std::uint8_t { gap, suite, golden, change, events, game, lint };
 
 /// What a finding's subject names.
 enum class About : std::uint8_t { other, event, entity, rule };
 
 struct Check {
     std::string_view id;  ///< as reports and the docs spell it
-    Family family = Family::suite;
+    CheckFamily family = CheckFamily::suite;
     About about = About::other;
     Severity severity = Severity::error;
 
@@ -25,7 +25,7 @@ struct Check {
 namespace checks {
 
 #define CHECK(name, id, family, about, severity) \
-    inline constexpr Check name{id, Family::family, About::about, Severity::severity};
+    inline constexpr Check name{id, CheckFamily::family, About::about, Severity::severity};
 #define LINT(name, id, severity, ...) CHECK(name, id, lint, entity, severity)
 #define SET_LINT LINT
 #include <animstep/base/checks.def>

@@ -8,7 +8,7 @@
 
 namespace animstep {
 
-Path Source::resolve(const Reference& reference) {
+Path Source::resolve(const FileReference& reference) {
     std::string name = reference.name;
     std::ranges::replace(name, '\\', '/');
     if (name.empty() || name.find('\0') != std::string::npos) fail("{} is not a file name", quote(reference.name));

@@ -11,7 +11,7 @@
 namespace animstep {
 
 /// A name that one file gives for another: a glTF's buffer, a Godot scene's resource, a sequence's `source`.
-struct Reference {
+struct FileReference {
     Path folder;                ///< that the name starts from
     std::string name;           ///< with either kind of slash
     std::optional<Path> fence;  ///< the folder that it may not leave
@@ -48,7 +48,7 @@ public:
     [[nodiscard]] virtual Path identity(const Path& path) = 0;
 
     /// Throws Error for another machine's share, and for a name that leaves its fence. The file may be missing.
-    [[nodiscard]] Path resolve(const Reference& reference);
+    [[nodiscard]] Path resolve(const FileReference& reference);
 };
 
 [[nodiscard]] const std::shared_ptr<Source>& disk();

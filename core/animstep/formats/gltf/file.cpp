@@ -135,7 +135,7 @@ std::string GltfFile::fetch(const Node& uri) {
     if (contains(text.substr(0, text.find('/')), ":"))
         uri.fail("{} is a URL, and animstep never uses the network; put the file beside the glTF", quote(text));
     const Path folder = Path(document_.file()).parent_path();
-    const Reference reference{folder, percent_decoded(text), outside_files_ ? std::nullopt : std::optional(folder)};
+    const FileReference reference{folder, percent_decoded(text), outside_files_ ? std::nullopt : std::optional(folder)};
     const Path path = uri.blame([&] { return source_->resolve(reference); });
     if (!source_->has_file(path)) uri.fail("there is no file {}; keep it beside the glTF", quote(path_text(path)));
     std::string bytes = source_->read(path, limits::file_bytes);

@@ -216,10 +216,10 @@ const Section& Project::declaration(const Variant& reference, const ResourceFile
     return *found->second;
 }
 
-Reference Project::locate(const std::string& written, const ResourceFile& from) const {
+FileReference Project::locate(const std::string& written, const ResourceFile& from) const {
     constexpr std::string_view scheme = "res://";
     const Path home = root_.empty() ? Path(main().name).parent_path() : root_;
-    Reference reference{Path(from.name).parent_path(), written, home, true};
+    FileReference reference{Path(from.name).parent_path(), written, home, true};
     if (written.starts_with(scheme)) {
         reference.name = written.substr(scheme.size());
         reference.folder = home;

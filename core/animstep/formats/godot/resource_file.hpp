@@ -76,7 +76,7 @@ public:
 
 private:
     const ResourceFile& parse(std::string bytes, const std::string& name);
-    [[nodiscard]] Reference locate(const std::string& written, const ResourceFile& from) const;
+    [[nodiscard]] FileReference locate(const std::string& written, const ResourceFile& from) const;
 
     const Reading* reading_;
     Path root_;  // the folder with project.godot, if there is one

@@ -32,8 +32,8 @@ bool is_same_file(const Path& a, const Path& b) {
 
 std::vector<Path> files_read(const Arguments& arguments) {
     std::vector<Path> files;
-    for (const auto& [path, sighted] : arguments.source->reads()) {
-        if (!sighted.hash.empty()) files.push_back(path);
+    for (const auto& [path, state] : arguments.source->reads()) {
+        if (!state.hash.empty()) files.push_back(path);
     }
     return files;
 }

@@ -24,7 +24,7 @@ Asset load(const Suite& suite, const Job& job, const JobOptions& options, FilesR
     const auto source = std::make_shared<RecordingSource>(disk());
     loading.source = source;
     Asset asset = load_asset(job.path, loading);
-    for (const auto& [path, sighted] : source->reads()) read.emplace_back(path, disk()->hash(path));
+    for (const auto& [path, state] : source->reads()) read.emplace_back(path, disk()->hash(path));
     return asset;
 }
 

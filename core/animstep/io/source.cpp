@@ -50,10 +50,10 @@ Reads RecordingSource::reads() const {
     return reads_;
 }
 
-void RecordingSource::note(const Path& path, Sighted sighted) {
+void RecordingSource::note(const Path& path, FileState state) {
     const std::scoped_lock lock(mutex_);
-    Sighted& known = reads_[path];
-    if (!sighted.hash.empty() || known.exists != sighted.exists) known = std::move(sighted);
+    FileState& known = reads_[path];
+    if (!state.hash.empty() || known.exists != state.exists) known = std::move(state);
 }
 
 bool is_unchanged(const Reads& reads, Source& source) {

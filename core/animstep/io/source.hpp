@@ -54,13 +54,13 @@ public:
 [[nodiscard]] const std::shared_ptr<Source>& disk();
 
 /// What was learnt of one file.
-struct Sighted {
+struct FileState {
     bool exists = false;
     std::string hash;  ///< empty unless it was read
 };
 
 /// Each file that some work read, or looked for.
-using Reads = std::map<Path, Sighted>;
+using Reads = std::map<Path, FileState>;
 
 /// Reads through another source and keeps note, which gives a depfile, a cache key and the files that no output may
 /// replace.
@@ -80,7 +80,7 @@ public:
     [[nodiscard]] Reads reads() const;
 
 private:
-    void note(const Path& path, Sighted sighted);
+    void note(const Path& path, FileState state);
 
     std::shared_ptr<Source> inner_;
     mutable std::mutex mutex_;

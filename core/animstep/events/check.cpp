@@ -49,15 +49,15 @@ void note_pending(const Script& script, std::span<const Signal> signals, std::sp
 EventVerdict judge_script(const Script& script, const Log& log, const CheckOptions& options,
                           const std::optional<RuleScope>& scope, CrossFade policy) {
     const bool real = options.player != nullptr;
-    const Repertoire repertoire(script);
-    const std::span<const Signal> signals = repertoire.signals();
-    std::vector<Due> due = due_in_script(script, repertoire, policy, options.reverse,
+    const ScriptSignals all_signals(script);
+    const std::span<const Signal> signals = all_signals.signals();
+    std::vector<Due> due = due_in_script(script, all_signals, policy, options.reverse,
                                          real && options.slack > Time{} ? std::optional(options.slack) : std::nullopt);
     if (!real && options.crossing == Crossing::from_inclusive) forgive_last_boundary(script, due);
 
     Findings findings;
     const std::vector<Firing> firings =
-        judge_log(script, log, repertoire, due, real ? options.slack : Time{}, findings);
+        judge_log(script, log, all_signals, due, real ? options.slack : Time{}, findings);
     const std::size_t excused = scope ? judge_rules(script, signals, firings, *scope, findings) : 0;
 
     EventVerdict verdict{{findings.all()}};
@@ -236,13 +236,13 @@ EventVerdict check_moves(std::vector<Script> scripts, const Sequence* clip, cons
     bool clip_is_left = false;
     Time furthest;
     for (const Script& script : scripts) {
-        const Repertoire repertoire(script);
+        const ScriptSignals all_signals(script);
         // A clip that is left on purpose needn't get to its events.
         const bool interrupted =
             std::ranges::any_of(script.moves, [](const Move& move) { return move.op >= Move::Op::play; });
-        loads_events = loads_events || !repertoire.signals().empty();
+        loads_events = loads_events || !all_signals.signals().empty();
         clip_is_left = clip_is_left || (interrupted && script.clip.get() == clip);
-        for (const Signal& signal : interrupted ? std::span<const Signal>() : repertoire.signals())
+        for (const Signal& signal : interrupted ? std::span<const Signal>() : all_signals.signals())
             unreached.insert(signal.name);
         const std::vector<Time> played = script.clip.get() == clip ? played_straight(script) : std::vector<Time>{};
         if (!played.empty()) furthest = std::max(furthest, played.back());

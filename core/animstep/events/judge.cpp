@@ -21,10 +21,10 @@ struct Queue {
 
 class Judge {
 public:
-    Judge(const Script& script, const Repertoire& repertoire, Time slack, Findings& findings)
+    Judge(const Script& script, const ScriptSignals& all_signals, Time slack, Findings& findings)
         : script_(&script),
-          repertoire_(&repertoire),
-          signals_(repertoire.signals()),
+          all_signals_(&all_signals),
+          signals_(all_signals.signals()),
           slack_(slack),
           findings_(&findings) {}
 
@@ -51,10 +51,10 @@ private:
         Finding finding{rule,
                         signal.name,
                         fmt::format("{}, due at {}, {}", quote(signal.name),
-                                    describe_due(repertoire_->owner(due.signal), due), problem),
+                                    describe_due(all_signals_->owner(due.signal), due), problem),
                         due.position,
                         {},
-                        repertoire_->where(due.signal),
+                        all_signals_->where(due.signal),
                         script_->moves[move].frame};
         if (rule == checks::lost && due.interrupts) finding.cause = left_open;
         findings_->add(std::move(finding));
@@ -110,7 +110,7 @@ private:
         report(
             checks::order, due, move,
             fmt::format("fired after {}, due at {}, in {}", quote(signals_[earlier->signal].name),
-                        describe_due(repertoire_->owner(earlier->signal), *earlier), describe_frame(*script_, move)));
+                        describe_due(all_signals_->owner(earlier->signal), *earlier), describe_frame(*script_, move)));
     }
 
     [[nodiscard]] bool has_optional_twin(const Due& due) {
@@ -143,7 +143,7 @@ private:
                         fmt::format("{} fired in {}, {}", quote(name), describe_frame(*script_, move), why),
                         known ? std::optional(signal->time) : std::nullopt,
                         {},
-                        known ? repertoire_->where(signal - signals_.begin()) : Location{script_->file, made.line},
+                        known ? all_signals_->where(signal - signals_.begin()) : Location{script_->file, made.line},
                         made.frame});
         return nullptr;
     }
@@ -166,7 +166,7 @@ private:
     }
 
     const Script* script_;
-    const Repertoire* repertoire_;
+    const ScriptSignals* all_signals_;
     std::span<const Signal> signals_;
     Time slack_;
     Findings* findings_;
@@ -176,9 +176,9 @@ private:
 
 }  // namespace
 
-std::vector<Firing> judge_log(const Script& script, const Log& log, const Repertoire& repertoire,
+std::vector<Firing> judge_log(const Script& script, const Log& log, const ScriptSignals& all_signals,
                               std::span<const Due> due, Time slack, Findings& findings) {
-    return Judge(script, repertoire, slack, findings).run(log, due);
+    return Judge(script, all_signals, slack, findings).run(log, due);
 }
 
 std::string describe_frame(const Script& script, std::size_t move) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <animstep/base/finding.hpp>
-#include <animstep/events/voices.hpp>
+#include <animstep/events/due_in_script.hpp>
 
 namespace animstep {
 
@@ -15,7 +15,7 @@ struct Firing {
 
 /// Holds a script's log against what was due, and adds findings for what was lost, doubled, unexpected or out of
 /// order.
-[[nodiscard]] std::vector<Firing> judge_log(const Script& script, const Log& log, const Repertoire& repertoire,
+[[nodiscard]] std::vector<Firing> judge_log(const Script& script, const Log& log, const ScriptSignals& all_signals,
                                             std::span<const Due> due, Time slack, Findings& findings);
 
 /// "frame 12 at 60 fps", or "frame 12 (moves.jsonl:14)".

@@ -100,10 +100,10 @@ std::size_t judge_judder(const Session& session, std::span<const Ease> ease, con
         if (unevenness.first == i) first_moves[0] = moved;
         if (leaps.first == i) first_moves[1] = moved;
     }
-    if (const bool is_habit = unevenness.is_habit(); is_habit || leaps.off >= 3) {
-        const double first_move = first_moves[is_habit ? 0 : 1];
+    if (const bool is_frequent = unevenness.is_frequent(); is_frequent || leaps.off >= 3) {
+        const double first_move = first_moves[is_frequent ? 0 : 1];
         faults.push_back(
-            (is_habit ? unevenness : leaps)
+            (is_frequent ? unevenness : leaps)
                 .fault(session, checks::judder,
                        std::abs(first_move) < 0.005
                            ? "a thing in steady motion is drawn standing still"

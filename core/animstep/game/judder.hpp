@@ -1,7 +1,7 @@
 // Whether steady motion is drawn evenly.
 #pragma once
 
-#include <animstep/game/keeping.hpp>
+#include <animstep/game/timekeeping.hpp>
 
 namespace animstep {
 

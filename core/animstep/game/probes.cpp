@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <animstep/base/fail.hpp>
-#include <animstep/base/random.hpp>
 #include <animstep/base/text.hpp>
 #include <animstep/game/probes.hpp>
 
@@ -32,8 +31,6 @@ std::string fps_at(Rate hz, std::int64_t length) {
 
 }  // namespace
 
-Time long_stall(Rate hz) { return std::max(milliseconds(60'000), frame_time(hz, 120)); }
-
 std::vector<Pacing> probes_for(Rate hz) {
     Random random(1);
     std::vector<Pacing> probes;
@@ -47,10 +44,30 @@ std::vector<Pacing> probes_for(Rate hz) {
         probe("hitches", hz, [&](std::size_t i) { return i % 90 == 60 ? random.between(2500, 20'000) : 731; }));
     probes.push_back(
         probe("empty frames", hz, [&](std::size_t i) { return i % 7 == 3 ? static_cast<std::int64_t>(i % 2) : 853; }));
-    probes.push_back(
-        probe(fmt::format("a stall of {:g} s", long_stall(hz).seconds()), hz, [](std::size_t) { return 731; }));
-    probes.back().deltas[100] = long_stall(hz);
+    const Time stall = std::max(milliseconds(60'000), frame_time(hz, 120));  // no loop should make it up in full
+    probes.push_back(probe(fmt::format("a stall of {:g} s", stall.seconds()), hz, [](std::size_t) { return 731; }));
+    probes.back().deltas[100] = stall;
     return probes;
+}
+
+Pacing random_pacing(Rate hz, Random& random, std::size_t number) {
+    constexpr std::size_t frames_in_case = 150;
+    // In thousandths of a step.
+    constexpr std::array usual{100, 250, 417, 500, 731, 1000, 1000, 1001, 1277, 2000, 2311, 3000, 3700};
+    constexpr std::array jitters{0, 0, 20, 300};
+    constexpr std::array odd{0, 0, 1, 999, 1000, 2000, 4000, 5000, 5001, 6000, 8000, 9500, 15'000, 31'000, 60'000};
+    Pacing pacing{fmt::format("case {}", number)};
+    const double odd_share = random.chance(0.5) ? 0 : 0.03;
+    while (pacing.deltas.size() < frames_in_case) {
+        const std::int64_t length = random.pick(usual);
+        const std::int64_t jitter = length * random.pick(jitters) / 1000;
+        for (std::int64_t left = random.between(50, frames_in_case); left > 0; --left) {
+            const std::int64_t next =
+                random.chance(odd_share) ? random.pick(odd) : length + random.between(-jitter, jitter);
+            pacing.deltas.push_back(thousandths_of_step(hz, next));
+        }
+    }
+    return pacing;
 }
 
 Pacing reference_for(Rate hz, std::int64_t steps) {

@@ -1,40 +1,17 @@
 #include <algorithm>
-#include <animstep/base/fail.hpp>
 #include <animstep/base/parallel.hpp>
-#include <animstep/base/random.hpp>
+#include <animstep/events/shrink.hpp>
 #include <animstep/game/judder.hpp>
 #include <animstep/game/probes.hpp>
 #include <animstep/game/search.hpp>
-#include <animstep/game/simpler.hpp>
 #include <animstep/game/states.hpp>
 
 namespace animstep {
 
 namespace {
 
-constexpr std::size_t frames_in_case = 150;
 constexpr std::size_t cases_in_launch = 250;
 constexpr std::int64_t steps_compared = 2000;  // more than a case runs, but for a stall
-constexpr int most_shrinking_rounds = 40;
-
-/// A few stretches at different rates, with odd frames among them. Lengths are in thousandths of a step.
-Pacing random_pacing(Rate hz, Random& random, std::size_t number) {
-    constexpr std::array usual{100, 250, 417, 500, 731, 1000, 1000, 1001, 1277, 2000, 2311, 3000, 3700};
-    constexpr std::array jitters{0, 0, 20, 300};
-    constexpr std::array odd{0, 0, 1, 999, 1000, 2000, 4000, 5000, 5001, 6000, 8000, 9500, 15'000, 31'000, 60'000};
-    Pacing pacing{fmt::format("case {}", number)};
-    const double odd_share = random.chance(0.5) ? 0 : 0.03;
-    while (pacing.deltas.size() < frames_in_case) {
-        const std::int64_t length = random.pick(usual);
-        const std::int64_t jitter = length * random.pick(jitters) / 1000;
-        for (std::int64_t left = random.between(50, frames_in_case); left > 0; --left) {
-            const std::int64_t next =
-                random.chance(odd_share) ? random.pick(odd) : length + random.between(-jitter, jitter);
-            pacing.deltas.push_back(nanoseconds((frame_time(hz, next) / 1000).nanoseconds()));
-        }
-    }
-    return pacing;
-}
 
 /// Judges more sessions by what the probes showed.
 class Examiner {
@@ -52,7 +29,7 @@ public:
         parallel_for(sessions.size(), [&](std::size_t i) {
             if (auto fault = book_.compare(sessions[i])) faults[i].push_back(std::move(*fault));
             const std::vector<Ease> ease = ease_of(sessions[i], trial_->capacity);
-            judge_keeping(sessions[i], trial_->capacity, ease, faults[i]);
+            judge_timekeeping(sessions[i], trial_->capacity, ease, faults[i]);
             judge_judder(sessions[i], ease, strides_, faults[i]);
         });
         return faults;
@@ -65,22 +42,40 @@ private:
     StateBook book_;
 };
 
-/// One round. Returns whether it found simpler frames.
-bool shrink_once(GameFault& fault, const Examiner& examiner, Rate hz) {
-    std::vector<Pacing> candidates;
-    for (std::vector<Time>& deltas : simpler_frames(fault.shown_by.deltas, hz))
-        candidates.push_back({"the frames shown", std::move(deltas)});
-    if (candidates.empty()) return false;
-    bool improved = false;
-    for (std::vector<GameFault>& found : examiner.examine(candidates)) {
-        for (GameFault& each : found) {
-            if (each.finding.check != fault.finding.check) continue;
-            const bool simpler = are_simpler(each.shown_by.deltas, fault.shown_by.deltas);
-            if (simpler || each.shown_by.deltas == fault.shown_by.deltas) fault = each;
-            improved = improved || simpler;
+BareMoves advances_of(const Pacing& pacing) {
+    BareMoves moves;
+    for (const Time delta : pacing.deltas) moves.push_back({.amount = delta});
+    return moves;
+}
+
+/// A slow drift shows in fewer frames if they are longer, and most faults show on a few equal ones.
+void add_steady(const BareMoves& best, Rate hz, std::vector<BareMoves>& candidates) {
+    std::vector<Time> lengths{best.back().amount};
+    for (const std::int64_t tenths : {4, 6, 9, 13, 15, 19, 25, 29, 39, 69, 139})
+        lengths.push_back(frame_time(hz, tenths) / 10);
+    for (const Time length : lengths) {
+        for (const std::size_t count : std::array<std::size_t, 6>{1, 2, 4, 6, best.size() / 2, best.size()})
+            candidates.emplace_back(count, BareMove{.amount = length});
+    }
+}
+
+void shrink_fault(GameFault& fault, const Examiner& examiner, Rate hz) {
+    const auto revise = [&](const BareMoves& best, std::vector<BareMoves>& all) { add_steady(best, hz, all); };
+    Shrinker shrinker(advances_of(fault.shown_by), {.last_moves = 2, .revise = revise});
+    while (true) {
+        std::vector<Pacing> pacings;
+        for (const BareMoves& moves : shrinker.next_round()) {
+            Pacing& pacing = pacings.emplace_back(Pacing{"the frames shown"});
+            for (const BareMove& move : moves) pacing.deltas.push_back(move.amount);
+        }
+        if (pacings.empty()) return;
+        for (const std::vector<GameFault>& found : examiner.examine(pacings)) {
+            for (const GameFault& each : found) {
+                if (each.finding.check == fault.finding.check && shrinker.offer(advances_of(each.shown_by)))
+                    fault = each;
+            }
         }
     }
-    return improved;
 }
 
 }  // namespace
@@ -104,8 +99,7 @@ GameVerdict stress_game(const Game& game, std::uint64_t seed, std::size_t cases)
     }
     verdict.evidence.count("cases", cases);
     for (GameFault& fault : faults) {
-        if (fault.finding.check == checks::unrepeatable) continue;
-        for (int round = 0; round < most_shrinking_rounds && shrink_once(fault, examiner, hz);) ++round;
+        if (fault.finding.check != checks::unrepeatable) shrink_fault(fault, examiner, hz);
     }
     verdict.set_faults(std::move(faults));
     return verdict;

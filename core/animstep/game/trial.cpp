@@ -2,7 +2,7 @@
 #include <animstep/base/fail.hpp>
 #include <animstep/base/text.hpp>
 #include <animstep/game/judder.hpp>
-#include <animstep/game/likeness.hpp>
+#include <animstep/game/matching_clocks.hpp>
 #include <animstep/game/probes.hpp>
 #include <animstep/game/states.hpp>
 #include <animstep/game/trial.hpp>
@@ -65,7 +65,7 @@ void judge_sessions(Trial& trial, const Session* reference, std::vector<GameFaul
         if (&session == reference) continue;
         compare(session);
         const std::vector<Ease> ease = ease_of(session, trial.capacity);
-        judge_keeping(session, trial.capacity, ease, faults);
+        judge_timekeeping(session, trial.capacity, ease, faults);
         coverage.steady += judge_judder(session, ease, strides, faults);
         coverage.easy += std::ranges::count(ease, true, &Ease::easy);
         for (const GameFrame& frame : session.frames) {

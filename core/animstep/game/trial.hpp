@@ -2,7 +2,7 @@
 #pragma once
 
 #include <animstep/base/verdict.hpp>
-#include <animstep/game/keeping.hpp>
+#include <animstep/game/timekeeping.hpp>
 
 namespace animstep {
 

@@ -1,7 +1,7 @@
 // A game's loop beside our own clocks: which of them it matches, and the same figures for it.
 #pragma once
 
-#include <animstep/game/keeping.hpp>
+#include <animstep/game/timekeeping.hpp>
 #include <animstep/timestep/clock.hpp>
 
 namespace animstep {

@@ -1,4 +1,4 @@
-// What is due from a script that changes speed or clip: each clip's turn is worked out alone, and then they are joined.
+// What is due from a script that changes speed or clip: each clip's run is worked out alone, and then they are joined.
 #pragma once
 
 #include <animstep/events/due.hpp>
@@ -7,9 +7,9 @@
 namespace animstep {
 
 /// The signals of every clip that a script plays, the loaded one's first.
-class Repertoire {
+class ScriptSignals {
 public:
-    explicit Repertoire(const Script& script);
+    explicit ScriptSignals(const Script& script);
 
     [[nodiscard]] std::span<const Signal> signals() const { return signals_; }
     [[nodiscard]] const Sequence& owner(std::size_t signal) const { return *owners_[signal]; }
@@ -27,8 +27,8 @@ private:
     std::map<const Sequence*, Part> parts_;
 };
 
-/// As due_events, for any moves. Signals are numbered as in the repertoire, and moves as in the script.
-[[nodiscard]] std::vector<Due> due_in_script(const Script& script, const Repertoire& repertoire, CrossFade policy,
+/// As due_events, for any moves. Signals are numbered as in `all_signals`, and moves as in the script.
+[[nodiscard]] std::vector<Due> due_in_script(const Script& script, const ScriptSignals& all_signals, CrossFade policy,
                                              Reverse reverse, std::optional<Time> slack);
 
 }  // namespace animstep

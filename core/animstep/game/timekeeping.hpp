@@ -39,13 +39,13 @@ struct Unevenness {
     void add(std::size_t frame, bool is_off);
 
     /// A few odd frames are how some right loops correct themselves.
-    [[nodiscard]] bool is_habit() const { return off >= 3 && off * 10 >= judged; }
+    [[nodiscard]] bool is_frequent() const { return off >= 3 && off * 10 >= judged; }
     [[nodiscard]] GameFault fault(const Session& session, const Check& check, const std::string& example,
                                   std::string_view remedy) const;
 };
 
 /// Adds `unbounded-steps`, `time-drift` and `alpha`.
-void judge_keeping(const Session& session, const Capacity& capacity, std::span<const Ease> ease,
-                   std::vector<GameFault>& faults);
+void judge_timekeeping(const Session& session, const Capacity& capacity, std::span<const Ease> ease,
+                       std::vector<GameFault>& faults);
 
 }  // namespace animstep

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <animstep/base/fail.hpp>
 #include <animstep/base/text.hpp>
-#include <animstep/game/likeness.hpp>
+#include <animstep/game/matching_clocks.hpp>
 #include <animstep/timestep/clocks/models.hpp>
 #include <utility>
 

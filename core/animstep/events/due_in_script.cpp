@@ -1,14 +1,14 @@
 #include <algorithm>
 #include <animstep/base/fail.hpp>
 #include <animstep/base/limits.hpp>
-#include <animstep/events/voices.hpp>
+#include <animstep/events/due_in_script.hpp>
 
 namespace animstep {
 
 namespace {
 
-/// One clip's turn, from its load or play until it falls silent.
-struct Voice {
+/// One clip's run, from its load or play until it falls silent.
+struct ClipRun {
     const Sequence* clip = nullptr;
     std::size_t starts = 0;
     std::vector<Move> moves;           // in its own time
@@ -47,77 +47,77 @@ std::size_t next_advance(std::span<const Move> moves, std::size_t move) {
     return move;
 }
 
-/// Takes a voice from the move that interrupts it to its end.
-void fade_out(Voice& voice, std::span<const Move> moves, std::size_t move, CrossFade policy, Time slack) {
+/// Takes a run from the move that interrupts it to its end.
+void fade_out(ClipRun& run, std::span<const Move> moves, std::size_t move, CrossFade policy, Time slack) {
     const Time fade = moves[move].op == Move::Op::play ? moves[move].amount : Time{};
-    voice.left = move;
+    run.left = move;
     std::optional<std::size_t> earliest;
-    if (fade == Time{} || policy == CrossFade::incoming) voice.add(Move::Op::stop, {}, *(earliest = move));
+    if (fade == Time{} || policy == CrossFade::incoming) run.add(Move::Op::stop, {}, *(earliest = move));
     Time gone;
     bool over = fade == Time{};
     while (!over && move + 1 < moves.size()) {
         const Move& next = moves[++move];
         if (next.op == Move::Op::advance) {
             const Time part = std::min(abs(next.amount), fade - gone);
-            voice.add(Move::Op::advance, next.amount < Time{} ? -part : part, move);
+            run.add(Move::Op::advance, next.amount < Time{} ? -part : part, move);
             gone += abs(next.amount);
         }
         if (!earliest && (interrupts(next) || gone >= fade - slack)) earliest = move;
-        if (interrupts(next) || gone >= fade) voice.add(Move::Op::stop, {}, move);
+        if (interrupts(next) || gone >= fade) run.add(Move::Op::stop, {}, move);
         over = interrupts(next) || gone >= fade + slack;
     }
-    voice.may_play_on = !over && earliest && policy == CrossFade::both;
-    if (voice.may_play_on) voice.add(Move::Op::stop, {}, move);
-    voice.earliest_end = earliest.value_or(move);
-    voice.latest_end = next_advance(moves, move);
+    run.may_play_on = !over && earliest && policy == CrossFade::both;
+    if (run.may_play_on) run.add(Move::Op::stop, {}, move);
+    run.earliest_end = earliest.value_or(move);
+    run.latest_end = next_advance(moves, move);
 }
 
-Voice voice_from(const Sequence& clip, std::span<const Move> moves, std::size_t first, CrossFade policy, Time slack) {
-    Voice voice{&clip, first == 0 ? 0 : first - 1};
-    for (std::size_t move = first; move < moves.size() && !voice.left; ++move) {
-        if (interrupts(moves[move])) fade_out(voice, moves, move, policy, slack);
-        if (!needs_support(moves[move].op)) voice.add(moves[move].op, moves[move].amount, move);
+ClipRun clip_run_from(const Sequence& clip, std::span<const Move> moves, std::size_t first, CrossFade policy,
+                      Time slack) {
+    ClipRun run{&clip, first == 0 ? 0 : first - 1};
+    for (std::size_t move = first; move < moves.size() && !run.left; ++move) {
+        if (interrupts(moves[move])) fade_out(run, moves, move, policy, slack);
+        if (!needs_support(moves[move].op)) run.add(moves[move].op, moves[move].amount, move);
     }
-    return voice;
+    return run;
 }
 
 /// A real player may start a clip as it is told to, or not until time passes.
-void allow_for_start(const Voice& voice, std::span<const Signal> signals, std::vector<Due>& dues) {
-    const bool moves_on = std::ranges::any_of(voice.moves, [](const Move& move) { return move.amount != Time{}; });
+void allow_for_start(const ClipRun& run, std::span<const Signal> signals, std::vector<Due>& dues) {
+    const bool moves_on = std::ranges::any_of(run.moves, [](const Move& move) { return move.amount != Time{}; });
     for (Due& due : dues) {
-        if (due.position == Time{} && due.sweep == 0 && due.direction != 0) due.earliest = voice.starts;
-        due.optional = due.optional || (voice.left && !moves_on);
+        if (due.position == Time{} && due.sweep == 0 && due.direction != 0) due.earliest = run.starts;
+        due.optional = due.optional || (run.left && !moves_on);
     }
-    const bool never_advanced = voice.moves.empty() || voice.moves[0].op != Move::Op::advance;
+    const bool never_advanced = run.moves.empty() || run.moves[0].op != Move::Op::advance;
     for (std::size_t i = 0; never_advanced && i < signals.size() && signals[i].time == Time{}; ++i) {
-        const std::size_t move = voice.starts;
+        const std::size_t move = run.starts;
         dues.push_back({.signal = i, .move = move, .earliest = move, .latest = move, .optional = true, .direction = 0});
         if (signals[i].role != SignalRole::begin) continue;
         dues.push_back(dues.back());
         dues.back().signal = signals[i].partner;
-        dues.back().latest = std::max(voice.latest_end, voice.origins.empty() ? move : voice.origins.back());
+        dues.back().latest = std::max(run.latest_end, run.origins.empty() ? move : run.origins.back());
     }
 }
 
-std::vector<Due> due_from(const Voice& voice, std::span<const Signal> signals, std::size_t script_moves,
+std::vector<Due> due_from(const ClipRun& run, std::span<const Signal> signals, std::size_t script_moves,
                           Reverse reverse, std::optional<Time> slack) {
-    std::vector<Due> dues = due_events(voice.clip->timing, signals, voice.moves, reverse, slack);
+    std::vector<Due> dues = due_events(run.clip->timing, signals, run.moves, reverse, slack);
     for (Due& due : dues) {
-        const bool by_the_end = voice.silent && due.latest + 2 >= voice.moves.size();
-        due.move = voice.origins[due.move];
-        due.earliest = voice.origins[due.earliest];
-        due.latest = due.latest < voice.origins.size() ? voice.origins[due.latest] : script_moves;
-        if (slack && by_the_end && (due.optional || due.interrupts))
-            due.latest = std::max(due.latest, voice.latest_end);
-        if (slack && due.interrupts) due.earliest = voice.earliest_end;
-        due.optional = due.optional || (due.interrupts && voice.may_play_on);
+        const bool by_the_end = run.silent && due.latest + 2 >= run.moves.size();
+        due.move = run.origins[due.move];
+        due.earliest = run.origins[due.earliest];
+        due.latest = due.latest < run.origins.size() ? run.origins[due.latest] : script_moves;
+        if (slack && by_the_end && (due.optional || due.interrupts)) due.latest = std::max(due.latest, run.latest_end);
+        if (slack && due.interrupts) due.earliest = run.earliest_end;
+        due.optional = due.optional || (due.interrupts && run.may_play_on);
     }
     return dues;
 }
 
 }  // namespace
 
-Repertoire::Repertoire(const Script& script) {
+ScriptSignals::ScriptSignals(const Script& script) {
     const auto add = [&](const Sequence& clip) {
         if (parts_.contains(&clip)) return;
         const Part& part = parts_[&clip] = {signals_.size(), signals_of(clip)};
@@ -130,32 +130,32 @@ Repertoire::Repertoire(const Script& script) {
     }
 }
 
-Location Repertoire::where(std::size_t signal) const {
+Location ScriptSignals::where(std::size_t signal) const {
     return key_location(owners_[signal]->tracks[signals_[signal].track], signals_[signal].key);
 }
 
-std::vector<Due> due_in_script(const Script& script, const Repertoire& repertoire, CrossFade policy, Reverse reverse,
-                               std::optional<Time> slack) {
+std::vector<Due> due_in_script(const Script& script, const ScriptSignals& all_signals, CrossFade policy,
+                               Reverse reverse, std::optional<Time> slack) {
     if (std::ranges::none_of(script.moves, needs_support, &Move::op))
-        return due_events(script.clip->timing, repertoire.signals(), script.moves, reverse, slack);
+        return due_events(script.clip->timing, all_signals.signals(), script.moves, reverse, slack);
     const std::vector<Move> moves = at_speed(script.moves);
     std::vector<Due> all;
     std::vector<bool> overlapped(moves.size());
     for (std::size_t first = 0; first <= moves.size(); ++first) {
         if (first > 0 && moves[first - 1].op != Move::Op::play) continue;
         const Sequence& clip = first == 0 ? *script.clip : *script.others[moves[first - 1].clip];
-        const Repertoire::Part& part = repertoire.part(clip);
-        const Voice voice = voice_from(clip, moves, first, policy, slack.value_or(Time{}));
-        std::vector<Due> dues = due_from(voice, part.signals, moves.size(), reverse, slack);
-        if (slack) allow_for_start(voice, part.signals, dues);
+        const ScriptSignals::Part& part = all_signals.part(clip);
+        const ClipRun run = clip_run_from(clip, moves, first, policy, slack.value_or(Time{}));
+        std::vector<Due> dues = due_from(run, part.signals, moves.size(), reverse, slack);
+        if (slack) allow_for_start(run, part.signals, dues);
         for (Due& due : dues) {
             due.signal += part.first;
-            due.sweep += 2 * first;  // a voice has fewer sweeps than that before the next one starts
+            due.sweep += 2 * first;  // a run has fewer sweeps than that before the next one starts
             all.push_back(due);
         }
         if (all.size() > limits::fired_events)
             fail("playback fires more than the limit of {} events", limits::fired_events);
-        for (std::size_t move = voice.left.value_or(moves.size()); move <= voice.latest_end; ++move)
+        for (std::size_t move = run.left.value_or(moves.size()); move <= run.latest_end; ++move)
             overlapped[move] = true;
     }
     for (Due& due : all) due.overlapped = overlapped[due.move] || overlapped[std::min(due.latest, moves.size() - 1)];

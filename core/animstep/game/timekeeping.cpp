@@ -2,7 +2,7 @@
 #include <animstep/base/fail.hpp>
 #include <animstep/base/quantity.hpp>
 #include <animstep/base/text.hpp>
-#include <animstep/game/keeping.hpp>
+#include <animstep/game/timekeeping.hpp>
 #include <cmath>
 
 namespace animstep {
@@ -81,7 +81,7 @@ std::optional<GameFault> find_bad_alpha(const Session& session, std::span<const 
         const double due = session.steps_in(frame.delta);
         unevenness.add(i, std::abs(advance(i) - due) > evenness_slack(due, ease[i]));
     }
-    if (!unevenness.is_habit()) return {};
+    if (!unevenness.is_frequent()) return {};
     const std::size_t i = unevenness.first;
     return unevenness.fault(session, checks::alpha,
                             fmt::format("alpha goes from {:.2f} to {:.2f} with {}, which makes {:.2f} steps",
@@ -140,8 +140,8 @@ GameFault Unevenness::fault(const Session& session, const Check& check, const st
     return fault;
 }
 
-void judge_keeping(const Session& session, const Capacity& capacity, std::span<const Ease> ease,
-                   std::vector<GameFault>& faults) {
+void judge_timekeeping(const Session& session, const Capacity& capacity, std::span<const Ease> ease,
+                       std::vector<GameFault>& faults) {
     for (std::optional<GameFault> fault :
          {find_unbounded(session, capacity), find_drift(session, ease), find_bad_alpha(session, ease)}) {
         if (fault) faults.push_back(std::move(*fault));

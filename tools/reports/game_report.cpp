@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <animstep/base/text.hpp>
-#include <animstep/game/likeness.hpp>
+#include <animstep/game/matching_clocks.hpp>
 
 #include "reports/findings.hpp"
 
@@ -32,7 +32,7 @@ Run run_of_session(const Session& session, const Capacity& capacity, const Trace
     loop.own_clock = [&] { return make_replay_clock(session, capacity); };
     if (std::ranges::none_of(session.frames, [](const GameFrame& frame) { return frame.alpha.has_value(); }))
         draw.blend = BlendMode::none;
-    return simulate(trace, {.label = label, .kind = ClockKind::other, .hz = session.hz}, loop, clip, draw, sink);
+    return simulate(trace, {.label = label, .hz = session.hz}, loop, clip, draw, sink);
 }
 
 }  // namespace animstep::cli

@@ -15,24 +15,27 @@ struct ClockModel {
     std::string_view name;
     std::unique_ptr<Clock> (*make)(const ClockSpec&);
     std::string_view settings;  // that it takes
-    ClockKind kind = ClockKind::other;
     std::int64_t hz = 60;
     double jitter_fix = 0.5;
     bool smooth = false;
 };
 
 constexpr std::array clock_models{
-    ClockModel{"capped", make_capped_clock, "hz max-steps", ClockKind::capped},
-    ClockModel{"uncapped", make_uncapped_clock, "hz max-delta", ClockKind::uncapped},
-    ClockModel{"variable", make_variable_clock, "max-delta", ClockKind::variable},
-    ClockModel{"snapped", make_snapped_clock, "hz max-steps display", ClockKind::snapped},
-    ClockModel{"godot", make_godot_clock, "hz max-steps jitter-fix", ClockKind::godot},
-    ClockModel{"godot-nofix", make_godot_clock, "hz max-steps jitter-fix", ClockKind::godot, 60, 0},
-    ClockModel{"godot-smooth", make_godot_clock, "hz max-steps jitter-fix", ClockKind::godot, 60, 0.5, true},
-    ClockModel{"bevy", make_bevy_clock, "hz max-delta", ClockKind::bevy, 64},
-    ClockModel{"vixen", make_vixen_clock, "hz max-steps", ClockKind::vixen},
-    ClockModel{"unity", make_unity_clock, "hz max-delta", ClockKind::unity, 50},
+    ClockModel{"capped", make_capped_clock, "hz max-steps"},
+    ClockModel{"uncapped", make_uncapped_clock, "hz max-delta"},
+    ClockModel{"variable", make_variable_clock, "max-delta"},
+    ClockModel{"snapped", make_snapped_clock, "hz max-steps display"},
+    ClockModel{"godot", make_godot_clock, "hz max-steps jitter-fix"},
+    ClockModel{"godot-nofix", make_godot_clock, "hz max-steps jitter-fix", 60, 0},
+    ClockModel{"godot-smooth", make_godot_clock, "hz max-steps jitter-fix", 60, 0.5, true},
+    ClockModel{"bevy", make_bevy_clock, "hz max-delta", 64},
+    ClockModel{"vixen", make_vixen_clock, "hz max-steps"},
+    ClockModel{"unity", make_unity_clock, "hz max-delta", 50},
 };
+
+const ClockModel& model_named(std::string_view name) {
+    return clock_models[choose_index("clock", name, clock_names())];
+}
 
 }  // namespace
 
@@ -43,19 +46,18 @@ std::vector<std::string_view> clock_names() {
 }
 
 bool takes_setting(std::string_view clock, std::string_view setting) {
-    return contains(clock_models[choose_index("clock", clock, clock_names())].settings, setting);
+    return contains(model_named(clock).settings, setting);
 }
 
 ClockSpec parse_clock(std::string_view text, std::optional<Rate> hz, std::optional<Rate> display) {
     const Settings settings = parse_settings(text);
-    const ClockModel& model = clock_models[choose_index("clock", settings.name, clock_names())];
+    const ClockModel& model = model_named(settings.name);
     settings.allow(split(model.settings, ' '));
     ClockSpec spec{.label = std::string(text),
-                   .kind = model.kind,
+                   .model = std::string(model.name),
                    .hz = hz.value_or(Rate{model.hz}),
                    .jitter_fix = model.jitter_fix,
-                   .smooth = model.smooth,
-                   .model = std::string(model.name)};
+                   .smooth = model.smooth};
     spec.display = display.value_or(spec.display);
     if (const auto value = settings.find("jitter-fix")) spec.jitter_fix = parse_number(*value);
     if (spec.jitter_fix < 0 || spec.jitter_fix > 100) fail("jitter-fix is in steps, from 0 to 100");
@@ -71,11 +73,7 @@ std::unique_ptr<Clock> make_clock(const ClockSpec& spec) {
         if (rate.numerator < 1 || rate.denominator < 1 || rate.hz() > limits::hz)
             fail("a clock's rates must be above 0, and at most {} Hz", limits::hz);
     }
-    for (const ClockModel& model : clock_models) {
-        if (model.kind == spec.kind && (spec.kind != ClockKind::other || model.name == spec.model))
-            return model.make(spec);
-    }
-    fail("unknown clock {}{}", quote(spec.model), suggestion(spec.model, clock_names()));
+    return model_named(spec.model).make(spec);
 }
 
 }  // namespace animstep

@@ -25,12 +25,10 @@ public:
     virtual ClockFrame advance(Time delta) = 0;
 };
 
-enum class ClockKind : std::uint8_t { capped, uncapped, variable, snapped, godot, bevy, vixen, unity, other };
-
 /// A clock and its limits. To reset one, make it again.
 struct ClockSpec {
     std::string label = "capped";  ///< as typed
-    ClockKind kind = ClockKind::capped;
+    std::string model = "capped";  ///< one of clock_names()
     Rate hz{60};
     std::optional<std::int64_t> max_steps;  ///< unset: the engine's own
     std::optional<Time> max_delta;
@@ -38,10 +36,8 @@ struct ClockSpec {
     double jitter_fix = 0.5;  ///< godot
     bool smooth = false;      ///< godot
 
-    std::string model;  ///< for the kind `other`: which of clock_names()
-
     /// False for `variable`, whose one step a frame is as long as the frame.
-    [[nodiscard]] bool fixed() const { return kind != ClockKind::variable; }
+    [[nodiscard]] bool fixed() const { return model != std::string_view("variable"); }
 };
 
 [[nodiscard]] std::vector<std::string_view> clock_names();

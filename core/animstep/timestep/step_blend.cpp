@@ -5,7 +5,7 @@
 namespace animstep {
 namespace {
 
-constexpr double widest_turn = 90;
+constexpr double widest_blended_turn = 90;
 
 /// A move of exactly the limit blends, even where sampling in floats made it a bit or two longer.
 constexpr double rounding = 2e-7;
@@ -49,13 +49,13 @@ bool StepBlend::moves_too_far(const Vec3& from, const Vec3& to) const {
 
 float StepBlend::turn(float from, float to) const {
     const double turned = short_turn(from, to);
-    if (!is_between() || std::abs(turned) > widest_turn + rounding * (std::abs(from) + std::abs(to))) return to;
+    if (!is_between() || std::abs(turned) > widest_blended_turn + rounding * (std::abs(from) + std::abs(to))) return to;
     // Counted from the nearer end, so that 358 to 2 passes through 0 rather than 360.
     return static_cast<float>(amount_ < 0.5 ? from + turned * amount_ : to - turned * (1 - amount_));
 }
 
 Quat StepBlend::turn(const Quat& from, const Quat& to) const {
-    if (!is_between() || from == to || degrees_between(from, to) > widest_turn + rounding * 360) return to;
+    if (!is_between() || from == to || degrees_between(from, to) > widest_blended_turn + rounding * 360) return to;
     return slerp(from, to, amount_);
 }
 

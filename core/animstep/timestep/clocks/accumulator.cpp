@@ -14,9 +14,8 @@ public:
     Accumulator(const ClockSpec& spec, Time max_delta)
         : step_(FrameClock(spec.hz).step().nanoseconds()),
           // Unity never lets its limit fall below a step.
-          max_delta_(
-              std::max(spec.max_delta.value_or(max_delta).nanoseconds(), spec.kind == ClockKind::unity ? step_ : 0)),
-          single_precision_(spec.kind == ClockKind::bevy) {}
+          max_delta_(std::max(spec.max_delta.value_or(max_delta).nanoseconds(), spec.model == "unity" ? step_ : 0)),
+          single_precision_(spec.model == "bevy") {}
 
     ClockFrame advance(Time delta) override {
         const std::int64_t taken = std::min(delta.nanoseconds(), max_delta_);

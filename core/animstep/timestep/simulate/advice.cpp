@@ -44,7 +44,7 @@ std::string why_best(const Run& best, std::span<const Run> runs) {
 std::string_view drawback_of(const Run& run) {
     if (run.spiralled) return "it spiralled";
     if (!run.clock.fixed()) return "its results depend on the frame rate";
-    return run.clock.kind == ClockKind::uncapped && !run.clock.max_delta ? "a stall can make it spiral" : "";
+    return run.clock.model == "uncapped" && !run.clock.max_delta ? "a stall can make it spiral" : "";
 }
 
 ClockAdvice advise(std::span<const Run> runs, const Trace& trace) {

@@ -16,7 +16,7 @@ import { Scene } from "@babylonjs/core/scene.js";
 Logger.LogLevels = Logger.NoneLogLevel; // its banner would land in the log
 const scene = new Scene(new NullEngine());
 const fps = 60;
-const state = { animation: new Animation("", "x", fps, 0), frames: 0, loops: false, started: false, stopped: false, speed: 1 };
+const state = { animation: new Animation("", "x", fps, 0), frames: 0, loops: false, started: false, stopped: false, speed: 1, direction: 1 };
 /** @type {string[]} */
 const fired = [];
 
@@ -24,7 +24,8 @@ const fired = [];
 function restart() {
     scene.stopAllAnimations();
     state.started = state.stopped = false;
-    return scene.beginDirectAnimation({ x: 0 }, [state.animation], 0, state.frames, state.loops, state.speed);
+    state.direction = 1;
+    return scene.beginDirectAnimation({ x: 0 }, [state.animation], 0, state.frames, state.loops);
 }
 
 /**
@@ -47,27 +48,36 @@ function changeClip(line) {
 }
 
 /**
+ * The engine's time only runs forwards, so a negative advance is a frame at the opposite speed.
+ * @param {number} dt
+ */
+function advance(dt) {
+    const speed = dt < 0 ? -state.speed : state.speed;
+    // A clip that has run out is gone from the scene, so a game that turns it round has to begin it again.
+    if (scene.animatables.length === 0 && speed * state.direction < 0) restart().goToFrame(speed < 0 ? state.frames - 1e-6 : 0);
+    state.direction = Math.sign(speed) || state.direction;
+    // An animation takes its first frame as its start, whatever that frame's delta.
+    if (!state.started) scene._animate(0);
+    state.started = true;
+    for (const playing of scene.animatables) playing.speedRatio = speed;
+    scene._animate(Math.abs(dt) * 1000);
+}
+
+/**
  * @param {Line} line
  * @returns {string | undefined} what the engine lacks, if it can't make the move
  */
 function play(line) {
     if (line.loop === "pingpong") return "ping-pong at a steady speed";
     if (line.laps) return "a number of laps";
-    if (line.dt < 0 || line.value < 0) return "negative advances";
     if (line.op === "load" || line.op === "speed") state.speed = line.value ?? 1;
-    if (line.op === "speed") for (const playing of scene.animatables) playing.speedRatio = state.speed;
     if (line.op === "load" || line.op === "play") changeClip(line);
     if (line.op === "stop") {
         scene.stopAllAnimations();
         state.stopped = true;
     }
     if (line.op === "seek" && !state.stopped) restart().goToFrame(line.time * fps);
-    if (line.op === "advance") {
-        // An animation takes its first frame as its start, whatever that frame's delta.
-        if (!state.started) scene._animate(0);
-        state.started = true;
-        scene._animate(line.dt * 1000);
-    }
+    if (line.op === "advance" && !state.stopped) advance(line.dt);
     return undefined;
 }
 

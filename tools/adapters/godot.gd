@@ -15,6 +15,7 @@ class Recipient:
 var recipient: Recipient = Recipient.new()
 var player: AnimationPlayer = null
 var clip: String = ""  # empty once stopped
+var last_distance: float = 0
 
 
 func add_event(animation: Animation, time: float, event: String) -> void:
@@ -58,9 +59,15 @@ func load_clip(line: Dictionary) -> String:
 	return play_clip(line)
 
 
+# A clip that has run out is no longer playing, so a game that turns it round has to play it again.
+func resume_if_turned(distance: float) -> void:
+	if clip != "" and not player.is_playing() and distance * last_distance < 0:
+		player.play(clip, -1, 1.0, distance < 0)
+	if distance != 0:
+		last_distance = distance
+
+
 func play(line: Dictionary) -> String:
-	if line.get("dt", 0) < 0 or line.get("value", 0) < 0:
-		return "negative advances"
 	match line["op"]:
 		"load":
 			return load_clip(line)
@@ -77,6 +84,7 @@ func play(line: Dictionary) -> String:
 					player.play(clip)
 				player.seek(line["time"], true)
 		"advance":
+			resume_if_turned(line["dt"] * player.playback_speed)
 			if player.is_playing():
 				player.advance(line["dt"])
 	return ""

@@ -55,7 +55,6 @@ function play(line) {
     const anim = /** @type {pc.AnimComponent} */ (entity.anim);
     if (line.loop === "pingpong") return "ping-pong";
     if (line.laps) return "a number of laps";
-    if (line.dt < 0 || line.value < 0) return "playing backwards by a negative delta or speed";
     if (line.op === "load" || line.op === "play") {
         const fades = anim.playing; // which adding a clip turns on
         const name = addClip(anim, line);

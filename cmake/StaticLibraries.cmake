@@ -1,6 +1,7 @@
 # Stands in for Dependencies.cmake in a self-contained build. It makes the same targets from the folder that
 # scripts/libraries fills: Debian's static library where there is one for the system, and otherwise Debian's source.
 enable_language(C)
+find_package(Threads REQUIRED)
 set(unpacked ${ANIMSTEP_LIBRARIES}/${ANIMSTEP_DEBIAN_ARCHITECTURE}/usr)
 set(source ${ANIMSTEP_LIBRARIES}/sources)
 set(archives ${unpacked}/lib/${CMAKE_SYSTEM_PROCESSOR}-linux-gnu)

@@ -2,18 +2,22 @@ find_package(nlohmann_json REQUIRED)
 find_package(utf8cpp REQUIRED)
 find_package(nanoflann REQUIRED)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS animstep/*.cpp)
-if(WIN32)
-  list(FILTER sources EXCLUDE REGEX "/system/posix/[^/]*$")
-else()
-  list(FILTER sources EXCLUDE REGEX "/system/windows/[^/]*$")
-endif()
-add_library(animstep_core STATIC ${sources})
+add_library(animstep_core STATIC)
 add_library(animstep::core ALIAS animstep_core)
 set_target_properties(animstep_core PROPERTIES EXPORT_NAME core POSITION_INDEPENDENT_CODE ON)
 target_compile_features(animstep_core PUBLIC cxx_std_20)
-animstep_unite_by_folder(animstep_core)
-set_source_files_properties(animstep/sequence/kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON) # includes itself
+
+file(GLOB_RECURSE sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS animstep/*.cpp)
+if(WIN32)
+  list(FILTER sources EXCLUDE REGEX /system/posix/)
+  animstep_unit(animstep_core windows /system/windows/ ${ANIMSTEP_COLD_FLAGS}) # windows.h's macros would spoil the rest
+else()
+  list(FILTER sources EXCLUDE REGEX /system/windows/)
+endif()
+animstep_unit(animstep_core kernels /sequence/kernels.cpp ${ANIMSTEP_HOT_FLAGS} $<$<CONFIG:Release>:-O3>) # includes itself
+animstep_unit(animstep_core motion "^animstep/(base|sequence|measure|timestep|bake|diff|render)/" ${ANIMSTEP_HOT_FLAGS})
+animstep_unit(animstep_core formats "^animstep/(io|formats)/" ${ANIMSTEP_HOT_FLAGS})
+animstep_unit(animstep_core rest . ${ANIMSTEP_COLD_FLAGS})
 
 # Each installed header is a promise, so these are all that other projects get.
 set(headers
@@ -31,6 +35,7 @@ target_link_libraries(
   PRIVATE fmt::fmt
           hwy::hwy
           meshoptimizer::meshoptimizer
+          Threads::Threads
           yaml-cpp
           PkgConfig::animstep_agg
           PkgConfig::animstep_deflate
@@ -40,11 +45,6 @@ target_link_libraries(
           $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>
           $<BUILD_INTERFACE:nanoflann::nanoflann>
           $<BUILD_INTERFACE:utf8cpp>)
-if(ANIMSTEP_LIBRARIES)
-  target_compile_definitions(animstep_core PRIVATE ANIMSTEP_THREAD_POOL)
-else()
-  target_link_libraries(animstep_core PRIVATE TBB::tbb)
-endif()
 if(MINGW)
   # For long_paths.cpp, sqrt.cpp and utf8_paths.cpp in system/windows.
   foreach(name __imp_CreateFileW __imp_DeleteFileW __imp_RemoveDirectoryW __imp__wmkdir __imp__wstat64 _wclosedir _wopendir

@@ -20,10 +20,8 @@ add_executable(same_bits same_bits/same_bits_test.cpp)
 target_link_libraries(same_bits PRIVATE animstep_rig fmt::fmt GTest::gtest_main hwy::hwy)
 gtest_discover_tests(same_bits DISCOVERY_MODE PRE_TEST)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp)
-file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
-list(FILTER support EXCLUDE REGEX "/(rig|toy_[a-z]+).cpp$")
-list(FILTER sources EXCLUDE REGEX "/same_bits_test.cpp$")
+file(GLOB_RECURSE sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *_test.cpp support/*.cpp)
+list(FILTER sources EXCLUDE REGEX "^(same_bits/|support/(rig|toy_[a-z]+).cpp)")
 set(properties rapidcheck)
 if(WIN32)
   # RapidCheck isn't built for Windows, so the files with property tests stay out.
@@ -37,15 +35,20 @@ if(WIN32)
   add_executable(toy-windows systems/toy_windows.cpp)
   target_link_options(toy-windows PRIVATE -municode)
 endif()
-add_executable(animstep_tests ${sources} ${support})
-animstep_unite_by_folder(animstep_tests)
+add_executable(animstep_tests)
+animstep_unit(animstep_tests motion "^(base|sequence|measure|bake|diff|render)/")
+animstep_unit(animstep_tests formats "^(io|formats|project)/")
+animstep_unit(animstep_tests checks "^(timestep|events|game|lint|engines)/")
+animstep_unit(animstep_tests rest .)
 add_dependencies(animstep_tests animstep toy-player toy-mixer toy-game)
 target_link_libraries(animstep_tests PRIVATE animstep_fuzz_readers animstep_rig GTest::gmock_main
                                              nlohmann_json::nlohmann_json PkgConfig::animstep_stb ${properties})
 target_compile_definitions(
   animstep_tests PRIVATE ANIMSTEP_PROGRAMS="$<TARGET_FILE_DIR:animstep>:$<TARGET_FILE_DIR:toy-player>"
                          ANIMSTEP_SANITIZED=$<IF:$<OR:$<BOOL:${ANIMSTEP_SANITIZE}>,$<BOOL:${ANIMSTEP_RACES}>>,true,false>)
-target_precompile_headers(animstep_tests PRIVATE support/workspace.hpp)
+if(NOT ANIMSTEP_UNITY)
+  target_precompile_headers(animstep_tests PRIVATE support/workspace.hpp)
+endif()
 # A fixed seed, so that a run repeats. Run the program itself, with RC_PARAMS unset, to try others.
 gtest_discover_tests(animstep_tests DISCOVERY_MODE PRE_TEST
                      PROPERTIES TIMEOUT 900 ENVIRONMENT "RC_PARAMS=seed=1 max_success=2000")

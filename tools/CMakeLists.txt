@@ -12,22 +12,24 @@ foreach(module IN LISTS modules)
   file(READ ${module} text)
   string(REGEX REPLACE "\n(import [^\n]*|export )" "\n" text "${text}")
   string(REGEX REPLACE "/\\*\\*([^*]|\\*[^/])*\\*/" "" text "${text}") # the types, which only tsc reads
-string(APPEND viewer_script "${text}")
+  string(APPEND viewer_script "${text}")
 endforeach()
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS viewer/page.css viewer/viewer.html ${modules})
 configure_file(viewer/embedded.cpp.in embedded.cpp @ONLY)
 
 # All but main, so that tests and fuzzers can link it.
-file(GLOB sources CONFIGURE_DEPENDS */*.cpp suite/migrations/*.cpp)
-list(FILTER sources EXCLUDE REGEX "/adapters/[^/]*$") # for users to build
-add_library(animstep_tools STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)
-animstep_unite_by_folder(animstep_tools)
+add_library(animstep_tools STATIC ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)
+file(GLOB_RECURSE sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "^(main.cpp|adapters/)") # users build those
+animstep_unit(animstep_tools tools . ${ANIMSTEP_COLD_FLAGS})
 target_include_directories(animstep_tools PUBLIC .)
-target_link_libraries(animstep_tools PUBLIC animstep::core fmt::fmt 
+target_link_libraries(animstep_tools PUBLIC animstep::core fmt::fmt
                       PRIVATE CLI11::CLI11 PkgConfig::animstep_deflate PkgConfig::animstep_utf8proc PkgConfig::animstep_xxhash)
-set_source_files_properties(cli/parser.cpp PROPERTIES COMPILE_DEFINITIONS ANIMSTEP_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(animstep_tools PRIVATE ANIMSTEP_VERSION="${PROJECT_VERSION}")
 
 add_executable(animstep main.cpp)
 add_executable(animstep::animstep ALIAS animstep)
-target_link_libraries(animstep PRIVATE animstep_tools)
+target_compile_options(animstep PRIVATE ${ANIMSTEP_COLD_FLAGS})
+# The linker keeps the first copy of each template that it meets, so the hot code goes first.
+target_link_libraries(animstep PRIVATE $<TARGET_OBJECTS:animstep_core> animstep_tools)
 set_target_properties(animstep PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -9,7 +9,7 @@ namespace animstep {
 
 namespace {
 
-constexpr const char* swing =
+constexpr const char* load_swing =
     R"({"op": "load", "duration": 1, "keys": [{"name": "hit", "time": 0.2, "until": 0.6}, {"name": "late", "time": 0.5}]})";
 constexpr const char* recover = R"({"op": "play", "duration": 1, "keys": [{"name": "next", "time": 0.1}])";
 
@@ -27,23 +27,25 @@ std::string by(double dt) { return fmt::format(R"({{"op": "advance", "dt": {}}})
 std::string at_speed_of(double value) { return fmt::format(R"({{"op": "speed", "value": {}}})", value); }
 
 TEST(Changes, ASpeedScalesLaterAdvances) {
-    EXPECT_THAT(fired_by({swing, at_speed_of(2.5), by(0.08), at_speed_of(0), by(9), at_speed_of(-1), by(0.1)}),
+    EXPECT_THAT(fired_by({load_swing, at_speed_of(2.5), by(0.08), at_speed_of(0), by(9), at_speed_of(-1), by(0.1)}),
                 ElementsAre("1:hit.begin", "5:hit.end"));
 }
 
 TEST(Changes, AnInterruptedRangeGetsItsEnd) {
-    EXPECT_THAT(fired_by({swing, by(0.3), R"({"op": "stop"})", by(1)}), ElementsAre("0:hit.begin", "1:hit.end"));
-    EXPECT_THAT(fired_by({swing, by(0.3), recover + std::string("}"), by(1)}),
+    EXPECT_THAT(fired_by({load_swing, by(0.3), R"({"op": "stop"})", by(1)}), ElementsAre("0:hit.begin", "1:hit.end"));
+    EXPECT_THAT(fired_by({load_swing, by(0.3), recover + std::string("}"), by(1)}),
                 ElementsAre("0:hit.begin", "1:hit.end", "2:next"));
 }
 
 TEST(Changes, TheOutgoingClipPlaysToTheEndOfTheFadeUnlessThePolicySaysNot) {
     const auto fading = [](double fade) { return fmt::format(R"({}, "fade": {}}})", recover, fade); };
-    EXPECT_THAT(fired_by({swing, by(0.3), fading(0.25), by(1)}),
+    EXPECT_THAT(fired_by({load_swing, by(0.3), fading(0.25), by(1)}),
                 ElementsAre("0:hit.begin", "2:late", "2:hit.end", "2:next"));
-    EXPECT_THAT(fired_by({swing, by(0.3), fading(0.15), by(1)}), ElementsAre("0:hit.begin", "2:hit.end", "2:next"));
-    EXPECT_THAT(fired_by({replaced(swing, "1, ", R"(1, "cross_fade": "incoming", )"), by(0.3), fading(0.25), by(1)}),
-                ElementsAre("0:hit.begin", "1:hit.end", "2:next"));
+    EXPECT_THAT(fired_by({load_swing, by(0.3), fading(0.15), by(1)}),
+                ElementsAre("0:hit.begin", "2:hit.end", "2:next"));
+    EXPECT_THAT(
+        fired_by({replaced(load_swing, "1, ", R"(1, "cross_fade": "incoming", )"), by(0.3), fading(0.25), by(1)}),
+        ElementsAre("0:hit.begin", "1:hit.end", "2:next"));
 }
 
 RC_GTEST_PROP(Changes, PlaybackAgreesWithTheIndependentAnswerAndEndsEveryRange, (bool fire, bool incoming)) {

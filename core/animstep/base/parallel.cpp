@@ -1,46 +1,67 @@
+#include <algorithm>
 #include <animstep/base/parallel.hpp>
+#include <condition_variable>
 #include <exception>
-#include <vector>
-
-// ThreadSanitizer can't see the synchronisation inside a packaged oneTBB, so its build uses plain threads.
-#ifdef ANIMSTEP_PLAIN_THREADS
-#include <atomic>
-#include <thread>
-#elif defined(ANIMSTEP_THREAD_POOL)
-#include <animstep/base/thread_pool.hpp>
 #include <map>
 #include <memory>
+#include <mutex>
+#include <thread>
 #include <utility>
-#else
-#include <tbb/global_control.h>
-#include <tbb/parallel_for.h>
-#include <tbb/task_arena.h>
-#endif
+#include <vector>
 
 namespace animstep {
 namespace {
 
-#ifdef ANIMSTEP_PLAIN_THREADS
+class ThreadPool {
+public:
+    /// `threads` counts the one that calls `spread`. The others start when there is first work for them.
+    explicit ThreadPool(unsigned threads) : threads_(threads) {}
 
-std::atomic<bool> one_thread;
+    /// `work` must not throw, but may call this in turn. A thread that waits here takes on nothing else, so that it
+    /// doesn't pile an outer task's memory on top of this one's.
+    void spread(std::size_t count, const std::function<void(std::size_t)>& work) {
+        Job job{&work, count};
+        std::unique_lock lock(mutex_);
+        for (; started_ < threads_; ++started_) std::thread(&ThreadPool::serve, this).detach();
+        open_.push_back(&job);
+        work_came_.notify_all();
+        while (job.taken < count) work_on(job, lock);
+        work_done_.wait(lock, [&] { return job.done == count; });
+    }
 
-/// Neighbouring indices always go to different threads, so a race between them shows in every run.
-void spread(std::size_t count, const std::function<void(std::size_t)>& work) {
-    const auto work_from = [&](std::size_t first, std::size_t stride) {
-        for (std::size_t index = first; index < count; index += stride) work(index);
+private:
+    struct Job {
+        const std::function<void(std::size_t)>* work;
+        std::size_t count;
+        std::size_t taken = 0;
+        std::size_t done = 0;
     };
-    if (one_thread) return work_from(0, 1);
-    const std::jthread odd(work_from, 1, 2);
-    work_from(0, 2);
-}
 
-void limit_threads(int threads, const std::function<void()>& work) {
-    one_thread = threads == 1;
-    work();
-    one_thread = false;
-}
+    [[noreturn]] void serve() {
+        for (std::unique_lock lock(mutex_);; work_on(*open_.front(), lock))
+            work_came_.wait(lock, [&] { return !open_.empty(); });
+    }
 
-#elif defined(ANIMSTEP_THREAD_POOL)
+    /// Takes a share of what is left, so that the lock is rare at first and the threads still end together.
+    void work_on(Job& job, std::unique_lock<std::mutex>& lock) {
+        const std::size_t first = job.taken;
+        const std::size_t share = 1 + (job.count - first) / (std::size_t{16} * threads_);
+        job.taken += share;
+        if (job.taken == job.count) std::erase(open_, &job);
+        lock.unlock();
+        for (std::size_t index = first; index < first + share; ++index) (*job.work)(index);
+        lock.lock();
+        job.done += share;
+        if (job.done == job.count) work_done_.notify_all();
+    }
+
+    unsigned threads_;
+    unsigned started_ = 1;
+    std::mutex mutex_;
+    std::condition_variable work_came_;
+    std::condition_variable work_done_;
+    std::vector<Job*> open_;  // those with indices left, oldest first
+};
 
 /// No pool is ever destroyed. Ending the program then waits for no thread, and no thread ends: MinGW frees a thread's
 /// `thread_local` objects before it runs their destructors, which corrupts the heap.
@@ -54,38 +75,13 @@ ThreadPool*& current_pool() {
     return pool;
 }
 
-void spread(std::size_t count, const std::function<void(std::size_t)>& work) { current_pool()->spread(count, work); }
-
-void limit_threads(int threads, const std::function<void()>& work) {
-    const auto put_back = [](ThreadPool* usual) { current_pool() = usual; };
-    const std::unique_ptr<ThreadPool, decltype(put_back)> usual(std::exchange(current_pool(), pool_of(threads)),
-                                                                put_back);
-    work();
-}
-
-#else
-
-void spread(std::size_t count, const std::function<void(std::size_t)>& work) {
-    // Isolated, so that a thread waiting here doesn't start an outer task and pile its memory on top of this one's.
-    tbb::this_task_arena::isolate([&] { tbb::parallel_for(std::size_t{0}, count, work); });
-}
-
-void limit_threads(int threads, const std::function<void()>& work) {
-    const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, threads);
-    tbb::task_arena(threads).execute(work);
-}
-
-#endif
-
 }  // namespace
 
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& work) {
-    if (count <= 1) {
-        if (count == 1) work(0);
-        return;
-    }
+    if (count == 1) work(0);
+    if (count <= 1) return;
     std::vector<std::exception_ptr> errors(count);
-    spread(count, [&](std::size_t index) {
+    current_pool()->spread(count, [&](std::size_t index) {
         try {
             work(index);
         } catch (...) {
@@ -98,7 +94,11 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t)>& wor
 }
 
 void with_threads(int threads, const std::function<void()>& work) {
-    threads == 0 ? work() : limit_threads(threads, work);
+    if (threads == 0) return work();
+    const auto put_back = [](ThreadPool* usual) { current_pool() = usual; };
+    const std::unique_ptr<ThreadPool, decltype(put_back)> usual(std::exchange(current_pool(), pool_of(threads)),
+                                                                put_back);
+    work();
 }
 
 }  // namespace animstep

@@ -11,7 +11,7 @@
 namespace animstep {
 namespace {
 
-constexpr std::int64_t longest = limits::days * 86'400 * Time::per_second;
+constexpr std::int64_t most_ticks = limits::days * 86'400 * Time::per_second;
 
 constexpr std::array<Named<double>, 6> length_units{
     {{"m", 1}, {"cm", 0.01}, {"mm", 0.001}, {"km", 1000}, {"in", 0.0254}, {"ft", 0.3048}}};
@@ -86,13 +86,13 @@ std::optional<Time> try_decimal_time(std::string_view text, Time unit, char deci
     // Most times have few decimals, which divide the unit exactly and spare a 128-bit division.
     for (; number->exponent < 0 && unit.ticks % 10 == 0; ++number->exponent) unit.ticks /= 10;
     WideInt ticks = WideInt{number->digits} * unit.ticks;
-    for (; number->exponent > 0 && ticks <= longest && ticks >= -longest; --number->exponent) ticks *= 10;
+    for (; number->exponent > 0 && ticks <= most_ticks && ticks >= -most_ticks; --number->exponent) ticks *= 10;
     if (number->exponent < 0) {
         WideInt divisor = 1;
         for (; number->exponent < 0; ++number->exponent) divisor *= 10;
         ticks = divide_nearest(ticks, divisor);
     }
-    if (ticks > longest || ticks < -longest) return {};
+    if (ticks > most_ticks || ticks < -most_ticks) return {};
     return Time{static_cast<std::int64_t>(ticks)};
 }
 

@@ -14,7 +14,7 @@ constexpr double fewest_cells_to_split = 250'000;
 constexpr std::size_t most_entities_in_branch = 128;
 
 /// Entities, and about how many times they must be looked at.
-struct Load {
+struct BranchLoad {
     double entities = 0;
     double keys = 0;
 
@@ -46,15 +46,15 @@ std::vector<Branch> split_into_branches(const Sequence& clip) {
 
     const Hierarchy hierarchy = rest_hierarchy(clip);
     const std::vector<double> keys = most_keys_by_entity(clip);
-    std::vector<Load> paths(keys.size());  // from the root to each entity
+    std::vector<BranchLoad> paths(keys.size());  // from the root to each entity
     std::vector<Branch> branches;
-    Load load;
+    BranchLoad load;
     double deepest = 0;  // the most keys on any path in the latest branch
     double cells = 0;
     EntityId previous = no_entity;
     for (const EntityId entity : hierarchy.order) {
         const EntityId above = hierarchy.above[entity];
-        const Load before = above == no_entity ? Load{} : paths[above];
+        const BranchLoad before = above == no_entity ? BranchLoad{} : paths[above];
         paths[entity] = {before.entities + 1, before.keys + keys[entity]};
         const bool is_full = load.entities >= most_entities_in_branch + before.entities ||
                              std::min(load.keys, times) > 1.5 * deepest + 100;

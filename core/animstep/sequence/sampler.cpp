@@ -69,8 +69,8 @@ Sampler::Sampler(const Sequence& sequence)
             still[row + lane] = channel.constant() ? std::optional(channel.keys()[lane][0]) : std::nullopt;
         }
         if (channel.constant()) continue;
-        const bool shares = !feeds_.empty() && same_timing(feeds_.back().channel.track(), track);
-        feeds_.push_back({std::move(channel), row, shares});
+        const bool shares_times = !feeds_.empty() && same_timing(feeds_.back().channel.track(), track);
+        feeds_.push_back({std::move(channel), row, shares_times});
     }
     rows_ = still.size();
     for (std::size_t row = 0; row < rows_; ++row) {

@@ -4,7 +4,7 @@
 namespace animstep {
 namespace {
 
-const std::string arm = R"(HIERARCHY
+const std::string arm_bvh = R"(HIERARCHY
 ROOT shoulder
 {
   OFFSET 0 10 0
@@ -29,25 +29,26 @@ Vec3 hand(const std::string& text, BvhPositions mode = BvhPositions::replace) {
 
 TEST(Bvh, RotationsApplyInTheOrderOfTheChannels) {
     // About X, (0, 1, 0) goes to (0, 0, 1), which Z leaves. About Z it goes to (-1, 0, 0), which X leaves.
-    EXPECT_LT(distance_between(hand(arm), {1, 2, 4}), 1e-6);
-    EXPECT_LT(distance_between(hand(replaced(arm, "Zrotation Xrotation", "Xrotation Zrotation")), {0, 2, 3}), 1e-6);
+    EXPECT_LT(distance_between(hand(arm_bvh), {1, 2, 4}), 1e-6);
+    EXPECT_LT(distance_between(hand(replaced(arm_bvh, "Zrotation Xrotation", "Xrotation Zrotation")), {0, 2, 3}), 1e-6);
 }
 
 TEST(Bvh, PositionChannelsMayAddToTheOffset) {
-    EXPECT_LT(distance_between(hand(arm, BvhPositions::add), {1, 12, 4}), 1e-6);
+    EXPECT_LT(distance_between(hand(arm_bvh, BvhPositions::add), {1, 12, 4}), 1e-6);
 }
 
-TEST(Bvh, ARoundedFrameTimeIsTheRateItMeans) { EXPECT_EQ(parse_asset(arm, "arm.bvh").clips[0].rate, Rate{120}); }
+TEST(Bvh, ARoundedFrameTimeIsTheRateItMeans) { EXPECT_EQ(parse_asset(arm_bvh, "arm.bvh").clips[0].rate, Rate{120}); }
 
 TEST(Bvh, AFrameTimeThatIsOnlyNearAnOddRateStaysAsPrinted) {
-    EXPECT_EQ(parse_asset(replaced(arm, ".0083333", "0.017"), "arm.bvh").clips[0].timing.duration, milliseconds(17));
-    EXPECT_EQ(parse_asset(replaced(arm, ".0083333", "0.0667"), "arm.bvh").clips[0].rate, Rate{15});
+    EXPECT_EQ(parse_asset(replaced(arm_bvh, ".0083333", "0.017"), "arm.bvh").clips[0].timing.duration,
+              milliseconds(17));
+    EXPECT_EQ(parse_asset(replaced(arm_bvh, ".0083333", "0.0667"), "arm.bvh").clips[0].rate, Rate{15});
 }
 
 TEST(Bvh, FormsThatEditorsSaveReadTheSame) {
     for (const std::string& form :
-         {utf16(arm), "\xEF\xBB\xBF" + arm, replaced(arm, "MOTION", "\r\nmotion\r"), arm + "\n\n"})
-        EXPECT_EQ(hand(form), hand(arm));
+         {utf16(arm_bvh), "\xEF\xBB\xBF" + arm_bvh, replaced(arm_bvh, "MOTION", "\r\nmotion\r"), arm_bvh + "\n\n"})
+        EXPECT_EQ(hand(form), hand(arm_bvh));
 }
 
 TEST(Bvh, EachMistakeHasItsOwnMessage) {
@@ -59,7 +60,7 @@ TEST(Bvh, EachMistakeHasItsOwnMessage) {
         {"Yrotation", "Wrotation", "channel"},
         {".0083333", "0", "frame time"}};
     for (const auto& [from, to, message] : mistakes)
-        EXPECT_THAT(load_error(replaced(arm, from, to), "arm.bvh"), HasSubstr(message)) << to;
+        EXPECT_THAT(load_error(replaced(arm_bvh, from, to), "arm.bvh"), HasSubstr(message)) << to;
 }
 
 }  // namespace

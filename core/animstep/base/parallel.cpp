@@ -9,6 +9,10 @@
 #include <utility>
 #include <vector>
 
+#ifdef __linux__
+#include <sched.h>
+#endif
+
 namespace animstep {
 namespace {
 
@@ -70,8 +74,16 @@ ThreadPool* pool_of(unsigned threads) {
     return &pools->try_emplace(threads, threads).first->second;
 }
 
+/// A container is often given a few of a large machine's cores, and the standard library counts them all.
+unsigned usable_cores() {
+#ifdef __linux__
+    if (cpu_set_t cores; sched_getaffinity(0, sizeof cores, &cores) == 0) return CPU_COUNT(&cores);
+#endif
+    return std::max(1U, std::thread::hardware_concurrency());
+}
+
 ThreadPool*& current_pool() {
-    static ThreadPool* pool = pool_of(std::max(1U, std::thread::hardware_concurrency()));
+    static ThreadPool* pool = pool_of(usable_cores());
     return pool;
 }
 

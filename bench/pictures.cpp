@@ -1,4 +1,5 @@
 #include <benchmark/benchmark.h>
+#include <stb_image.h>
 #include <stb_image_write.h>
 
 #include <animstep/formats/png/png.hpp>
@@ -30,6 +31,19 @@ void write_png(benchmark::State& state) {
     while (state.KeepRunning()) state.counters["bytes"] = static_cast<double>(encode_png(image).size());
 }
 
+void read_png_with_stb(benchmark::State& state) {
+    const std::string bytes = encode_png(large_picture());
+    for (int width = 0, height = 0, channels = 0; state.KeepRunning();) {
+        stbi_image_free(stbi_load_from_memory(reinterpret_cast<const stbi_uc*>(bytes.data()),
+                                              static_cast<int>(bytes.size()), &width, &height, &channels, 0));
+    }
+}
+
+void read_png(benchmark::State& state) {
+    const std::string bytes = encode_png(large_picture());
+    while (state.KeepRunning()) benchmark::DoNotOptimize(decode_png(open_png(bytes, {})));
+}
+
 void decode_and_compare(benchmark::State& state) {
     const Image image = large_picture();
     const std::string bytes = encode_png(image);
@@ -39,6 +53,8 @@ void decode_and_compare(benchmark::State& state) {
 BENCHMARK(draw_large_strip)->UseRealTime();
 BENCHMARK(write_png_with_stb);
 BENCHMARK(write_png);
+BENCHMARK(read_png_with_stb);
+BENCHMARK(read_png);
 BENCHMARK(decode_and_compare);
 
 }  // namespace

@@ -81,7 +81,8 @@ void unfilter(int filter, const std::uint8_t* filtered, const std::uint8_t* abov
     if (filter == 4) add_each([](int left, int up, int corner) { return paeth(left, up, corner); });
 }
 
-/// The usual kind of file, through libdeflate, which is several times faster than stb's own inflater.
+/// The usual kind of file. No PNG library can be given libdeflate, and without it an image diff takes far longer; see
+/// `read_png` in bench/pictures.cpp.
 Image decode_plain(const PngFile& png) {
     std::string joined;
     for (std::size_t i = 0; png.data.size() > 1 && i < png.data.size(); ++i) joined += png.data[i];

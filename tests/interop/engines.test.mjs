@@ -11,7 +11,7 @@ const page = readFileSync(join(root, "docs/engines.md"), "utf8");
 
 function outcome(file, ...player) {
     const report = animstep("check", "--moves", join("tests/interop/cases", file), ...player);
-        // One case seeks over its event on purpose.
+    // One case seeks over its event on purpose.
     if (report.not_checked.some((gap) => !gap.includes("never pass"))) return "not checked";
     const faults = [...new Set(report.findings.map((finding) => finding.rule))].join(", ");
     return report.ok ? String(report.fired.length) : `**${report.fired.length}, ${faults}**`;
@@ -22,6 +22,21 @@ for (const file of readdirSync(join(root, "tests/interop/cases"))) {
         const cells = [outcome(file), ...[godot, babylon, playcanvas].map((player) => outcome(file, "--player", player))];
         const row = page.split("\n").find((line) => line.includes(`/${file})`)) ?? "";
         assert.deepEqual(row.split("|").slice(2, 6).map((cell) => cell.trim()), cells);
+    });
+}
+
+for (const file of readdirSync(join(root, "tests/interop/backwards"))) {
+    test(`docs/engines.md says under which --reverse each engine passes ${file}`, () => {
+        const cells = [godot, babylon, playcanvas].map((player) => {
+            const passes = (reverse) => {
+                const report = animstep("check", "--moves", join("tests/interop/backwards", file), "--reverse", reverse, "--player", player);
+                assert.doesNotMatch(JSON.stringify(report.not_checked), /lacks/);
+                return report.findings.length === 0;
+            };
+            return ["fire", "silent"].filter(passes).join() || "**neither**";
+        });
+        const row = page.split("\n").find((line) => line.includes(`/${file})`)) ?? "";
+        assert.deepEqual(row.split("|").slice(2, 5).map((cell) => cell.trim()), cells);
     });
 }
 

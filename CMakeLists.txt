@@ -3,8 +3,8 @@ project(animstep VERSION 0.2.0 DESCRIPTION "Regression testing for motion" LANGU
 
 option(ANIMSTEP_TESTS "Build the tests" OFF)
 option(ANIMSTEP_BENCHMARKS "Build the benchmarks" OFF)
-option(ANIMSTEP_FUZZERS "Build the libFuzzer targets (needs clang)" OFF)
-option(ANIMSTEP_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(ANIMSTEP_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer, and build the fuzzer (needs clang)" OFF)
+option(ANIMSTEP_TRACE_COMPARISONS "Show the fuzzer what the code compares" OFF)
 option(ANIMSTEP_RACES "Build with ThreadSanitizer" OFF)
 option(ANIMSTEP_UNITY "Compile many files as one: a quick first build, and slower rebuilds" ON)
 set(ANIMSTEP_LIBRARIES "" CACHE PATH "The folder that scripts/libraries filled, for a program that needs nothing installed")
@@ -28,19 +28,17 @@ if(ANIMSTEP_WERROR)
   add_compile_options(-Werror)
 endif()
 if(ANIMSTEP_SANITIZE)
-  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
+  add_compile_options(-fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS
+                      -gline-tables-only $<$<NOT:$<BOOL:${ANIMSTEP_TRACE_COMPARISONS}>>:-fno-sanitize-coverage=trace-cmp>)
   add_link_options(-fsanitize=address,undefined)
 endif()
 if(ANIMSTEP_RACES)
-  add_compile_options(-fsanitize=thread)
+  add_compile_options(-fsanitize=thread -gline-tables-only)
   add_link_options(-fsanitize=thread)
-endif()
-if(ANIMSTEP_FUZZERS)
-  add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
 
 if(MINGW)
-  # GCC can't align the stack for AVX on Windows, and a whole folder has more sections than a plain object can hold.
+  # GCC can't align the stack for AVX on Windows, and a unit has more sections than a plain object can hold.
   add_compile_options(-Wa,-muse-unaligned-vector-move -Wa,-mbig-obj)
 endif()
 
@@ -57,6 +55,7 @@ include(tools/cmake/AnimstepHelpers.cmake)
 
 if(ANIMSTEP_TESTS OR ANIMSTEP_BENCHMARKS)
   add_library(animstep_rig STATIC tests/support/rig.cpp)
+  target_compile_options(animstep_rig PRIVATE ${ANIMSTEP_COLD_FLAGS})
   target_include_directories(animstep_rig PUBLIC tests)
   target_link_libraries(animstep_rig PUBLIC animstep::core)
 endif()

@@ -7,8 +7,10 @@ export CMAKE_BUILD_PARALLEL_LEVEL ?= $(JOBS)
 export ANIMSTEP := $(abspath $(BUILD))/animstep
 
 configure = cmake -S . -B $(1) --log-level=WARNING $(CMAKE_FLAGS)
-united = -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON -DANIMSTEP_TESTS=ON -DCMAKE_BUILD_TYPE=None
-sanitized = $(united) -DCMAKE_CXX_COMPILER=clang++ -DCMAKE_CXX_FLAGS='-O1 -gline-tables-only' -DANIMSTEP_SANITIZE=ON
+plain = -DANIMSTEP_TESTS=ON -DCMAKE_BUILD_TYPE=None
+clang = $(plain) -DCMAKE_CXX_COMPILER=clang++
+# Only the hot units are optimised. The others would take longer to optimise than they take to run.
+sanitized = $(clang) -DANIMSTEP_SANITIZE=ON -DANIMSTEP_HOT_FLAGS=-O1
 ctest = ctest --test-dir $(1) -j $(JOBS) --output-on-failure --no-tests=error
 
 .PHONY: all dev demo test interop sanitize races schemas same-bits package package-test windows arm dist dist-test bench fuzz lint pictures clean
@@ -22,7 +24,7 @@ all:
 # A file at a time, so that a rebuild after an edit takes seconds.
 dev:
 	@scripts/need build test
-	$(call configure,$(BUILD)-dev) -DANIMSTEP_TESTS=ON -DANIMSTEP_UNITY=OFF -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS=-O1
+	$(call configure,$(BUILD)-dev) $(plain) -DANIMSTEP_UNITY=OFF -DCMAKE_CXX_FLAGS=-O1
 	cmake --build $(BUILD)-dev
 
 demo: all
@@ -38,15 +40,17 @@ interop: all
 	@scripts/need interop node
 	node --test --test-concurrency=1 tests/interop/*.test.mjs
 
-sanitize:
-	@scripts/need build test clang
-	$(call configure,$(BUILD)-sanitize) $(sanitized)
+# One build for the tests, the pinned hashes under a second compiler, and a short run of each fuzzer that repeats.
+sanitize: all
+	@scripts/need test clang
+	$(call configure,$(BUILD)-sanitize) $(sanitized) -DANIMSTEP_PROPERTY_CASES=100
 	cmake --build $(BUILD)-sanitize
 	$(call ctest,$(BUILD)-sanitize)
+	tests/fuzz/run $(BUILD)/animstep $(BUILD)-sanitize '-seed=1 -runs=1500'
 
 races:
 	@scripts/need build test clang
-	$(call configure,$(BUILD)-races) $(united) -DCMAKE_CXX_COMPILER=clang++ -DCMAKE_CXX_FLAGS='-O1 -gline-tables-only' -DANIMSTEP_RACES=ON
+	$(call configure,$(BUILD)-races) $(clang) -DANIMSTEP_RACES=ON
 	cmake --build $(BUILD)-races --target animstep
 	tests/races/run $(BUILD)-races/animstep
 
@@ -60,7 +64,7 @@ COMPILER ?= g++
 LEVEL ?= O0
 same-bits:
 	@scripts/need build test clang
-	$(call configure,$(BUILD)-$(COMPILER)-$(LEVEL)) $(united) -DCMAKE_CXX_COMPILER=$(COMPILER) -DCMAKE_CXX_FLAGS=-$(LEVEL)
+	$(call configure,$(BUILD)-$(COMPILER)-$(LEVEL)) $(plain) -DCMAKE_CXX_COMPILER=$(COMPILER) -DCMAKE_CXX_FLAGS=-$(LEVEL)
 	cmake --build $(BUILD)-$(COMPILER)-$(LEVEL) --target same_bits
 	$(BUILD)-$(COMPILER)-$(LEVEL)/tests/same_bits
 
@@ -71,10 +75,10 @@ package: all
 package-test: package
 	tests/consumer/run $(BUILD)
 
-# Programs that need nothing installed. QUICK=1 builds them at -O1, and leaves out the unit tests.
+# Programs that need nothing installed. QUICK=1 builds them at -Og, and leaves out the unit tests.
 static = $(BUILD)-$(1)$(if $(QUICK),-quick)
 # Not -O0, whose many sections take MinGW's archiver minutes.
-lightly = -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS=-O1 -DCMAKE_CXX_FLAGS=-O1 -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON
+lightly = -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS=-O1 -DCMAKE_CXX_FLAGS=-Og
 static-%:
 	@scripts/need static $(filter-out linux,$*)
 	@scripts/libraries $(BUILD)-libraries
@@ -102,15 +106,16 @@ bench: all
 	cmake --build $(BUILD) --target animstep_bench write_workloads
 	node bench/compare.mjs $(BUILD) $(ONLY)
 
+# Comparisons guide a long search, but would slow the tests, so this has a build of its own.
 fuzz: all
 	@scripts/need test clang
-	$(call configure,$(BUILD)-fuzz) $(sanitized) -DANIMSTEP_FUZZERS=ON
+	$(call configure,$(BUILD)-fuzz) $(sanitized) -DANIMSTEP_COLD_FLAGS=-O1 -DANIMSTEP_TRACE_COMPARISONS=ON
 	cmake --build $(BUILD)-fuzz --target fuzzer
-	tests/fuzz/run $(BUILD)/animstep $(BUILD)-fuzz $(FUZZ_SECONDS) $(ONLY)
+	tests/fuzz/run $(BUILD)/animstep $(BUILD)-fuzz -max_total_time=$(FUZZ_SECONDS) $(ONLY)
 
 lint:
 	@scripts/need build test bench clang lint node
-	$(call configure,$(BUILD)-lint) $(united) -DCMAKE_CXX_COMPILER=clang++ -DANIMSTEP_BENCHMARKS=ON
+	$(call configure,$(BUILD)-lint) $(clang) -DANIMSTEP_BENCHMARKS=ON
 	scripts/lint $(BUILD)-lint $(JOBS)
 
 pictures: demo

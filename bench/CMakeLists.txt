@@ -10,6 +10,8 @@ target_link_libraries(write_workloads PRIVATE animstep_workloads)
 add_executable(lint_accuracy lint_accuracy.cpp)
 target_link_libraries(lint_accuracy PRIVATE animstep::core fmt::fmt)
 
-add_executable(animstep_bench baking.cpp engines.cpp fbx.cpp pictures.cpp sampling.cpp traces.cpp)
+add_executable(animstep_bench)
+set(sources baking.cpp engines.cpp fbx.cpp pictures.cpp sampling.cpp traces.cpp)
+animstep_unit(animstep_bench bench .)
 target_link_libraries(animstep_bench PRIVATE animstep_workloads benchmark::benchmark_main yaml-cpp PkgConfig::animstep_stb
                                              PkgConfig::animstep_deflate PkgConfig::assimp)

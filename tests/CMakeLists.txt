@@ -2,11 +2,12 @@ find_package(GTest REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(rapidcheck REQUIRED)
 include(GoogleTest)
+set(ANIMSTEP_PROPERTY_CASES 2000 CACHE STRING "How many cases each property test tries")
 
 add_subdirectory(fuzz)
 
 # The work is in the library, and optimising the tests themselves would double the build.
-add_compile_options(-O0 -Wno-sign-compare)
+add_compile_options(-O0 -Wno-sign-compare $<$<BOOL:${ANIMSTEP_SANITIZE}>:-fno-sanitize=fuzzer-no-link>)
 add_compile_definitions(ANIMSTEP_FIXTURES="${PROJECT_SOURCE_DIR}/fixtures")
 
 foreach(toy player mixer game)
@@ -51,7 +52,7 @@ if(NOT ANIMSTEP_UNITY)
 endif()
 # A fixed seed, so that a run repeats. Run the program itself, with RC_PARAMS unset, to try others.
 gtest_discover_tests(animstep_tests DISCOVERY_MODE PRE_TEST
-                     PROPERTIES TIMEOUT 900 ENVIRONMENT "RC_PARAMS=seed=1 max_success=2000")
+                     PROPERTIES TIMEOUT 900 ENVIRONMENT "RC_PARAMS=seed=1 max_success=${ANIMSTEP_PROPERTY_CASES}")
 
 add_executable(released_consumer released/consumer.cpp)
 target_link_libraries(released_consumer PRIVATE animstep::core)

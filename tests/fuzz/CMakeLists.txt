@@ -1,9 +1,10 @@
 add_library(animstep_fuzz_readers OBJECT readers.cpp)
 target_include_directories(animstep_fuzz_readers PUBLIC ..)
+target_compile_options(animstep_fuzz_readers PRIVATE ${ANIMSTEP_COLD_FLAGS})
 target_link_libraries(animstep_fuzz_readers PUBLIC animstep_tools)
 
-# Without ANIMSTEP_FUZZERS the entry is only compiled, which keeps it from rotting.
-if(NOT ANIMSTEP_FUZZERS)
+# Without ANIMSTEP_SANITIZE the entry is only compiled, which keeps it from rotting.
+if(NOT ANIMSTEP_SANITIZE)
   target_sources(animstep_fuzz_readers PRIVATE entry.cpp)
   return()
 endif()

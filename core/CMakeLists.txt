@@ -21,7 +21,7 @@ animstep_unit(animstep_core rest . ${ANIMSTEP_COLD_FLAGS})
 
 # Each installed header is a promise, so these are all that other projects get.
 set(headers
-    bake/bake base/color base/error base/time base/transform formats/asset sequence/batch sequence/curve
+    bake/bake base/color base/error base/time base/transform formats/asset sequence/batch sequence/curve sequence/data sequence/rig
     sequence/playback sequence/player sequence/pose sequence/scene sequence/sequence sequence/signal sequence/track
     timestep/body timestep/clock timestep/frame_clock timestep/game_adapter timestep/step_blend)
 list(TRANSFORM headers REPLACE ".+" "animstep/\\0.hpp")

@@ -269,8 +269,7 @@ TEST(Lint, ACameraFarAwayDoesNotHideASlide) {
 TEST(Lint, ASeamThatUnityClosesIsANote) {
     Spoilt walk;
     for (std::int64_t key = 0; key <= 30; ++key) walk.at("LeftForeArm").turn(key, {0.5 * key, 0, 0});
-    walk.plot.clip.tracks.push_back(
-        {.kind = TrackKind::text, .name = "setting loopBlend", .times = {Time{}}, .texts = {"1"}});
+    walk.plot.clip.settings["loopBlend"] = "1";
     EXPECT_THAT(walk.lint({.loop = true}), ElementsAre("loop-seam note LeftForeArm 30"));
 }
 

@@ -125,17 +125,45 @@ RC_GTEST_FIXTURE_PROP(Player, AnyOrderOfScrubbingGivesTheSameBits, (const std::v
     }
 }
 
-RC_GTEST_FIXTURE_PROP(Player, RestoreUndoesAnyPlayback,
-                      (const std::vector<std::uint8_t>& visits, bool visible, std::int8_t x)) {
+/// Each byte picks a track's kind and what it drives, and the bytes that follow it give its keys.
+Sequence clip_from(const std::vector<std::uint8_t>& bytes) {
+    Sequence clip = yaml("{duration: 3, entities: [{name: a}, {name: b, weights: [0.5]}, {name: holder}]}");
+    constexpr std::array<std::size_t, 16> lanes{3, 4, 3, 10, 1, 1, 1, 2, 4, 1, 1, 0, 0, 0, 0, 0};
+    for (std::size_t i = 0; i + 1 < bytes.size(); ++i) {
+        const auto kind = static_cast<TrackKind>(bytes[i] % lanes.size());
+        const EntityId choice = bytes[i] / lanes.size() % 2;
+        Track track{kind, choice == 0 ? "health" : "mood", has_target(kind) ? choice : no_entity, false,
+                    lanes[bytes[i] % lanes.size()]};
+        track.times = {milliseconds(10) * bytes[i + 1]};
+        track.values.assign(track.lanes,
+                            kind == TrackKind::visible ? 0.0F : 1.0F + static_cast<float>(bytes[i + 1] % 200));
+        if (kind == TrackKind::parent || kind == TrackKind::camera) track.entities = {2};
+        if (is_signal(kind)) track.cues = {{"hit"}};
+        if (kind == TrackKind::text) track.texts = {"idle"};
+        clip.tracks.push_back(track);
+    }
+    return clip;
+}
+
+RC_GTEST_PROP(AnyPlayer, RestoreUndoesAllThatPlaybackChanged,
+              (const std::vector<std::uint8_t>& bytes, const std::vector<std::uint8_t>& visits, bool visible,
+               std::uint8_t x)) {
+    const Sequence clip = clip_from(bytes);
+    Pose scene = rest_pose(clip);
     scene.entities[1].visible = visible;
-    scene.entities[1].parent = 2;
+    scene.entities[1].parent = 0;
     scene.entities[0].local.position.x = x;
-    const Pose before = scene;
+    scene.values = {{"health", {TrackKind::number, {7}}}, {"score", {TrackKind::number, {8}}}};
+    scene.camera = 1;
+    scene.fade = x;
+    Pose expected = scene;
+
+    SequencePlayer player(clip, scene);
     player.begin();
     for (const std::uint8_t visit : visits) player.apply(milliseconds(10) * visit, player.time());
+    scene.values["score"].lanes = expected.values["score"].lanes = {9};  // the game's own doing, which stays
     player.restore();
-    RC_ASSERT(scene.entities == before.entities);
-    RC_ASSERT(scene.camera == before.camera);
+    RC_ASSERT(scene == expected);
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include <animstep/bake/resample.hpp>
 #include <animstep/base/quantity.hpp>
 #include <animstep/base/text.hpp>
+#include <animstep/diff/diff.hpp>
 #include <animstep/io/files.hpp>
 #include <animstep/io/source.hpp>
 #include <animstep/sequence/drivers.hpp>
@@ -91,6 +92,7 @@ void print_scene(const Sequence& scene) {
         }
     }
     for (const auto& section : sections) print(section.second);
+    for (const std::string& line : data_lines(scene)) print_line(fmt::format("{}: {}", clip, line));
     for (const Signal& signal : signals_of(scene)) {
         const std::vector<std::string>& arguments = scene.tracks[signal.track].texts;
         const std::string passed =

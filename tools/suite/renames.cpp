@@ -8,7 +8,7 @@
 #include <set>
 
 #include "suite/golden_names.hpp"
-#include "suite/old_goldens.hpp"
+#include "suite/migrations/old_goldens.hpp"
 #include "suite/stale.hpp"
 #include "suite/surface_golden.hpp"
 

@@ -20,7 +20,7 @@
 #include "reports/diff_report.hpp"
 #include "reports/page_clip.hpp"
 #include "suite/engine_cases.hpp"
-#include "suite/old_goldens.hpp"
+#include "suite/migrations/old_goldens.hpp"
 
 namespace animstep::cli {
 namespace {

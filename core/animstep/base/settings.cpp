@@ -5,16 +5,16 @@
 
 namespace animstep {
 
-std::optional<std::string_view> Settings::find(std::string_view key) const {
+std::optional<std::string_view> NameWithSettings::find(std::string_view key) const {
     const auto found = values.find(key);
     return found == values.end() ? std::nullopt : std::optional<std::string_view>(found->second);
 }
 
-std::string_view Settings::get(std::string_view key, std::string_view otherwise) const {
+std::string_view NameWithSettings::get(std::string_view key, std::string_view otherwise) const {
     return find(key).value_or(otherwise);
 }
 
-void Settings::allow(std::span<const std::string_view> known) const {
+void NameWithSettings::allow(std::span<const std::string_view> known) const {
     for (const auto& [key, value] : values) {
         if (std::ranges::find(known, key) == known.end()) {
             fail("{} has no setting {}{}", name, quote(key), suggestion(key, known));
@@ -22,9 +22,9 @@ void Settings::allow(std::span<const std::string_view> known) const {
     }
 }
 
-Settings parse_settings(std::string_view text) {
+NameWithSettings parse_settings(std::string_view text) {
     const std::vector<std::string_view> parts = split(text, ',');
-    Settings settings{lower(trim(parts[0])), {}};
+    NameWithSettings settings{lower(trim(parts[0])), {}};
     for (const std::string_view part : std::span(parts).subspan(1)) {
         const std::size_t equals = part.find('=');
         if (equals == std::string_view::npos) fail("{} in {} is not NAME=VALUE", quote(part), quote(text));

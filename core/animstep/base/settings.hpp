@@ -10,7 +10,7 @@
 namespace animstep {
 
 /// A name with settings, as in `capped,max-steps=8` or `vsync,hz=59.94`.
-struct Settings {
+struct NameWithSettings {
     std::string name;
     std::map<std::string, std::string, std::less<>> values;
 
@@ -21,6 +21,6 @@ struct Settings {
     void allow(std::span<const std::string_view> known) const;
 };
 
-[[nodiscard]] Settings parse_settings(std::string_view text);
+[[nodiscard]] NameWithSettings parse_settings(std::string_view text);
 
 }  // namespace animstep

@@ -100,6 +100,7 @@ ClipDiff compare_pair(const Sequence& a, const Sequence& b, const DiffOptions& o
     compare_entities(options, pairings, diff);
     compare_events(diff);
     compare_tracks(options, diff);
+    compare_data(options, diff);
     return diff;
 }
 

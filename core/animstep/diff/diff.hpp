@@ -68,6 +68,9 @@ struct Diff : Verdict {
 /// The change for a clip with a new name. Its cause is the part that differs, which a batch of renames shares.
 [[nodiscard]] Finding renamed_clip(const std::string& from, const std::string& to);
 
+/// A line for each setting and each leaf of the data, in a fixed order.
+[[nodiscard]] std::vector<std::string> data_lines(const Sequence& clip);
+
 /// The `ignore` patterns that match no entity of any pair.
 [[nodiscard]] std::vector<std::string> unused_patterns(const Diff& diff, const DiffOptions& options);
 

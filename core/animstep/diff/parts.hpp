@@ -68,11 +68,19 @@ void compare_weights(const DiffOptions& options, ClipDiff& diff);
 /// Cuts, visibility, parents, teleports and values.
 void compare_tracks(const DiffOptions& options, ClipDiff& diff);
 
+/// The change for two number or text tracks of one name that differ at `time`, said as what they stand for. Nothing for
+/// plain numbers, which change by an amount.
+[[nodiscard]] std::optional<Finding> typed_change(const ClipDiff& diff, const Track& before, const Track& after,
+                                                  Time time);
+
 /// The frames of `--rate`, up to the end of the longer clip.
 [[nodiscard]] std::vector<Time> compared_frames(const ClipDiff& diff, Rate rate);
 
 /// The clip's length, loop, fades, units, view and rules.
 void compare_settings(ClipDiff& diff);
+
+/// The settings that engines apply, and each part of the data that both clips have.
+void compare_data(const DiffOptions& options, ClipDiff& diff);
 
 /// The name, the parent, and what says how it is drawn.
 void compare_entity(const DiffOptions& options, const EntityPair& pair, ClipDiff& diff);

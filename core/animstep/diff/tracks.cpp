@@ -136,20 +136,21 @@ private:
         diff_->changes.back().until = until;
     }
 
-    void compare_texts(const std::string& subject, const std::string& what, const Track& a, const Track& b) {
-        const auto text_at = [](const Track& track, Time time) {
-            return track.texts[key_at(track, time + slack_at(time)).value_or(0)];
+    [[nodiscard]] std::optional<Time> first_other_text(const Track& a, const Track& b) const {
+        const auto differs = [&](Time time) {
+            const Time probe = time + slack_at(time);
+            return time <= end_ && a.texts[key_at(a, probe).value_or(0)] != b.texts[key_at(b, probe).value_or(0)];
         };
         std::set<Time> times(a.times.begin(), a.times.end());
         times.insert(b.times.begin(), b.times.end());
-        for (const Time time : times) {
-            if (time > end_ || text_at(a, time) == text_at(b, time)) continue;
-            return diff_->changes.push_back(
-                {checks::value, subject,
-                 fmt::format("{} was {} at {}, and is now {}", what, quote(text_at(a, time)),
-                             describe_moment(time, a_->rate), quote(text_at(b, time))),
-                 time});
-        }
+        const auto first = std::ranges::find_if(times, differs);
+        return first == times.end() ? std::nullopt : std::optional(*first);
+    }
+
+    bool add_typed(const Track& a, const Track& b, std::optional<Time> time) {
+        const auto change = time ? typed_change(*diff_, a, b, *time) : std::nullopt;
+        if (change) diff_->changes.push_back(*change);
+        return change.has_value();
     }
 
     void compare_blended(const Check& change, const std::string& subject, const std::string& what, const Track& a,
@@ -160,10 +161,11 @@ private:
                                                   counted(a.lanes, "number"), to_string(b.kind), b.lanes)});
             return;
         }
-        if (a.kind == TrackKind::text) return compare_texts(subject, what, a, b);
-        if (a.lanes == 0) return;
+        if (a.kind == TrackKind::text) add_typed(a, b, first_other_text(a, b));
+        if (a.kind == TrackKind::text || a.lanes == 0) return;
         const ValueError error = frames_.empty() ? value_error(a, b, end_) : value_error(a, b, frames_);
-        if (error.difference <= std::max(options_->value_tolerance, least_tolerance)) return;
+        if (error.difference <= std::max(options_->value_tolerance, least_tolerance) || add_typed(a, b, error.time))
+            return;
         diff_->changes.push_back(
             {change, subject,
              fmt::format("{} changed by {:.4g} at {}", what, error.difference, describe_moment(error.time, a_->rate)),

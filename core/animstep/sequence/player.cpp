@@ -28,9 +28,13 @@ std::size_t SequencePlayer::begin() {
     if (active_) return recorded_.size();
     active_ = true;
     recorded_camera_ = scene_->camera;
+    recorded_fade_ = scene_->fade;
     for (const Track& track : sequence_->tracks) {
         if (has_target(track.kind) && scene_->entities[track.target].alive) {
             recorded_.emplace(track.target, scene_->entities[track.target]);
+        } else if (is_value(track.kind)) {
+            const auto value = scene_->values.find(track.name);
+            recorded_values_[track.name] = value == scene_->values.end() ? std::nullopt : std::optional(value->second);
         }
     }
     return recorded_.size();
@@ -41,8 +45,14 @@ void SequencePlayer::restore() {
     for (const auto& [entity, state] : recorded_) {
         if (scene_->entities[entity].alive) scene_->entities[entity] = state;
     }
+    for (const auto& [name, value] : recorded_values_) {
+        scene_->values.erase(name);
+        if (value) scene_->values.emplace(name, *value);
+    }
     scene_->camera = recorded_camera_;
+    scene_->fade = recorded_fade_;
     recorded_.clear();
+    recorded_values_.clear();
     active_ = false;
     crossed_ = 0;
 }

@@ -23,7 +23,8 @@ public:
     SequencePlayer& operator=(SequencePlayer&& other) noexcept;
     ~SequencePlayer();
 
-    /// Records the entities that tracks name, and returns how many. Until `restore`, more calls change nothing.
+    /// Records all that tracks drive, and returns how many entities that is. Until `restore`, more calls change
+    /// nothing.
     std::size_t begin();
 
     /// Puts back what `begin` recorded, but for entities that have gone.
@@ -55,7 +56,9 @@ private:
     Time time_;
     bool active_ = false;
     std::map<EntityId, EntityState> recorded_;
+    std::map<std::string, std::optional<Value>> recorded_values_;  // nothing for one that the scene didn't have
     EntityId recorded_camera_ = no_entity;
+    int recorded_fade_ = 0;
 };
 
 /// A player with a scene of its own, for when only the poses are wanted.

@@ -1,8 +1,6 @@
 #include <algorithm>
 #include <animstep/base/text.hpp>
 #include <animstep/sequence/sequence.hpp>
-#include <unordered_map>
-#include <unordered_set>
 
 namespace animstep {
 namespace {
@@ -53,7 +51,9 @@ Sequence without_tracks(const Sequence& sequence) {
             .not_checked = sequence.not_checked,
             .guesses_frame = sequence.guesses_frame,
             .min_fps = sequence.min_fps,
-            .left_handed = sequence.left_handed};
+            .left_handed = sequence.left_handed,
+            .settings = sequence.settings,
+            .data = sequence.data};
 }
 
 std::size_t count_keys(const Sequence& sequence) {
@@ -82,23 +82,6 @@ std::string clip_label(const Sequence& sequence) {
 EntityId find_entity(const Sequence& sequence, std::string_view id) {
     const auto found = std::ranges::find(sequence.entities, id, &Entity::id);
     return found == sequence.entities.end() ? no_entity : static_cast<EntityId>(found - sequence.entities.begin());
-}
-
-void assign_ids(std::vector<Entity>& entities) {
-    std::unordered_set<std::string> taken;
-    for (const Entity& entity : entities) taken.insert(entity.id);
-    // Real names go first, so that a made-up id never pushes one aside.
-    for (Entity& entity : entities) {
-        if (entity.id.empty() && !entity.name.empty() && taken.insert(entity.name).second) entity.id = entity.name;
-    }
-    std::unordered_map<std::string, int> repeats;
-    for (std::size_t i = 0; i < entities.size(); ++i) {
-        Entity& entity = entities[i];
-        if (!entity.id.empty()) continue;
-        const std::string stem = entity.name.empty() ? "node" + std::to_string(i) : entity.name;
-        entity.id = stem;
-        while (!taken.insert(entity.id).second) entity.id = stem + "#" + std::to_string(++repeats[stem] + 1);
-    }
 }
 
 std::string_view to_string(Loop loop) { return name_of(loop, loops); }

@@ -1,34 +1,10 @@
 // The model that every animation format is read into.
 #pragma once
 
-#include <animstep/base/color.hpp>
-#include <animstep/base/transform.hpp>
-#include <animstep/sequence/track.hpp>
-#include <map>
-#include <memory>
+#include <animstep/sequence/data.hpp>
+#include <animstep/sequence/rig.hpp>
 
 namespace animstep {
-
-/// How strips draw an entity. A `joint` is a dot, with a bone to its parent.
-enum class Shape : std::uint8_t { joint, none, circle, box, triangle, diamond, line };
-
-struct Entity {
-    std::string name;  ///< as in the file, where it may be empty or repeated
-    std::string id;    ///< unique in the sequence; the name, wherever that is enough
-    EntityId parent = no_entity;
-    Transform rest;
-    std::vector<float> weights;
-    bool visible = true;
-    bool interpolate = true;      ///< false: drawn at its stepped pose
-    EntityId follow = no_entity;  ///< its position is then an offset from that entity's world position
-    std::optional<float> fov;     ///< degrees from top to bottom; makes a camera perspective
-
-    Shape shape = Shape::joint;
-    Vec3 size{1};
-    std::optional<Color> color;
-    std::optional<Vec3> tip;            ///< where a last bone ends, in local space
-    std::map<std::string, float> lens;  ///< a camera's numbers besides `fov`, as glTF names them: znear, xmag and so on
-};
 
 enum class RuleKind : std::uint8_t { count, order, apart, late, seen, while_visible, while_camera };
 
@@ -69,12 +45,12 @@ struct Sequence {
     std::optional<double> units;  ///< metres in one unit, if stated
     Up up = Up::y;
 
-    std::vector<Entity> entities;
+    Rig entities;
     std::vector<Track> tracks;  ///< where two drive the same thing, the later wins
     std::vector<Rule> rules;
     std::vector<Sequence> scenes;  ///< none of these has scenes itself
 
-    std::shared_ptr<const Geometry> geometry;  ///< meshes, if they were asked for
+    std::shared_ptr<const Geometry> geometry;  ///< the rig's meshes, if they were asked for
     std::string file;                          ///< for messages
     std::size_t index = 0;                     ///< among the clips of that file
 
@@ -86,6 +62,10 @@ struct Sequence {
 
     std::optional<Rate> min_fps;  ///< the slowest frame that its rules need to hold for
     bool left_handed = false;     ///< as Unity's axes are
+
+    Settings settings;
+    Data data;
+    int from_golden = 0;  ///< the version of the golden that it was read from, if any
 };
 
 /// For a sequence that you built or edited. Throws Error, naming the entity, track or rule, for whatever a reader would
@@ -112,9 +92,6 @@ void validate(const Sequence& sequence);
 
 /// By id. `no_entity` if there is none.
 [[nodiscard]] EntityId find_entity(const Sequence& sequence, std::string_view id);
-
-/// Gives an id to each entity that has none: "Head", then "Head#2"; "node7" for an unnamed one.
-void assign_ids(std::vector<Entity>& entities);
 
 [[nodiscard]] std::string_view to_string(Loop loop);
 [[nodiscard]] std::string_view to_string(Shape shape);

@@ -25,10 +25,17 @@ constexpr std::array<Named<TrackKind>, 16> track_kinds{{
     {"text", TrackKind::text},
 }};
 
+constexpr std::array<Named<ValueType>, 4> value_types{{{"plain", ValueType::plain},
+                                                       {"switch", ValueType::on_off},
+                                                       {"sprite", ValueType::sprite},
+                                                       {"reference", ValueType::reference}}};
+
 }  // namespace
 
 std::string_view to_string(TrackKind kind) { return name_of(kind, track_kinds); }
 
+std::string_view to_string(ValueType type) { return name_of(type, value_types); }
+ValueType parse_value_type(std::string_view name) { return choose("value type", name, value_types); }
 TrackKind parse_track_kind(std::string_view name) { return choose("track kind", name, track_kinds); }
 
 Track without_keys(const Track& track) {
@@ -37,7 +44,8 @@ Track without_keys(const Track& track) {
             .target = track.target,
             .muted = track.muted,
             .lanes = track.lanes,
-            .where = track.where};
+            .where = track.where,
+            .type = track.type};
 }
 
 void add_key(Track& track, Time time, std::span<const float> value, const KeyStyle& style) {

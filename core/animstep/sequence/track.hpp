@@ -43,6 +43,14 @@ enum class TrackKind : std::uint8_t {
     return kind <= TrackKind::weights || kind == TrackKind::visible || kind == TrackKind::parent;
 }
 
+/// What the values of a number or text track stand for. It changes how they are spoken of, and not how they play.
+enum class ValueType : std::uint8_t {
+    plain,
+    on_off,     ///< a switch, such as a hitbox: 0 is off
+    sprite,     ///< a picture, or its number in a sheet
+    reference,  ///< another asset, such as a material
+};
+
 struct KeyStyle {
     Curve curve;
     bool teleport = false;  ///< the earlier value holds until this key, and the change is never blended
@@ -79,16 +87,23 @@ struct Track {
 
     std::vector<std::string> texts;  ///< a text track's values, or the arguments that each cue passes to its handler
 
+    ValueType type = ValueType::plain;
+    /// The times of the file's own keys, if a reader put others in their place to follow an engine's curve.
+    std::vector<Time> times_in_file;
+
     [[nodiscard]] std::size_t size() const { return times.size(); }
+    [[nodiscard]] std::span<const Time> keyed_times() const { return times_in_file.empty() ? times : times_in_file; }
     [[nodiscard]] bool plays() const { return !muted && !times.empty(); }
     [[nodiscard]] std::span<const float> value(std::size_t key) const { return {&values[key * lanes], lanes}; }
     [[nodiscard]] KeyStyle style(std::size_t key) const { return styles.empty() ? KeyStyle{} : styles[key]; }
 };
 
 [[nodiscard]] std::string_view to_string(TrackKind kind);
+[[nodiscard]] std::string_view to_string(ValueType type);
 [[nodiscard]] TrackKind parse_track_kind(std::string_view name);
+[[nodiscard]] ValueType parse_value_type(std::string_view name);
 
-/// The same kind, name, target and lanes, with no keys.
+/// The same kind, type, name, target and lanes, with no keys.
 [[nodiscard]] Track without_keys(const Track& track);
 
 void add_key(Track& track, Time time, std::span<const float> value, const KeyStyle& style = {});

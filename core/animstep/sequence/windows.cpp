@@ -10,19 +10,6 @@ namespace {
 
 constexpr std::string_view windows_track_name = "(windows named in rules)";
 
-bool is_switch(const Track& track) {
-    if (track.kind != TrackKind::number && track.kind != TrackKind::visible) return false;
-    for (std::size_t key = 0; key < track.size(); ++key) {
-        if (track.values[key] != 0 && track.values[key] != 1) return false;
-        const CurveKind curve = stretch_after(track, key);
-        if (curve == CurveKind::step) continue;
-        const bool sloped = curve == CurveKind::cubic && !track.out_tangents.empty() && !track.in_tangents.empty() &&
-                            (track.out_tangents[key] != 0 || track.in_tangents[key + 1] != 0);
-        if (sloped || track.values[key] != track.values[key + 1]) return false;
-    }
-    return true;
-}
-
 std::map<std::string, const Track*> switches_of(const Sequence& scene) {
     const Drivers drivers(scene.tracks);
     std::map<std::string, const Track*> switches;
@@ -54,26 +41,37 @@ bool take_suffix(std::string_view& text, std::string_view suffix) {
     return found;
 }
 
-void add_windows(const Track& track, float open, const std::string& name, const Sequence& scene, Track& windows) {
+}  // namespace
+
+bool is_switch(const Track& track) {
+    if (track.kind != TrackKind::number && track.kind != TrackKind::visible) return false;
+    for (std::size_t key = 0; key < track.size(); ++key) {
+        if (track.values[key] != 0 && track.values[key] != 1) return false;
+        const CurveKind curve = stretch_after(track, key);
+        if (curve == CurveKind::step) continue;
+        const bool sloped = curve == CurveKind::cubic && !track.out_tangents.empty() && !track.in_tangents.empty() &&
+                            (track.out_tangents[key] != 0 || track.in_tangents[key + 1] != 0);
+        if (sloped || track.values[key] != track.values[key + 1]) return false;
+    }
+    return true;
+}
+
+std::vector<Window> windows_of(const Sequence& scene, const Track& track, bool on) {
     const Time end = scene.timing.duration;
-    const auto add = [&](Time from, Time until) {
-        windows.times.push_back(from);
-        windows.cues.push_back({name, until});
-    };
     const bool as_declared = track.kind == TrackKind::visible && track.times[0] > Time{};
-    bool inside = (as_declared ? (scene.entities[track.target].visible ? 1.0F : 0.0F) : track.values[0]) == open;
+    bool inside = (as_declared ? scene.entities[track.target].visible : track.values[0] != 0) == on;
+    std::vector<Window> windows;
     Time opened;
     for (std::size_t key = 0; key < track.size() && track.times[key] <= end; ++key) {
-        if ((track.values[key] == open) == inside) continue;
-        if (inside) add(opened, track.times[key]);
+        if (((track.values[key] != 0) == on) == inside) continue;
+        if (inside) windows.push_back({opened, track.times[key]});
         inside = !inside;
         opened = track.times[key];
     }
     // A key at the very end only sets things up for the next lap or clip.
-    if (inside && (opened < end || end == Time{})) add(opened, end);
+    if (inside && (opened < end || end == Time{})) windows.push_back({opened, end});
+    return windows;
 }
-
-}  // namespace
 
 bool is_windows_track(const Track& track) { return track.kind == TrackKind::event && track.name == windows_track_name; }
 
@@ -118,8 +116,12 @@ void add_windows_for_rules(Sequence& scene) {
             const std::string name = found[0] + (when_off ? "=false" : negative ? "=true" : "");
             const Track& track = *switches.at(found[0]);
             if (windows.where.file.empty()) windows.where = track.where;
-            if (added.insert(name).second) add_windows(track, when_off ? 0 : 1, name, scene, windows);
             named = name + side;
+            if (!added.insert(name).second) continue;
+            for (const auto& [from, until] : windows_of(scene, track, !when_off)) {
+                windows.times.push_back(from);
+                windows.cues.push_back({name, until});
+            }
         }
     }
     if (windows.size() > 0) scene.tracks.push_back(std::move(windows));

@@ -50,7 +50,7 @@ bool takes_setting(std::string_view clock, std::string_view setting) {
 }
 
 ClockSpec parse_clock(std::string_view text, std::optional<Rate> hz, std::optional<Rate> display) {
-    const Settings settings = parse_settings(text);
+    const NameWithSettings settings = parse_settings(text);
     const ClockModel& model = model_named(settings.name);
     settings.allow(split(model.settings, ' '));
     ClockSpec spec{.label = std::string(text),

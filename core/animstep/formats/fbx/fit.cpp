@@ -207,6 +207,7 @@ private:
             animstep::add_key(still, {}, track_.value(0));
             return still;
         }
+        if (track_.times != motion_->corners) track_.times_in_file = motion_->corners;
         track_.styles.back() = track_.styles[track_.size() - 2];
         if (std::ranges::count(track_.styles, KeyStyle{}) == std::ssize(track_.styles))
             track_.styles = std::vector<KeyStyle>();

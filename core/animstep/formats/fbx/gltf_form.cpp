@@ -115,6 +115,7 @@ void put_in_gltf_form(std::span<Sequence> clips, const FbxOrigin* origin) {
     for (Sequence& clip : clips) {
         clip.units = 1;
         clip.up = Up::y;
+        clip.data.erase(axes_data);
     }
 }
 

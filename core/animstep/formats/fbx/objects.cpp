@@ -61,7 +61,7 @@ Properties::Properties(const File& file, const Record* owner, const Properties* 
 const Record* Properties::find(std::string_view name) const {
     const auto found = std::ranges::lower_bound(sorted_, name, {}, property_name);
     if (found != sorted_.end() && property_name(*found) == name) return *found;
-    return defaults_ != nullptr ? defaults_->find(name) : nullptr;
+    return usual(name);
 }
 
 glm::dvec3 Properties::lanes(std::string_view name, glm::dvec3 otherwise) const {

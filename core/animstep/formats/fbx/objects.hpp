@@ -16,6 +16,9 @@ public:
     Properties(const File& file, const Record* owner, const Properties* defaults = nullptr);
 
     [[nodiscard]] const Record* find(std::string_view name) const;
+    [[nodiscard]] const Record* usual(std::string_view name) const {
+        return defaults_ != nullptr ? defaults_->find(name) : nullptr;
+    }
     [[nodiscard]] std::span<const Record* const> own() const { return sorted_; }
 
     /// Lanes that the property doesn't have are those of `otherwise`.

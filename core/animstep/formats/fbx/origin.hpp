@@ -7,6 +7,9 @@
 
 namespace animstep {
 
+/// The part of a clip's data that says which way the file's axes point.
+inline constexpr const char* axes_data = "FBX axes";
+
 struct FbxOrigin {
     glm::dmat3 to_y_up{1};  ///< from the file's axes to glTF's; a mirror, for a left-handed file
     Up up = Up::y;          ///< as the clips were given it

@@ -14,6 +14,7 @@ std::vector<Time> read_fbx_takes(std::string&& bytes, const Reading& reading) {
     Asset& asset = reading.asset;
     const fbx::Scene scene(std::move(bytes), asset.file, asset.diagnostics);
     scene.file.keys().spend(4 * scene.takes.size() * scene.models.size());
+    const Rig models = scene.entities;
     std::shared_ptr<const Geometry> geometry;
     if (reading.options.meshes || reading.options.surfaces)
         geometry = std::make_shared<Geometry>(fbx::read_geometry(scene));
@@ -25,15 +26,19 @@ std::vector<Time> read_fbx_takes(std::string&& bytes, const Reading& reading) {
                                .rate = reading.options.source_rate.value_or(scene.settings.rate),
                                .units = scene.settings.metres,
                                .up = scene.settings.up,
-                               .entities = scene.entities,
+                               .entities = models,
                                .geometry = geometry,
                                .file = asset.file,
                                .index = starts.size()});
         starts.push_back(take.start);
     }
     const std::span<Sequence> clips = std::span(asset.clips).last(starts.size());
-    fbx::add_transforms(scene, clips);
+    std::vector<Entity> entities = fbx::add_transforms(scene, clips);
+    fbx::add_rest_values(scene, entities);
+    const Rig rig = std::move(entities);
+    fbx::add_data(scene, clips);
     fbx::for_each_index(scene.file, clips.size(), [&](std::size_t index) {
+        clips[index].entities = rig;
         fbx::add_values(scene, scene.takes[index], clips[index]);
         clips[index].not_checked = fbx::unevaluated(scene, scene.takes[index], clips[index]);
     });

@@ -58,10 +58,13 @@ struct Scene {
 /// Empty if each channel is one shape that is fully on at 1.
 [[nodiscard]] std::vector<MorphStage> stages_of(std::span<const BlendChannel> channels);
 
-/// Gives the clips, one for each take, their rest transforms and the tracks that move them. May add entities.
-void add_transforms(const Scene& scene, std::span<Sequence> clips);
+/// Gives the clips, one for each take, the tracks that move them. Returns the entities at rest, with any that it adds.
+[[nodiscard]] std::vector<Entity> add_transforms(const Scene& scene, std::span<Sequence> clips);
 
-/// Gives a clip its visibility, blend shape weights, fields of view and value tracks.
+/// Gives the entities their visibility, blend shape weights and fields of view at rest.
+void add_rest_values(const Scene& scene, std::vector<Entity>& entities);
+
+/// Gives a clip, which has those entities, the tracks for the same, and value tracks.
 void add_values(const Scene& scene, const Take& take, Sequence& clip);
 
 /// Degrees from top to bottom, as a function of time, and the curves that move it. No function for an orthographic
@@ -73,6 +76,9 @@ struct FieldOfView {
 [[nodiscard]] FieldOfView field_of_view(const Take& take, const Object& camera);
 
 [[nodiscard]] Geometry read_geometry(const Scene& scene);
+
+/// Gives the clips, which have their geometry, all that is not read otherwise and may bear on motion.
+void add_data(const Scene& scene, std::span<Sequence> clips);
 
 /// Sentences naming what would move the take in another program, and is not evaluated here.
 [[nodiscard]] std::vector<std::string> unevaluated(const Scene& scene, const Take& take, const Sequence& clip);

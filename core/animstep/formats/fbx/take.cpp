@@ -19,7 +19,7 @@ public:
         : file_(&file), objects_(&objects), curves_(curves), time_of_(&time_of) {}
 
     [[nodiscard]] Take read(const Object& stack) const {
-        Take take{stack.name};
+        Take take{.name = stack.name, .stack = &stack};
         const std::vector<const Object*> layers = stack.sources_of("AnimationLayer");
         const auto is_solo = [](const Object* layer) { return layer->properties.integer("Solo", 0) != 0; };
         const bool any_solo = std::ranges::any_of(layers, is_solo);

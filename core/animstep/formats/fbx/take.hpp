@@ -34,6 +34,7 @@ struct Take {
     Time duration;
     std::vector<Layer> layers;                            ///< from the bottom up
     std::map<PropertyId, std::vector<CurveNode>> driven;  ///< each from the bottom up
+    const Object* stack = nullptr;
 };
 
 /// For each of the objects, with no keys for those that are not curves.

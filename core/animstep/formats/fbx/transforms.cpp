@@ -8,6 +8,7 @@
 #include <animstep/sequence/deform.hpp>
 #include <animstep/sequence/hierarchy.hpp>
 #include <animstep/sequence/scene.hpp>
+#include <set>
 
 namespace animstep::fbx {
 namespace {
@@ -54,6 +55,8 @@ struct Plan {
     ScaleTraits gathered;  ///< of its own times its source's
     bool on_twin = false;
     EntityId twin = no_entity;
+    std::set<std::size_t>
+        scaled_in;  ///< the takes in which its scale, or one that it makes up for, leaves the rest pose
 };
 
 /// A product of models' scales, or one over it.
@@ -71,44 +74,64 @@ struct ScaleProduct {
 class TransformMaker {
 public:
     TransformMaker(const Scene& scene, std::span<Sequence> clips)
-        : scene_(&scene),
-          clips_(clips),
-          count_(scene.models.size()),
-          plans_(count_),
-          tracks_(count_ * (clips.size() + 1)) {}
+        : scene_(&scene), clips_(clips), count_(scene.models.size()), plans_(count_), tracks_(count_) {}
 
-    void run() {
+    std::vector<Entity> run() {
         const std::vector<EntityId> order = rest_hierarchy(clips_[0]).order;
+        for (EntityId model = 0; model < count_; ++model) list_takes(model);
         for_each_pairing([&](const Take& take, EntityId model, Parts& parts) {
             const LocalMotion motion(take, *scene_->models[model].object);
             for (std::size_t part = 0; part < trs.size(); ++part) parts[part] = fitted(take, motion, trs[part], {});
         });
         for (const EntityId model : order) study_scale(model);
         for (auto model = order.rbegin(); model != order.rend(); ++model) choose_parent(*model);
+        for (const EntityId model : order) follow_parent(model);
         for_each_pairing([&](const Take& take, EntityId model, Parts& parts) { restate(take, model, parts); });
-        const std::vector<Entity> entities = make_entities();
-        for (std::size_t take = 0; take < clips_.size(); ++take) {
-            clips_[take].entities = entities;
-            for (EntityId model = 0; model < count_; ++model) hand_over(take, model);
-        }
+        std::vector<Entity> entities = make_entities();
+        for (EntityId model = 0; model < count_; ++model) hand_over(model);
+        return entities;
     }
 
 private:
     using Parts = std::array<Track, 3>;
 
-    [[nodiscard]] Parts& rest_of(EntityId model) { return tracks_[clips_.size() * count_ + model]; }
+    [[nodiscard]] Parts& rest_of(EntityId model) { return tracks_[model].at(clips_.size()); }
     [[nodiscard]] EntityId parent_of(EntityId model) const { return scene_->entities[model].parent; }
 
     [[nodiscard]] Inheritance inheritance_of(EntityId model) const {
         return parent_of(model) == no_entity ? Inheritance::whole : scene_->models[model].inheritance;
     }
 
-    /// Each model in each take, and at rest.
+    /// In any other take it stays at rest, and needs no room. One that borrows another object's value may move in all.
+    void list_takes(EntityId model) {
+        const Object* object = scene_->models[model].object;
+        const bool borrows =
+            std::ranges::any_of(object->sources, [](const Link& link) { return !link.source_property.empty(); });
+        for (std::size_t take = 0; take < clips_.size(); ++take) {
+            const auto& driven = scene_->takes[take].driven;
+            const auto first = driven.lower_bound({object, ""});
+            if (borrows || (first != driven.end() && first->first.first == object)) tracks_[model].try_emplace(take);
+        }
+        tracks_[model].try_emplace(clips_.size());
+    }
+
+    /// Where a model's tracks make up for its parent's scale, it moves in the takes that change that scale.
+    void follow_parent(EntityId model) {
+        std::set<std::size_t>& takes = plans_[model].scaled_in;
+        if (inheritance_of(model) != Inheritance::whole) takes = plans_[parent_of(model)].scaled_in;
+        const bool makes_up = plans_[model].on_twin || inheritance_of(model) == Inheritance::not_from_parent;
+        for (const std::size_t take : makes_up ? takes : std::set<std::size_t>())
+            tracks_[model].try_emplace(take, rest_of(model));
+        for (const auto& [take, parts] : tracks_[model]) {
+            if (parts[2].values != rest_of(model)[2].values) takes.insert(take);
+        }
+    }
+
+    /// Each model in each take that moves it, and at rest.
     void for_each_pairing(const std::function<void(const Take&, EntityId, Parts&)>& work) {
-        for_each_index(scene_->file, tracks_.size(), [&](std::size_t index) {
-            const std::size_t take = index / count_;
-            work(take < clips_.size() ? scene_->takes[take] : at_rest(), static_cast<EntityId>(index % count_),
-                 tracks_[index]);
+        for_each_index(scene_->file, count_, [&](std::size_t model) {
+            for (auto& [take, parts] : tracks_[model])
+                work(take < clips_.size() ? scene_->takes[take] : at_rest(), static_cast<EntityId>(model), parts);
         });
     }
 
@@ -134,7 +157,7 @@ private:
     /// Parents first.
     void study_scale(EntityId model) {
         Plan& plan = plans_[model];
-        for (std::size_t index = model; index < tracks_.size(); index += count_) plan.own.note(tracks_[index][2]);
+        for (const auto& [take, parts] : tracks_[model]) plan.own.note(parts[2]);
         plan.gathered = plan.own;
         if (inheritance_of(model) == Inheritance::whole) return;
         const EntityId parent = parent_of(model);
@@ -205,15 +228,17 @@ private:
     }
 
     /// What stays as it is at rest needs no track.
-    void hand_over(std::size_t take, EntityId model) {
-        for (std::size_t part = 0; part < trs.size(); ++part) {
-            Track& track = tracks_[take * count_ + model][part];
-            if (track.values == rest_of(model)[part].values) continue;
-            track.where = {scene_->file.name()};
-            track.target = plans_[model].twin;
-            if (track.target != no_entity && track.kind != TrackKind::scale) clips_[take].tracks.push_back(track);
-            track.target = model;
-            clips_[take].tracks.push_back(std::move(track));
+    void hand_over(EntityId model) {
+        for (auto& [take, parts] : tracks_[model]) {
+            for (std::size_t part = 0; part < trs.size(); ++part) {
+                Track& track = parts[part];
+                if (track.values == rest_of(model)[part].values) continue;
+                track.where = {scene_->file.name()};
+                track.target = plans_[model].twin;
+                if (track.target != no_entity && track.kind != TrackKind::scale) clips_[take].tracks.push_back(track);
+                track.target = model;
+                clips_[take].tracks.push_back(std::move(track));
+            }
         }
     }
 
@@ -221,11 +246,13 @@ private:
     std::span<Sequence> clips_;
     std::size_t count_;
     std::vector<Plan> plans_;
-    std::vector<Parts> tracks_;  // for each take and then the rest pose, for each model
+    std::vector<std::map<std::size_t, Parts>> tracks_;  // for each model: by take, and then at rest
 };
 
 }  // namespace
 
-void add_transforms(const Scene& scene, std::span<Sequence> clips) { TransformMaker(scene, clips).run(); }
+std::vector<Entity> add_transforms(const Scene& scene, std::span<Sequence> clips) {
+    return TransformMaker(scene, clips).run();
+}
 
 }  // namespace animstep::fbx

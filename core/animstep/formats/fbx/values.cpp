@@ -18,6 +18,10 @@ bool poses_model(std::string_view property) {
     return std::ranges::count(names, property) > 0;
 }
 
+std::optional<float> usable_fov(double degrees) {
+    return degrees > 0.001 && degrees < 179.9 ? std::optional(static_cast<float>(degrees)) : std::nullopt;
+}
+
 class ValueMaker {
 public:
     ValueMaker(const Scene& scene, const Take& take, Sequence& clip) : scene_(&scene), take_(&take), clip_(&clip) {}
@@ -36,6 +40,8 @@ public:
     }
 
 private:
+    [[nodiscard]] const Entity& entity_at(EntityId entity) const { return clip_->entities.read()[entity]; }
+
     [[nodiscard]] Track fitted(Track blank, std::span<const KeyCurve* const> curves,
                                const std::function<void(Time, std::span<double>)>& at) const {
         blank.where = {scene_->file.name()};
@@ -59,8 +65,7 @@ private:
 
     void add_visibility(EntityId entity) {
         const Object& model = *scene_->models[entity].object;
-        const bool at_first = counts_as_visible(Animated(at_rest(), model, "Visibility", 1.0).at({}).x);
-        clip_->entities[entity].visible = at_first;
+        const bool at_first = entity_at(entity).visible;
         if (!take_->driven.contains({&model, "Visibility"})) return;
         const Animated visibility(*take_, model, "Visibility", 1.0);
         Track amount = fitted(visibility, 1);
@@ -78,15 +83,15 @@ private:
             note(amount.times[key] + jump_gap, visibility.at(take_->start + middle).x);
         }
         if (track.size() > 1 || (track.values[0] != 0) != at_first) clip_->tracks.push_back(std::move(track));
-        if (fades) add_named(clip_->entities[entity].id, "Visibility", std::move(amount));
+        if (fades) add_named(entity_at(entity).id, "Visibility", std::move(amount));
     }
 
-    [[nodiscard]] Track weights_in(const Take& take, EntityId entity) const {
+    [[nodiscard]] Track weights_of(EntityId entity) const {
         std::vector<Animated> percents;
         std::vector<const KeyCurve*> curves;
         for (const BlendChannel& channel : scene_->models[entity].channels)
             add_curves(
-                percents.emplace_back(take, *channel.percent.first, channel.percent.second, channel.rest_percent),
+                percents.emplace_back(*take_, *channel.percent.first, channel.percent.second, channel.rest_percent),
                 curves);
         return fitted({.kind = TrackKind::weights, .target = entity, .lanes = percents.size()}, curves,
                       [&](Time time, std::span<double> out) {
@@ -101,19 +106,18 @@ private:
             // Some exporters key each weight a second time, as a property of the mesh.
             weighed_.insert({channel.percent, {scene_->models[entity].mesh, channel.percent.first->name}});
         }
-        clip_->entities[entity].weights = weights_in(at_rest(), entity).values;
-        Track track = weights_in(*take_, entity);
-        if (track.values != clip_->entities[entity].weights) clip_->tracks.push_back(std::move(track));
+        Track track = weights_of(entity);
+        if (track.values != entity_at(entity).weights) clip_->tracks.push_back(std::move(track));
     }
 
     void add_field_of_view(EntityId entity) {
         const Object* camera = scene_->models[entity].camera;
         const FieldOfView lens = camera != nullptr ? field_of_view(*take_, *camera) : FieldOfView{};
         if (!lens.at) return;
-        const double degrees = lens.at(take_->start);
-        if (degrees > 0.001 && degrees < 179.9) clip_->entities[entity].fov = static_cast<float>(degrees);
+        if (const auto fov = usable_fov(lens.at(take_->start)); fov != entity_at(entity).fov)
+            clip_->entities[entity].fov = fov;
         if (lens.curves.empty()) return;
-        add_named(clip_->entities[entity].id, "fov",
+        add_named(entity_at(entity).id, "fov",
                   fitted({.kind = TrackKind::number, .lanes = 1}, lens.curves,
                          [&](Time time, std::span<double> out) { out[0] = lens.at(time); }));
     }
@@ -121,7 +125,7 @@ private:
     /// A light, a camera or a mesh mostly has no name but its model's.
     [[nodiscard]] std::string owner_name(const Object& object) const {
         const auto id_of = [&](const Object& model) {
-            return clip_->entities[scene_->entity_of[scene_->objects.index(model)]].id;
+            return entity_at(scene_->entity_of[scene_->objects.index(model)]).id;
         };
         if (object.type == "Model") return id_of(object);
         for (const Link& link : object.destinations) {
@@ -152,6 +156,20 @@ private:
 };
 
 }  // namespace
+
+void add_rest_values(const Scene& scene, std::vector<Entity>& entities) {
+    for (EntityId index = 0; index < scene.models.size(); ++index) {
+        const Model& model = scene.models[index];
+        Entity& entity = entities[index];
+        entity.visible = counts_as_visible(Animated(at_rest(), *model.object, "Visibility", 1.0).at({}).x);
+        for (const BlendChannel& channel : model.channels) {
+            const Animated percent(at_rest(), *channel.percent.first, channel.percent.second, channel.rest_percent);
+            entity.weights.push_back(static_cast<float>(percent.at({}).x / 100) + 0.0F);
+        }
+        const FieldOfView lens = model.camera != nullptr ? field_of_view(at_rest(), *model.camera) : FieldOfView{};
+        if (lens.at) entity.fov = usable_fov(lens.at({}));
+    }
+}
 
 void add_values(const Scene& scene, const Take& take, Sequence& clip) { ValueMaker(scene, take, clip).run(); }
 

@@ -2,7 +2,7 @@
 #include <animstep/base/quantity.hpp>
 #include <animstep/base/text.hpp>
 #include <animstep/formats/gltf/accessor.hpp>
-#include <animstep/formats/gltf/extensions.hpp>
+#include <animstep/formats/gltf/data.hpp>
 #include <animstep/formats/gltf/key_times.hpp>
 #include <animstep/formats/gltf/nodes.hpp>
 #include <animstep/formats/gltf/reader.hpp>
@@ -119,7 +119,7 @@ private:
             const std::string reason =
                 fmt::format("the channel for {} in {}, which animates no node and no plain value",
                             quote(channel.at("target").at("path").text()), quote(clip_label(clip)));
-            warn(asset_->diagnostics, channel.where(), "{}, is not compared", reason);
+            warn(asset_->diagnostics, channel.where(), "{}, is compared only as data", reason);
             return clip.not_checked.push_back(reason);
         }
         if (target->node && *target->node - first_node >= clip.entities.size())
@@ -128,7 +128,8 @@ private:
                     .name = target->name,
                     .target = target->node ? static_cast<EntityId>(*target->node - first_node) : no_entity,
                     .where = {asset_->file}};
-        read_keys(sampler_of(samplers_, channel), target->node ? clip.entities[track.target].weights.size() : 0, track);
+        read_keys(sampler_of(samplers_, channel), target->node ? clip.entities.read()[track.target].weights.size() : 0,
+                  track);
         if (track.name.starts_with("/nodes/") && contains(track.name, "/weights/"))
             clip.not_checked.push_back(
                 fmt::format("what {} does to the mesh; it is compared as a value", quote(track.name)));
@@ -184,6 +185,21 @@ private:
     std::map<std::size_t, std::size_t> timeline_of_;
 };
 
+/// Clips share their nodes and may share their keys, so a small file can ask for more than any memory holds.
+void count_before_reading(GltfFile& file, std::size_t nodes) {
+    std::size_t numbers = 0;
+    for (const Node& animation : file.list("animations")) {
+        numbers += nodes * sizeof(Entity) / sizeof(float);
+        const std::vector<Node> samplers = animation.items("samplers");
+        for (const Node& channel : animation.items("channels")) {
+            const Node output = file.item(sampler_of(samplers, channel).at("output"), "accessors");
+            numbers += size_field(output, "count") * (component_count(output) + 1);
+            if (numbers > limits::numbers) file.spend(output, numbers);
+        }
+        if (numbers > limits::numbers) file.spend(animation, numbers);
+    }
+}
+
 /// A baked chain of scenes is an animation and a run of nodes for each scene.
 void gather_chain(const Node& name, Asset& asset) {
     Sequence chain{.name = name.string(), .rate = asset.clips[0].rate, .file = asset.file};
@@ -206,7 +222,9 @@ void read_gltf(std::string&& bytes, const Reading& reading) {
     asset.gltf = std::make_shared<GltfFile>(std::move(bytes), asset.file, options.source, options.outside_files);
     const std::shared_ptr<GltfFile> file = asset.gltf;
     const std::vector<std::string> not_checked = vet_extensions(file->root());
-    const std::vector<Entity> entities = read_gltf_nodes(*file);
+    const Rig entities = read_gltf_nodes(*file);
+    const Data data = read_gltf_data(*file, entities);
+    count_before_reading(*file, entities.size());
     std::shared_ptr<const Geometry> geometry;
     // A bake of a sequence file never had meshes to lose.
     const auto generator = file->root().at("asset").find("generator");
@@ -217,12 +235,13 @@ void read_gltf(std::string&& bytes, const Reading& reading) {
 
     std::optional<Node> chain_name;
     for (const Node& animation : file->list("animations")) {
-        file->spend(animation, entities.size() * sizeof(Entity) / sizeof(float));
         Sequence clip{.entities = entities,
                       .geometry = geometry,
                       .file = asset.file,
                       .index = asset.clips.size(),
-                      .not_checked = not_checked};
+                      .not_checked = not_checked,
+                      .data = data};
+        add_animation_data(*file, entities, animation, clip.data);
         std::size_t first_node = 0;
         if (const auto nodes = our_extras(animation, "animstep_nodes")) {
             first_node = nodes->at("first").integer(0, std::ssize(entities));
@@ -230,6 +249,7 @@ void read_gltf(std::string&& bytes, const Reading& reading) {
                 slice_entities(entities, first_node,
                                nodes->at("count").integer(0, static_cast<std::int64_t>(entities.size() - first_node)));
             clip.geometry = nullptr;
+            clip.data.clear();
             chain_name = nodes->find("chain");
         }
         ClipReader(*file, animation, asset).read(options, first_node, clip);
@@ -242,7 +262,8 @@ void read_gltf(std::string&& bytes, const Reading& reading) {
                                .geometry = geometry,
                                .file = asset.file,
                                .not_checked = not_checked,
-                               .guesses_frame = true});
+                               .guesses_frame = true,
+                               .data = data});
     }
     if (chain_name) gather_chain(*chain_name, asset);
 }

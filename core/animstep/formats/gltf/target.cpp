@@ -76,6 +76,12 @@ std::optional<GltfTarget> read_target(GltfFile& file, const Node& animation, con
     return GltfTarget{TrackKind::number, {}, with_names(file.root(), text)};
 }
 
+std::string unread_target_name(GltfFile& file, const Node& channel) {
+    const auto pointing = extension(channel.at("target"), "KHR_animation_pointer");
+    return pointing ? with_names(file.root(), pointing->at("pointer").text())
+                    : channel.at("target").at("path").string();
+}
+
 Node sampler_of(std::span<const Node> samplers, const Node& channel) {
     const Node reference = channel.at("sampler");
     const auto index = static_cast<std::size_t>(reference.integer(0, largest_gltf_size));

@@ -18,6 +18,9 @@ struct GltfTarget {
 /// which a bake passes through as it is.
 [[nodiscard]] std::optional<GltfTarget> read_target(GltfFile& file, const Node& animation, const Node& channel);
 
+/// Its pointer, with names as a value has them, or else its path.
+[[nodiscard]] std::string unread_target_name(GltfFile& file, const Node& channel);
+
 [[nodiscard]] Node sampler_of(std::span<const Node> samplers, const Node& channel);
 
 /// What animstep wrote under `extras`, for what glTF has no place for.

@@ -184,6 +184,10 @@ public:
         // Extras name entities by the ids that a reader will give the nodes.
         const std::vector<Entity> base = slice_entities(nodes_, first, clip.entities.size());
         for (std::size_t i = 0; i < base.size(); ++i) split.rest.entities[i].id = base[i].id;
+        // A glTF's own data passes through where it was, and an FBX's doesn't ship.
+        std::erase_if(split.rest.data, [&](const auto& part) {
+            return part.first != unread_tracks && (origin_ != nullptr || part.second->empty());
+        });
         GltfJson& extras = animation["extras"];
         if (!extras.is_object()) extras = GltfJson::object();
         extras["animstep"] = from_json(overlay_json(split.rest, base));

@@ -79,7 +79,7 @@ void draw_only_what_moves(Sequence& clip) {
 
 class ClipBuilder {
 public:
-    ClipBuilder(SceneTree& tree, Rig rig, std::optional<std::string> root, Sequence clip)
+    ClipBuilder(SceneTree& tree, RigBuilder rig, std::optional<std::string> root, Sequence clip)
         : tree_(&tree), rig_(std::move(rig)), root_(std::move(root)), clip_(std::move(clip)) {}
 
     void add(const SavedTrack& track) {
@@ -104,6 +104,8 @@ public:
         clip_.units = flat ? metres_per_pixel : 1;
         clip_.up = flat ? Up::minus_y : Up::y;
         clip_.not_checked.assign(not_checked_.begin(), not_checked_.end());
+        rig_.add_data(clip_.entities.read(), data_);
+        clip_.data = {{"Godot scene", data_.finish()}, {unread_tracks, unread_.finish()}};
         return std::move(clip_);
     }
 
@@ -121,24 +123,24 @@ private:
 
     void note_if_missing(const std::string& path) {
         const SceneNode& node = tree_->at(path);
-        if (root_ && !node.declared && node.unread == nullptr)
-            not_checked_.insert(fmt::format("what the tracks of {} do, since the scene has no such node", quote(path)));
+        if (root_ && !node.declared && node.unread == nullptr &&
+            not_checked_.insert(fmt::format("what the tracks of {} do, since the scene has no such node", quote(path)))
+                .second)
+            data_.add({"", "track with no node"}, {path});
     }
 
     void add_opaque(const SavedTrack& track, const std::string& path, const std::string& content) {
-        Track text{
-            .kind = TrackKind::text, .name = value_name(track, path) + " (" + track.type + ")", .where = track.where};
-        hold_text(text, {}, content);
-        clip_.tracks.push_back(std::move(text));
+        unread_.add({"", fmt::format("track {} ({})", value_name(track, path), track.type)}, {content});
         not_checked_.insert(
             fmt::format("what tracks of the type {} do; only their saved data is compared", quote(track.type)));
     }
 
     EntityId moved(const std::string& path, const std::string& bone = "") {
         if (const Opened* scene = tree_->at(path).unread; scene != nullptr && root_) {
-            not_checked_.insert(fmt::format(
+            const std::string gap = fmt::format(
                 "the rest pose and the bones' parents from {}, which {}; the tracks themselves are compared",
-                quote(scene->path), scene->problem));
+                quote(scene->path), scene->problem);
+            if (not_checked_.insert(gap).second) add_unread_file(*scene, data_);
         }
         return bone.empty() ? rig_.node(path) : rig_.bone(path, bone);
     }
@@ -240,6 +242,8 @@ private:
                    .target = shows ? rig_.node(path) : no_entity,
                    .lanes = form->count,
                    .where = track.where};
+        if (!shows && form->type == Numbers::Type::boolean) keys.type = ValueType::on_off;
+        if (track.property == "frame" && kind == TrackKind::number) keys.type = ValueType::sprite;
         fit_keys(blended_motion(track, values, *form, rest, clip_), clip_.timing.duration, clip_.rate, keys);
         if (shows) keys.styles.clear();
         clip_.tracks.push_back(std::move(keys));
@@ -258,9 +262,7 @@ private:
         std::vector<std::string> times;
         for (const SavedKey& key : std::span(track.keys).first(restarts ? track.keys.size() : 1))
             times.push_back(fmt::format("{:.5g} s", key.seconds));
-        Track keyed{.kind = TrackKind::text, .name = name + " (keyed at)", .where = track.where};
-        hold_text(keyed, {}, join(times, ", "));
-        clip_.tracks.push_back(std::move(keyed));
+        unread_.add({"", "track " + name + " (keyed at)"}, {join(times, ", ")});
     }
 
     /// Several tracks may each set one lane.
@@ -290,11 +292,13 @@ private:
     }
 
     SceneTree* tree_;
-    Rig rig_;
+    RigBuilder rig_;
     std::optional<std::string> root_;
     Sequence clip_;
     std::map<std::pair<EntityId, TrackKind>, std::vector<Writer>> writers_;
     std::set<std::string> not_checked_;
+    DataBuilder data_;
+    DataBuilder unread_;
     bool moves_in_3d_ = false;
 };
 
@@ -305,16 +309,13 @@ void add_markers(const Section& animation, Sequence& clip) {
         const Variant* time = marker.find("time");
         if (name == nullptr || time == nullptr)
             fail_at({animation.file->name, marker.line}, "a marker needs a name and a time");
-        Track text{
-            .kind = TrackKind::text, .name = "marker " + name->name(), .where = {animation.file->name, marker.line}};
-        hold_text(text, {}, fmt::format("{:.6g} s", time->number));
-        clip.tracks.push_back(std::move(text));
+        clip.settings["marker " + name->name()] = fmt::format("{:.6g} s", time->number);
     }
 }
 
 }  // namespace
 
-Sequence build_clip(const Section& animation, SceneTree& tree, Rig rig, const std::optional<std::string>& root,
+Sequence build_clip(const Section& animation, SceneTree& tree, RigBuilder rig, const std::optional<std::string>& root,
                     const LoadOptions& options) {
     const std::vector<SavedTrack> tracks = read_saved_tracks(animation);
     const Rate rate = options.source_rate.value_or(rate_of(animation, tracks));

@@ -6,7 +6,7 @@
 namespace animstep::godot {
 
 /// Track paths start at the node `root`. Without one, no scene is known, and paths stand for themselves.
-[[nodiscard]] Sequence build_clip(const Section& animation, SceneTree& tree, Rig rig,
+[[nodiscard]] Sequence build_clip(const Section& animation, SceneTree& tree, RigBuilder rig,
                                   const std::optional<std::string>& root, const LoadOptions& options);
 
 }  // namespace animstep::godot

@@ -1,3 +1,4 @@
+#include <utility>
 #include <algorithm>
 #include <animstep/base/fail.hpp>
 #include <animstep/base/text.hpp>
@@ -33,6 +34,7 @@ public:
 
     std::vector<Listed> listed;
     Diagnostics unread;
+    DataBuilder unread_data;
 
 private:
     /// Null for an empty slot, and for a file that we can't read, which is noted.
@@ -44,7 +46,9 @@ private:
             if (opened.file == nullptr) {
                 const std::string problem = fmt::format("the {} {} {}", type, quote(opened.path), opened.problem);
                 if (opened.missing) fail_at(section->where(), "{}", problem);
-                if (seen_.insert(section).second) unread.push_back({Severity::warning, section->where(), problem});
+                if (!seen_.insert(section).second) return nullptr;
+                unread.push_back({Severity::warning, section->where(), problem});
+                add_unread_file(opened, unread_data);
                 return nullptr;
             }
             section = opened.file->resource;
@@ -138,23 +142,37 @@ void read_godot(std::string&& bytes, const Reading& reading) {
         fail_at({asset.file}, "this is Godot's binary format (.res, .scn); save it from Godot as .tres or .tscn");
     godot::Project project(std::move(bytes), reading);
     godot::SceneTree tree(project);
-    const godot::Catalogue catalogue(project, tree);
+    godot::Catalogue catalogue(project, tree);
     if (catalogue.listed.empty() && !catalogue.unread.empty())
         throw Error(catalogue.unread[0].where, catalogue.unread[0].message);
     if (catalogue.listed.empty())
         fail_at({asset.file}, "there is no Animation in this file; an instanced scene's are read from its own file");
 
-    const godot::Rig rig(tree);
+    const godot::RigBuilder rig(tree);
     const std::vector<std::string> names = godot::clip_names(catalogue.listed);
+    const std::shared_ptr<const DataLeaves> unread_data = catalogue.unread_data.finish();
     std::size_t keys = 0;
+    const auto count = [&](std::size_t more) {
+        if ((keys += more) > limits::keys) fail("the clips hold more than the limit of {} keys", limits::keys);
+    };
+    // Each clip has every node, and one animation may be listed any number of times.
+    count(10 * rig.size() * names.size());
+    std::map<const godot::Section*, std::size_t> uses;
+    for (const godot::Listed& each : catalogue.listed) ++uses[each.animation];
+    std::map<std::vector<Shape>, Rig> rigs;
     for (const godot::Listed& each : catalogue.listed) {
         Sequence clip = godot::build_clip(*each.animation, tree, rig, each.root, reading.options);
         clip.index = asset.clips.size();
         clip.name = names[clip.index];
         clip.file = asset.file;
         for (const Diagnostic& unread : catalogue.unread) clip.not_checked.push_back("other clips: " + unread.message);
-        keys += count_keys(clip) + 10 * clip.entities.size();
-        if (keys > limits::keys) fail("the clips hold more than the limit of {} keys", limits::keys);
+        clip.data["Godot libraries"] = unread_data;
+        count(std::exchange(uses[each.animation], 0) *
+              (count_keys(clip) + 10 * (clip.tracks.size() + clip.entities.size() - rig.size())));
+        std::vector<Shape> shapes;
+        for (const Entity& entity : clip.entities.read()) shapes.push_back(entity.shape);
+        if (const Rig& alike = rigs.try_emplace(std::move(shapes), clip.entities).first->second; alike == clip.entities)
+            clip.entities = alike;
         asset.clips.push_back(std::move(clip));
     }
     asset.diagnostics.insert(asset.diagnostics.end(), catalogue.unread.begin(), catalogue.unread.end());

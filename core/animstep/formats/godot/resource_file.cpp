@@ -142,6 +142,30 @@ void spell_into(std::string& text, const Variant& value, const ResourceFile& fil
     }
 }
 
+/// A model is exported again for many reasons, and only its hierarchy bears on another file's tracks.
+DataLeaves content_of(const Path& path, bool is_model, const LoadOptions& options) {
+    try {
+        if (is_model && format_of_extension(path) != nullptr) {
+            const Asset model =
+                load_asset(path, {.outside_files = options.outside_files, .meta = false, .source = options.source});
+            const Rig& nodes = model.clips[0].entities;
+            DataLeaves leaves;
+            for (const Entity& node : nodes) {
+                Transform rest = node.rest;
+                if (rest.rotation.w < 0) rest.rotation = -rest.rotation;
+                std::string text = node.parent == no_entity ? "" : "under " + nodes[node.parent].name + " ";
+                for (const float lane : write_lanes(rest)) text += trimmed_decimals(lane, 7) + " ";
+                if (!node.name.empty()) leaves[{"", "/rest pose of " + node.id}] = {std::string(trim(text))};
+            }
+            return leaves;
+        }
+    } catch (const Error&) {
+        // Its own case reports that, and here it is bytes like any other file.
+        return content_of(path, false, options);
+    }
+    return {{{"", "/content"}, {options.source->hash(path)}}};
+}
+
 /// The file's folder and those above it, in the form in which the file was named.
 std::vector<Path> folders_above(const Path& file) {
     const Path whole = absolute_path(file).lexically_normal();
@@ -152,6 +176,12 @@ std::vector<Path> folders_above(const Path& file) {
 }
 
 }  // namespace
+
+void add_unread_file(const Opened& opened, DataBuilder& data) {
+    const std::string name = "file " + opened.path.substr(opened.path.rfind('/') + 1);
+    if (opened.content.empty()) data.add({"", name + "/content"}, {"none"});
+    for (const auto& [key, value] : opened.content) data.add({"", name + key.path}, value);
+}
 
 Location Property::where() const { return {file->name, line}; }
 
@@ -248,6 +278,7 @@ const Opened& Project::open(const Section& ext_resource) {
         const bool binary = extension == ".res" || extension == ".scn" || extension == ".anim";
         opened.problem =
             binary ? "is in Godot's binary format; save it as .tres or .tscn" : "is a model that Godot imports";
+        if (source.has_file(path)) opened.content = content_of(path, !binary, reading_->options);
         return opened;
     }
     opened.missing = !source.has_file(path);

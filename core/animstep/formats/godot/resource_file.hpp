@@ -1,6 +1,7 @@
 // The sections of a .tscn or .tres file, and the other files that they refer to.
 #pragma once
 
+#include <animstep/formats/data_builder.hpp>
 #include <animstep/formats/godot/variant.hpp>
 #include <animstep/formats/readers.hpp>
 #include <deque>
@@ -57,7 +58,11 @@ struct Opened {
     std::string path;  ///< as written
     std::string problem;
     bool missing = false;
+    DataLeaves content;  ///< of a file that isn't text: a model's rest pose, or else a hash
 };
+
+/// Its file's name and content, but not its folder.
+void add_unread_file(const Opened& opened, DataBuilder& data);
 
 /// Owns the file being read and those that it needs.
 class Project {

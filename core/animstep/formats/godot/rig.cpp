@@ -63,7 +63,7 @@ Transform posed(const Transform& rest, const Transform& pose) {
             rest.scale * pose.scale};
 }
 
-Rig::Rig(SceneTree& tree) : tree_(&tree) {
+RigBuilder::RigBuilder(SceneTree& tree) : tree_(&tree) {
     for (const std::string& path : tree.own_paths()) {
         const SceneNode& each = tree.at(path);
         const bool plays = each.type.empty() && each.name == "AnimationPlayer";  // an imported model's
@@ -71,7 +71,7 @@ Rig::Rig(SceneTree& tree) : tree_(&tree) {
     }
 }
 
-EntityId Rig::add(const std::string& key, Entity entity, const Placement& placement) {
+EntityId RigBuilder::add(const std::string& key, Entity entity, const Placement& placement) {
     if (entities_.size() >= limits::entities) fail("there are more nodes than the limit of {}", limits::entities);
     entity.rest = placement.transform();
     entities_.push_back(std::move(entity));
@@ -79,7 +79,7 @@ EntityId Rig::add(const std::string& key, Entity entity, const Placement& placem
     return by_path_[key] = static_cast<EntityId>(entities_.size() - 1);
 }
 
-EntityId Rig::node(const std::string& path) {
+EntityId RigBuilder::node(const std::string& path) {
     if (const auto found = by_path_.find(path); found != by_path_.end()) return found->second;
     if (std::ranges::count(path, '/') > 256) fail("the node path {} has more than 256 parts", quote(path));
     const SceneNode& source = tree_->at(path);
@@ -101,11 +101,15 @@ EntityId Rig::node(const std::string& path) {
     is_3d_ = is_3d_ || source.type.ends_with("3D") || source.type == "Spatial" ||
              value_of(source.properties, "transform").items.size() == 12;
     const EntityId id = add(path, std::move(entity), placement);
+    for (const auto& [name, property] : source.properties) {
+        if (is_among("skew, pivot_offset, rect_pivot_offset, anchor_*", name))
+            unapplied_.emplace_back(id, name, Project::spell(property.value(), *property.file));
+    }
     add_bones(path, id);
     return id;
 }
 
-void Rig::add_bones(const std::string& path, EntityId skeleton) {
+void RigBuilder::add_bones(const std::string& path, EntityId skeleton) {
     const Properties& properties = tree_->at(path).properties;
     std::vector<double> parents;
     for (;;) {
@@ -127,18 +131,22 @@ void Rig::add_bones(const std::string& path, EntityId skeleton) {
     }
 }
 
-EntityId Rig::bone(const std::string& skeleton, const std::string& name) {
+EntityId RigBuilder::bone(const std::string& skeleton, const std::string& name) {
     const EntityId parent = node(skeleton);
     const auto found = by_path_.find(skeleton + ":" + name);
     return found != by_path_.end() ? found->second : add(skeleton + ":" + name, {.name = name, .parent = parent}, {});
 }
 
-Transform Rig::bone_rest(EntityId entity) const {
+Transform RigBuilder::bone_rest(EntityId entity) const {
     const auto found = bone_rests_.find(entity);
     return found == bone_rests_.end() ? Transform{} : found->second;
 }
 
-std::vector<Entity> Rig::entities() const {
+void RigBuilder::add_data(const std::vector<Entity>& named, DataBuilder& data) const {
+    for (const auto& [entity, name, value] : unapplied_) data.add({named[entity].id, "property " + name}, {value});
+}
+
+std::vector<Entity> RigBuilder::entities() const {
     std::vector<Entity> named = entities_;
     assign_ids(named);
     return named;

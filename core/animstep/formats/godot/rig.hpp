@@ -1,15 +1,16 @@
 // A scene's nodes and bones as entities, in their rest pose.
 #pragma once
 
+#include <animstep/formats/data_builder.hpp>
 #include <animstep/formats/godot/placement.hpp>
 #include <animstep/formats/godot/scene_tree.hpp>
 
 namespace animstep::godot {
 
 /// It starts with the scene's own nodes that have a place. A clip takes a copy, and adds what else its tracks name.
-class Rig {
+class RigBuilder {
 public:
-    explicit Rig(SceneTree& tree);
+    explicit RigBuilder(SceneTree& tree);
 
     /// Adds it, with its ancestors and any bones, if it is new.
     EntityId node(const std::string& path);
@@ -21,6 +22,11 @@ public:
 
     /// Whether any node is placed in three dimensions.
     [[nodiscard]] bool is_3d() const { return is_3d_; }
+
+    [[nodiscard]] std::size_t size() const { return entities_.size(); }
+
+    /// What places a node in Godot and is not part of its pose here, such as skew.
+    void add_data(const std::vector<Entity>& named, DataBuilder& data) const;
 
     /// With ids.
     [[nodiscard]] std::vector<Entity> entities() const;
@@ -34,6 +40,7 @@ private:
     std::vector<Placement> placements_;
     std::map<std::string, EntityId> by_path_;  // a bone's is "Skeleton:bone"
     std::map<EntityId, Transform> bone_rests_;
+    std::vector<std::tuple<EntityId, std::string, std::string>> unapplied_;  // each with its name and value
     bool is_3d_ = false;
 };
 

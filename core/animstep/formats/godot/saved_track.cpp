@@ -2,6 +2,7 @@
 #include <animstep/base/fail.hpp>
 #include <animstep/base/quantity.hpp>
 #include <animstep/base/text.hpp>
+#include <animstep/formats/data_builder.hpp>
 #include <animstep/formats/godot/saved_track.hpp>
 #include <animstep/formats/keyed/motion.hpp>
 

@@ -121,6 +121,8 @@ Track text_track(const SavedTrack& track, std::string name, const Sequence& clip
         if (time > clip.timing.duration) break;
         std::string text = Project::spell(key.value, *track.file);
         const bool reference = key.value.type == Variant::Type::null || key.value.text.ends_with("Resource");
+        if (key.value.text.ends_with("Resource"))
+            texts.type = track.property.ends_with("texture") ? ValueType::sprite : ValueType::reference;
         if (!is_discrete(track) && track.interpolation != 0 && !reference && track.keys.size() > 1) {
             text += fmt::format(" (at {:.6g} s, interp {}, easing {:.6g}{})", time.seconds(), track.interpolation,
                                 key.transition, wraps ? ", wrapping" : "");

@@ -1,4 +1,3 @@
-#include <xxhash.h>
 
 #include <algorithm>
 #include <animstep/base/fail.hpp>
@@ -40,6 +39,7 @@ public:
         value_ = value_at({});
         for (std::size_t i = 1; i < times.size(); ++i) add_stretch(times[i - 1], times[i]);
         if (!holding_ || !same_floats(value_, held_)) add(end, CurveKind::linear);
+        if (track_->times != times) track_->times_in_file = times;
         if (std::ranges::none_of(track_->styles, [](const KeyStyle& s) { return s.curve.kind == CurveKind::cubic; })) {
             track_->in_tangents.clear();
             track_->out_tangents.clear();
@@ -209,10 +209,6 @@ void hold_text(Track& track, Time time, std::string text) {
         track.times.push_back(time);
         track.texts.push_back(std::move(text));
     }
-}
-
-std::string fingerprint(std::string_view data) {
-    return fmt::format("data with the hash {:016x}", XXH3_64bits(data.data(), data.size()));
 }
 
 }  // namespace animstep

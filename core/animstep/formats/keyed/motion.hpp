@@ -30,7 +30,4 @@ bool break_at_jumps(Motion& motion, Time end, Rate rate);
 /// Adds a key to a text track, unless it would change nothing. Of keys at one time, or before 0, the last counts.
 void hold_text(Track& track, Time time, std::string text);
 
-/// Stands in for data that can only be compared whole.
-[[nodiscard]] std::string fingerprint(std::string_view data);
-
 }  // namespace animstep

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <animstep/base/quantity.hpp>
 #include <animstep/base/text.hpp>
+#include <animstep/formats/sequence_file/data_rows.hpp>
 #include <animstep/formats/sequence_file/reader.hpp>
 #include <animstep/formats/sequence_file/writer.hpp>
 #include <animstep/io/files.hpp>
@@ -46,7 +47,7 @@ void read_entity(const Node& node, const EntityIndex& index, Entity& entity) {
 
 /// An entry that names one of the source's entities changes it; any other adds one.
 void read_entities(const std::vector<Node>& nodes, std::vector<Entity>& entities) {
-    if (entities.size() + nodes.size() > limits::entities && !nodes.empty()) {
+    if (entities.size() + nodes.size() > limits::entities) {
         nodes.back().fail("there are more entities than the limit of {}", limits::entities);
     }
     std::unordered_map<std::string, std::size_t> slots;
@@ -94,9 +95,9 @@ void read_shared_settings(const Node& root, Sequence& sequence) {
 
 void allow_sequence_keys(const Node& root) {
     root.allow("a sequence",
-               {"animstep", "name",      "duration",       "rate",     "loop",    "laps",   "view",   "units",
-                "up",       "fade_in",   "fade_out",       "entities", "tracks",  "rules",  "source", "clip",
-                "scenes",   "golden_of", "golden_version", "surface",  "$schema", "min_fps"});
+               {"animstep", "name",      "duration",       "rate",     "loop",    "laps",    "view",     "units",
+                "up",       "fade_in",   "fade_out",       "entities", "tracks",  "rules",   "source",   "clip",
+                "scenes",   "golden_of", "golden_version", "surface",  "$schema", "min_fps", "settings", "data"});
     check_format_version(root);
 }
 
@@ -104,12 +105,26 @@ class SequenceReader {
 public:
     explicit SequenceReader(const Reading& reading) : reading_(&reading), asset_(&reading.asset) {}
 
+    /// Before any is copied, since a few lines can name one large file a thousand times.
+    std::size_t count_source_keys(const Node& root) {
+        std::size_t keys = 0;
+        if (const auto source = root.find("source")) {
+            for (const Sequence& scene : scenes_of(source_of(*source, root.find("clip"))))
+                keys += count_keys(scene) + 10 * (scene.tracks.size() + scene.entities.size());
+        }
+        for (const Node& entry : root.items("scenes")) {
+            keys += count_source_keys(entry);
+            if (keys > limits::keys) entry.fail("the scenes hold more than the limit of {} keys", limits::keys);
+        }
+        return keys;
+    }
+
     /// `outer` holds the settings of the chain that this is a scene of.
     Sequence read(const Node& root, const Sequence& outer) {
         allow_sequence_keys(root);
         Sequence sequence = without_tracks(outer);
         if (const auto source = root.find("source")) {
-            sequence = read_source(*source, root.find("clip"));
+            sequence = source_of(*source, root.find("clip"));
             if (!sequence.view) sequence.view = outer.view;
             if (!sequence.units) sequence.units = outer.units;
             if (!sequence.min_fps) sequence.min_fps = outer.min_fps;
@@ -127,7 +142,7 @@ public:
     }
 
 private:
-    Sequence read_source(const Node& source, const std::optional<Node>& clip) {
+    const Sequence& source_of(const Node& source, const std::optional<Node>& clip) {
         const ClipPath path = source.blame([&] {
             Source& files = reading_->source();
             return split_clip_path(path_text(files.resolve({Path(asset_->file).parent_path(), source.string()})),
@@ -137,21 +152,17 @@ private:
         asset_->gltf = asset.gltf;
         asset_->fbx = asset.fbx;
         const std::optional<std::string> name = clip ? clip->string() : path.clip;
-        const Sequence* found = nullptr;
         try {
-            found = name ? &find_clip(asset, *name) : &only_clip(asset);
+            return name ? find_clip(asset, *name) : only_clip(asset);
         } catch (const Error& error) {
             clip.value_or(source).fail("in {}, {}{}", quote(source.text()), error.message(),
                                        name ? "" : "\nHere that is `clip: X`.");
         }
-        keys_ += count_keys(*found) + found->entities.size();
-        if (keys_ > limits::keys) source.fail("the scenes hold more than the limit of {} keys", limits::keys);
-        return *found;
     }
 
     /// A chain inside a chain is spliced in, and a chain's own fades go to its first and last scenes.
     void read_chain(const Node& root, Sequence& chain) {
-        for (const char* key : {"entities", "tracks", "rules", "duration", "loop", "laps"}) {
+        for (const char* key : {"entities", "tracks", "rules", "duration", "loop", "laps", "settings", "data"}) {
             if (const auto value = root.find(key))
                 value->fail("`{}` can't go with `scenes`; put it inside a scene", key);
         }
@@ -181,7 +192,6 @@ private:
 
     const Reading* reading_;
     Asset* asset_;
-    std::size_t keys_ = 0;
 };
 
 }  // namespace
@@ -202,15 +212,17 @@ void overlay_sequence(const Node& root, Sequence& sequence, Diagnostics& warning
     if (const auto value = root.find("laps")) sequence.timing.laps = value->integer(1, limits::laps);
     if (const auto value = root.find("fade_in")) sequence.fade_in = read_fade(*value, rate);
     if (const auto value = root.find("fade_out")) sequence.fade_out = read_fade(*value, rate);
-    read_entities(root.items("entities"), sequence.entities);
+    if (const std::vector<Node> nodes = root.items("entities"); !nodes.empty()) read_entities(nodes, sequence.entities);
 
-    const EntityIndex index(sequence.entities);
+    const EntityIndex index(sequence.entities.read());
+    read_data(root, index, sequence);
     Time& duration = sequence.timing.duration;
     const bool has_length = duration > Time{};
     for (const Node& node : root.items("tracks")) {
         const Track& track = sequence.tracks.emplace_back(read_track(node, rate, index, warnings));
         if (!is_signal(track.kind) && track.size() > 0) duration = std::max(duration, track.times.back());
     }
+    lift_text_tracks(sequence);
     for (const Node& node : root.items("rules")) sequence.rules.push_back(read_rule(node, rate, index));
 
     // An event added past the end of a source's clip doesn't stretch it; `check` reports it.
@@ -246,7 +258,10 @@ void read_sequence_file(std::string&& bytes, const Reading& reading) {
     if (const auto value = root.find("golden_version"))
         asset.golden.version = static_cast<int>(value->integer(1, golden_version));
     if (const auto value = root.find("surface")) asset.golden.surface = value->boolean();
-    Sequence sequence = SequenceReader(reading).read(root, {});
+    SequenceReader reader(reading);
+    reader.count_source_keys(root);
+    Sequence sequence = reader.read(root, {});
+    if (!asset.golden.of.empty()) sequence.from_golden = asset.golden.version;
     if (sequence.name.empty() && !root.find("name")) sequence.name = Path(asset.file).stem().string();
     asset.clips.push_back(std::move(sequence));
 }

@@ -202,9 +202,16 @@ Color read_color(const Node& node) {
 
 Track read_track(const Node& node, Rate rate, const EntityIndex& entities, Diagnostics& warnings) {
     if (node.is_list()) return read_rows(node, rate, entities);
-    node.allow("a track", {"kind", "target", "name", "keys", "muted", "curve"});
+    node.allow("a track", {"kind", "target", "name", "keys", "muted", "curve", "type"});
     Track track{.kind = node.at("kind").as(parse_track_kind), .where = node.where()};
     if (const auto value = node.find("name")) track.name = value->string();
+    if (const auto value = node.find("type")) {
+        track.type = value->as(parse_value_type);
+        const TrackKind kind = track.type == ValueType::on_off ? TrackKind::number : TrackKind::text;
+        if (track.type != ValueType::plain && track.kind != kind &&
+            (track.type != ValueType::sprite || track.kind != TrackKind::number))
+            value->fail("a {} needs `kind: {}`", to_string(track.type), to_string(kind));
+    }
     if (const auto value = node.find("muted")) track.muted = value->boolean();
     if (const auto value = node.find("target")) track.target = entities.find(*value, "track targets");
     if (has_target(track.kind) && track.target == no_entity)

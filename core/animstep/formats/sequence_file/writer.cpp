@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <animstep/base/parallel.hpp>
 #include <animstep/base/quantity.hpp>
+#include <animstep/formats/sequence_file/data_rows.hpp>
 #include <animstep/formats/sequence_file/key_rows.hpp>
 #include <animstep/formats/sequence_file/reader.hpp>
 #include <animstep/formats/sequence_file/writer.hpp>
@@ -91,6 +92,7 @@ Json track_json(const Sequence& sequence, const Track& track, bool golden) {
     Json json = Json::object({{"kind", to_string(track.kind)}});
     if (track.target != no_entity) json.set("target", reference_json(sequence, track.target));
     if (!track.name.empty()) json.set("name", track.name);
+    if (track.type != ValueType::plain) json.set("type", to_string(track.type));
     if (track.muted) json.set("muted", true);
     std::vector<Json> keys;
     for (std::size_t key = 0; key < track.size(); ++key) keys.push_back(key_json(sequence, track, key));
@@ -164,6 +166,7 @@ Json sequence_json(const Sequence& sequence, std::span<const Entity> base, Json 
     if (!sequence.rules.empty()) {
         root.set("rules", Json::array(sequence.rules, [&](const Rule& rule) { return rule_json(sequence, rule); }));
     }
+    add_data_json(sequence, root);
     return root;
 }
 

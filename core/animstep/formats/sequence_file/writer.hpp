@@ -7,7 +7,7 @@
 
 namespace animstep {
 
-inline constexpr int golden_version = 2;
+inline constexpr int golden_version = 3;
 
 /// A sequence file that reads back as the same sequence, one key a line.
 /// A golden names its case, which is how `test --prune` knows it from other files.

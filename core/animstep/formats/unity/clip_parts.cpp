@@ -43,13 +43,6 @@ void add_unity_events(const std::vector<Node>& events, const UnityTimes& times, 
     clip.tracks.push_back(std::move(track));
 }
 
-void add_unity_setting(std::string_view name, std::string value, Sequence& clip) {
-    clip.tracks.push_back({.kind = TrackKind::text,
-                           .name = fmt::format("setting {}", name),
-                           .times = {Time{}},
-                           .texts = {std::move(value)}});
-}
-
 void add_unity_settings(const Node& settings, Sequence& clip) {
     constexpr std::array<Named<float>, 13> defaults{{{"orientationOffsetY", 0},
                                                      {"level", 0},
@@ -68,13 +61,13 @@ void add_unity_settings(const Node& settings, Sequence& clip) {
         // A .meta has "mirror" where an .anim has "m_Mirror".
         const std::string member = fmt::format("m_{}{}", static_cast<char>(name[0] - 'a' + 'A'), name.substr(1));
         const float value = number_under(settings, name, number_under(settings, member, usual));
-        if (value != usual) add_unity_setting(name, fmt::format("{}", value), clip);
+        if (value != usual) clip.settings[std::string(name)] = fmt::format("{}", value);
     }
     if (number_under(settings, "hasAdditiveReferencePose") != 0)
-        add_unity_setting("additiveReferencePoseFrame", text_under(settings, "additiveReferencePoseFrame"), clip);
+        clip.settings["additiveReferencePoseFrame"] = text_under(settings, "additiveReferencePoseFrame");
     if (const auto pose = settings.find("m_AdditiveReferencePoseClip"); pose && unity_reference(*pose) != "none") {
         const float time = number_under(settings, "m_AdditiveReferencePoseTime");
-        add_unity_setting("additiveReferencePose", fmt::format("{} at {}", unity_reference(*pose), time), clip);
+        clip.settings["additiveReferencePose"] = fmt::format("{} at {}", unity_reference(*pose), time);
     }
 }
 

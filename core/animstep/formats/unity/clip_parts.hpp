@@ -11,10 +11,7 @@ namespace animstep {
 /// Adds an event track, if there are any.
 void add_unity_events(const std::vector<Node>& events, const UnityTimes& times, Sequence& clip);
 
-/// Unity applies a setting such as Loop Pose as it plays, and we don't, so it is kept as text that a diff compares.
-void add_unity_setting(std::string_view name, std::string value, Sequence& clip);
-
-/// Adds those of a clip's settings that aren't at their defaults.
+/// Adds those of a clip's settings that aren't at their defaults. Unity applies them as it plays, and we don't.
 void add_unity_settings(const Node& settings, Sequence& clip);
 
 /// A clip with no length is one pose, whatever its flag says. Only a legacy clip goes by its wrap mode.

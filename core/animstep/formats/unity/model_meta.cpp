@@ -56,6 +56,10 @@ void add_cut_key(const Track& track, Time time, Time new_time, Track& part) {
     part.out_tangents.insert(part.out_tangents.end(), out.begin(), out.end());
 }
 
+std::span<const Time> within(std::span<const Time> times, Time from, Time length) {
+    return {std::ranges::lower_bound(times, from), std::ranges::upper_bound(times, from + length)};
+}
+
 /// What a track of numbers does for `length` from `from`, moved to start at 0.
 Track cut_track(const Track& track, Time from, Time length, Rate rate) {
     const auto eased = [](const KeyStyle& style) { return style.curve.kind > CurveKind::cubic; };
@@ -72,6 +76,13 @@ Track cut_track(const Track& track, Time from, Time length, Rate rate) {
         if (new_time) add_cut_key(track, time, moved, part);
         if (time == from + length) break;
     }
+    if (track.times_in_file.empty()) return part;
+    part.times_in_file = {Time{}};
+    for (const Time time : within(track.times_in_file, from, length)) {
+        const Time moved = snap_to_frame(rate, time - from);
+        if (moved > part.times_in_file.back() && moved < length) part.times_in_file.push_back(moved);
+    }
+    if (length > Time{}) part.times_in_file.push_back(length);
     return part;
 }
 
@@ -80,14 +91,24 @@ public:
     TakeCutter(const Node& importer, std::span<const Time> starts, Asset& asset)
         : importer_(importer), starts_(starts), asset_(&asset) {}
 
-    [[nodiscard]] Sequence cut(const Node& entry) const {
+    struct Slice {
+        const Sequence* take = nullptr;
+        Time from;
+        Time length;
+    };
+
+    [[nodiscard]] Slice slice_of(const Node& entry) const {
         const std::size_t index = take_of(entry);
         const Sequence& take = asset_->clips[index];
         const Time first = time_of(entry.at("firstFrame"), take.rate);
         const Time last = time_of(entry.at("lastFrame"), take.rate);
         if (last < first) entry.at("lastFrame").fail("the clip ends before its `firstFrame`");
-        const Time from = first - starts_[index];
-        const Time length = snap_to_frame(take.rate, last - first);
+        return {&take, first - starts_[index], snap_to_frame(take.rate, last - first)};
+    }
+
+    [[nodiscard]] Sequence cut(const Node& entry) const {
+        const auto [whole, from, length] = slice_of(entry);
+        const Sequence& take = *whole;
 
         Sequence clip = without_tracks(take);
         clip.name = text_under(entry, "name");
@@ -148,11 +169,11 @@ private:
             if (number_under(part, "weight", 1) == 0) masked.push_back("/" + text_under(part, "path"));
         }
         std::ranges::sort(masked);
-        if (!masked.empty()) add_unity_setting("masked out", join(masked, ", "), clip);
+        if (!masked.empty()) clip.settings["masked out"] = join(masked, ", ");
         const std::string body = text_under(entry, "bodyMask");  // a little-endian word for each part
-        if (std::ranges::count(body, '1') * 8 != std::ssize(body)) add_unity_setting("bodyMask", body, clip);
+        if (std::ranges::count(body, '1') * 8 != std::ssize(body)) clip.settings["bodyMask"] = body;
         if (const auto source = entry.find("maskSource"); source && unity_reference(*source) != "none")
-            add_unity_setting("maskSource", unity_reference(*source), clip);
+            clip.settings["maskSource"] = unity_reference(*source);
     }
 
     Node importer_;
@@ -175,18 +196,22 @@ void cut_takes(std::string meta, const std::string& meta_file, std::span<const T
     std::size_t keys = 0;
     const TakeCutter cutter(*importer, starts, asset);
     for (const Node& entry : listed(*animations, "clipAnimations")) {
+        const auto [take, from, length] = cutter.slice_of(entry);
+        keys += take->entities.size();
+        for (const Track& track : take->tracks) keys += 10 + within(track.times, from, length).size();
+        if (keys > limits::keys) entry.fail("the clips hold more than the limit of {} keys", limits::keys);
+    }
+    for (const Node& entry : listed(*animations, "clipAnimations")) {
         clips.push_back(cutter.cut(entry));
         clips.back().index = clips.size() - 1;
-        keys += count_keys(clips.back()) + clips.back().entities.size();
-        if (keys > limits::keys) entry.fail("the clips hold more than the limit of {} keys", limits::keys);
     }
     if (!clips.empty()) asset.clips = std::move(clips);
     // These change every clip, cut or not.
     const auto meshes = importer->find("meshes");
     const float scale = meshes ? number_under(*meshes, "globalScale", 1) : 1;
     for (Sequence& clip : asset.clips) {
-        if (scale != 1) add_unity_setting("globalScale", fmt::format("{}", scale), clip);
-        if (number_under(*importer, "importAnimation", 1) == 0) add_unity_setting("importAnimation", "0", clip);
+        if (scale != 1) clip.settings["globalScale"] = fmt::format("{}", scale);
+        if (number_under(*importer, "importAnimation", 1) == 0) clip.settings["importAnimation"] = "0";
     }
 }
 

@@ -1,12 +1,14 @@
 #include <algorithm>
 #include <animstep/base/quantity.hpp>
 #include <animstep/base/text.hpp>
+#include <animstep/formats/data_builder.hpp>
 #include <animstep/formats/keyed/motion.hpp>
 #include <animstep/formats/unity/clip_parts.hpp>
 #include <animstep/formats/unity/reader.hpp>
 #include <animstep/formats/unity/saved_yaml.hpp>
 #include <animstep/io/encoding.hpp>
 #include <animstep/sequence/float_time.hpp>
+#include <animstep/sequence/windows.hpp>
 #include <map>
 #include <tuple>
 
@@ -19,6 +21,14 @@ constexpr std::array<std::string_view, 4> editor_keys{"m_EditorCurves", "m_Euler
 constexpr std::array<std::string_view, 7> curve_lists{
     "m_PositionCurves", "m_RotationCurves",          "m_EulerCurves", "m_ScaleCurves", "m_FloatCurves",
     "m_PPtrCurves",     "m_CompressedRotationCurves"};
+
+/// What is read besides the curves, and what has no effect on motion. Any other field of a clip is data.
+constexpr std::string_view known_clip_fields =
+    "m_*Curves, m_Events, m_Name, m_SampleRate, m_WrapMode, m_Legacy, m_AnimationType, m_AnimationClipSettings, "
+    "m_StartTime, m_StopTime, m_Loop*, m_Keep*, m_*AdditiveReferencePose*, m_OrientationOffsetY, m_Level, "
+    "m_CycleOffset, "
+    "m_HeightFromFeet, m_Mirror, serializedVersion, m_ObjectHideFlags, m_Prefab*, m_CorrespondingSourceObject, "
+    "m_Compressed, m_UseHighQualityCurve, m_Bounds, m_ClipBindingConstant, m_HasGenericRootTransform";
 
 constexpr int game_object_class = 1;
 constexpr int animator_class = 95;
@@ -82,6 +92,12 @@ bool is_muscle(const Node& binding) {
            std::ranges::any_of(words, [&](std::string_view word) { return contains(attribute, word); });
 }
 
+bool is_on_off(const Node& binding, const Track& track) {
+    // A script's fields have no type in the file.
+    return is_among("m_Enabled, m_IsActive, m_IsTrigger, m_Flip?, *.enabled", text_under(binding, "attribute")) ||
+           (class_of(binding) == script_class && is_switch(track) && !is_constant(track));
+}
+
 std::string all_text(const Node& node) {
     if (!node.is_map()) return node.is_scalar() ? node.string() + " " : "";
     std::string text;
@@ -115,10 +131,25 @@ public:
         read_packed();
         add_unity_events(listed(root_, "m_Events"), times_, clip_);
         std::erase_if(clip_.tracks, [](const Track& track) { return track.times.empty(); });
+        add_other_fields(root_, "field ");
+        clip_.data = {{"Unity clip", data_.finish()}, {unread_tracks, unread_.finish()}};
         return std::move(clip_);
     }
 
 private:
+    /// A new version of Unity adds fields, which are 0 or empty until someone sets them.
+    void add_other_fields(const Node& node, const std::string& path) {
+        if (node.is_scalar() && !node.text().empty() && node.text() != "0")
+            data_.add({"", path.substr(0, path.size() - 1)}, {node.string()});
+        for (const Node& item : node.is_list() ? node.items() : std::vector<Node>{}) add_other_fields(item, path);
+        if (!node.is_map()) return;
+        for (const auto& [key, value] : node.members()) {
+            const bool is_known =
+                path == "field " && key.text() != "m_GenerateMotionCurves" && is_among(known_clip_fields, key.text());
+            if (!is_known) add_other_fields(value, path.substr(0, 300) + key.string() + "/");
+        }
+    }
+
     /// For files from before clips stated their length.
     [[nodiscard]] double last_time() const {
         double last = 0;
@@ -147,7 +178,10 @@ private:
         times_.duration = snap_to_frame(clip_.rate, length, float_slack(length) * 2);
         clip_.timing = {times_.duration, unity_loop(times_.duration, legacy, number_under(root_, "m_WrapMode"),
                                                     settings ? number_under(*settings, "m_LoopTime") : 0)};
-        if (settings) add_unity_settings(*settings, clip_);
+        if (legacy) data_.add({"", "kind of clip"}, {"legacy"});
+        if (!settings) return;
+        add_unity_settings(*settings, clip_);
+        add_other_fields(*settings, "field ");
     }
 
     /// In the order of their paths, so that the order of the curves changes no id.
@@ -195,6 +229,12 @@ private:
             number_under(curve, "m_PostInfinity", 2) < 2 && times_.of(keys.back().at("time")) < times_.duration;
         if (!before && !after) return;
         const std::string& name = has_target(track.kind) ? clip_.entities[track.target].id : track.name;
+        const std::string curve_name =
+            has_target(track.kind) ? fmt::format("{} curve", to_string(track.kind)) : "curve " + name;
+        for (const auto& [wraps, mode] : {std::pair(before, "m_PreInfinity"), {after, "m_PostInfinity"}}) {
+            if (wraps)
+                data_.add({has_target(track.kind) ? name : "", curve_name + "/" + mode}, {text_under(curve, mode)});
+        }
         clip_.not_checked.push_back(fmt::format("how a curve of {} repeats beyond its keys", quote(name)));
     }
 
@@ -212,6 +252,7 @@ private:
             const Node curve = binding.at("curve");
             read_unity_curve(curve, times_, add_track(binding, TrackKind::number, 1));
             note_wrapping(curve, clip_.tracks.back());
+            if (is_on_off(binding, clip_.tracks.back())) clip_.tracks.back().type = ValueType::on_off;
             if (class_of(binding) == game_object_class && text_under(binding, "attribute") == "m_IsActive")
                 read_unity_curve(curve, times_, add_track(binding, TrackKind::visible, 1));
             humanoid = humanoid || is_muscle(binding);
@@ -225,6 +266,7 @@ private:
     void read_references() {
         for (const Node& binding : listed(root_, "m_PPtrCurves")) {
             Track& track = add_track(binding, TrackKind::text, 0);
+            track.type = track.name.ends_with("m_Sprite") ? ValueType::sprite : ValueType::reference;
             std::optional<Time> previous;
             for (const Node& key : listed(binding, "curve")) {
                 const Time time = times_.of(key.at("time"));
@@ -236,22 +278,23 @@ private:
 
     void read_packed() {
         const std::vector<Node> packed = listed(root_, "m_CompressedRotationCurves");
-        for (const Node& curve : packed) {
-            Track track{.kind = TrackKind::text, .name = text_under(curve, "m_Path") + ":compressed rotation"};
-            hold_text(track, {}, fingerprint(all_text(curve)));
-            clip_.tracks.push_back(std::move(track));
-        }
+        for (const Node& curve : packed)
+            unread_.add({"", "track " + text_under(curve, "m_Path") + ":compressed rotation"},
+                        {fingerprint(all_text(curve))});
         if (!packed.empty()) {
             clip_.not_checked.push_back(fmt::format("the poses that {} give; only their bytes are compared",
                                                     counted(packed.size(), "compressed rotation curve")));
         }
-        if (root_.find("m_MuscleClip"))
-            clip_.not_checked.emplace_back("`m_MuscleClip`, the packed curves of a clip taken from a built game");
+        if (!root_.find("m_MuscleClip")) return;
+        data_.add({"", "field m_ClipBindingConstant"}, {text_under(root_, "m_ClipBindingConstant")});
+        clip_.not_checked.emplace_back("`m_MuscleClip`, the packed curves of a clip taken from a built game");
     }
 
     Node root_;
     Sequence clip_;
     UnityTimes times_;
+    DataBuilder data_;
+    DataBuilder unread_;
     std::map<std::string, EntityId> entities_;  // by path
     std::map<std::string, int> uses_;
 };

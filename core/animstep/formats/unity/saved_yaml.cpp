@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <animstep/base/text.hpp>
+#include <animstep/formats/data_builder.hpp>
 #include <animstep/formats/unity/saved_yaml.hpp>
 #include <animstep/io/document_copy.hpp>
 #include <animstep/io/encoding.hpp>
@@ -104,8 +105,10 @@ private:
                 read_value(trim(line_.substr(colon + 1)), indent, true);
                 continue;
             }
-            add(NodeType::scalar);
+            const std::size_t first = start_;
+            const std::uint32_t line = number_;
             for (advance(); is_under(indent);) advance();
+            document_->add(NodeType::scalar, fingerprint(trim(text_.substr(first, start_ - first))), line, 0);
         }
         document_->close();
     }

@@ -5,8 +5,8 @@
 
 namespace animstep {
 
-/// The root is a list of the file's documents. What stands under the `skipped` keys is passed over, and reads as "".
-/// Quoted, wrapped and nested values go to the general parser.
+/// The root is a list of the file's documents. What stands under the `skipped` keys is not parsed, and reads as its
+/// hash. Quoted, wrapped and nested values go to the general parser.
 [[nodiscard]] Document parse_unity_yaml(std::string bytes, const std::string& file,
                                         std::span<const std::string_view> skipped);
 

@@ -175,8 +175,8 @@ Vec3d JointCurve::change(std::size_t from, std::size_t to) const {
 
 bool is_baked(const Track& track) {
     constexpr std::size_t fewest_keys = 8;
-    return track.size() >= fewest_keys &&
-           track.times.back() - track.times[0] <= milliseconds(70) * (std::ssize(track.times) - 1);
+    const std::span<const Time> times = track.keyed_times();
+    return times.size() >= fewest_keys && times.back() - times[0] <= milliseconds(70) * (std::ssize(times) - 1);
 }
 
 double quantile(std::vector<double> values, double share) {

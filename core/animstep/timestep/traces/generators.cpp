@@ -14,7 +14,7 @@ namespace {
 
 /// A generator's settings, with those that all generators share read already.
 struct Recipe {
-    Settings settings;
+    NameWithSettings settings;
     std::int64_t frames = 0;
     Random random;
 
@@ -132,7 +132,7 @@ Trace generate_trace(std::string_view description) {
                                                                    {"hitches", hitches},
                                                                    {"ramp", ramp},
                                                                    {"suspend", suspend}}};
-    const Settings settings = parse_settings(description);
+    const NameWithSettings settings = parse_settings(description);
     const auto generate = choose("generator", settings.name, generators);
     Recipe recipe{settings, parse_integer(settings.get("frames", "600"), 1, limits::trace_frames),
                   Random(parse_integer(settings.get("seed", "1"), 0, std::numeric_limits<std::int64_t>::max()))};

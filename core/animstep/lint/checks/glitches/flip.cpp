@@ -10,41 +10,85 @@ constexpr double long_way = 270;  // degrees
 constexpr double turned_over = 140;
 constexpr double calmer = 4;  // than this many times the speed on either side; a spin attack winds up and down
 
-/// A curve through q and then -q, or from 179 degrees to -179.
-bool find_flip_between_keys(Inspection& at, const Track& track) {
-    const auto speed = [&](std::size_t key) {
-        return key + 1 < track.size() ? std::abs(track.values[key + 1] - track.values[key]) /
-                                            (track.times[key + 1] - track.times[key]).seconds()
-                                      : 0;
-    };
-    for (std::size_t key = 0; key + 1 < track.size(); ++key) {
-        const CurveKind stretch = stretch_after(track, key);
-        double apart = 0;
-        if (is_in_degrees(track)) {
-            const double from = track.values[key];
-            const double to = track.values[key + 1];
-            // A whole turn that is keyed as one is meant. A wrap has both its ends inside one turn.
-            const bool wraps = std::abs(to - from) < 359.9 && std::abs(to - from) > long_way && track.size() > 2;
-            if (stretch == CurveKind::step || !wraps ||
-                speed(key) < calmer * std::max(key == 0 ? 0 : speed(key - 1), speed(key + 1)))
-                continue;
-            apart = std::abs(short_turn(from, to));
-        } else {
-            const Quat from = quat_from(track.value(key).data());
-            const Quat to = quat_from(track.value(key + 1).data());
-            if (stretch != CurveKind::cubic || glm::dot(from, to) >= 0) continue;
-            apart = degrees_between(normalised(from), normalised(to));
-            if (apart > 360 - long_way) continue;
+/// How a joint gets from one of the file's keys to the next.
+struct Passage {
+    Time from;
+    double seconds = 0;
+    double turned = 0;  ///< degrees along the way
+    double apart = 0;   ///< degrees by the short way
+    bool jumps = false;
+
+    [[nodiscard]] double speed() const { return turned / seconds; }
+};
+
+double degrees_between_keys(const Track& track, std::size_t from, std::size_t to) {
+    if (is_in_degrees(track)) return std::abs(track.values[to] - track.values[from]);
+    return degrees_between(normalised(quat_from(track.value(from).data())),
+                           normalised(quat_from(track.value(to).data())));
+}
+
+/// A reader that turns Euler angles into quaternions adds keys along the way that the angles take.
+std::vector<Passage> passages_of(const Track& track) {
+    const std::span<const Time> times = track.keyed_times();
+    std::vector<Passage> passages;
+    for (std::size_t i = 1, key = 0; i < times.size(); ++i) {
+        Passage passage{times[i - 1], (times[i] - times[i - 1]).seconds()};
+        const std::size_t first = key;
+        for (; key + 1 < track.size() && track.times[key + 1] <= times[i]; ++key) {
+            const double degrees = degrees_between_keys(track, key, key + 1);
+            passage.turned += degrees;
+            passage.jumps = passage.jumps || (degrees > 0 && stretch_after(track, key) == CurveKind::step);
         }
-        at.add(track.target, track.times[key], 360 - apart,
-               fmt::format("{} goes the long way round after {}, to a key that is only {:.0f} degrees away; {}",
-                           at.name(track.target), at.when(track.times[key]), apart,
-                           is_in_degrees(track) ? "add or take 360 degrees from the keys that follow"
-                                                : "negate one of the two quaternions"))
-            .where = track.lines.empty() ? Location{at.clip.file} : key_location(track, key);
-        return true;
+        passage.apart = std::abs(short_turn(0, degrees_between_keys(track, first, key)));
+        passages.push_back(passage);
     }
-    return false;
+    return passages;
+}
+
+/// From 179 degrees to -179. A whole turn that is keyed as one is meant, and so is a spin that winds up and down.
+std::optional<Passage> find_wrap(const Track& track, Rate rate) {
+    const std::vector<Passage> passages = passages_of(track);
+    for (std::size_t i = 0; passages.size() > 1 && i < passages.size(); ++i) {
+        const Passage& own = passages[i];
+        const double around =
+            std::max(i > 0 ? passages[i - 1].speed() : 0, i + 1 < passages.size() ? passages[i + 1].speed() : 0);
+        if (own.jumps || own.turned <= long_way || own.apart >= 360 - long_way || own.apart < 0.1 ||
+            own.speed() < calmer * around)
+            continue;
+        // Angles on several axes may wrap at once, and an animator may key most of a turn between two holds.
+        const bool is_unmeant =
+            is_in_degrees(track)
+                ? own.turned < 360
+                : own.seconds * rate.hz() < 1.5 || (own.turned < 360 && own.apart / own.seconds < calmer * around);
+        if (is_unmeant) return own;
+    }
+    return {};
+}
+
+/// A curve through q and then -q.
+std::optional<Passage> find_negated_key(const Track& track) {
+    for (std::size_t key = 0; !is_in_degrees(track) && key + 1 < track.size(); ++key) {
+        if (stretch_after(track, key) != CurveKind::cubic ||
+            glm::dot(quat_from(track.value(key).data()), quat_from(track.value(key + 1).data())) >= 0)
+            continue;
+        if (const double apart = degrees_between_keys(track, key, key + 1); apart <= 360 - long_way)
+            return Passage{.from = track.times[key], .apart = apart};
+    }
+    return {};
+}
+
+bool find_flip_between_keys(Inspection& at, const Track& track) {
+    const bool has_angles = is_in_degrees(track) || !track.times_in_file.empty();
+    const auto flip = has_angles ? find_wrap(track, at.clip.rate) : find_negated_key(track);
+    if (!flip) return false;
+    at.add(track.target, flip->from, 360 - flip->apart,
+           fmt::format(
+               "{} goes the long way round after {}, to a key that is only {:.0f} degrees away; {}",
+               at.name(track.target), at.when(flip->from), flip->apart,
+               has_angles ? "add or take 360 degrees from the keys that follow" : "negate one of the two quaternions"))
+        .where =
+        track.lines.empty() ? Location{at.clip.file} : key_location(track, key_at(track, flip->from).value_or(0));
+    return true;
 }
 
 /// The same once it has been baked into frames: a burst far faster than what is on either side of it.

@@ -72,9 +72,7 @@ double velocity_jump(const Seam& seam, std::size_t stride, double least) {
 }
 
 /// Unity's Loop Pose spreads the gap over the clip when it imports it.
-bool is_closed_by_engine(const Sequence& clip) {
-    return std::ranges::any_of(clip.tracks, [](const Track& track) { return track.name == "setting loopBlend"; });
-}
+bool is_closed_by_engine(const Sequence& clip) { return clip.settings.contains("loopBlend"); }
 
 void find_morph_seams(Inspection& at) {
     for (const Track* track : at.motion.channels) {

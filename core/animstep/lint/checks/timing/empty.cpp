@@ -7,6 +7,8 @@ namespace animstep {
 
 void find_empty_clip(Inspection& at) {
     const Sequence& clip = at.clip;
+    // An engine may do something with these that the poses don't show.
+    if (!clip.settings.empty() || (clip.data.contains(unread_tracks) && !clip.data.at(unread_tracks)->empty())) return;
     const bool has_keys = std::ranges::any_of(clip.tracks, &Track::plays);
     if (!has_keys) {
         Finding& finding = at.add(no_entity, {}, {}, "the clip has no keys; check that the animation was exported");

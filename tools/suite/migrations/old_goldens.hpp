@@ -1,4 +1,4 @@
-// Holds a clip against a golden of version 1, which has less in it than a clip has now.
+// Holds a clip against a golden of version 1 or 2, which has less in it than a clip has now.
 #pragma once
 
 #include <animstep/base/verdict.hpp>
@@ -6,11 +6,11 @@
 
 namespace animstep::cli {
 
-/// Gives the golden what it could not have held, as the clip has it, and lists that as not checked. Returns whether
+/// Gives the golden what it could not have held, as the clip has it, and makes a note of that. Returns whether
 /// there was any such thing, so that an update is due.
 bool fill_in_old_golden(const Asset& asset, const Sequence& clip, Sequence& golden, Evidence& evidence);
 
-/// The clip as that release drew it, with skeletons in place of Draco meshes. Nothing if it has none.
+/// The clip as the first release drew it, with skeletons in place of Draco meshes. Nothing if it has none.
 [[nodiscard]] std::optional<Sequence> without_draco(const Sequence& clip);
 
 }  // namespace animstep::cli

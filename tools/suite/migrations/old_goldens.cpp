@@ -1,0 +1,84 @@
+#include "suite/migrations/old_goldens.hpp"
+
+#include <algorithm>
+#include <animstep/base/text.hpp>
+#include <animstep/formats/gltf/nodes.hpp>
+#include <set>
+
+namespace animstep::cli {
+
+namespace {
+
+using Lacking = std::set<std::string>;
+
+/// Version 1 had no pointer channels, lenses or default scene.
+void add_second_version(const Asset& asset, const Sequence& now, Sequence& then, Lacking& lacking) {
+    for (const Track& track : now.tracks) {
+        if (!is_value(track.kind) || !track.name.starts_with('/') ||
+            std::ranges::count(then.tracks, track.name, &Track::name) > 0)
+            continue;
+        then.tracks.push_back(track);
+        lacking.insert("pointer channels");
+    }
+    for (const Entity& entity : now.entities) {
+        const EntityId other = entity.lens.empty() ? no_entity : find_entity(then, entity.id);
+        if (other == no_entity) continue;
+        then.entities[other].lens = entity.lens;
+        lacking.insert("cameras' lenses");
+    }
+    for (const EntityId root :
+         asset.gltf ? roots_outside_scene(*asset.gltf, read_gltf_nodes(*asset.gltf)) : std::vector<EntityId>{}) {
+        const EntityId other = root < now.entities.size() ? find_entity(then, now.entities[root].id) : no_entity;
+        if (other == no_entity || then.entities[other].visible == now.entities[root].visible) continue;
+        then.entities[other].visible = now.entities[root].visible;
+        lacking.insert("which nodes the scene leaves out");
+    }
+}
+
+/// Versions 1 and 2 had no data but their unread tracks. Returns whether the golden lacks a part, even an empty one.
+bool note_missing_data(const Sequence& now, Sequence& then, Lacking& lacking) {
+    bool any = false;
+    for (const auto& [part, leaves] : now.data) {
+        if (then.data.contains(part)) continue;
+        any = true;
+        if (part == unread_tracks) {
+            then.data[part] = std::make_shared<DataLeaves>();
+        } else if (!leaves->empty()) {
+            lacking.insert("data such as axes, extensions and constraints");
+        }
+    }
+    return any;
+}
+
+}  // namespace
+
+bool fill_in_old_golden(const Asset& asset, const Sequence& clip, Sequence& golden, Evidence& evidence) {
+    if (scenes_of(golden).size() != scenes_of(clip).size()) return false;
+    Lacking lacking;
+    bool lacks_part = false;
+    for (std::size_t index = 0; index < scenes_of(clip).size(); ++index) {
+        const Sequence& now = scenes_of(clip)[index];
+        Sequence& then = scenes_of(golden)[index];
+        if (golden.from_golden < 2) add_second_version(asset, now, then, lacking);
+        lacks_part = note_missing_data(now, then, lacking) || lacks_part;
+    }
+    if (lacking.empty()) return lacks_part;
+    evidence.skip(fmt::format("{}, since the golden is from an earlier release; `animstep test --update` adds that",
+                              join(std::vector(lacking.begin(), lacking.end()), " and ")),
+                  checks::not_in_golden);
+    return true;
+}
+
+std::optional<Sequence> without_draco(const Sequence& clip) {
+    if (!clip.geometry) return {};
+    auto geometry = std::make_shared<Geometry>(*clip.geometry);
+    std::size_t dropped = 0;
+    for (std::vector<Surface>& mesh : geometry->meshes)
+        dropped += std::erase_if(mesh, [](const Surface& surface) { return surface.was_draco; });
+    if (dropped == 0) return {};
+    Sequence plain = clip;
+    plain.geometry = std::move(geometry);
+    return plain;
+}
+
+}  // namespace animstep::cli

@@ -68,7 +68,7 @@ std::string escape_markdown(std::string_view text) {
 
 std::string escape_annotation(std::string_view text, bool property) {
     std::string result;
-    for (const char c : repair_utf8(text)) {
+    for (const char c : valid_utf8(std::string(text))) {
         const bool special = c == '%' || is_control(c) || (property && (c == ':' || c == ','));
         result += special ? percent(c) : std::string(1, c);
     }

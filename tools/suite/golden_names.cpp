@@ -13,7 +13,7 @@ namespace animstep::cli {
 namespace {
 
 std::string folded_name(const std::string& name) {
-    const std::string text = repair_utf8(name);
+    const std::string text = valid_utf8(name);
     utf8proc_uint8_t* result = nullptr;
     const auto length = utf8proc_map(reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), &result,
                                      static_cast<utf8proc_option_t>(UTF8PROC_CASEFOLD | UTF8PROC_DECOMPOSE));

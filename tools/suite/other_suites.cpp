@@ -60,7 +60,7 @@ std::set<Path> possible_suites(const Suite& suite) {
 std::optional<Suite> sharing_suite(const Path& file, const Suite& ours) {
     try {
         std::string bytes = read_bytes(file, largest_suite);
-        if (!contains(bytes, "inputs") && !is_utf16(bytes)) return {};
+        if (!contains(bytes, "inputs") && !has_utf16_mark(bytes)) return {};
         Suite other = parse_suite(std::move(bytes), file);
         const Path way_down = full_path(other.goldens).lexically_relative(full_path(ours.goldens));
         return !way_down.empty() && *way_down.begin() != ".." ? std::optional(std::move(other)) : std::nullopt;

@@ -1,7 +1,7 @@
 // Compares settings and data, which nothing here plays, as they stand.
+#include <fmt/format.h>
 #include <algorithm>
 #include <utility>
-#include <fmt/format.h>
 
 #include <animstep/base/quantity.hpp>
 #include <animstep/base/text.hpp>

@@ -1,6 +1,6 @@
 // Says a change to a switch, a sprite or a reference in their own words.
-#include <algorithm>
 #include <fmt/format.h>
+#include <algorithm>
 
 #include <animstep/base/quantity.hpp>
 #include <animstep/base/text.hpp>

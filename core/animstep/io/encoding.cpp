@@ -13,15 +13,14 @@ bool is_base64_digit(char c) {
     return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '/' && c <= '9') || c == '+';
 }
 
-std::string from_utf16(std::string_view bytes, const std::string& file) {
-    const std::size_t high = bytes.starts_with("\xFE\xFF") || bytes[0] == 0 ? 0 : 1;
+std::string from_utf16(std::string_view bytes) {
+    const std::size_t high = bytes.starts_with("\xFE\xFF") ? 0 : 1;
     std::u16string units(bytes.size() / 2, 0);
     for (std::size_t i = 0; i < units.size(); ++i) {
         units[i] =
             static_cast<unsigned char>(bytes[2 * i + high]) << 8 | static_cast<unsigned char>(bytes[2 * i + 1 - high]);
     }
-    if (bytes.size() % 2 != 0 || (units.back() & 0xFC00) == 0xD800)
-        fail_at({file}, "the UTF-16 text stops in the middle of a character; the file is cut off");
+    if ((units.back() & 0xFC00) == 0xD800) units.back() = 0xFFFD;  // half a pair, past which the library would read
     std::string text;
     utf8::unchecked::utf16to8(units.begin(), units.end(), std::back_inserter(text));
     return text;
@@ -42,15 +41,23 @@ void unify_line_ends(std::string& text) {
 
 }  // namespace
 
-bool is_utf16(std::string_view bytes) {
-    if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) return true;
-    return bytes.size() >= 4 && (bytes[0] == 0) != (bytes[1] == 0) && (bytes[0] == 0) == (bytes[2] == 0) &&
-           (bytes[1] == 0) == (bytes[3] == 0);
+bool has_utf16_mark(std::string_view bytes) { return bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF"); }
+
+std::string valid_utf8(std::string text) {
+    if (utf8::is_valid(text.begin(), text.end())) return text;
+    std::string valid;
+    utf8::unchecked::replace_invalid(text.begin(), text.end(), std::back_inserter(valid));
+    return valid;
 }
 
 std::string decode_text(std::string bytes, const std::string& file) {
-    if (is_utf16(bytes)) bytes = from_utf16(bytes, file);
+    bytes = valid_utf8(has_utf16_mark(bytes) ? from_utf16(bytes) : std::move(bytes));
     if (bytes.starts_with("\xEF\xBB\xBF")) bytes.erase(0, 3);
+    // A crash can leave zeros at the end of a capture, which its reader deals with.
+    if (const std::size_t zero = bytes.find('\0'); bytes.find_first_not_of('\0', zero) != std::string::npos) {
+        fail_at({file, static_cast<std::uint32_t>(std::ranges::count(bytes.substr(0, zero), '\n') + 1)},
+                "byte 0x00 is not UTF-8 text; if this is a text file, save it as UTF-8");
+    }
     unify_line_ends(bytes);
     refuse_lfs_pointer(bytes, file);
     refuse_conflict(bytes, file);
@@ -67,26 +74,6 @@ void refuse_conflict(std::string_view text, const std::string& file, std::uint32
         fail_at({file, first_line + static_cast<std::uint32_t>(std::ranges::count(text.substr(0, at), '\n'))},
                 "the file has a merge conflict; resolve it, and remove the <<<<<<< markers");
     }
-}
-
-void require_utf8(std::string_view text, const std::string& file) {
-    const std::size_t at =
-        std::min<std::size_t>(utf8::find_invalid(text.begin(), text.end()) - text.begin(), text.find('\0'));
-    if (at == text.size()) return;
-    const auto line = static_cast<std::uint32_t>(std::ranges::count(text.substr(0, at), '\n') + 1);
-    fail_at({file, line}, "byte 0x{:02X} is not UTF-8 text; if this is a text file, save it as UTF-8",
-            static_cast<unsigned char>(text[at]));
-}
-
-std::string repair_utf8(std::string_view text) {
-    std::string repaired;
-    while (!text.empty()) {
-        const std::size_t length = utf8_length(text);
-        if (length == 0) utf8::append(static_cast<unsigned char>(text[0]), std::back_inserter(repaired));
-        repaired += text.substr(0, length);
-        text.remove_prefix(std::max<std::size_t>(length, 1));
-    }
-    return repaired;
 }
 
 std::string decode_base64(std::string_view text) {

@@ -7,18 +7,14 @@
 
 namespace animstep {
 
-/// Whether the bytes start like UTF-16, with a byte order mark or without.
-[[nodiscard]] bool is_utf16(std::string_view bytes);
+[[nodiscard]] bool has_utf16_mark(std::string_view bytes);
 
-/// Text as editors save it (a byte order mark, UTF-16, CRLF or bare CR) as UTF-8 with LF. Other bytes stay as they are.
-/// Throws Error for an LFS pointer or a merge conflict.
+/// A text file as UTF-8 with LF. It is UTF-8 unless a byte order mark says otherwise, and bytes that aren't valid are
+/// replaced. Throws Error for binary data, an LFS pointer or a merge conflict.
 [[nodiscard]] std::string decode_text(std::string bytes, const std::string& file);
 
-/// Throws Error, with the line, unless `text` is UTF-8 with no NUL.
-void require_utf8(std::string_view text, const std::string& file);
-
-/// Reads each byte that isn't part of a UTF-8 character as Latin-1.
-[[nodiscard]] std::string repair_utf8(std::string_view text);
+/// With U+FFFD for what isn't valid. For text that no text file gave, such as a path or a name in a binary file.
+[[nodiscard]] std::string valid_utf8(std::string text);
 
 /// Throws Error for a character outside the alphabet.
 [[nodiscard]] std::string decode_base64(std::string_view text);

@@ -41,7 +41,7 @@ Json::Json(float value) : text_(real_text(value)) {}
 Json::Json(double value) : text_(real_text(value)) {}
 
 Json::Json(std::string_view text) : text_("\"") {
-    for (const char c : repair_utf8(text)) {
+    for (const char c : valid_utf8(std::string(text))) {
         if (c == '"' || c == '\\') text_ += '\\';
         if (static_cast<unsigned char>(c) < 0x20) {
             text_ += c == '\n' ? "\\n" : fmt::format("\\u{:04x}", static_cast<int>(c));

@@ -10,7 +10,7 @@ namespace animstep {
 Lines::Lines(const Path& path, std::size_t limit) : name_(path_text(path)), file_(open_for_reading(path, limit)) {
     refill();
     const bool bare_returns = contains(buffer_, "\r") && !contains(buffer_, "\n");
-    if (is_utf16(buffer_) || bare_returns) {
+    if (has_utf16_mark(buffer_) || buffer_.find('\0') < 2 || bare_returns) {
         std::ignore = rest();
         buffer_ = decode_text(std::move(buffer_), name_);
     }

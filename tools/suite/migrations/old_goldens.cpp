@@ -35,6 +35,27 @@ void add_second_version(const Asset& asset, const Sequence& now, Sequence& then,
     }
 }
 
+/// Versions 1 and 2 read bytes that aren't UTF-8 as Latin-1, where those are now replaced.
+void adopt_if_misread(std::string& then, const std::string& now) {
+    const auto ascii_of = [](std::string text) {
+        std::erase_if(text, [](char c) { return static_cast<unsigned char>(c) >= 0x80; });
+        return text;
+    };
+    if (contains(now, "\xEF\xBF\xBD") && ascii_of(then) == ascii_of(now)) then = now;
+}
+
+void adopt_misread_names(const Sequence& now, Sequence& then) {
+    const auto each_pair = [](auto& ours, const auto& theirs, const auto& work) {
+        for (std::size_t i = 0; i < std::min(ours.size(), theirs.size()); ++i) work(ours[i], theirs[i]);
+    };
+    each_pair(then.entities, now.entities, [](Entity& a, const Entity& b) { adopt_if_misread(a.name, b.name); });
+    each_pair(then.tracks, now.tracks, [&](Track& a, const Track& b) {
+        adopt_if_misread(a.name, b.name);
+        each_pair(a.texts, b.texts, adopt_if_misread);
+        each_pair(a.cues, b.cues, [](Cue& ours, const Cue& theirs) { adopt_if_misread(ours.name, theirs.name); });
+    });
+}
+
 /// Versions 1 and 2 had no data but their unread tracks. Returns whether the golden lacks a part, even an empty one.
 bool note_missing_data(const Sequence& now, Sequence& then, Lacking& lacking) {
     bool any = false;
@@ -60,6 +81,7 @@ bool fill_in_old_golden(const Asset& asset, const Sequence& clip, Sequence& gold
         const Sequence& now = scenes_of(clip)[index];
         Sequence& then = scenes_of(golden)[index];
         if (golden.from_golden < 2) add_second_version(asset, now, then, lacking);
+        if (golden.from_golden < 3) adopt_misread_names(now, then);
         lacks_part = note_missing_data(now, then, lacking) || lacks_part;
     }
     if (lacking.empty()) return lacks_part;

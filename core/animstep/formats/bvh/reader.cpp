@@ -109,7 +109,7 @@ void read_channels(Words& words, Joint& joint, std::size_t& columns) {
     }
 }
 
-Skeleton read_hierarchy(Words& words, Diagnostics& warnings) {
+Skeleton read_hierarchy(Words& words) {
     Skeleton skeleton;
     // Some exporters put a title or a comment first.
     for (std::string_view word; !same_word(word = words.next(), "HIERARCHY");) {
@@ -120,10 +120,7 @@ Skeleton read_hierarchy(Words& words, Diagnostics& warnings) {
         if (same_word(word, open == no_entity ? "ROOT" : "JOINT")) {
             if (skeleton.entities.size() == limits::entities)
                 fail_at(words.where(), "there are more joints than the limit of {}", limits::entities);
-            const std::string_view name = words.name();
-            skeleton.entities.push_back({.name = repair_utf8(name), .parent = open});
-            if (skeleton.entities.back().name != name)
-                warn(warnings, words.where(), "the name is not UTF-8, so it is read as Latin-1");
+            skeleton.entities.push_back({.name = std::string(words.name()), .parent = open});
             skeleton.joints.emplace_back();
             open = static_cast<EntityId>(skeleton.joints.size() - 1);
             words.expect("{");
@@ -236,7 +233,7 @@ void read_bvh(std::string&& bytes, const Reading& reading) {
     Asset& asset = reading.asset;
     const std::string text = decode_text(std::move(bytes), asset.file);
     Words words(text, asset.file);
-    const Skeleton skeleton = read_hierarchy(words, asset.diagnostics);
+    const Skeleton skeleton = read_hierarchy(words);
     words.expect("Frames");
     words.expect(":");
     const std::int64_t stated = words.integer(0, limits::baked_frames);
@@ -252,7 +249,7 @@ void read_bvh(std::string&& bytes, const Reading& reading) {
     std::vector<Time> times(frames);
     for (std::int64_t frame = 0; frame < frames; ++frame) times[frame] = frame_time(rate, frame);
     std::ignore = seconds(times.back().seconds());  // refuses a length past the limit
-    Sequence clip{.name = repair_utf8(Path(asset.file).stem().string()),
+    Sequence clip{.name = valid_utf8(Path(asset.file).stem().string()),
                   .timing = {times.back()},
                   .rate = rate,
                   .entities = skeleton.entities,

@@ -35,7 +35,7 @@ bool shapes_motion(const Object& object) {
 
 std::string plain_text(const File& file, std::string_view bytes) {
     constexpr std::array<Named<char>, 3> escapes{{{"&quot;", '"'}, {"&cr;", '\r'}, {"&lf;", '\n'}}};
-    if (file.is_binary() || !contains(bytes, "&")) return repair_utf8(bytes);
+    if (file.is_binary()) return valid_utf8(std::string(bytes));
     std::string text;
     while (!bytes.empty()) {
         const auto* escape =
@@ -43,7 +43,7 @@ std::string plain_text(const File& file, std::string_view bytes) {
         text += escape != escapes.end() ? escape->value : bytes[0];
         bytes.remove_prefix(escape != escapes.end() ? escape->name.size() : 1);
     }
-    return repair_utf8(text);
+    return text;
 }
 
 Properties::Properties(const File& file, const Record* owner, const Properties* defaults)

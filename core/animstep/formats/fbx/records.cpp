@@ -112,8 +112,7 @@ File::File(std::string bytes, std::string name)
       binary_(bytes_.starts_with(binary_signature.substr(0, 7))),
       numbers_(in_proportion(bytes_.size(), 20'000'000, 1'000, limits::numbers), "numbers"),
       keys_(in_proportion(bytes_.size(), 500'000, 20, limits::keys), "keys") {
-    if (!binary_ && (is_utf16(bytes_) || bytes_.starts_with("\xEF\xBB\xBF")))
-        bytes_ = decode_text(std::move(bytes_), name_);
+    if (!binary_) bytes_ = decode_text(std::move(bytes_), name_);
     tree_ = binary_ ? parse_binary(bytes_) : parse_ascii(bytes_, name_);
     tree_.records[0].extent = static_cast<std::uint32_t>(tree_.records.size());
     const Field* next = tree_.fields.data();

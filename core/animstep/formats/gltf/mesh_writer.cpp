@@ -71,7 +71,7 @@ public:
         root["nodes"] = GltfJson::array();
         for (const Entity& entity : clip_->entities)
             root["nodes"].push_back(entity.name.empty() ? GltfJson::object()
-                                                        : GltfJson{{"name", repair_utf8(entity.name)}});
+                                                        : GltfJson{{"name", valid_utf8(entity.name)}});
         for (std::size_t index = 0; index < clip_->entities.size(); ++index) {
             const EntityId parent = clip_->entities[index].parent;
             (parent == no_entity ? root["scenes"][0]["nodes"] : root["nodes"][parent]["children"]).push_back(index);

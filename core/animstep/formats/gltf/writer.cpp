@@ -137,7 +137,7 @@ public:
         const std::size_t known = nodes_.size();
         nodes_.resize(std::max(known, first + entities.size()));
         for (std::size_t index = known; index < nodes_.size(); ++index) {
-            nodes_[index].name = repair_utf8(entities[index - first].name);
+            nodes_[index].name = valid_utf8(entities[index - first].name);
             node(index) = GltfJson::object();
             if (!nodes_[index].name.empty()) node(index)["name"] = nodes_[index].name;
         }
@@ -169,7 +169,7 @@ public:
         if (clip.entities.empty()) put_nodes({Entity{}}, first);  // for the placeholder channel
 
         GltfJson animation = shell_of(chain != nullptr ? nullptr : &draft_.old_animation(clip.index));
-        if (!clip.name.empty()) animation["name"] = repair_utf8(clip.name);
+        if (!clip.name.empty()) animation["name"] = valid_utf8(clip.name);
         for (const GltfChannel& channel : split.channels) {
             const auto found = old.by_target.find(channel.drives);
             put_channel(channel, first + channel.target, found == old.by_target.end() ? OldChannel{} : found->second,
@@ -196,7 +196,7 @@ public:
         if (split.last_key) extras["animstep_last_key"] = from_json(split.last_key);
         if (chain != nullptr || clip.entities.empty())
             extras["animstep_nodes"] = {{"first", first}, {"count", clip.entities.size()}};
-        if (chain != nullptr) extras["animstep_nodes"]["chain"] = repair_utf8(chain->name);
+        if (chain != nullptr) extras["animstep_nodes"]["chain"] = valid_utf8(chain->name);
         draft_.root()["animations"].push_back(std::move(animation));
     }
 

@@ -1,4 +1,3 @@
-#include <utility>
 #include <algorithm>
 #include <animstep/base/fail.hpp>
 #include <animstep/base/text.hpp>
@@ -6,6 +5,7 @@
 #include <animstep/formats/godot/reader.hpp>
 #include <animstep/io/encoding.hpp>
 #include <set>
+#include <utility>
 
 namespace animstep {
 namespace godot {
@@ -81,7 +81,7 @@ private:
             const Listed owner{.root = tree.follow(path, root.type == Variant::Type::null ? ".." : root.name()),
                                .names = {"", "", (path.empty() ? node.name : path) + "/"}};
             const Variant value = property.value();
-            const std::string key = repair_utf8(name.substr(name.find('/') + 1));
+            const std::string key = name.substr(name.find('/') + 1);
             if (name.starts_with("anims/")) {
                 add(value, *property.file, key, owner);
             } else if (name != "libraries") {
@@ -129,7 +129,7 @@ bool is_godot(std::string_view head, std::string_view bytes) {
 }
 
 bool holds_godot_animation(std::string_view bytes) {
-    const std::string text = is_utf16(bytes) ? decode_text(std::string(bytes), "") : "";
+    const std::string text = has_utf16_mark(bytes) ? decode_text(std::string(bytes), "") : "";
     const std::string_view all = text.empty() ? bytes : text;
     // One that is damaged counts, so that it is reported. A library in the file may be empty, so its animations decide.
     return !contains(all.substr(0, 4096), "[gd_") || contains(all, "type=\"Animation\"") ||

@@ -123,7 +123,7 @@ void spell_into(std::string& text, const Variant& value, const ResourceFile& fil
         text += resource.type() + "(";
         const bool spelled = --budget >= 0;
         for (const auto& [name, property] : resource.properties) {
-            text += (text.back() == '(' ? "" : ", ") + repair_utf8(name) + "=";
+            text += (text.back() == '(' ? "" : ", ") + name + "=";
             if (spelled) spell_into(text, property.value(), file, budget);
             if (!spelled) text += fingerprint(property.text);
         }

@@ -5,7 +5,6 @@
 #include <animstep/base/limits.hpp>
 #include <animstep/base/text.hpp>
 #include <animstep/formats/godot/variant.hpp>
-#include <animstep/io/encoding.hpp>
 #include <charconv>
 #include <limits>
 
@@ -92,12 +91,13 @@ private:
                     text_->remove_prefix(2);
                     code = 0x10000 + ((code & 0x3FF) << 10) + (read_hex(4) & 0x3FF);
                 }
-                utf8::unchecked::append(code, std::back_inserter(text));
+                utf8::unchecked::append(code >> 11 == 0x1B || code > 0x10FFFF ? 0xFFFD : code,
+                                        std::back_inserter(text));
             } else {
                 text += letters.find(c) == std::string_view::npos ? c : meanings[letters.find(c)];
             }
         }
-        return repair_utf8(text);
+        return text;
     }
 
     /// `Object(...)` has keys among its arguments, so a call takes a colon wherever a comma would do.

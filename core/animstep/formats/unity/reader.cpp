@@ -312,8 +312,8 @@ void read_unity(std::string&& bytes, const Reading& reading) {
         fail_at(where, "this is a Unity asset bundle; give the .anim files it was built from");
     if (bytes.starts_with("animVersion"))
         fail_at(where, "this is Maya's .anim format, not Unity's; export FBX instead");
-    // The binary form opens with big-endian sizes, so with zeros, which might pass for UTF-16.
-    if (bytes.starts_with(std::string_view("\0\0", 2)) || (!is_utf16(bytes) && bytes.find('\0') < 256)) {
+    // The binary form opens with big-endian sizes, so with zeros.
+    if (!has_utf16_mark(bytes) && bytes.find(std::string_view("\0\0", 2)) < 256) {
         fail_at(where,
                 "this is Unity's binary format; set Project Settings > Editor > Asset Serialization to Force Text");
     }

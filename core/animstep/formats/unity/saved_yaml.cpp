@@ -181,7 +181,6 @@ private:
 
 Document parse_unity_yaml(std::string bytes, const std::string& file, std::span<const std::string_view> skipped) {
     const std::string text = decode_text(std::move(bytes), file);
-    require_utf8(text, file);
     Document document(file, true);
     SavedYamlParser(text, skipped, document).run();
     return document;
@@ -194,7 +193,7 @@ std::vector<Node> listed(const Node& map, std::string_view key) {
 
 std::string text_under(const Node& map, std::string_view key) {
     const auto value = map.find(key);
-    return value && !value->is_null() ? repair_utf8(value->text()) : "";
+    return value && !value->is_null() ? value->string() : "";
 }
 
 float number_under(const Node& map, std::string_view key, float otherwise) {

@@ -192,7 +192,7 @@ TEST_F(ClosedWorld, AnFbxsUnreadPartsAreData) {
 TEST_F(ClosedWorld, AnFbxThatIsTurnedUpsideDownFailsItsGolden) {
     write("a.fbx", plain_fbx);
     write("animstep.yaml", "cases: [{inputs: a.fbx}]");
-    shell("animstep test --update");
+    run("test --update");
     for (const char* bake : {"a.json", "a.glb"}) {
         run(std::string("bake a.fbx -o ") + bake);
         EXPECT_THAT(changes("a.fbx", bake), IsEmpty()) << bake;

@@ -124,6 +124,7 @@ const std::vector<Mutation> mutations{[](Sequence& s) { s.timing.duration += mil
                                       [](Sequence& s) { s.entities[0].size.x += 0.002F; },
                                       [](Sequence& s) { s.entities[0].color = rgb(0x33669A); },
                                       [](Sequence& s) { s.entities[0].tip = Vec3(0, 1.002, 0); },
+                                      [](Sequence& s) { s.settings["mirror"] = "1"; },
                                       [](Sequence& s) { s.rules.pop_back(); },
                                       [](Sequence& s) { s.rules[0].least = 2; },
                                       [](Sequence& s) { s.rules[0].most = 3; },
@@ -148,8 +149,8 @@ TEST(Fields, ANewOneHasToBeAddedHere) {
     // NOLINTBEGIN(clang-analyzer-deadcode.DeadStores)
     const auto [name, id, parent, rest, weights, visible, interpolate, follow, fov, shape, size, color, tip, lens] =
         Entity{};
-    const auto [kind, label, target, muted, lanes, times, values, styles, in, out, entities, cues, where, lines,
-                texts] = Track{};
+    const auto [kind, label, target, muted, lanes, times, values, styles, in, out, entities, cues, where, lines, texts,
+                type, times_in_file] = Track{};
     // NOLINTEND(clang-analyzer-deadcode.DeadStores)
     Random random(1);
     const Sequence clip = random_sequence(random);

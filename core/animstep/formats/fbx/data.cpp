@@ -5,6 +5,7 @@
 #include <animstep/formats/data_builder.hpp>
 #include <animstep/formats/fbx/animated.hpp>
 #include <animstep/formats/fbx/scene.hpp>
+#include <animstep/io/encoding.hpp>
 #include <cmath>
 #include <set>
 
@@ -17,10 +18,11 @@ constexpr std::string_view still_objects =
     "ObjectMetaData/*, MotionBuilder_*, Geometry/Line, Geometry/NurbsCurve";
 constexpr std::string_view still_fields =
     "*Version, *Color, *BlindData, Type, TypeFlags, Name, Shading, Culling*, MultiLayer, MultiTake, Freeze, Lock*, "
-    "Pickable, Transformable, Selection, Show*, Display*, View*, *Size, AxisLen, Default*, ManipulationMode, LODBox, "
-    "?*Visibility, *Shadows, *UpdateOffset, NegativePercentShapeSupport, mLayerID, Layer*, *Absolute*, Filename, Path";
+    "Pickable, Transformable, Selection, Show*, *Display*, View*, *Size, AxisLen, Default*, ManipulationMode, LODBox, "
+    "?*Visibility, *Shadows, *UpdateOffset, NegativePercentShapeSupport, mLayerID, Layer*, *Absolute*, *Filename, "
+    "*Path";
 constexpr std::string_view still_user_fields =
-    "MaxHandle, filmboxTypeID, currentUVSet, lockInfluenceWeights, liw, mr *, 3dsMax|*, Maya|*";
+    "MaxHandle, filmboxTypeID, currentUVSet, notes, lockInfluenceWeights, liw, mr *, 3dsMax|*, Maya|*";
 /// A camera's pose is its model's, and its lens is read as `fov`.
 constexpr std::string_view still_camera_fields =
     "Position, Up, UpVector, LookAt, InterestPosition, CameraOrthoZoom, FieldOfView*, FocalLength, FilmWidth, "
@@ -162,10 +164,22 @@ private:
                      {numbers_text(file_->reals(owner, name))});
     }
 
+    [[nodiscard]] std::string embedded_file(const Record& record) const {
+        std::string bytes;
+        for (std::size_t field = 0; field < record.field_count; ++field) bytes += record.text(field);
+        try {
+            return file_->is_binary() ? bytes : decode_base64(bytes);
+        } catch (const Error&) {
+            return bytes;
+        }
+    }
+
     void add_record(const Object& object, const Record& owner, const Record& record, const std::string& path) {
         if (record.name == "Properties70" || !is_data_field(object, record.name)) return;
         const std::string own = path + std::string(record.name);
-        if (record.field_count > 0) {
+        if (record.name == "Content") {
+            data.add(key_of(object, own), {fingerprint(embedded_file(record))});
+        } else if (record.field_count > 0) {
             data.add(key_of(object, own), {record.fields[0].is_array() ? numbers_text(file_->reals(owner, record.name))
                                                                        : fields_text(record, 0)});
         }
@@ -202,7 +216,10 @@ private:
             if (!is_data(object, *property) || is_default(object, *property) ||
                 (driven.contains({&object, name}) && is_number(*property)))
                 continue;
-            if (property->field_count > 4) data.add(key_of(object, name), {fields_text(*property, 4)});
+            std::string text = fields_text(*property, 4);
+            if (lower(name).ends_with("filename"))
+                text.erase(0, text.find_last_of("/\\") + 1);  // the folder is the export's
+            if (property->field_count > 4) data.add(key_of(object, name), {text});
         }
         if (object.type == "Model") add_model(object);
         if (is_among(read_objects, kind_of(object))) return;

@@ -15,7 +15,7 @@ bool is_same_moment(Time a, Time b) { return abs(a - b) <= slack_at(a); }
 
 std::string seconds_text(Time time) { return trimmed_decimals(time.seconds(), 4); }
 
-std::string windows_text(std::span<const Window> windows) {
+std::string windows_text(std::span<const SwitchSpan> windows) {
     constexpr std::size_t most = 3;
     std::vector<std::string> parts;
     for (const auto& [from, until] : windows.first(std::min(most, windows.size())))
@@ -28,9 +28,9 @@ std::string windows_text(std::span<const Window> windows) {
 std::optional<Finding> switch_change(const ClipDiff& diff, const Track& before, const Track& after) {
     const bool on =
         (is_constant(before) ? after : before).values[0] == 0 || (is_constant(before) && is_constant(after));
-    std::vector<Window> was = windows_of(*diff.before, before, on);
-    std::vector<Window> now = windows_of(*diff.after, after, on);
-    const auto is_same = [](const Window& a, const Window& b) {
+    std::vector<SwitchSpan> was = windows_of(*diff.before, before, on);
+    std::vector<SwitchSpan> now = windows_of(*diff.after, after, on);
+    const auto is_same = [](const SwitchSpan& a, const SwitchSpan& b) {
         return is_same_moment(a.from, b.from) && is_same_moment(a.until, b.until);
     };
     const bool had_any = !was.empty();

@@ -56,11 +56,11 @@ bool is_switch(const Track& track) {
     return true;
 }
 
-std::vector<Window> windows_of(const Sequence& scene, const Track& track, bool on) {
+std::vector<SwitchSpan> windows_of(const Sequence& scene, const Track& track, bool on) {
     const Time end = scene.timing.duration;
     const bool as_declared = track.kind == TrackKind::visible && track.times[0] > Time{};
     bool inside = (as_declared ? scene.entities[track.target].visible : track.values[0] != 0) == on;
-    std::vector<Window> windows;
+    std::vector<SwitchSpan> windows;
     Time opened;
     for (std::size_t key = 0; key < track.size() && track.times[key] <= end; ++key) {
         if (((track.values[key] != 0) == on) == inside) continue;

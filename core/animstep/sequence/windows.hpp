@@ -8,13 +8,13 @@ namespace animstep {
 /// Whether the track does nothing but jump between 0 and 1.
 [[nodiscard]] bool is_switch(const Track& track);
 
-struct Window {
+struct SwitchSpan {
     Time from;
     Time until;
 };
 
 /// The stretches in which such a track is on, or off.
-[[nodiscard]] std::vector<Window> windows_of(const Sequence& scene, const Track& track, bool on);
+[[nodiscard]] std::vector<SwitchSpan> windows_of(const Sequence& scene, const Track& track, bool on);
 
 /// Where a rule names no event but does name a track that is only ever 0 or 1, adds a range for each stretch in which
 /// that track is 1, and gives the rule that range's full name. `NAME=false` is the stretches of 0, and so is a bare

@@ -120,6 +120,7 @@ std::uint64_t pictures() {
 std::uint64_t fbx_takes() {
     Hash hash;
     Asset asset = load_asset(ANIMSTEP_FIXTURES "/fbx/arm.fbx", {.surfaces = true});
+    for (Sequence& clip : asset.clips) clip.data.clear();  // which is the file's own text, with no arithmetic
     for (const Sequence& clip : asset.clips) hash.add(write_sequence_json(clip));
     prepare_for_gltf(asset);
     Diagnostics warnings;

@@ -57,7 +57,7 @@ TEST_F(Goldens, AReleasedOneSaysWhatItLacksUntilItIsUpdated) {
           read_bytes(fixture("../tests/released/0.1.0/goldens/clips/fov-a.gltf/clip.json")));
     write("animstep.yaml", "cases: [{inputs: clips/*.gltf}]");
     EXPECT_THAT(run("test").out, HasSubstr("not checked: cameras' lenses and pointer channels"));
-    run("test --strict", 1);
+    run("test --strict");
     EXPECT_EQ(run("test --update --json").json()["updated"], 1);
     run("test --strict");
     write("clips/fov-a.gltf", read("gltf/fov-b.gltf"));

@@ -17,6 +17,10 @@
 namespace animstep::cli {
 namespace {
 
+bool has_only_notes(const Evidence& evidence) {
+    return std::ranges::all_of(evidence.gaps, [](const Finding& gap) { return gap.severity == Severity::note; });
+}
+
 constexpr std::array<Named<Status>, 3> statuses{
     {{"passed", Status::passed}, {"failed", Status::failed}, {"error", Status::error}}};
 constexpr std::int64_t largest = std::numeric_limits<std::int32_t>::max();
@@ -138,7 +142,7 @@ std::size_t SuiteResult::count(Status status) const { return std::ranges::count(
 
 int SuiteResult::exit_code() const {
     if (count(Status::error) > 0) return exit_bad_input;
-    const bool has_gaps = !strays().empty() || !evidence.gaps.empty();
+    const bool has_gaps = !strays().empty() || !has_only_notes(evidence);
     return count(Status::failed) > 0 || (strict && has_gaps) ? exit_found : exit_ok;
 }
 
@@ -149,7 +153,7 @@ void hold_to_strict(CaseResult& result) {
             {"the run is strict, and lint has a warning; mend the clip, or accept the finding under `lint`",
              result.file});
     }
-    if (result.status != Status::passed || result.evidence.gaps.empty()) return;
+    if (result.status != Status::passed || has_only_notes(result.evidence)) return;
     result.status = Status::failed;
     result.problems.push_back({std::string(why_unproven({})), result.file});
 }

@@ -40,6 +40,21 @@ TEST_F(Surfaces, EachFaultHasItsSizeAndItsCause) {
     }
 }
 
+TEST_F(Surfaces, WeightsOnAJointThatOnlyTheGameMovesCount) {
+    const std::string still = R"([{"op": "remove", "path": "/animations"}])";
+    patch("arm.gltf", "before.gltf", still);
+    patch("arm-weights-changed.gltf", "after.gltf", still);
+    EXPECT_THAT(run("diff before.gltf after.gltf", 1).out, HasSubstr("has other skin weights"));
+}
+
+TEST_F(Surfaces, ABakeDoesNotPromiseABoundForAMeshThatItCannotRead) {
+    patch("arm.gltf", "broken.gltf", R"([{"op": "replace", "path": "/accessors/0/count", "value": 4}])");
+    EXPECT_THAT(run("bake broken.gltf --tolerance 1mm -o out.glb", 1).errors, HasSubstr("--no-surface"));
+    EXPECT_FALSE(exists(path("out.glb")));
+    run("bake broken.gltf --tolerance 1mm --no-surface -o out.glb");
+    run("diff broken.gltf out.glb");
+}
+
 TEST_F(Surfaces, WhatNoPlayerSeesIsNoChange) {
     for (const std::string file :
          {"arm-vertices-reordered", "arm-mesh-node-moved", "face-targets-and-weights-swapped"}) {
@@ -82,17 +97,17 @@ TEST_F(Surfaces, AMeshThatCameOrWentIsAChangeUnlessItIsIgnored) {
     run("diff surface/arm.gltf bare.gltf --ignore arm");
 }
 
-TEST_F(Surfaces, ARemodelledMeshIsComparedWhereItStillPairs) {
+TEST_F(Surfaces, ARemodelledMeshIsAChangeAndIsComparedWhereItStillPairs) {
     // Without its last two vertices, which are the hand.
     const std::string shorter = R"([{"op": "replace", "path": "/accessors/0/count", "value": 4},
         {"op": "replace", "path": "/accessors/1/count", "value": 4},
         {"op": "replace", "path": "/accessors/2/count", "value": 4},
         {"op": "replace", "path": "/accessors/3/count", "value": 6}])";
     patch("arm.gltf", "short.gltf", shorter);
-    const nlohmann::json diff = run("diff surface/arm.gltf short.gltf --json").json();
+    const nlohmann::json diff = run("diff surface/arm.gltf short.gltf --json", 1).json();
     EXPECT_EQ(diff["checked"]["vertices"], 4);
-    EXPECT_THAT(diff["not_checked"].dump(), HasSubstr("remodelled: 2 vertices before and 0 after"));
-    run("diff surface/arm.gltf short.gltf --strict", 1);
+    EXPECT_THAT(diff["changes"].dump(),
+                HasSubstr("lost 2 of its 4 triangles and gained 0; 2 vertices before and 0 after"));
     patch("arm-joints-swapped.gltf", "short-and-mangled.gltf", shorter);
     EXPECT_THAT(run("diff surface/arm.gltf short-and-mangled.gltf", 1).out, HasSubstr("joint order"));
 }
@@ -111,7 +126,6 @@ TEST_F(Surfaces, ASmallTurnThatMovesAFarVertexIsBlamedOnItsJoint) {
 TEST_F(Surfaces, AFormatThatHoldsNoMeshLeavesThemNotChecked) {
     run("bake surface/arm.gltf -o arm.json");
     EXPECT_THAT(run("diff surface/arm.gltf arm.json").out, HasSubstr("not checked: the surface"));
-    run("diff surface/arm.gltf arm.json --strict", 1);
     run("diff surface/arm.gltf arm.json --strict --no-surface");
 }
 
@@ -135,21 +149,17 @@ TEST_F(Surfaces, GoldensHoldThemOnceForEachInput) {
 }
 
 TEST_F(Surfaces, AcceptingOneClipDoesNotAcceptWhatNewMeshesDoToAnother) {
-    // "slide" morphs a second mesh, and leaves the face alone.
-    const std::string slide = R"([{"op": "add", "path": "/animations/-", "value": {"name": "slide",
-        "samplers": [{"input": 3, "output": 4}], "channels": [{"sampler": 0, "target": {"node": 1, "path": "weights"}}]}},
-        {"op": "add", "path": "/meshes/-", "value": {"primitives": [{"attributes": {"POSITION": 0},
-            "targets": [{"POSITION": 0}, {"POSITION": 0}]}]}},
-        {"op": "add", "path": "/nodes/-", "value": {"name": "other", "mesh": 1}},
-        {"op": "add", "path": "/scenes/0/nodes/-", "value": 1}])";
-    patch("face.gltf", "hero.gltf", slide);
-    accept("cases: [{inputs: hero.gltf}]");
-    std::filesystem::remove(path("goldens/hero.gltf/slide.json"));
-    patch("face-target-scaled.gltf", "hero.gltf", slide);
-    run("test --update --case hero.gltf#slide");
-    run("test --case hero.gltf#slide");
-    EXPECT_THAT(run("test --case hero.gltf#clip", 1).out, HasSubstr("morph targets changed"));
+    // The target changes by 4 cm. "clip" weights it by 1 at most, and "overdriven" leaves it at its rest weight of 3.
+    const std::string overdriven = R"([{"op": "add", "path": "/nodes/0/weights", "value": [3, 0]},
+        {"op": "add", "path": "/animations/-", "value": {"name": "overdriven", "samplers": [], "channels": []}}])";
+    patch("face.gltf", "hero.gltf", overdriven);
+    accept("tolerance: 5cm\ncases: [{inputs: hero.gltf}]");
+    std::filesystem::remove(path("goldens/hero.gltf/clip.json"));
+    patch("face-target-scaled.gltf", "hero.gltf", overdriven);
     run("test --update --case hero.gltf#clip");
+    run("test --case hero.gltf#clip");
+    EXPECT_THAT(run("test --case hero.gltf#overdriven", 1).out, HasSubstr("morph targets changed"));
+    run("test --update --case hero.gltf#overdriven");
     run("test --no-cache");
 }
 
@@ -169,7 +179,6 @@ TEST_F(Surfaces, AGoldenWithoutOnePassesOnItsJointsUntilAnUpdateAddsIt) {
     accept("surface: false\ncases: [{inputs: hero.gltf}]");
     write("animstep.yaml", "cases: [{inputs: hero.gltf}]");
     EXPECT_THAT(run("test").out, HasSubstr("not checked: the surface"));
-    run("test --strict", 1);
     run("test --update");
     run("test --strict");
     write("hero.gltf", read("surface/arm-bind-moved.gltf"));

@@ -6,8 +6,8 @@
 #include <animstep/events/check.hpp>
 #include <animstep/events/content.hpp>
 #include <animstep/formats/captures/capture.hpp>
-#include <animstep/formats/fbx/gltf_form.hpp>
 #include <animstep/formats/gltf/writer.hpp>
+#include <animstep/formats/gltf_form.hpp>
 #include <animstep/formats/moves/game_log.hpp>
 #include <animstep/formats/moves/moves_file.hpp>
 #include <animstep/formats/png/png.hpp>
@@ -37,7 +37,7 @@ void feed_animation(const std::string& bytes, const std::string& extension) {
         throw std::logic_error(std::string("a bake doesn't read back: ") + error.what());
     }
     Diagnostics warnings;
-    if (asset.fbx && asset.clips[0].scenes.empty()) prepare_for_gltf(asset);
+    prepare_for_gltf(asset);
     for (const bool packed : {false, true}) {
         if (asset.gltf) std::ignore = write_gltf(asset.clips, asset.gltf.get(), true, warnings, {packed, packed});
     }

@@ -10,8 +10,8 @@
 #include <animstep/base/parallel.hpp>
 #include <animstep/base/random.hpp>
 #include <animstep/formats/asset.hpp>
-#include <animstep/formats/fbx/gltf_form.hpp>
 #include <animstep/formats/gltf/writer.hpp>
+#include <animstep/formats/gltf_form.hpp>
 #include <animstep/formats/sequence_file/writer.hpp>
 #include <animstep/lint/lint.hpp>
 #include <animstep/render/diff_sheet.hpp>
@@ -30,7 +30,7 @@ constexpr std::string_view pinned =
     "bakes cd3801e6135b765e, traces de222d1df2176115, simulations d3c7cc257bee9fd4, pictures b01134c3e910a512, "
     "lints 6a5e69553469c0b4, surfaces 55809797ad5c8fd7";
 
-constexpr std::string_view pinned_fbx = "fbx 53482ea16ea6a5ff";
+constexpr std::string_view pinned_fbx = "fbx c5efc676fd5f541c";
 
 struct Hash {
     std::uint64_t value = 0;

@@ -4,8 +4,8 @@
 #include <animstep/base/text.hpp>
 #include <animstep/diff/diff.hpp>
 #include <animstep/formats/csv/writer.hpp>
-#include <animstep/formats/fbx/gltf_form.hpp>
 #include <animstep/formats/gltf/writer.hpp>
+#include <animstep/formats/gltf_form.hpp>
 #include <animstep/formats/sequence_file/writer.hpp>
 #include <animstep/sequence/deform.hpp>
 #include <animstep/system/files.hpp>
@@ -27,6 +27,8 @@ namespace {
 
 enum class Output : std::uint8_t { json, csv, glb, gltf };
 
+bool writes_gltf(Output output) { return output == Output::glb || output == Output::gltf; }
+
 Output output_kind(const Path& path) {
     constexpr std::array<Named<Output>, 4> kinds{
         {{".json", Output::json}, {".csv", Output::csv}, {".glb", Output::glb}, {".gltf", Output::gltf}}};
@@ -40,7 +42,10 @@ struct Summary {
     BakeError value;
     std::optional<BakeError> surface;
     Evidence evidence;
-    bool ok = true;
+    bool within_tolerance = true;
+    bool lacks_bound = false;  // for some mesh
+
+    [[nodiscard]] bool ok() const { return within_tolerance && !lacks_bound; }
 
     void add(const Summary& other) {
         keys_in += other.keys_in;
@@ -49,19 +54,21 @@ struct Summary {
         if (other.value.size > value.size) value = other.value;
         if (other.surface && (!surface || other.surface->size > surface->size)) surface = other.surface;
         evidence.add(other.evidence);
-        ok = ok && other.ok;
+        within_tolerance = within_tolerance && other.within_tolerance;
+        lacks_bound = lacks_bound || other.lacks_bound;
     }
 };
 
+bool has_unmeasured_mesh(const Sequence& scene) {
+    return scene.geometry &&
+           (!scene.geometry->unread.empty() || count_vertices(*scene.geometry) > limits::measured_vertices);
+}
+
 /// What the bound doesn't cover.
-Evidence gaps_of(const Sequence& scene, const Bake& result) {
+Evidence gaps_of(const Sequence& scene) {
     Evidence evidence;
     for (const std::string& reason : scene.not_checked) evidence.skip(reason);
-    if (!has_meshes(scene)) return evidence;
-    for (const std::string& reason : scene.geometry->not_checked) evidence.skip(reason);
-    if (!result.surface_error && scene.geometry->complete)
-        evidence.skip(
-            fmt::format("the surface, which has no vertices or more than the limit of {}", limits::measured_vertices));
+    if (scene.geometry) note_unmeasured(*scene.geometry, evidence);
     return evidence;
 }
 
@@ -76,7 +83,7 @@ BakeOptions read_options(const Arguments& arguments, const Sequence& scene, Rate
     BakeOptions options{.rate = arguments.get("--rate", parse_rate),
                         .reach = in_units(measure.reach),
                         .value_tolerance = measure.value_tolerance,
-                        .float_times = output == Output::glb || output == Output::gltf,
+                        .float_times = writes_gltf(output),
                         .keep_keys = output == Output::csv};
     if (const auto tolerance = arguments.get("--tolerance", parse_distance)) options.tolerance = in_units(*tolerance);
     if (options.float_times) options.form = arguments.has("--compress") ? KeyForm::meshopt : KeyForm::gltf;
@@ -111,7 +118,8 @@ Sequence bake_clip(const Arguments& arguments, const Sequence& clip, Output outp
         result.pose_error.size *= to_first;
         if (result.surface_error) result.surface_error->size *= to_first;
         summary.add({count_keys(scene), count_keys(result.sequence), result.pose_error, result.value_error,
-                     result.surface_error, gaps_of(scene, result), result.within_tolerance});
+                     result.surface_error, gaps_of(scene), result.within_tolerance,
+                     options.tolerance && has_unmeasured_mesh(scene)});
         if (clip.scenes.empty()) return std::move(result.sequence);
         chain.rate = options.rate.value_or(clip.rate);
         chain.scenes.push_back(std::move(result.sequence));
@@ -155,7 +163,7 @@ void report(const Arguments& arguments, const Summary& summary, const BakeOption
     const BakeError& pose = summary.pose;
     if (arguments.json()) {
         return print_json(Json::object(
-            {{"ok", summary.ok},
+            {{"ok", summary.ok()},
              {"keys_in", summary.keys_in},
              {"keys_out", summary.keys_out},
              {"max_error", pose.size},
@@ -166,7 +174,7 @@ void report(const Arguments& arguments, const Summary& summary, const BakeOption
              {"max_value_error", summary.value.size},
              {"value_tolerance", options.value_tolerance}}));
     }
-    if (summary.ok)
+    if (summary.ok())
         print_line(fmt::format("wrote {}: {} in, {} out", printable(arguments.text("-o")),
                                counted(summary.keys_in, "key"), summary.keys_out));
     const auto describe_error = [&](const BakeError& error) {
@@ -189,14 +197,13 @@ void report(const Arguments& arguments, const Summary& summary, const BakeOption
 int bake_main(const Arguments& arguments) {
     const Path path = arguments.text("-o");
     const Output output = output_kind(path);
-    if (arguments.has("--compress") && output != Output::glb && output != Output::gltf)
+    if (arguments.has("--compress") && !writes_gltf(output))
         fail_at({path_text(path)}, "--compress is a glTF extension; write .glb or .gltf, or leave it out");
     const ClipPath input = split_clip_path(arguments.text("FILE"));
     LoadOptions load = read_load_options(arguments);
     load.surfaces = read_settings(arguments, {Group::measuring}).diff.surface;
     Asset asset = load_asset(input.file, load);
-    const bool converts =
-        asset.fbx && asset.clips[0].scenes.empty() && (output == Output::glb || output == Output::gltf);
+    const bool converts = writes_gltf(output) && is_from_fbx(asset);
     // Its meshes are written even if they are not measured.
     const bool measures_surface = std::exchange(load.surfaces, true);
     if (converts && !measures_surface) asset = load_asset(input.file, load);
@@ -209,7 +216,7 @@ int bake_main(const Arguments& arguments) {
     if (arguments.has("--tolerance")) warn_of_units(asset.clips[0]);
 
     const auto typed_units = converts ? std::optional(metres_per_unit(asset.clips[0])) : std::nullopt;
-    if (converts) located({asset.file}, [&] { prepare_for_gltf(asset); });
+    if (writes_gltf(output)) located({asset.file}, [&] { prepare_for_gltf(asset); });
     for (Sequence& clip : asset.clips) {
         if (!measures_surface) clip.geometry = nullptr;
     }
@@ -220,10 +227,14 @@ int bake_main(const Arguments& arguments) {
         read_options(arguments, scenes_of(asset.clips[0])[0], asset.clips[0].rate, output, typed_units);
     const std::vector<Sequence> baked = bake_clips(arguments, asset, output, metres, typed_units, summary);
     asset.clips.clear();  // the writer reuses their memory, which is quicker than asking for more
-    if (summary.ok) {
+    if (summary.ok()) {
         write_output(
             arguments, path, output, baked, asset,
             {.compress = arguments.has("--compress"), .omit_rest = options.tolerance && baked.size() == clips_in_file});
+    } else if (summary.lacks_bound) {
+        print_error_line(
+            "the tolerance can't be held for a mesh that isn't measured; --no-surface bounds the joints alone; nothing "
+            "was written");
     } else {
         print_error_line(fmt::format(
             "the tolerance can't be met {}; nothing was written",
@@ -237,7 +248,7 @@ int bake_main(const Arguments& arguments) {
         print_error_line(
             "warning: glTF's 32-bit times can't hold this clip exactly; only a bake to JSON is always lossless");
     report(arguments, summary, options, metres);
-    return summary.ok ? exit_ok : exit_found;
+    return summary.ok() ? exit_ok : exit_found;
 }
 
 }  // namespace

@@ -1,6 +1,6 @@
 #include <animstep/base/parallel.hpp>
 #include <animstep/base/text.hpp>
-#include <animstep/formats/fbx/common_frame.hpp>
+#include <animstep/formats/common_frame.hpp>
 #include <animstep/formats/png/png.hpp>
 #include <animstep/formats/readers.hpp>
 #include <animstep/io/files.hpp>

@@ -21,6 +21,7 @@
 #include "reports/page_clip.hpp"
 #include "suite/engine_cases.hpp"
 #include "suite/migrations/old_goldens.hpp"
+#include "suite/migrations/old_surfaces.hpp"
 
 namespace animstep::cli {
 namespace {
@@ -132,9 +133,7 @@ private:
             options.surface = false;
         }
         const Diff diff = diff_clips(golden.clips, std::span(clip_, 1), options, context_->surface.pairings());
-        // A remodelled mesh passes on the vertices that it kept, and an update takes in the rest.
-        for (const ClipDiff& clip : diff.clips)
-            is_outdated_ = is_outdated_ || (clip.meshes && has_unpaired(*clip.meshes));
+        is_outdated_ = context_->surface.note_what_it_lacks(compared_) || is_outdated_;
         compared_.add(diff.evidence);
         if (diff.same()) return lacks_meshes ? std::vector<Message>{{*lacks_meshes}} : std::vector<Message>{};
         result_->excess = excess_of(diff);
@@ -159,7 +158,7 @@ private:
         if (pinned && request.view.value_or(pinned->view) == pinned->view &&
             request.follow.value_or(pinned->follows) == pinned->follows)
             options.pinned = pinned;
-        const std::optional<Sequence> plain = is_first_release_ ? without_draco(*clip_) : std::nullopt;
+        const std::optional<Sequence> plain = is_first_release_ ? without_draco(context_->asset, *clip_) : std::nullopt;
         const Sequence& clip = plain ? *plain : *clip_;
         return draw_strip(
             clip, std::array{sampled_run(clip, {.count = strip.count, .paths = options.layout == Layout::trails})},

@@ -7,6 +7,7 @@
 #include <animstep/system/files.hpp>
 
 #include "suite/golden_names.hpp"
+#include "suite/migrations/old_surfaces.hpp"
 
 namespace animstep::cli {
 
@@ -46,8 +47,22 @@ std::optional<std::string> SurfaceGolden::attach(Asset& golden) {
     return fmt::format("the golden {} is of another rig than this clip's", quote(path_text(path_)));
 }
 
+bool SurfaceGolden::note_what_it_lacks(Evidence& evidence) const {
+    if (mark() != true || !stored_ || stored_->empty() || stored_->front().version == surface_version) return false;
+    evidence.skip(
+        "morph targets' names, double-sided faces and lines, since the golden is from an earlier release; "
+        "`animstep test --update` adds that",
+        checks::not_in_golden);
+    return true;
+}
+
 bool SurfaceGolden::attach_stored(std::span<Sequence> scenes) {
-    if (!stored_) stored_ = parse_surface_json(bytes_.value_or(""), path_text(path_));
+    if (!stored_) {
+        stored_ = parse_surface_json(bytes_.value_or(""), path_text(path_));
+        for (std::size_t i = 0; i < std::min(stored_->size(), scenes_of(*clip_).size()); ++i) {
+            if ((*stored_)[i].version < surface_version) fill_in_old_surface(scenes_of(*clip_)[i], (*stored_)[i]);
+        }
+    }
     bool fits = stored_->size() == scenes.size();
     for (std::size_t i = 0; fits && i < scenes.size(); ++i) fits = attach_surface((*stored_)[i], scenes[i]);
     return fits;

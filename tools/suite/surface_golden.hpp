@@ -1,6 +1,7 @@
 // The golden of an input's meshes, which all its clips share.
 #pragma once
 
+#include <animstep/base/verdict.hpp>
 #include <animstep/formats/asset.hpp>
 #include <animstep/formats/sequence_file/surface_file.hpp>
 
@@ -27,6 +28,9 @@ public:
     /// Gives a clip's golden the meshes that it was made with. Returns why it can't, if it should have some.
     /// Throws Error for a damaged file.
     [[nodiscard]] std::optional<std::string> attach(Asset& golden);
+
+    /// After `attach`. Returns whether an earlier release wrote it, so that an update is due.
+    bool note_what_it_lacks(Evidence& evidence) const;
 
     [[nodiscard]] const Path& path() const { return path_; }
     [[nodiscard]] SurfacePairings& pairings() { return pairings_; }

@@ -30,19 +30,12 @@ Reference::Reference(const Sequence& source, double reach, double tolerance, con
         widen_to_mesh(meshes->sides[0], source, pairs_);
         morph_levers_ = animstep::morph_levers(meshes->sides[0], sampler_);
     }
-    survey();
+    measure_leverages();
 }
 
-void Reference::survey() {
-    constexpr int looks = 16;
+void Reference::measure_leverages() {
     const Sequence& clip = sampler_.sequence();
-    std::vector<Time> times(looks);
-    for (int i = 0; i < looks; ++i) times[i] = scaled(clip.timing.duration, i, looks - 1);
-    Batch local;
-    Batch world;
-    sampler_.sample(times, local);
-    sampler_.compose(times, local, world);
-
+    const Batch world = glance_at(sampler_);
     const Hierarchy hierarchy = rest_hierarchy(clip);
     std::vector<double> sizes(pairs_.size());  // how far its points, or any above it, get from the origin
     std::vector<double> scales(pairs_.size());
@@ -52,7 +45,7 @@ void Reference::survey() {
         Leverage& own = leverages_[entity];
         if (above != no_entity) sizes[entity] = sizes[above];
         if (above != no_entity && !hierarchy.follows[entity]) own.unit = scales[above];
-        for (std::size_t look = 0; look < looks; ++look) {
+        for (std::size_t look = 0; look < glances; ++look) {
             const Affine matrix = world_in(world.rows(), entity, look);
             for (int axis = 0; axis < 3; ++axis) {
                 const double scale = distance_between(matrix[axis], {});

@@ -48,7 +48,7 @@ public:
     }
 
 private:
-    void survey();
+    void measure_leverages();
     void count_links(const Hierarchy& hierarchy);
 
     double tolerance_;

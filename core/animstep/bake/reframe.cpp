@@ -83,13 +83,6 @@ void simplify_tracks(Sequence& clip) {
     clip.tracks = std::move(tracks);
 }
 
-void edit_geometry(std::span<Sequence> clips, const std::function<void(Geometry&)>& edit) {
-    if (!clips[0].geometry) return;
-    const auto geometry = std::make_shared<Geometry>(*clips[0].geometry);
-    edit(*geometry);
-    for (Sequence& clip : clips) clip.geometry = geometry;
-}
-
 /// Nothing, if the entity does more in this clip than hold others in one place.
 std::optional<Similarity> as_holder(const Sequence& clip, EntityId entity) {
     std::array<float, transform_lanes> lanes = write_lanes(clip.entities[entity].rest);
@@ -165,6 +158,13 @@ void remove_holder(Sequence& clip, EntityId holder, const Similarity& transform)
 
 }  // namespace
 
+void edit_geometry(std::span<Sequence> clips, const std::function<void(Geometry&)>& edit) {
+    if (!clips[0].geometry) return;
+    const auto geometry = std::make_shared<Geometry>(*clips[0].geometry);
+    edit(*geometry);
+    for (Sequence& clip : clips) clip.geometry = geometry;
+}
+
 void reframe(std::span<Sequence> clips, const Similarity& world, std::span<const Similarity> axes) {
     for (Sequence& clip : clips) {
         const auto restater = [&](EntityId entity) {
@@ -206,7 +206,11 @@ void store_meshes_by_entity(std::span<Sequence> clips) {
                 instance.skin = geometry.skins.size() - 1;
             }
             instance.mesh = geometry.meshes.size();
-            for (Surface& surface : geometry.meshes.emplace_back(surfaces)) move_vertices(surface, matrix);
+            for (Surface& surface : geometry.meshes.emplace_back(surfaces)) {
+                move_vertices(surface, matrix);
+                if (skins(surface) || glm::determinant(matrix) >= 0) continue;
+                for (Triangle& triangle : surface.triangles) std::swap(triangle.corners[0], triangle.corners[1]);
+            }
         }
     });
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <animstep/sequence/sequence.hpp>
+#include <functional>
 
 namespace animstep {
 
@@ -11,6 +12,9 @@ struct Similarity {
     glm::dquat rotation{1, 0, 0, 0};
     glm::dvec3 position{0};
 };
+
+/// Gives the clips an edited copy of the meshes that they share, if they have any.
+void edit_geometry(std::span<Sequence> clips, const std::function<void(Geometry&)>& edit);
 
 /// Makes each entity's world transform `world * old * axes[entity]`, and leaves every vertex at `world` of where it
 /// was. Each of `axes` has no position, and turns axes onto axes. The clips share their entities and have no scenes.

@@ -3,6 +3,7 @@
 #include <animstep/base/fail.hpp>
 #include <animstep/base/limits.hpp>
 #include <animstep/base/quaternion_lanes.hpp>
+#include <animstep/base/sort_uniquely.hpp>
 #include <animstep/measure/stretches.hpp>
 #include <animstep/sequence/channel.hpp>
 #include <animstep/sequence/float_time.hpp>
@@ -76,8 +77,7 @@ std::vector<Time> times_around_holds(const Track& track, std::span<const Time> f
         const auto key = key_at(track, frame);
         if (!key || *key + 1 == track.size() || stretch_after(track, *key) != CurveKind::step) times.push_back(frame);
     }
-    std::ranges::sort(times);
-    times.erase(std::unique(times.begin(), times.end()), times.end());
+    sort_uniquely(times);
     return times;
 }
 

@@ -1,14 +1,11 @@
 #include <animstep/bake/surface_reach.hpp>
-#include <animstep/base/borrowed.hpp>
 #include <animstep/sequence/deform.hpp>
 #include <animstep/sequence/drivers.hpp>
-#include <animstep/sequence/player.hpp>
+#include <animstep/sequence/hierarchy.hpp>
 
 namespace animstep {
 
 namespace {
-
-Vec3 turned(const Affine& matrix, const Vec3& v) { return matrix[0] * v.x + matrix[1] * v.y + matrix[2] * v.z; }
 
 /// The most that each morph shape is called for.
 std::vector<float> largest_amounts(const MeshPoints& mesh, const Sequence& clip) {
@@ -71,7 +68,7 @@ void widen_to_mesh(const MeshPoints& mesh, const Sequence& clip, std::span<Entit
             if (anchor.entity == no_entity) continue;
             Vec3 corner = glm::abs(transform_point(anchor.bind, mesh.points[point].position));
             for (const auto& [shape, by] : mesh.offsets_of(point))
-                corner += glm::abs(turned(anchor.bind, by)) * amounts[shape];
+                corner += glm::abs(transform_vector(anchor.bind, by)) * amounts[shape];
             corners[anchor.entity].push_back(corner);
         }
     }
@@ -83,15 +80,14 @@ void widen_to_mesh(const MeshPoints& mesh, const Sequence& clip, std::span<Entit
 std::vector<double> morph_levers(const MeshPoints& mesh, const Sampler& clip) {
     std::vector<double> levers(clip.sequence().entities.size());
     if (mesh.shapes == 0) return levers;
-    constexpr int looks = 16;
     std::vector<double> scales(mesh.anchors.size(), 0);
-    Poser poser(borrowed(clip));
-    for (int look = 0; look < looks; ++look) {
-        const std::vector<Affine> world =
-            world_transforms(clip.sequence(), poser.at(scaled(clip.sequence().timing.duration, look, looks - 1)));
+    const Batch world = glance_at(clip);
+    for (int look = 0; look < glances; ++look) {
         for (std::size_t i = 0; i < scales.size(); ++i) {
             const Anchor& anchor = mesh.anchors[i];
-            const Affine matrix = anchor.entity == no_entity ? anchor.bind : product(world[anchor.entity], anchor.bind);
+            const Affine matrix = anchor.entity == no_entity
+                                      ? anchor.bind
+                                      : product(world_in(world.rows(), anchor.entity, look), anchor.bind);
             for (int axis = 0; axis < 3; ++axis) scales[i] = std::max(scales[i], distance_between(matrix[axis], {}));
         }
     }

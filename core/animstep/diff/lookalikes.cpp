@@ -1,3 +1,4 @@
+#include <animstep/base/digest.hpp>
 #include <animstep/diff/lookalikes.hpp>
 #include <animstep/diff/parts.hpp>
 #include <animstep/sequence/geometry.hpp>
@@ -8,6 +9,10 @@ namespace animstep {
 namespace {
 
 using Feature = Sketch::Feature;
+
+// For each clip, by each of the two ways of looking.
+constexpr std::size_t most_weighed = 64;
+constexpr std::size_t most_offered = 8;
 
 /// Whether each entity has a mesh at or below it and is no joint. An optimiser may move those freely.
 std::vector<bool> mesh_holders(const Sequence& clip) {
@@ -23,8 +28,45 @@ std::vector<bool> mesh_holders(const Sequence& clip) {
     return holds;
 }
 
-/// Never further apart than the vectors are.
-double along_a_line(const Vec3& v) { return 0.48 * v.x + 0.6 * v.y + 0.64 * v.z; }
+/// From 1 to 2, and unrelated for each text and number.
+double scattered(std::string_view text, std::uint64_t number = 0) {
+    Digest digest{number};
+    digest.add_text(text);
+    return 1 + static_cast<double>(digest.value >> 11) * 0x1p-53;
+}
+
+/// One number for some lanes, which is the same for a quaternion and its negative.
+double blend_of_lanes(std::span<const float> lanes, bool is_quaternion) {
+    double sum = 0;
+    for (std::size_t lane = 0; lane < lanes.size(); ++lane) sum += lanes[lane] / (1.37 + static_cast<double>(lane));
+    return is_quaternion ? sum * sum : sum;
+}
+
+/// The area under each track, with later times counting for more, so that it hardly depends on where the keys are.
+double summary_of(const Sequence& clip) {
+    double sum = clip.timing.duration.seconds() + scattered(to_string(clip.timing.loop));
+    for (const Entity& entity : clip.entities)
+        sum += scattered(entity.name) * (1 + blend_of_lanes(write_lanes(entity.rest), false));
+    for (const Track& track : clip.tracks) {
+        double area = 0;
+        double previous = 0;
+        for (std::size_t key = 0; key < track.size(); ++key) {
+            const double time = track.times[key].seconds();
+            const double gap = key == 0 ? 0 : time - track.times[key - 1].seconds();
+            double value = 0;
+            if (!track.values.empty())
+                value = blend_of_lanes(track.value(key), track.kind == TrackKind::rotation && track.lanes == 4);
+            if (!track.texts.empty()) value += scattered(track.texts[key]);
+            if (!track.cues.empty()) value += scattered(track.cues[key].name);
+            value *= 1 + time;
+            area += is_blended(track.kind) && track.size() > 1 ? (previous + value) / 2 * gap : value;
+            previous = value;
+        }
+        const std::string& subject = track.target == no_entity ? track.name : clip.entities[track.target].name;
+        sum += area * scattered(subject, static_cast<std::uint64_t>(track.kind));
+    }
+    return std::isfinite(sum) ? sum : 0;
+}
 
 /// The largest difference in a feature that both have, as a share of its slack; above 1 as soon as that is plain.
 double sketch_distance(const Sketch& a, const Sketch& b) {
@@ -41,7 +83,7 @@ double sketch_distance(const Sketch& a, const Sketch& b) {
 }  // namespace
 
 Sketch sketch_of(const Sequence& clip, const DiffOptions& options) {
-    Sketch sketch;
+    Sketch sketch{.summary = summary_of(clip)};
     const auto add = [&](std::string_view name, std::size_t part, double value, double slack) {
         if (std::isfinite(value))
             sketch.features.push_back(
@@ -86,8 +128,9 @@ Sketch sketch_of(const Sequence& clip, const DiffOptions& options) {
     return sketch;
 }
 
-Lookalikes::Lookalikes(std::vector<Sketch> sketches) : sketches_(std::move(sketches)), taken_(sketches_.size()) {
+Lookalikes::Lookalikes(std::vector<Sketch> sketches) : sketches_(std::move(sketches)) {
     for (std::size_t i = 0; i < sketches_.size(); ++i) {
+        free_.emplace(sketches_[i].summary, i);
         for (const Feature& feature : sketches_[i].features) by_feature_[feature.key].emplace_back(feature.value, i);
     }
     std::erase_if(by_feature_, [&](const auto& each) { return each.second.size() != sketches_.size(); });
@@ -95,6 +138,31 @@ Lookalikes::Lookalikes(std::vector<Sketch> sketches) : sketches_(std::move(sketc
 }
 
 std::optional<std::size_t> Lookalikes::claim(const Sketch& sketch, const std::function<bool(std::size_t)>& is_match) {
+    std::set<std::size_t> offered;
+    for (const auto nearest : {&Lookalikes::nearest_by_summary, &Lookalikes::nearest_by_features}) {
+        for (const std::size_t index : (this->*nearest)(sketch)) {
+            if (!offered.insert(index).second || !is_match(index)) continue;
+            free_.erase({sketches_[index].summary, index});
+            return index;
+        }
+    }
+    return {};
+}
+
+std::vector<std::size_t> Lookalikes::nearest_by_summary(const Sketch& sketch) const {
+    std::vector<std::size_t> nearest;
+    auto above = free_.lower_bound({sketch.summary, 0});
+    auto below = std::make_reverse_iterator(above);
+    for (std::size_t i = 0; i < std::min(free_.size(), most_weighed) && nearest.size() < most_offered; ++i) {
+        const bool rises = below == free_.rend() ||
+                           (above != free_.end() && above->first - sketch.summary <= sketch.summary - below->first);
+        const std::size_t index = rises ? (above++)->second : (below++)->second;
+        if (sketch_distance(sketch, sketches_[index]) <= 1) nearest.push_back(index);
+    }
+    return nearest;
+}
+
+std::vector<std::size_t> Lookalikes::nearest_by_features(const Sketch& sketch) const {
     // Any one feature rules out those that are far from it, so take the one that leaves the fewest.
     using Valued = std::pair<double, std::size_t>;
     std::optional<std::span<const Valued>> fewest;
@@ -106,22 +174,16 @@ std::optional<std::size_t> Lookalikes::claim(const Sketch& sketch, const std::fu
             std::ranges::upper_bound(found->second, feature.value + feature.slack, {}, &Valued::first));
         if (!fewest || near.size() < fewest->size()) fewest = near;
     }
-    constexpr std::size_t most_weighed = 64;
-    constexpr std::size_t most_offered = 8;
     std::vector<Valued> nearest;
     for (const auto& [value, index] : fewest.value_or(std::span<const Valued>())) {
-        if (taken_[index]) continue;
-        if (const double distance = sketch_distance(sketch, sketches_[index]); distance <= 1)
-            nearest.emplace_back(distance, index);
+        const double distance = sketch_distance(sketch, sketches_[index]);
+        if (distance <= 1 && free_.contains({sketches_[index].summary, index})) nearest.emplace_back(distance, index);
         if (nearest.size() == most_weighed) break;
     }
     std::ranges::sort(nearest);
-    for (const auto& [distance, index] : std::span(nearest).first(std::min(nearest.size(), most_offered))) {
-        if (!is_match(index)) continue;
-        taken_[index] = true;
-        return index;
-    }
-    return {};
+    std::vector<std::size_t> indices(std::min(nearest.size(), most_offered));
+    for (std::size_t i = 0; i < indices.size(); ++i) indices[i] = nearest[i].second;
+    return indices;
 }
 
 }  // namespace animstep

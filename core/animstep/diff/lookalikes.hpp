@@ -2,6 +2,7 @@
 #pragma once
 
 #include <animstep/diff/diff.hpp>
+#include <set>
 
 namespace animstep {
 
@@ -13,6 +14,10 @@ struct Sketch {
         double slack = 0;
     };
     std::vector<Feature> features;  ///< by key
+
+    /// Made of every key, so it tells apart clips that the features don't. It is the same for a copy, and most often
+    /// close for a new export.
+    double summary = 0;
 };
 
 [[nodiscard]] Sketch sketch_of(const Sequence& clip, const DiffOptions& options);
@@ -25,8 +30,12 @@ public:
     std::optional<std::size_t> claim(const Sketch& sketch, const std::function<bool(std::size_t)>& is_match);
 
 private:
+    /// The likeliest first.
+    [[nodiscard]] std::vector<std::size_t> nearest_by_summary(const Sketch& sketch) const;
+    [[nodiscard]] std::vector<std::size_t> nearest_by_features(const Sketch& sketch) const;
+
     std::vector<Sketch> sketches_;
-    std::vector<bool> taken_;
+    std::set<std::pair<double, std::size_t>> free_;  // by summary
     std::map<std::size_t, std::vector<std::pair<double, std::size_t>>>
         by_feature_;  // sorted, for each key that all have
 };

@@ -1,77 +1,166 @@
-// Pairs morph targets by their shapes, so that their weights can be compared in any order.
+// Pairs morph targets by their shapes, so that their weights can be compared in any order, and says which changed.
+#include <fmt/format.h>
+
+#include <animstep/base/quantity.hpp>
+#include <animstep/base/text.hpp>
 #include <animstep/diff/parts.hpp>
-#include <set>
 
 namespace animstep {
-
 namespace {
 
-Vec3 offset_of(const MeshPoints& mesh, std::uint32_t point, std::size_t target) {
-    const std::size_t shape = mesh.patches[mesh.points[point].patch].first_shape + target;
-    const std::span<const kernels::Offset> offsets = mesh.offsets_of(point);
-    const auto found = std::ranges::lower_bound(offsets, shape, {}, &kernels::Offset::shape);
-    return found != offsets.end() && found->shape == shape ? mesh.placed_offset(point, found->by) : Vec3(0);
+/// What a target does to one pair of points, in the world's lengths. A new rest pose turns the first of these, and new
+/// axes for the mesh turn the second, so either may show that it is the same.
+struct MorphOffset {
+    std::size_t pair = 0;
+    Vec3 placed{0};
+    Vec3 stored{0};
+};
+
+struct MorphTarget {
+    std::optional<std::string> name;
+    float full_at = 1;
+    std::vector<MorphOffset> offsets;  ///< by pair
+    std::optional<std::size_t> partner;
+};
+
+using MorphTargets = std::vector<MorphTarget>;
+
+void add_offsets(const MeshPoints& mesh, std::uint32_t point, std::size_t pair, MorphTargets& targets) {
+    const Patch& patch = mesh.patches[mesh.points[point].patch];
+    const Surface& surface = *patch.surface;
+    for (std::size_t shape = targets.size(); shape < surface.morphs.size(); ++shape)
+        targets.push_back({surface.morph_names ? std::optional((*surface.morph_names)[shape]) : std::nullopt,
+                           surface.stages.empty() ? 1 : surface.stages[shape].full_at});
+    const auto scale = static_cast<float>(distance_between(mesh.rest[mesh.influences_of(point)[0].joint][0], {}));
+    for (const auto& [shape, by] : mesh.offsets_of(point))
+        targets[shape - patch.first_shape].offsets.push_back({pair, mesh.placed_offset(point, by), by * scale});
 }
 
-std::optional<std::vector<std::size_t>> match_targets(const SurfacePairing& pairing, std::span<const PointPair> pairs,
-                                                      std::size_t count, double slack) {
-    const auto has_same_shape = [&](std::size_t ours, std::size_t theirs) {
-        return std::ranges::all_of(pairs, [&](const PointPair& pair) {
-            return distance_between(offset_of(pairing.sides[0], pair.expected, ours),
-                                    offset_of(pairing.sides[1], pair.actual, theirs)) <= slack;
-        });
-    };
-    std::vector<std::size_t> targets(count, count);
-    std::vector<bool> taken(count);
-    // Those that kept their place go first, so that two of one shape aren't crossed.
-    for (std::size_t turn = 0; turn < count; ++turn) {
-        for (std::size_t ours = 0; ours < count; ++ours) {
-            const std::size_t theirs = (ours + turn) % count;
-            if (targets[ours] != count || taken[theirs] || !has_same_shape(ours, theirs)) continue;
-            targets[ours] = theirs;
-            taken[theirs] = true;
+/// How far apart two targets put a vertex at a weight of 1. It stops once that is more than `enough`.
+double targets_apart(const MorphTarget& a, const MorphTarget& b, double enough = std::numeric_limits<double>::max()) {
+    double placed = 0;
+    double stored = 0;
+    auto ours = a.offsets.begin();
+    auto theirs = b.offsets.begin();
+    while ((ours != a.offsets.end() || theirs != b.offsets.end()) && std::min(placed, stored) <= enough) {
+        const bool in_ours = theirs == b.offsets.end() || (ours != a.offsets.end() && ours->pair <= theirs->pair);
+        const bool in_theirs = !in_ours || (theirs != b.offsets.end() && ours->pair == theirs->pair);
+        const MorphOffset x = in_ours ? *ours++ : MorphOffset{};
+        const MorphOffset y = in_theirs ? *theirs++ : MorphOffset{};
+        placed = std::max(placed, distance_between(x.placed, y.placed));
+        stored = std::max(stored, distance_between(x.stored, y.stored));
+    }
+    return std::min(placed, stored);
+}
+
+/// Those that kept their place go first, so that two of one shape aren't crossed.
+template <class Fits>
+void pair_targets(MorphTargets& ours, MorphTargets& theirs, const Fits& fits) {
+    for (std::size_t turn = 0; turn < theirs.size(); ++turn) {
+        for (std::size_t i = 0; i < ours.size(); ++i) {
+            const std::size_t k = (i + turn) % theirs.size();
+            if (ours[i].partner || theirs[k].partner || !fits(i, k)) continue;
+            ours[i].partner = k;
+            theirs[k].partner = i;
         }
     }
-    return std::ranges::count(targets, count) == 0 ? std::optional(targets) : std::nullopt;
+}
+
+/// A target that moves nothing may come and go. A game finds one with no name by its index.
+std::vector<std::string> changes_to_targets(const MorphTargets& ours, const MorphTargets& theirs, bool keyed,
+                                            const ClipDiff& diff) {
+    const auto is_named = [](const MorphTarget& target) { return target.name && !target.name->empty(); };
+    const auto label = [&](const MorphTargets& all, std::size_t i) {
+        return is_named(all[i]) ? quote(all[i].name.value_or("")) : fmt::format("target {}", i);
+    };
+    const auto moves = [&](const MorphTarget& target) {
+        return targets_apart(target, {}, diff.tolerance) > diff.tolerance;
+    };
+    std::vector<std::string> changes;
+    for (std::size_t i = 0; i < ours.size(); ++i) {
+        const std::optional<std::size_t> k = ours[i].partner;
+        if (!k) {
+            if (moves(ours[i])) changes.push_back(label(ours, i) + " is gone");
+        } else if (const double apart = targets_apart(ours[i], theirs[*k]); apart > diff.tolerance) {
+            changes.push_back(fmt::format("{} changed by {}", label(ours, i), describe_distance(apart, diff.metres)));
+        } else if (std::abs(ours[i].full_at - theirs[*k].full_at) > default_value_tolerance) {
+            changes.push_back(fmt::format("{} is now fully on at {}", label(ours, i), theirs[*k].full_at));
+        } else if (is_named(ours[i]) ? theirs[*k].name && theirs[*k].name != ours[i].name
+                                     : ours[i].name && i != k && !keyed && moves(ours[i])) {
+            changes.push_back(fmt::format("{} is now {}", label(ours, i), label(theirs, *k)));
+        }
+    }
+    for (std::size_t k = 0; k < theirs.size(); ++k) {
+        if (!theirs[k].partner && moves(theirs[k])) changes.push_back(label(theirs, k) + " is new");
+    }
+    return changes;
+}
+
+void match_targets(MorphTargets& ours, MorphTargets& theirs, const ClipDiff& diff, MorphMatch& match) {
+    const double size = diff.meshes->sides[0].size;
+    const double slack = std::min(diff.tolerance, size / 2000) + size * 1e-6;
+    const auto same_name = [&](std::size_t i, std::size_t k) {
+        return ours[i].name && !ours[i].name->empty() && ours[i].name == theirs[k].name;
+    };
+    const auto same_shape = [&](std::size_t i, std::size_t k) {
+        return targets_apart(ours[i], theirs[k], slack) <= slack;
+    };
+    const auto within_tolerance = [&](std::size_t i, std::size_t k) {
+        return targets_apart(ours[i], theirs[k], diff.tolerance) <= diff.tolerance;
+    };
+    pair_targets(ours, theirs, [&](std::size_t i, std::size_t k) { return same_name(i, k) && within_tolerance(i, k); });
+    pair_targets(ours, theirs, same_shape);
+
+    const std::size_t weights = diff.before->entities[match.carriers.expected].weights.size();
+    if (weights == diff.after->entities[match.carriers.actual].weights.size()) {
+        std::vector<std::size_t> order;
+        for (std::size_t i = 0; i < weights; ++i) {
+            // In-between shapes aren't one to a weight, so those weights keep their order.
+            const std::optional<std::size_t> k = ours.size() == weights ? ours[i].partner : i;
+            if (k && *k < weights) order.push_back(*k);
+        }
+        if (order.size() == weights) match.targets = std::move(order);
+    }
+
+    pair_targets(ours, theirs, same_name);
+    pair_targets(ours, theirs, within_tolerance);
+    if (ours.size() == theirs.size()) pair_targets(ours, theirs, std::equal_to<>());
+    const bool keyed = std::ranges::any_of(diff.before->tracks, [&](const Track& track) {
+        return track.kind == TrackKind::weights && track.target == match.carriers.expected && track.plays();
+    });
+    match.changes = changes_to_targets(ours, theirs, keyed, diff);
 }
 
 }  // namespace
 
 std::vector<MorphMatch> match_morphs(const ClipDiff& diff) {
-    if (!diff.meshes || diff.meshes->sides[0].shapes == 0) return {};
-    const SurfacePairing& pairing = *diff.meshes;
-    const auto& [a, b] = pairing.sides;
-    std::set<EntityId> partly_paired;
-    for (std::size_t i = 0; i < a.patches.size(); ++i) {
-        if (pairing.fates[0][i].paired < a.patches[i].points) partly_paired.insert(a.carrier_of(a.patches[i]));
-    }
-    std::map<std::pair<EntityId, EntityId>, std::vector<PointPair>> moving;
-    std::map<std::pair<EntityId, EntityId>, MorphMatch> matches;
-    std::set<EntityId> staged;
-    for (const PointPair& pair : pairing.pairs) {
+    if (!diff.meshes || diff.meshes->sides[0].shapes + diff.meshes->sides[1].shapes == 0) return {};
+    const auto& [a, b] = diff.meshes->sides;
+    struct Mesh {
+        MorphMatch match;
+        MorphTargets ours;
+        MorphTargets theirs;
+    };
+    std::map<std::pair<EntityId, EntityId>, Mesh> meshes;  // by carriers
+    for (std::size_t i = 0; i < diff.meshes->pairs.size(); ++i) {
+        const PointPair& pair = diff.meshes->pairs[i];
         const Patch& ours = a.patches[a.points[pair.expected].patch];
-        const std::pair carriers(a.carrier_of(ours), b.carrier_of(b.patches[b.points[pair.actual].patch]));
-        if (ours.surface->morphs.empty() || partly_paired.contains(carriers.first)) continue;
-        MorphMatch& match = matches.try_emplace(carriers, MorphMatch{{carriers.first, carriers.second}}).first->second;
-        match.within_tolerance =
-            match.within_tolerance && diff.surface.by_pair[ours.instance].distance <= diff.tolerance;
-        if (ours.surface->stages.size() > diff.before->entities[carriers.first].weights.size())
-            staged.insert(carriers.first);
-        if (!a.offsets_of(pair.expected).empty() || !b.offsets_of(pair.actual).empty())
-            moving[carriers].push_back(pair);
+        const Patch& theirs = b.patches[b.points[pair.actual].patch];
+        if (ours.surface->morphs.empty() && theirs.surface->morphs.empty()) continue;
+        Mesh& mesh = meshes[{a.carrier_of(ours), b.carrier_of(theirs)}];
+        if (mesh.match.mesh.empty())
+            mesh.match = {.carriers = {a.carrier_of(ours), b.carrier_of(theirs)},
+                          .mesh = mesh_name(diff, 0, a.points[pair.expected].patch)};
+        if (diff.surface.by_pair[ours.instance].distance > diff.tolerance) mesh.match.within_tolerance = false;
+        add_offsets(a, pair.expected, i, mesh.ours);
+        add_offsets(b, pair.actual, i, mesh.theirs);
     }
-    std::vector<MorphMatch> result;
-    for (auto& [carriers, match] : matches) {
-        const std::size_t count = diff.before->entities[carriers.first].weights.size();
-        if (count == diff.after->entities[carriers.second].weights.size()) {
-            // In-between shapes aren't one to a weight, so those weights keep their order.
-            match.targets = match_targets(
-                pairing, staged.contains(carriers.first) ? std::span<const PointPair>() : moving[carriers], count,
-                std::min(diff.tolerance, a.size / 2000) + a.size * 1e-6);
-        }
-        result.push_back(match);
+    std::vector<MorphMatch> matches;
+    for (auto& [carriers, mesh] : meshes) {
+        match_targets(mesh.ours, mesh.theirs, diff, mesh.match);
+        matches.push_back(std::move(mesh.match));
     }
-    return result;
+    return matches;
 }
 
 }  // namespace animstep

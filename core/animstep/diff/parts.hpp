@@ -4,6 +4,7 @@
 #include <animstep/diff/diff.hpp>
 #include <animstep/diff/moments.hpp>
 #include <animstep/sequence/float_time.hpp>
+#include <set>
 
 namespace animstep {
 
@@ -33,15 +34,19 @@ struct OwnChange {
 [[nodiscard]] Finding blame_for_mesh(const Sampler& before, const Sampler& after, const PoseError& error,
                                      EntityId joint, const Vec3& point, ClipDiff& diff);
 
-/// Fills in `meshes` and `surface`, and lists the vertices that can't be compared.
+/// Fills in `meshes` and `surface`, and compares as they are stored the meshes that can't be measured.
 void measure_surfaces(const Sampler& before, const Sampler& after, const DiffOptions& options, double noise,
                       SurfacePairings& pairings, ClipDiff& diff);
 
 /// The id of the entity that carries a patch, or of the one above if an optimiser added that without a name.
 [[nodiscard]] std::string mesh_name(const ClipDiff& diff, std::size_t side, std::size_t patch);
 
-/// Meshes that have come, gone or deform differently, with the cause. The poses have been blamed.
+/// Every change to the meshes, with its cause. The poses have been blamed.
 void blame_surfaces(const Sampler& before, const Sampler& after, ClipDiff& diff);
+
+/// Meshes that have come or gone, lost their skin, or have other faces or morph targets. None of that depends on the
+/// motion. Those in `blamed` have been reported with their error, and its cause.
+void compare_mesh_parts(const std::set<std::string>& blamed, ClipDiff& diff);
 
 /// What an entity's mesh has to say about a change to that entity.
 struct Carrying {
@@ -57,9 +62,11 @@ struct MorphMatch {
     EntityPair carriers;
     std::optional<std::vector<std::size_t>> targets;
     bool within_tolerance = true;  ///< the mesh is
+    std::string mesh;
+    std::vector<std::string> changes;  ///< to the targets themselves, whether or not the clip uses them
 };
 
-/// One for each mesh with morph targets whose vertices all paired.
+/// One for each mesh that has morph targets on either side.
 [[nodiscard]] std::vector<MorphMatch> match_morphs(const ClipDiff& diff);
 
 /// Morph weights, by the shapes that they drive where there are meshes.

@@ -1,11 +1,12 @@
 // Measures the meshes of two clips, and says what of them could not be compared.
 #include <fmt/format.h>
-#include <animstep/base/limits.hpp>
+#include <animstep/base/digest.hpp>
 #include <animstep/base/text.hpp>
 #include <animstep/diff/parts.hpp>
 #include <animstep/measure/recentre.hpp>
 #include <animstep/measure/surface_error.hpp>
 #include <animstep/sequence/deform.hpp>
+#include <set>
 
 namespace animstep {
 
@@ -17,23 +18,68 @@ std::vector<bool> ignored_entities(const Sequence& clip, const DiffOptions& opti
     return ignored;
 }
 
-void list_unpaired(ClipDiff& diff) {
-    std::map<std::string, std::array<std::size_t, 2>> by_mesh;
-    const SurfacePairing& pairing = *diff.meshes;
-    std::size_t compared = 0;
-    for (std::size_t side = 0; side < 2; ++side) {
-        for (std::size_t i = 0; i < pairing.fates[side].size(); ++i) {
-            const Patch& patch = pairing.sides[side].patches[i];
-            const PatchFate& fate = pairing.fates[side][i];
-            if (fate.absent || fate.ignored) continue;
-            if (side == 0) compared += fate.paired;
-            if (fate.paired < patch.points) by_mesh[mesh_name(diff, side, i)][side] += patch.points - fate.paired;
+/// Of all that shapes the surface, as a golden stores it: with no weight or offset of 0.
+std::uint64_t digest_of(const Surface& surface) {
+    Digest digest;
+    for (const Vec3& position : surface.positions) digest.add(position + Vec3(0));  // -0 becomes 0
+    for (const Triangle& triangle : surface.triangles) digest.add(triangle.corners);
+    digest.add_all<Segment>(surface.segments);
+    digest.add(surface.sides == Sides::both);
+    for (std::size_t i = 0; i < surface.influences.size(); ++i) {
+        if (surface.influences[i].weight == 0) continue;
+        digest.add<std::uint64_t>(i / surface.influences_each);
+        digest.add(surface.influences[i]);
+    }
+    for (std::size_t shape = 0; shape < surface.morphs.size(); ++shape) {
+        digest.add_text(surface.morph_names ? (*surface.morph_names)[shape] : "");
+        for (std::uint32_t vertex = 0; vertex < surface.morphs[shape].size(); ++vertex) {
+            if (surface.morphs[shape][vertex] == Vec3(0)) continue;
+            digest.add(vertex);
+            digest.add(surface.morphs[shape][vertex] + Vec3(0));
         }
     }
-    diff.evidence.count("vertices", compared);
-    for (const auto& [name, unpaired] : by_mesh) {
-        diff.evidence.skip(fmt::format("the mesh {} was remodelled: {} before and {} after have no partner",
-                                       quote(name), counted(unpaired[0], "vertex", "vertices"), unpaired[1]));
+    digest.add_all<MorphStage>(surface.stages);
+    return digest.value;
+}
+
+std::vector<MeshDigest> digests_of(const Sequence& clip) {
+    const Geometry& geometry = *clip.geometry;
+    const auto add_matrix = [](const Affine& matrix, Digest& digest) { digest.add(matrix + Affine(0)); };
+    std::vector<Digest> meshes(geometry.meshes.size());
+    for (std::size_t i = 0; i < meshes.size(); ++i) {
+        for (const Surface& surface : geometry.meshes[i]) meshes[i].add(digest_of(surface));
+    }
+    std::vector<Digest> skins(geometry.skins.size());
+    for (std::size_t i = 0; i < skins.size(); ++i) {
+        for (const EntityId joint : geometry.skins[i].joints) skins[i].add_text(clip.entities[joint].id);
+        for (const Affine& bind : geometry.skins[i].inverse_binds) add_matrix(bind, skins[i]);
+    }
+    std::vector<MeshDigest> digests;
+    for (const MeshInstance& instance : geometry.instances) {
+        Digest digest = meshes[instance.mesh];
+        if (instance.skin) digest.add(skins[*instance.skin]);
+        add_matrix(instance.placement, digest);
+        digests.push_back({instance.entity, std::to_string(digest.value)});
+    }
+    return digests;
+}
+
+void compare_digests(const std::array<std::vector<MeshDigest>, 2>& digests, std::string_view why,
+                     const DiffOptions& options, ClipDiff& diff) {
+    std::map<std::string, std::array<std::multiset<std::string>, 2>> by_name;
+    for (std::size_t side = 0; side < 2; ++side) {
+        const Sequence& clip = side == 0 ? *diff.before : *diff.after;
+        for (const auto& [entity, digest] : digests[side]) {
+            const EntityId now = side == 0 ? diff.match[entity] : entity;
+            if (!is_ignored(clip, entity, options))
+                by_name[now == no_entity ? clip.entities[entity].id : diff.after->entities[now].id][side].insert(
+                    digest);
+        }
+    }
+    for (const auto& [name, sides] : by_name) {
+        if (sides[0] != sides[1])
+            diff.changes.push_back(
+                {checks::surface, name, fmt::format("the mesh {} is stored otherwise, and {}", quote(name), why)});
     }
 }
 
@@ -70,15 +116,16 @@ void measure_surfaces(const Sampler& before, const Sampler& after, const DiffOpt
             fmt::format("the surface, since the file {} can't hold meshes; --no-surface asks for the joints alone",
                         a.geometry ? "after" : "before"));
     }
-    for (const Sequence* side : {&a, &b}) {
-        for (const std::string& reason : side->geometry->not_checked) diff.evidence.skip(reason);
-        if (count_vertices(*side->geometry) > limits::measured_vertices)
-            return diff.evidence.skip(
-                fmt::format("the surface, which has more than the limit of {} vertices", limits::measured_vertices));
-    }
+    compare_digests({a.geometry->unread, b.geometry->unread}, "can't be read to tell how", options, diff);
+    const bool first_fits = note_unmeasured(*a.geometry, diff.evidence);
+    if (!note_unmeasured(*b.geometry, diff.evidence) || !first_fits)
+        return compare_digests({digests_of(a), digests_of(b)}, "there are too many vertices to tell how", options,
+                               diff);
     diff.meshes =
         pairings.find(a, b, {diff.match, {ignored_entities(a, options), ignored_entities(b, options)}, diff.tolerance});
-    list_unpaired(diff);
+    for (const PatchFate& fate : diff.meshes->fates[0]) {
+        if (!fate.absent && !fate.ignored) diff.evidence.count("vertices", fate.paired);
+    }
     if (diff.meshes->pairs.empty()) return;
     if (is_unchanged(diff)) {
         for (const MeshInstance& instance : a.geometry->instances) diff.surface.by_pair.push_back({0, instance.entity});

@@ -135,53 +135,13 @@ private:
     std::vector<MorphMatch> morphs_;
 };
 
-/// Those that are on one side only, or have lost their skin. Returns the names.
-std::set<std::string> report_lost_meshes(ClipDiff& diff) {
-    const SurfacePairing& pairing = *diff.meshes;
-    std::set<std::string> named;
-    for (std::size_t side = 0; side < 2; ++side) {
-        const auto& fates = pairing.fates[side];
-        for (std::size_t i = 0; i < fates.size(); ++i) {
-            if (!fates[i].absent || fates[i].ignored || !named.insert(mesh_name(diff, side, i)).second) continue;
-            const bool partly = std::ranges::any_of(pairing.sides[side].patches, [&](const Patch& patch) {
-                return patch.instance == pairing.sides[side].patches[i].instance &&
-                       !fates[&patch - pairing.sides[side].patches.data()].absent;
-            });
-            const std::string name = mesh_name(diff, side, i);
-            diff.changes.push_back({checks::surface, name,
-                                    fmt::format("{}the mesh {} {}", partly ? "part of " : "", quote(name),
-                                                side == 0 ? "has vanished" : "is new")});
-        }
-    }
-    return named;
-}
-
-/// Even where nothing moves in this clip, or no vertex pairs. `named` were reported with their error.
-void report_unskinned(const std::set<std::string>& named, ClipDiff& diff) {
-    const SurfacePairing& pairing = *diff.meshes;
-    std::map<EntityId, bool> skinned_after;
-    for (std::size_t i = 0; i < pairing.fates[1].size(); ++i)
-        skinned_after[pairing.fates[1][i].owner] |= pairing.sides[1].patches[i].skinned;
-    for (std::size_t i = 0; i < pairing.fates[0].size(); ++i) {
-        const auto after = skinned_after.find(pairing.fates[0][i].owner);
-        if (!pairing.sides[0].patches[i].skinned || pairing.fates[0][i].ignored || after == skinned_after.end() ||
-            after->second)
-            continue;
-        after->second = true;
-        const std::string name = mesh_name(diff, 0, i);
-        if (!named.contains(name))
-            diff.changes.push_back(
-                {checks::surface, name, fmt::format("the mesh {} is no longer skinned", quote(name))});
-    }
-}
-
 }  // namespace
 
 void blame_surfaces(const Sampler& before, const Sampler& after, ClipDiff& diff) {
     if (!diff.meshes) return;
     const bool explained = std::ranges::any_of(
         diff.changes, [](const Finding& each) { return each.check == checks::pose || each.check == checks::weights; });
-    std::set<std::string> named = report_lost_meshes(diff);
+    std::set<std::string> named;
     std::vector<std::size_t> over;
     for (std::size_t i = 0; i < diff.surface.by_pair.size(); ++i) {
         if (diff.surface.by_pair[i].distance > diff.tolerance) over.push_back(i);
@@ -214,7 +174,7 @@ void blame_surfaces(const Sampler& before, const Sampler& after, ClipDiff& diff)
             if (named.insert(change.subject).second) diff.changes.push_back(std::move(change));
         }
     }
-    report_unskinned(named, diff);
+    compare_mesh_parts(named, diff);
 }
 
 }  // namespace animstep

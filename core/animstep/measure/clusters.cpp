@@ -23,13 +23,9 @@ public:
     /// Halves the run along its longest side until each part is small.
     void split(std::span<PointPair> run, std::uint32_t instance, bool boundable) {
         const MeshPoints& mesh = pairing_->sides[0];
-        Vec3 low(std::numeric_limits<float>::max());
-        Vec3 high = -low;
-        for (const PointPair& pair : run) {
-            low = glm::min(low, mesh.points[pair.expected].position);
-            high = glm::max(high, mesh.points[pair.expected].position);
-        }
-        const Vec3 size = high - low;
+        Bounds box;
+        for (const PointPair& pair : run) box.add(mesh.points[pair.expected].position);
+        const Vec3 size = box.sides();
         if (run.size() > largest_cluster && boundable) {
             const int axis = size.x >= size.y && size.x >= size.z ? 0 : size.y >= size.z ? 1 : 2;
             std::ranges::nth_element(run, run.begin() + std::ssize(run) / 2, {}, [&](const PointPair& pair) {
@@ -40,8 +36,8 @@ public:
         }
         pairing_->clusters.push_back({instance, static_cast<std::uint32_t>(run.data() - pairing_->pairs.data()),
                                       static_cast<std::uint32_t>(run.size()),
-                                      boundable ? links_of(run) : std::vector<PointCluster::Link>{},
-                                      (low + high) / 2.0F, size / 2.0F});
+                                      boundable ? links_of(run) : std::vector<PointCluster::Link>{}, box.centre(),
+                                      size / 2.0F});
     }
 
 private:

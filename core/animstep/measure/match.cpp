@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <animstep/measure/match.hpp>
+#include <animstep/measure/points.hpp>
 #include <map>
 #include <utility>
 
@@ -15,7 +16,11 @@ struct Side {
         : entities(sampler.sequence().entities),
           order(rest_hierarchy(sampler.sequence()).order),
           shape(entities.size()),
-          below(entities.size(), Vec3(0)) {
+          below(entities.size(), Vec3(0)),
+          geometry(sampler.sequence().geometry.get()) {
+        for (std::size_t i = 0; geometry != nullptr && i < geometry->instances.size(); ++i) {
+            if (!geometry->instances[i].skin) rigid_meshes[geometry->instances[i].entity].push_back(i);
+        }
         std::vector<Time> times(fingerprint_times);
         for (int i = 0; i < fingerprint_times; ++i)
             times[i] = scaled(duration, 2 * i + 1, std::int64_t{2} * fingerprint_times);
@@ -44,12 +49,29 @@ struct Side {
         return std::isfinite(sum) ? sum : 0;
     }
 
+    /// Around its rigid meshes, in its parent's frame, halfway through the clip.
+    const Bounds& bounds_of(EntityId entity) {
+        const auto [known, added] = bounds.try_emplace(entity);
+        const auto [position, rotation, scale] = local_in(local.rows(), entity, fingerprint_times / 2);
+        for (std::size_t i = 0; added && i < rigid_meshes[entity].size(); ++i) {
+            const MeshInstance& instance = geometry->instances[rigid_meshes[entity][i]];
+            for (const Surface& surface : geometry->meshes[instance.mesh]) {
+                for (const Vec3& vertex : surface.positions)
+                    known->second.add(position + rotation * (scale * transform_point(instance.placement, vertex)));
+            }
+        }
+        return known->second;
+    }
+
     std::span<const Entity> entities;
     std::vector<EntityId> order;
     std::vector<std::uint64_t> shape;  // a hash of the names below each entity
     std::vector<Vec3> below;           // the sum of its descendants' local positions
     std::vector<double> mark;
     Batch local;
+    const Geometry* geometry;
+    std::map<EntityId, std::vector<std::size_t>> rigid_meshes;  // instances
+    std::map<EntityId, Bounds> bounds;
 };
 
 class Matcher {
@@ -117,6 +139,15 @@ private:
         return sum / fingerprint_times;
     }
 
+    /// Quantising moves and scales a node, and leaves its mesh where it was.
+    [[nodiscard]] double mesh_difference(EntityId entity, EntityId other) {
+        if (!a_.rigid_meshes.contains(entity) || !b_.rigid_meshes.contains(other)) return any;
+        const Bounds& x = a_.bounds_of(entity);
+        const Bounds& y = b_.bounds_of(other);
+        return 1e-6 +
+               (distance_between(x.low, y.low) + distance_between(x.high, y.high)) / (10.0 * x.longest_side() + 1e-20);
+    }
+
     /// A renamed entity has the same descendants, or has none and the same motion.
     [[nodiscard]] bool looks_renamed(EntityId entity, EntityId other, double motion) const {
         return motion < 1e-3 || (a_.shape[entity] != 0 && a_.shape[entity] == b_.shape[other]);
@@ -140,8 +171,9 @@ private:
             if (taken_[other] || (same_name && a_.entities[entity].name != b_.entities[other].name)) continue;
             ++tried;
             const double motion = motion_difference(entity, other);
+            const double apart = same_name && motion > 0 ? std::min(motion, mesh_difference(entity, other)) : motion;
             const double cost =
-                motion + (a_.shape[entity] == b_.shape[other] ? 0 : 1e6) + 1e-4 * below_difference(entity, other);
+                apart + (a_.shape[entity] == b_.shape[other] ? 0 : 1e6) + 1e-4 * below_difference(entity, other);
             if (cost >= best_cost || (same_name ? cost > most : !looks_renamed(entity, other, motion))) continue;
             best = other;
             best_cost = cost;

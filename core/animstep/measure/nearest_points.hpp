@@ -30,14 +30,15 @@ struct PairingInput {
 
 struct NearestPoints {
     std::vector<PointPair> pairs;  ///< sorted; a point may be in several, as after welding or splitting
-    bool whole = false;            ///< every point of both sides is in one
+    bool whole = false;            ///< every point of both sides is in one, unless only slivers have it
+    double blur = 0;               ///< about how far rounding and quantising have moved them, in the world
 };
 
 /// If some points have no partner, the mesh was remodelled, and only those that plainly stayed where they were are
 /// paired.
 [[nodiscard]] NearestPoints pair_nearest(const PairingInput& input, Space space);
 
-/// How much of two points' weight is on different joints, from 0 to 1.
+/// How much of two points' weight is on different joints, from 0 to 1. `match` is empty for two points of one file.
 [[nodiscard]] double weight_apart(const std::array<const MeshPoints*, 2>& sides, std::span<const EntityId> match,
                                   const PointPair& pair);
 

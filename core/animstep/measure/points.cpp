@@ -1,7 +1,7 @@
-#include <xxhash.h>
-
 #include <algorithm>
+#include <animstep/base/digest.hpp>
 #include <animstep/base/fail.hpp>
+#include <animstep/base/limits.hpp>
 #include <animstep/base/text.hpp>
 #include <animstep/measure/points.hpp>
 #include <animstep/sequence/deform.hpp>
@@ -28,6 +28,36 @@ std::vector<Affine> anchor_matrices(std::span<const Anchor> anchors, std::span<c
     return matrices;
 }
 
+/// What draws a vertex.
+enum class Use : std::uint8_t { nothing, slivers, more };
+
+std::vector<Use> uses_of(const Surface& surface) {
+    const std::vector<Vec3>& at = surface.positions;
+    std::vector uses(at.size(), surface.triangles.empty() && surface.segments.empty() ? Use::more : Use::nothing);
+    Bounds box;
+    for (const Vec3& position : at) box.add(position);
+    const double thinnest = box.longest_side() / 4000.0;
+    for (const Triangle& triangle : surface.triangles) {
+        const auto [a, b, c] = triangle.corners;
+        if (uses[a] == Use::more && uses[b] == Use::more && uses[c] == Use::more) continue;
+        const Use use = height_of_triangle(at[a], at[b], at[c]) > thinnest ? Use::more : Use::slivers;
+        for (const std::uint32_t corner : triangle.corners) uses[corner] = std::max(uses[corner], use);
+    }
+    for (const auto& [from, to] : surface.segments) uses[from] = uses[to] = Use::more;
+    return uses;
+}
+
+/// A mesh that is scaled to nothing until a clip or the game shows it still has a shape to compare.
+Pose rest_with_all_shown(const Sequence& clip) {
+    Pose pose = rest_pose(clip);
+    for (EntityState& entity : pose.entities) {
+        for (int axis = 0; axis < 3; ++axis) {
+            if (entity.local.scale[axis] == 0) entity.local.scale[axis] = 1;
+        }
+    }
+    return pose;
+}
+
 class PointGatherer {
 public:
     explicit PointGatherer(MeshPoints& mesh) : mesh_(&mesh), skin_anchors_(mesh.geometry->skins.size()) {}
@@ -39,13 +69,18 @@ public:
         mesh_->shapes += surface.morphs.size();
         rigid_anchor_.reset();
         std::unordered_map<std::uint64_t, std::uint32_t> known(surface.positions.size());
-        for (std::size_t vertex = 0; vertex < surface.positions.size(); ++vertex) {
+        const std::vector<Use> uses = uses_of(surface);
+        patch.point_of.assign(uses.size(), no_point);
+        for (std::size_t vertex = 0; vertex < uses.size(); ++vertex) {
+            if (uses[vertex] == Use::nothing) continue;
             const auto index = static_cast<std::uint32_t>(mesh_->points.size());
             add_point(patch, vertex);
             const auto [twin, added] = known.try_emplace(hash_of_point(index), index);
             const bool repeats = !added && is_same_point(twin->second, index);
             if (repeats) drop_last_point();
-            patch.point_of.push_back(repeats ? twin->second : index);
+            patch.point_of[vertex] = repeats ? twin->second : index;
+            bool& only_in_slivers = mesh_->points[patch.point_of[vertex]].only_in_slivers;
+            only_in_slivers = uses[vertex] == Use::slivers && (only_in_slivers || !repeats);
         }
         patch.points = mesh_->points.size() - patch.first_point;
         mesh_->patches.push_back(std::move(patch));
@@ -108,11 +143,11 @@ private:
     }
 
     [[nodiscard]] std::uint64_t hash_of_point(std::uint32_t point) const {
-        std::uint64_t hash = XXH3_64bits(&mesh_->points[point].position, sizeof(Vec3));
-        for (const std::span<const std::byte> bytes :
-             {std::as_bytes(mesh_->influences_of(point)), std::as_bytes(mesh_->offsets_of(point))})
-            hash = XXH3_64bits_withSeed(bytes.data(), bytes.size(), hash);
-        return hash;
+        Digest digest;
+        digest.add(mesh_->points[point].position);
+        digest.add_all(mesh_->influences_of(point));
+        digest.add_all(mesh_->offsets_of(point));
+        return digest.value;
     }
 
     [[nodiscard]] bool is_same_point(std::uint32_t a, std::uint32_t b) const {
@@ -133,12 +168,33 @@ Vec3 MeshPoints::placed_offset(std::uint32_t point, const Vec3& offset) const {
     return blended(influences_of(point), rest, {offset, 0});
 }
 
+Vec3 MeshPoints::morph_mark(std::uint32_t point) const {
+    Vec3 sum(0);
+    for (const kernels::Offset& offset : offsets_of(point)) {
+        const Vec3 placed = placed_offset(point, offset.by);
+        sum += placed + glm::abs(placed) / 2.0F;
+    }
+    return sum;
+}
+
+double height_of_triangle(const Vec3& a, const Vec3& b, const Vec3& c) {
+    const double longest = std::max({distance_between(a, b), distance_between(b, c), distance_between(c, a)});
+    return longest > 0 ? glm::length(glm::cross(glm::dvec3(b - a), glm::dvec3(c - a))) / longest : 0;
+}
+
 std::size_t count_vertices(const Geometry& geometry) {
     std::size_t vertices = 0;
     for (const MeshInstance& instance : geometry.instances) {
         for (const Surface& surface : geometry.meshes[instance.mesh]) vertices += surface.positions.size();
     }
     return vertices;
+}
+
+bool note_unmeasured(const Geometry& geometry, Evidence& evidence) {
+    for (const std::string& reason : geometry.not_checked) evidence.skip(reason);
+    if (count_vertices(geometry) <= limits::measured_vertices) return true;
+    evidence.skip(fmt::format("the surface, which has more than the limit of {} vertices", limits::measured_vertices));
+    return false;
 }
 
 MeshPoints points_of(const Sequence& clip) {
@@ -149,19 +205,22 @@ MeshPoints points_of(const Sequence& clip) {
             if (!surface.positions.empty()) gatherer.add_patch(instance, surface);
         }
     }
-    mesh.rest = anchor_matrices(mesh.anchors, world_transforms(clip, rest_pose(clip)));
-    Vec3 low(std::numeric_limits<float>::max());
-    Vec3 high = -low;
+    const std::vector<Affine> world = world_transforms(clip, rest_with_all_shown(clip));
+    mesh.rest = anchor_matrices(mesh.anchors, world);
+    for (Patch& patch : mesh.patches) {
+        const Affine frame = product(world[mesh.carrier_of(patch)], clip.geometry->instances[patch.instance].placement);
+        patch.mirrored = glm::determinant(glm::dmat3(frame[0], frame[1], frame[2])) < 0;
+    }
+    Bounds box;
     for (std::uint32_t i = 0; i < mesh.points.size(); ++i) {
         const Vec3& placed = mesh.points[i].placed =
             blended(mesh.influences_of(i), mesh.rest, {mesh.points[i].position, 1});
         if (!(distance_between(placed, {}) < 1e18))
             fail_at({clip.file}, "the mesh of {} overflows 32-bit floats; check its scale and bind matrices",
                     quote(clip.entities[mesh.carrier_of(mesh.patches[mesh.points[i].patch])].id));
-        low = glm::min(low, placed);
-        high = glm::max(high, placed);
+        box.add(placed);
     }
-    if (!mesh.points.empty()) mesh.size = std::max({high.x - low.x, high.y - low.y, high.z - low.z});
+    mesh.size = box.longest_side();
     return mesh;
 }
 

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <animstep/base/parallel.hpp>
 #include <animstep/measure/pose_error.hpp>
+#include <animstep/measure/usual_scale.hpp>
 #include <animstep/sequence/group_sampler.hpp>
 #include <animstep/sequence/pose.hpp>
 #include <cmath>
@@ -40,27 +41,31 @@ void keep_worse(PoseError& kept, const PoseError& other) {
 }
 
 std::vector<EntityPair> pair_by_index(const Sequence& expected, double reach) {
-    const std::vector<Affine> rest = world_transforms(expected, rest_pose(expected));
+    const std::vector<glm::dvec3> scales = usual_scales(expected, reach / 10);
     std::vector<EntityPair> pairs;
-    for (EntityId entity = 0; entity < rest.size(); ++entity) {
+    for (EntityId entity = 0; entity < scales.size(); ++entity) {
         EntityPair& pair = pairs.emplace_back(EntityPair{entity, entity});
         for (int axis = 0; axis < 3; ++axis) {
-            const double scale = distance_between(rest[entity][axis], {});
+            const double scale = scales[entity][axis];
             pair.reach[axis] = static_cast<float>(scale > 1e-12 && std::isfinite(scale) ? reach / scale : reach);
         }
     }
     return pairs;
 }
 
-Extent extent_of(const Sampler& sampler, double reach) {
-    constexpr int looks = 16;
-    std::vector<Time> times(looks);
-    for (int i = 0; i < looks; ++i) times[i] = scaled(sampler.sequence().timing.duration, i, looks - 1);
+Batch glance_at(const Sampler& sampler) {
+    std::vector<Time> times(glances);
+    for (int i = 0; i < glances; ++i) times[i] = scaled(sampler.sequence().timing.duration, i, glances - 1);
     Batch world;
     sample_world(sampler, times, world);
+    return world;
+}
+
+Extent extent_of(const Sampler& sampler, double reach) {
+    const Batch world = glance_at(sampler);
     double size = 0;
     for (EntityId entity = 0; entity < sampler.sequence().entities.size(); ++entity) {
-        for (std::size_t i = 0; i < looks; ++i)
+        for (std::size_t i = 0; i < glances; ++i)
             size = std::max(size, distance_between(world_in(world.rows(), entity, i)[3], {}));
     }
     return {size + reach, noise_per_size * (size + reach)};
@@ -148,10 +153,8 @@ void PoseComparer::measure(std::span<const Stretch> stretches, ErrorProfile& pro
 }
 
 ErrorProfile PoseComparer::at(std::span<const Time> times) const {
-    std::vector<Stretch> instants;
-    for (const Time time : times) instants.push_back({time, time});
     ErrorProfile profile;
-    measure(instants, profile);
+    measure(instants_at(times), profile);
     return profile;
 }
 

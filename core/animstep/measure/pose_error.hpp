@@ -25,7 +25,7 @@ struct EntityPair {
     Vec3 reach{0};
 };
 
-/// Each entity with itself, with points that are `reach` away in the rest pose.
+/// Each entity with itself, with points that are `reach` away at its usual scale.
 [[nodiscard]] std::vector<EntityPair> pair_by_index(const Sequence& expected, double reach);
 
 struct StretchError {
@@ -52,6 +52,11 @@ using StretchMeasure = std::function<void(std::span<const Stretch>, ErrorProfile
 
 /// What rounding can add to a pose error, for each unit of distance from the origin.
 inline constexpr double noise_per_size = 4e-7;
+
+inline constexpr int glances = 16;
+
+/// World transforms at that many times, spread evenly over the clip.
+[[nodiscard]] Batch glance_at(const Sampler& sampler);
 
 /// How large a clip's motion is, which sets how small an error floats can show.
 struct Extent {

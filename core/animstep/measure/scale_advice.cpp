@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <animstep/measure/points.hpp>
 #include <animstep/measure/scale_advice.hpp>
 #include <animstep/sequence/player.hpp>
 #include <glm/common.hpp>
@@ -10,16 +11,14 @@ namespace {
 /// The sides of the box around the joints; 0 unless there are enough of them for a skeleton.
 Vec3 skeleton_box(const Sequence& clip, const Pose& pose) {
     const std::vector<Affine> world = world_transforms(clip, pose);
-    Vec3 low(std::numeric_limits<float>::max());
-    Vec3 high = -low;
+    Bounds box;
     std::size_t joints = 0;
     for (EntityId entity = 0; entity < world.size(); ++entity) {
         if (clip.entities[entity].shape != Shape::joint || clip.entities[entity].parent == no_entity) continue;
         ++joints;
-        low = glm::min(low, world[entity][3]);
-        high = glm::max(high, world[entity][3]);
+        box.add(world[entity][3]);
     }
-    return joints < 8 ? Vec3(0) : high - low;
+    return joints < 8 ? Vec3(0) : box.sides();
 }
 
 }  // namespace

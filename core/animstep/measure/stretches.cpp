@@ -3,6 +3,7 @@
 #include <animstep/base/limits.hpp>
 #include <animstep/base/quantity.hpp>
 #include <animstep/base/quaternion_lanes.hpp>
+#include <animstep/base/sort_uniquely.hpp>
 #include <animstep/base/trig.hpp>
 #include <animstep/measure/stretches.hpp>
 #include <animstep/sequence/float_time.hpp>
@@ -16,11 +17,6 @@ constexpr double widest_turn = 20;              // degrees in one stretch
 constexpr float cosine_of_half_turn = 0.9848F;  // of two quaternions that far apart
 constexpr double most_parts =
     99'991;  // a prime, so that a round number of turns doesn't land each part on the same angle
-
-void sort_uniquely(std::vector<Time>& times) {
-    std::ranges::sort(times);
-    times.erase(std::unique(times.begin(), times.end()), times.end());
-}
 
 /// From the quaternion at `a` to the one `stride` floats later.
 bool is_narrow_turn(const float* a, std::size_t stride) {
@@ -121,16 +117,23 @@ std::vector<Stretch> smooth_stretches(std::span<const Track* const> tracks, Time
     return stretches;
 }
 
-std::vector<Stretch> smooth_stretches(const Sequence& a, const Sequence& b) {
+std::vector<Stretch> smooth_stretches(const Sequence& a, const Sequence& b, bool with_weights) {
     std::vector<const Track*> tracks;
     for (const Sequence* sequence : {&a, &b}) {
         for (const Track& track : sequence->tracks) {
-            if (track.plays() && (moves_entity(track.kind) || track.kind == TrackKind::parent))
-                tracks.push_back(&track);
+            const bool counts = moves_entity(track.kind) || track.kind == TrackKind::parent ||
+                                (with_weights && track.kind == TrackKind::weights);
+            if (counts && track.plays()) tracks.push_back(&track);
         }
     }
     return smooth_stretches(tracks, std::max(a.timing.duration, b.timing.duration),
                             {a.timing.duration, b.timing.duration});
+}
+
+std::vector<Stretch> instants_at(std::span<const Time> times) {
+    std::vector<Stretch> instants;
+    for (const Time time : times) instants.push_back({time, time});
+    return instants;
 }
 
 std::vector<Time> probe_times(std::span<const Stretch> stretches, std::vector<std::size_t>* starts) {

@@ -22,7 +22,10 @@ struct Stretch {
                                                     std::vector<Time> extra_cuts = {});
 
 /// The same for all that bears on the poses of two sequences, up to the end of the longer.
-[[nodiscard]] std::vector<Stretch> smooth_stretches(const Sequence& a, const Sequence& b);
+[[nodiscard]] std::vector<Stretch> smooth_stretches(const Sequence& a, const Sequence& b, bool with_weights = false);
+
+/// A stretch of no length at each time.
+[[nodiscard]] std::vector<Stretch> instants_at(std::span<const Time> times);
 
 /// The start, middle and end of each stretch, with shared ends once. `starts` gets where each stretch's three begin.
 [[nodiscard]] std::vector<Time> probe_times(std::span<const Stretch> stretches,

@@ -193,17 +193,6 @@ private:
     Batch errors_;            // squared distances, and bounds
 };
 
-std::vector<Stretch> surface_stretches(const Sequence& a, const Sequence& b) {
-    std::vector<const Track*> tracks;
-    for (const Sequence* clip : {&a, &b}) {
-        for (const Track& track : clip->tracks) {
-            if (track.plays() && has_target(track.kind) && track.kind != TrackKind::visible) tracks.push_back(&track);
-        }
-    }
-    return smooth_stretches(tracks, std::max(a.timing.duration, b.timing.duration),
-                            {a.timing.duration, b.timing.duration});
-}
-
 }  // namespace
 
 ErrorProfile surface_error(const SurfacePairing& pairing, const Sampler& expected, const Sampler& actual,
@@ -232,12 +221,9 @@ ErrorProfile surface_error(const SurfacePairing& pairing, const Sampler& expecte
         }
         for (const PoseError& error : profile.by_pair) keep_worse(profile.worst, error);
     };
-    if (frames.empty())
-        return measure_closely(surface_stretches(expected.sequence(), actual.sequence()), measure, tolerance, noise,
-                               false);
-    std::vector<Stretch> instants;
-    for (const Time time : frames) instants.push_back({time, time});
-    return measure_closely(std::move(instants), measure, tolerance, noise, false);
+    return measure_closely(
+        frames.empty() ? smooth_stretches(expected.sequence(), actual.sequence(), true) : instants_at(frames), measure,
+        tolerance, noise, false);
 }
 
 }  // namespace animstep

@@ -1,6 +1,8 @@
 #include <algorithm>
 #include <animstep/base/parallel.hpp>
+#include <animstep/base/sort_uniquely.hpp>
 #include <animstep/measure/clusters.hpp>
+#include <animstep/measure/faces.hpp>
 #include <animstep/measure/surface_pairing.hpp>
 
 namespace animstep {
@@ -9,11 +11,6 @@ namespace {
 
 /// The patches that hang under one entity, in each file.
 using PatchGroup = std::array<std::vector<std::uint32_t>, 2>;
-
-bool is_same_layout(const Surface& a, const Surface& b) {
-    return a.positions == b.positions &&
-           std::ranges::equal(a.triangles, b.triangles, {}, &Triangle::corners, &Triangle::corners);
-}
 
 class SurfacePairer {
 public:
@@ -45,13 +42,16 @@ public:
         parallel_for(groups.size(), [&](std::size_t i) { found[i] = pair_whole(*groups[i]); });
         std::vector<const PatchGroup*> left;
         for (std::size_t i = 0; i < groups.size(); ++i)
-            found[i].whole ? add(found[i].pairs) : left.push_back(groups[i]);
+            found[i].whole ? add(*groups[i], found[i]) : left.push_back(groups[i]);
         pair_leftovers(left);
         count_paired();
         for (const PatchGroup* group : left) mark_absent(*group);
+        match_faces(*pairing_, terms_->match,
+                    [&](std::size_t side, std::uint32_t point) { return is_left_out(side, point); });
         std::erase_if(pairing_->pairs, [&](const PointPair& pair) {
             return is_left_out(0, pair.expected) || is_left_out(1, pair.actual);
         });
+        count_reweighted();
     }
 
 private:
@@ -69,8 +69,11 @@ private:
                });
     }
 
-    void add(std::span<const PointPair> pairs) {
-        pairing_->pairs.insert(pairing_->pairs.end(), pairs.begin(), pairs.end());
+    void add(const PatchGroup& group, const NearestPoints& found) {
+        pairing_->pairs.insert(pairing_->pairs.end(), found.pairs.begin(), found.pairs.end());
+        for (std::size_t side = 0; side < 2; ++side) {
+            for (const std::uint32_t patch : group[side]) pairing_->fates[side][patch].blur = found.blur;
+        }
     }
 
     [[nodiscard]] PairingInput input_for(const PatchGroup& group) const {
@@ -84,21 +87,26 @@ private:
         return input;
     }
 
-    /// The same vertices in the same triangles are the same vertices, even where several share a place.
-    [[nodiscard]] NearestPoints pair_in_order(const PatchGroup& group) const {
+    /// The same vertices in the same triangles are the same vertices, even where several share a place. If they
+    /// may have `moved`, it takes triangles that share vertices to tell that they are still in order.
+    [[nodiscard]] NearestPoints pair_in_order(const PatchGroup& group, bool moved = false) const {
         const MeshPoints& a = pairing_->sides[0];
         const MeshPoints& b = pairing_->sides[1];
         const auto same_layout = [&](std::uint32_t ours, std::uint32_t theirs) {
-            return is_same_layout(*a.patches[ours].surface, *b.patches[theirs].surface);
+            const Surface& before = *a.patches[ours].surface;
+            const Surface& after = *b.patches[theirs].surface;
+            return has_same_faces(before, after) && (before.positions == after.positions ||
+                                                     (moved && before.positions.size() < 3 * before.triangles.size()));
         };
         NearestPoints result{.whole = std::ranges::equal(group[0], group[1], same_layout)};
         for (std::size_t i = 0; result.whole && i < group[0].size(); ++i) {
             const Patch& ours = a.patches[group[0][i]];
-            for (std::size_t vertex = 0; vertex < ours.point_of.size(); ++vertex)
-                result.pairs.push_back({ours.point_of[vertex], b.patches[group[1][i]].point_of[vertex]});
+            for (std::size_t vertex = 0; vertex < ours.point_of.size(); ++vertex) {
+                if (ours.point_of[vertex] != no_point)
+                    result.pairs.push_back({ours.point_of[vertex], b.patches[group[1][i]].point_of[vertex]});
+            }
         }
-        std::ranges::sort(result.pairs);
-        result.pairs.erase(std::unique(result.pairs.begin(), result.pairs.end()), result.pairs.end());
+        sort_uniquely(result.pairs);
         return result;
     }
 
@@ -131,11 +139,14 @@ private:
         for (const PointPair& pair : pooled.pairs)
             by_owner[pairing_->fates[0][pairing_->sides[0].points[pair.expected].patch].owner].push_back(pair);
         for (const PatchGroup* group : groups) {
-            if ((*group)[0].empty()) continue;
-            const std::vector<PointPair>& placed = by_owner[pairing_->fates[0][(*group)[0][0]].owner];
-            const NearestPoints stored =
-                pooled.whole ? NearestPoints{} : pair_nearest(input_for(*group), Space::stored);
-            add(stored.pairs.size() >= placed.size() ? stored.pairs : placed);
+            NearestPoints best{.blur = pooled.blur};
+            if (!(*group)[0].empty()) best.pairs = std::move(by_owner[pairing_->fates[0][(*group)[0][0]].owner]);
+            if (!pooled.whole && best.pairs.size() < input_for(*group).points[0].size()) {
+                NearestPoints own = pair_in_order(*group, true);
+                if (!own.whole) own = pair_nearest(input_for(*group), Space::stored);
+                if (own.whole || (!own.pairs.empty() && own.pairs.size() >= best.pairs.size())) best = std::move(own);
+            }
+            add(*group, best);
         }
     }
 
@@ -149,6 +160,17 @@ private:
         }
     }
 
+    /// Optimisers round weights and drop the least, so a small change counts only by what it does in a clip.
+    void count_reweighted() {
+        const auto& [a, b] = pairing_->sides;
+        for (const PointPair& pair : pairing_->pairs) {
+            const std::uint32_t patch = a.points[pair.expected].patch;
+            if (a.patches[patch].skinned && b.patches[b.points[pair.actual].patch].skinned &&
+                weight_apart({&a, &b}, terms_->match, pair) >= 0.25)
+                ++pairing_->fates[0][patch].reweighted;
+        }
+    }
+
     /// A few of a missing mesh's vertices can pair with a neighbour's, along a seam.
     void mark_absent(const PatchGroup& group) {
         const auto is_unmatched = [&](std::size_t side, std::uint32_t patch) {
@@ -157,8 +179,7 @@ private:
         const std::size_t side = group[0].size() > group[1].size() ? 0 : 1;
         const bool may_be_remodelled =
             std::ranges::any_of(group[1 - side], [&](std::uint32_t patch) { return is_unmatched(1 - side, patch); });
-        if (group[0].size() == group[1].size() || may_be_remodelled || !pairing_->sides[1 - side].geometry->complete)
-            return;
+        if (group[0].size() == group[1].size() || may_be_remodelled) return;
         for (const std::uint32_t patch : group[side]) pairing_->fates[side][patch].absent = is_unmatched(side, patch);
     }
 
@@ -167,8 +188,6 @@ private:
     std::map<EntityId, PatchGroup> groups_;
 };
 
-}  // namespace
-
 SurfacePairing pair_surfaces(const Sequence& expected, const Sequence& actual, const PairingTerms& terms) {
     SurfacePairing pairing;
     parallel_for(2, [&](std::size_t side) { pairing.sides[side] = points_of(side == 0 ? expected : actual); });
@@ -176,8 +195,6 @@ SurfacePairing pair_surfaces(const Sequence& expected, const Sequence& actual, c
     make_clusters(pairing);
     return pairing;
 }
-
-namespace {
 
 SurfacePairing pair_with_itself(const Sequence& clip) {
     SurfacePairing pairing;
@@ -207,14 +224,6 @@ std::shared_ptr<const SurfacePairing> SurfacePairings::find(const Sequence& expe
                       std::make_shared<SurfacePairing>(itself ? pair_with_itself(expected)
                                                               : pair_surfaces(expected, actual, terms))});
     return known_.back().pairing;
-}
-
-bool has_unpaired(const SurfacePairing& pairing) {
-    const auto is_settled = [](const PatchFate& fate, const Patch& patch) {
-        return fate.paired == patch.points || fate.absent || fate.ignored;
-    };
-    return !std::ranges::equal(pairing.fates[0], pairing.sides[0].patches, is_settled) ||
-           !std::ranges::equal(pairing.fates[1], pairing.sides[1].patches, is_settled);
 }
 
 }  // namespace animstep

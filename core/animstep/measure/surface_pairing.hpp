@@ -25,11 +25,18 @@ struct PointCluster {
 };
 
 struct PatchFate {
-    EntityId owner =
-        no_entity;  ///< in the expected clip: the nearest entity at or above its carrier that both files have
-    std::uint32_t paired = 0;  ///< points
-    bool absent = false;       ///< the other file has nothing that could be it
+    /// In the expected clip: the nearest entity at or above its carrier that both files have.
+    EntityId owner = no_entity;
+    std::uint32_t paired = 0;      ///< points
+    std::uint32_t reweighted = 0;  ///< pairs, of which a quarter or more of the weight is on other joints
+    bool absent = false;           ///< the other file has nothing that could be it
     bool ignored = false;
+    double blur = 0;  ///< as NearestPoints has it
+
+    // Of its triangles, lines or points:
+    std::uint32_t unmatched = 0;  ///< the other file has none such
+    std::uint32_t flipped = 0;    ///< the other file's faces the other way
+    std::uint32_t two_sided = 0;  ///< the other file's is drawn from one side only
 };
 
 struct SurfacePairing {
@@ -49,13 +56,7 @@ struct PairingTerms {
     friend bool operator==(const PairingTerms&, const PairingTerms&) = default;
 };
 
-/// Both clips have geometry.
-[[nodiscard]] SurfacePairing pair_surfaces(const Sequence& expected, const Sequence& actual, const PairingTerms& terms);
-
-/// Whether some mesh was remodelled, so that not all of it can be compared.
-[[nodiscard]] bool has_unpaired(const SurfacePairing& pairing);
-
-/// Remembers pairings, so that a character's clips share one. Threads may share it.
+/// Remembers pairings, so that a character's clips share one. Threads may share it. The clips have geometry.
 class SurfacePairings {
 public:
     [[nodiscard]] std::shared_ptr<const SurfacePairing> find(const Sequence& expected, const Sequence& actual,

@@ -35,7 +35,7 @@ void add_mesh(const Shot& shot, const MeshInstance& instance, Figure& figure) {
     std::ranges::copy(deformed_vertices(geometry, instance, shot.pose, shot.world),
                       std::back_inserter(figure.vertices));
     for (const Surface& surface : geometry.meshes[instance.mesh]) {
-        for (const auto& [corners, color] : surface.triangles) {
+        for (const auto& [corners, color, continues_polygon] : surface.triangles) {
             figure.facets.push_back({{first + corners[0], first + corners[1], first + corners[2]}, color});
         }
         first += surface.positions.size();

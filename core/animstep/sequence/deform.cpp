@@ -36,8 +36,8 @@ void blend_stages(std::span<const MorphStage> stages, float weight, std::span<fl
 }  // namespace
 
 Affine product(const Affine& a, const Affine& b) {
-    const auto turned = [&](const Vec3& v) { return a[0] * v.x + a[1] * v.y + a[2] * v.z; };
-    return {turned(b[0]), turned(b[1]), turned(b[2]), turned(b[3]) + a[3]};
+    return {transform_vector(a, b[0]), transform_vector(a, b[1]), transform_vector(a, b[2]),
+            transform_vector(a, b[3]) + a[3]};
 }
 
 std::vector<float> morph_amounts(const Surface& surface, std::span<const float> weights) {

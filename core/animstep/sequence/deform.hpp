@@ -7,6 +7,10 @@
 
 namespace animstep {
 
+[[nodiscard]] inline Vec3 transform_vector(const Affine& matrix, const Vec3& v) {
+    return matrix[0] * v.x + matrix[1] * v.y + matrix[2] * v.z;
+}
+
 /// `a` after `b`.
 [[nodiscard]] Affine product(const Affine& a, const Affine& b);
 
@@ -23,7 +27,7 @@ namespace animstep {
 
 /// Whether the clip was loaded with meshes, readable or not.
 [[nodiscard]] inline bool has_meshes(const Sequence& clip) {
-    return clip.geometry && (!clip.geometry->instances.empty() || !clip.geometry->complete);
+    return clip.geometry && (!clip.geometry->instances.empty() || !clip.geometry->unread.empty());
 }
 
 }  // namespace animstep

@@ -14,9 +14,16 @@ struct Influence {
 };
 
 struct Triangle {
-    std::array<std::uint32_t, 3> corners{};
+    std::array<std::uint32_t, 3> corners{};  ///< anticlockwise, seen from the front
     Color color;
+    bool continues_polygon = false;  ///< its first two corners are a diagonal, which another program may cut otherwise
 };
+
+/// A line between two vertices, or a point if they are one.
+using Segment = std::array<std::uint32_t, 2>;
+
+/// Which sides of a triangle are drawn.
+enum class Sides : std::uint8_t { unstated, front, both };
 
 /// For a morph target with in-between shapes: one shape, and the weight at which it is fully on.
 struct MorphStage {
@@ -24,6 +31,7 @@ struct MorphStage {
     float full_at = 1;
 };
 
+/// With neither triangles nor segments, each vertex is drawn as a point.
 struct Surface {
     std::vector<Vec3> positions;
     std::vector<Triangle> triangles;
@@ -34,8 +42,18 @@ struct Surface {
     /// Empty, if each of `morphs` follows the weight of its index. Otherwise one for each, with the stages of one
     /// weight next to each other and rising.
     std::vector<MorphStage> stages;
-    bool was_draco = false;  ///< which the first release didn't draw
+    std::vector<Segment> segments;
+    Sides sides = Sides::unstated;
+    std::optional<std::vector<std::string>> morph_names;  ///< one for each of `morphs`, if the file can state them
 };
+
+/// From their lanes, three each.
+template <class Number>
+[[nodiscard]] std::vector<Vec3> as_points(const std::vector<Number>& lanes) {
+    std::vector<Vec3> points(lanes.size() / 3);
+    for (std::size_t i = 0; i < points.size(); ++i) points[i] = {lanes[3 * i], lanes[3 * i + 1], lanes[3 * i + 2]};
+    return points;
+}
 
 struct Skin {
     std::vector<EntityId> joints;
@@ -49,13 +67,19 @@ struct MeshInstance {
     Affine placement{1};  ///< of a rigid mesh within its entity
 };
 
+/// A mesh that is compared as it is stored, for want of its vertices.
+struct MeshDigest {
+    EntityId entity = no_entity;
+    std::string digest;
+};
+
 /// Poses never depend on it.
 struct Geometry {
     std::vector<std::vector<Surface>> meshes;
     std::vector<Skin> skins;
     std::vector<MeshInstance> instances;
     std::vector<std::string> not_checked;  ///< meshes, or ways of deforming them, that were not read
-    bool complete = true;                  ///< false if some mesh couldn't be read, so that its absence says nothing
+    std::vector<MeshDigest> unread;
 };
 
 }  // namespace animstep

@@ -91,16 +91,4 @@ bool fill_in_old_golden(const Asset& asset, const Sequence& clip, Sequence& gold
     return true;
 }
 
-std::optional<Sequence> without_draco(const Sequence& clip) {
-    if (!clip.geometry) return {};
-    auto geometry = std::make_shared<Geometry>(*clip.geometry);
-    std::size_t dropped = 0;
-    for (std::vector<Surface>& mesh : geometry->meshes)
-        dropped += std::erase_if(mesh, [](const Surface& surface) { return surface.was_draco; });
-    if (dropped == 0) return {};
-    Sequence plain = clip;
-    plain.geometry = std::move(geometry);
-    return plain;
-}
-
 }  // namespace animstep::cli

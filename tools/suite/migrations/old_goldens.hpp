@@ -10,7 +10,4 @@ namespace animstep::cli {
 /// there was any such thing, so that an update is due.
 bool fill_in_old_golden(const Asset& asset, const Sequence& clip, Sequence& golden, Evidence& evidence);
 
-/// The clip as the first release drew it, with skeletons in place of Draco meshes. Nothing if it has none.
-[[nodiscard]] std::optional<Sequence> without_draco(const Sequence& clip);
-
 }  // namespace animstep::cli

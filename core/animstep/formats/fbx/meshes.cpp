@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <animstep/base/digest.hpp>
 #include <animstep/base/text.hpp>
 #include <animstep/formats/fbx/scene.hpp>
 #include <animstep/sequence/deform.hpp>
@@ -15,6 +16,16 @@ Affine geometric_transform(const Properties& model) {
     const glm::dvec3 scale = model.lanes("GeometricScaling", glm::dvec3(1));
     return {Vec3(axes[0] * scale.x), Vec3(axes[1] * scale.y), Vec3(axes[2] * scale.z),
             Vec3(model.lanes("GeometricTranslation", glm::dvec3(0)))};
+}
+
+/// Of what the record holds. Its own fields are an id, which changes with each export, and a name.
+std::string digest_of(const Record& owner) {
+    Digest digest;
+    for (const Record& record : std::span(&owner, owner.extent).subspan(1)) {
+        digest.add_text(record.name);
+        for (const Field& field : std::span(record.fields, record.field_count)) digest.add_text(field.bytes);
+    }
+    return fmt::format("{:016x}", digest.value);
 }
 
 /// Reads the mesh of one model.
@@ -60,9 +71,7 @@ private:
     [[nodiscard]] std::vector<Vec3> read_points(const Record& owner) const {
         const std::vector<double> lanes = file_->reals(owner, "Vertices");
         if (lanes.size() % 3 != 0) file_->corrupt(owner, "has vertices that don't come in threes");
-        std::vector<Vec3> points(lanes.size() / 3);
-        for (std::size_t i = 0; i < points.size(); ++i) points[i] = {lanes[3 * i], lanes[3 * i + 1], lanes[3 * i + 2]};
-        return points;
+        return as_points(lanes);
     }
 
     /// Each material's diffuse colour. A texture would replace it, and those are not read.
@@ -97,7 +106,8 @@ private:
                 static_cast<std::size_t>(materials.empty() ? 0 : materials[std::min(polygon, materials.size() - 1)]);
             if (corner >= first + 2) {
                 surface_.triangles.push_back({{vertex_at(first), vertex_at(corner - 1), vertex_at(corner)},
-                                              material < colors.size() ? colors[material] : plain_grey});
+                                              material < colors.size() ? colors[material] : plain_grey,
+                                              corner > first + 2});
             }
             if (corners[corner] >= 0) continue;
             first = corner + 1;
@@ -107,10 +117,16 @@ private:
 
     void read_morphs() {
         surface_.stages = stages_of(model_->channels);
+        std::vector<std::string>& names = surface_.morph_names.emplace();
         for (const BlendChannel& channel : model_->channels) {
-            if (channel.shapes.empty()) surface_.morphs.emplace_back();
-            for (const Record* shape : channel.shapes)
-                surface_.morphs.push_back(read_offsets(*shape, *channel.percent.first));
+            const auto& [owner, property] = channel.percent;
+            const std::string name = owner->type == "Deformer" ? owner->name : plain_text(*file_, property);
+            for (std::size_t i = 0; i < std::max<std::size_t>(channel.shapes.size(), 1); ++i) {
+                surface_.morphs.push_back(channel.shapes.empty() ? std::vector<Vec3>()
+                                                                 : read_offsets(*channel.shapes[i], *owner));
+                const bool between = i + 1 < channel.shapes.size();
+                names.push_back(between ? fmt::format("{}@{:.0f}", name, 100 * channel.full_at[i]) : name);
+            }
         }
     }
 
@@ -212,13 +228,16 @@ private:
 Geometry read_geometry(const Scene& scene) {
     Geometry geometry;
     std::map<const Object*, std::size_t> shared;
+    std::map<const Object*, std::string> digests;
     for (EntityId entity = 0; entity < scene.models.size(); ++entity) {
         const Model& model = scene.models[entity];
         if (model.mesh != nullptr) MeshReader(scene, entity, geometry).read(shared);
         for (const Object* shape : model.object->sources_of("Geometry")) {
             const bool is_curve = shape->subtype == "Line" || shape->subtype == "NurbsCurve";  // a rig's handles
             if (shape == model.mesh || is_curve) continue;
-            geometry.complete = false;
+            const auto [known, added] = digests.try_emplace(shape);
+            if (added) known->second = digest_of(*shape->record);
+            geometry.unread.push_back({entity, known->second});
             geometry.not_checked.push_back(fmt::format("the {} geometry of {} is not read", printable(shape->subtype),
                                                        quote(scene.entities[entity].id)));
         }

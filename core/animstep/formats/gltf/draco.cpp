@@ -38,6 +38,13 @@ void scale(std::vector<float>& values, const draco::PointAttribute& attribute, c
 
 }  // namespace
 
+std::optional<Node> draco_packing(GltfFile& file, const Node& primitive) {
+    const auto packing = extension(primitive, "KHR_draco_mesh_compression");
+    const bool packed =
+        packing && !file.item(primitive.at("attributes").at("POSITION"), "accessors").find("bufferView");
+    return packed ? packing : std::nullopt;
+}
+
 DracoMesh decode_draco(GltfFile& file, const Node& primitive, const Node& packing) {
     const std::unique_ptr<draco::Mesh> mesh = decode_unscaled(file.view_bytes(packing.at("bufferView")), packing);
     DracoMesh result;

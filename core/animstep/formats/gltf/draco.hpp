@@ -11,7 +11,10 @@ struct DracoMesh {
     std::vector<std::uint32_t> indices;
 };
 
-/// `packing` is the primitive's extension. Throws Error for damaged data.
+/// The primitive's extension, unless it has plain vertices as well.
+[[nodiscard]] std::optional<Node> draco_packing(GltfFile& file, const Node& primitive);
+
+/// Throws Error for damaged data.
 [[nodiscard]] DracoMesh decode_draco(GltfFile& file, const Node& primitive, const Node& packing);
 
 }  // namespace animstep

@@ -2,6 +2,7 @@
 
 #include <animstep/formats/gltf/accessor.hpp>
 #include <animstep/formats/gltf/draco.hpp>
+#include <animstep/formats/gltf/mesh_digest.hpp>
 #include <animstep/formats/gltf/nodes.hpp>
 #include <animstep/formats/png/png.hpp>
 #include <cmath>
@@ -12,9 +13,39 @@
 namespace animstep {
 namespace {
 
-constexpr std::size_t triangles_mode = 4;
+enum class DrawMode : std::uint8_t { points, lines, line_loop, line_strip, triangles, triangle_strip, triangle_fan };
 
-constexpr std::size_t fan_mode = 6;  // and strips lie between
+/// One run of indices, all of which are in range.
+void add_elements(DrawMode mode, std::span<const std::uint32_t> run, const Color& color, Surface& surface) {
+    const std::size_t count = run.size();
+    if (mode == DrawMode::points) {
+        for (const std::uint32_t vertex : run) surface.segments.push_back({vertex, vertex});
+    } else if (mode < DrawMode::triangles) {
+        for (std::size_t i = 0; i + (mode == DrawMode::line_loop ? 0 : 1) < count;
+             i += mode == DrawMode::lines ? 2 : 1) {
+            if (run[i] != run[(i + 1) % count]) surface.segments.push_back({run[i], run[(i + 1) % count]});
+        }
+    } else {
+        for (std::size_t i = 0; i + 2 < count; i += mode == DrawMode::triangles ? 3 : 1) {
+            const std::size_t odd = mode == DrawMode::triangle_strip ? i % 2 : 0;
+            surface.triangles.push_back(
+                {{run[mode == DrawMode::triangle_fan ? 0 : i], run[i + 1 + odd], run[i + 2 - odd]}, color});
+        }
+    }
+}
+
+/// glTF has no field for them, and exporters agree on this one in `extras`.
+std::vector<std::string> target_names(const Node& mesh, const Node& primitive, std::size_t count) {
+    std::vector<std::string> names;
+    for (const Node& owner : {mesh, primitive}) {
+        const auto extras = owner.find("extras");
+        const auto list = extras && extras->is_map() ? extras->find("targetNames") : std::nullopt;
+        if (!names.empty() || !list || !list->is_list()) continue;
+        for (const Node& name : list->items()) names.push_back(name.is_scalar() ? name.string() : "");
+    }
+    names.resize(count);
+    return names;
+}
 
 /// Linear light to sRGB, closely enough for a flat colour, with square roots alone.
 float to_display(float linear) {
@@ -42,12 +73,23 @@ public:
             geometry_ = {};
             leave_out("the surface", error);
         }
+        if (!geometry_.not_checked.empty()) digest_unread();
         return std::move(geometry_);
     }
 
 private:
+    void digest_unread() {
+        std::vector<bool> is_read(file_->list("nodes").size());
+        for (const MeshInstance& each : geometry_.instances)
+            is_read[each.entity] = !geometry_.meshes[each.mesh].empty();
+        MeshDigester digester(*file_);
+        for (EntityId entity = 0; entity < is_read.size(); ++entity) {
+            const Node node = file_->list("nodes")[entity];
+            if (!is_read[entity] && node.find("mesh")) geometry_.unread.push_back({entity, digester.of_node(node)});
+        }
+    }
+
     void leave_out(const std::string& what, const Error& error) {
-        geometry_.complete = false;
         geometry_.not_checked.push_back(fmt::format("{}, which can't be read: {}", what, error.message()));
         if (colors_) warn(*warnings_, error.where(), "{}; the skeleton is drawn in place of the mesh", error.message());
     }
@@ -87,14 +129,9 @@ private:
                                            placement});
             file_->spend(*mesh, sizeof(MeshInstance) / sizeof(float));
             for (const Surface& surface : geometry_.meshes[geometry_.instances.back().mesh])
-                file_->spend(*mesh, 3 * (surface.positions.size() + surface.triangles.size()));
+                file_->spend(*mesh,
+                             3 * (surface.positions.size() + surface.triangles.size() + surface.segments.size()));
         }
-    }
-
-    static std::vector<Vec3> as_points(const std::vector<float>& lanes) {
-        std::vector<Vec3> points(lanes.size() / 3);
-        for (std::size_t i = 0; i < points.size(); ++i) points[i] = {lanes[3 * i], lanes[3 * i + 1], lanes[3 * i + 2]};
-        return points;
     }
 
     /// From the primitive's Draco data if that has it, and else from its accessor.
@@ -111,7 +148,9 @@ private:
         std::vector<Surface> surfaces;
         try {
             for (const Node& primitive : mesh.items("primitives")) {
-                if (primitive.at("attributes").find("POSITION")) surfaces.push_back(read_surface(primitive));
+                if (!primitive.at("attributes").find("POSITION")) continue;
+                Surface& surface = surfaces.emplace_back(read_surface(primitive));
+                surface.morph_names = target_names(mesh, primitive, surface.morphs.size());
             }
         } catch (const Error& error) {
             leave_out(fmt::format("mesh {}", geometry_.meshes.size()), error);
@@ -121,12 +160,10 @@ private:
     }
 
     Surface read_surface(const Node& primitive) {
-        const auto packing = extension(primitive, "KHR_draco_mesh_compression");
-        const bool packed =
-            packing && !file_->item(primitive.at("attributes").at("POSITION"), "accessors").find("bufferView");
-        draco_ = packed ? decode_draco(*file_, primitive, *packing) : DracoMesh{};
-        const std::size_t mode = primitive.find("mode") && !packed ? size_field(primitive, "mode") : triangles_mode;
-        Surface surface{.positions = as_points(read_attribute(primitive, "POSITION", 3)), .was_draco = packed};
+        const auto packing = draco_packing(*file_, primitive);
+        draco_ = packing ? decode_draco(*file_, primitive, *packing) : DracoMesh{};
+        Surface surface{.positions = as_points(read_attribute(primitive, "POSITION", 3)),
+                        .sides = read_sides(primitive)};
         const std::size_t vertices = surface.positions.size();
         for (const Node& target : primitive.items("targets")) {
             const auto offsets = target.find("POSITION");
@@ -135,24 +172,38 @@ private:
                 target.fail("the morph target and its mesh differ in size");
         }
         read_influences(primitive, surface);
-        if (mode < triangles_mode || mode > fan_mode) return surface;  // points and lines are measured, and not drawn
-
-        std::vector<std::uint32_t> indices(vertices);
-        std::iota(indices.begin(), indices.end(), 0);
-        if (const auto reference = primitive.find("indices"))
-            indices = packed ? draco_.indices : read_indices(*file_, *reference, 1);
-        for (std::size_t i = 0; i + 2 < indices.size(); i += mode == triangles_mode ? 3 : 1) {
-            const Triangle triangle{{indices[mode == fan_mode ? 0 : i], indices[i + 1], indices[i + 2]},
-                                    Material{}.color};
-            const std::uint32_t highest = std::ranges::max(triangle.corners);
-            const bool restarts =
-                mode != triangles_mode && (highest == 0xFF || highest == 0xFFFF || highest == 0xFFFFFFFF);
-            if (highest >= vertices && !restarts)
-                primitive.fail("an index is out of range: the mesh has {} vertices", vertices);
-            if (highest < vertices) surface.triangles.push_back(triangle);
-        }
+        read_elements(primitive, packing.has_value(), surface);
         if (colors_) color_triangles(primitive, surface);
         return surface;
+    }
+
+    void read_elements(const Node& primitive, bool packed, Surface& surface) {
+        const auto stated = packed ? std::nullopt : primitive.find("mode");
+        const DrawMode mode = stated ? static_cast<DrawMode>(stated->integer(0, 6)) : DrawMode::triangles;
+        const auto reference = primitive.find("indices");
+        if (mode == DrawMode::points && !reference) return;
+        const std::size_t vertices = surface.positions.size();
+        std::vector<std::uint32_t> indices(vertices);
+        std::iota(indices.begin(), indices.end(), 0);
+        if (reference) indices = packed ? draco_.indices : read_indices(*file_, *reference, 1);
+        for (auto first = indices.begin(); first != indices.end();) {
+            const auto end = std::find_if(first, indices.end(), [&](std::uint32_t index) { return index >= vertices; });
+            add_elements(mode, {first, end}, Material{}.color, surface);
+            if (end == indices.end()) break;
+            const bool restarts = mode != DrawMode::triangles && (*end == 0xFF || *end == 0xFFFF || *end == 0xFFFFFFFF);
+            if (!restarts) primitive.fail("an index is out of range: the mesh has {} vertices", vertices);
+            first = end + 1;
+        }
+    }
+
+    Sides read_sides(const Node& primitive) {
+        try {
+            const auto material = primitive.find("material");
+            const auto both = material ? file_->item(*material, "materials").find("doubleSided") : std::nullopt;
+            return both && both->boolean() ? Sides::both : Sides::front;
+        } catch (const Error&) {
+            return Sides::unstated;  // a broken material doesn't keep the vertices from being measured
+        }
     }
 
     void read_influences(const Node& primitive, Surface& surface) {

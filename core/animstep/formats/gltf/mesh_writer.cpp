@@ -3,6 +3,7 @@
 #include <animstep/formats/gltf/draft.hpp>
 #include <animstep/formats/gltf/mesh_writer.hpp>
 #include <animstep/io/encoding.hpp>
+#include <animstep/measure/points.hpp>
 #include <animstep/sequence/deform.hpp>
 #include <cstring>
 #include <glm/matrix.hpp>
@@ -16,10 +17,6 @@ constexpr int vertex_buffer = 34962;
 constexpr int index_buffer = 34963;
 constexpr int unsigned_short = 5123;
 constexpr int unsigned_int = 5125;
-
-glm::dmat4 widened(const Affine& m) {
-    return {glm::dvec4(m[0], 0), glm::dvec4(m[1], 0), glm::dvec4(m[2], 0), glm::dvec4(m[3], 1)};
-}
 
 /// A skin as glTF allows it, with each joint once.
 struct GltfSkin {
@@ -39,7 +36,7 @@ GltfSkin to_gltf_skin(const Skin& skin, const glm::dmat4& placement) {
         result.slots.push_back(slot->second);
         if (!added) continue;
         result.joints.push_back(skin.joints[i]);
-        const glm::mat4 bind(widened(skin.inverse_binds[i]) * undone);
+        const glm::mat4 bind(glm::dmat4(glm::dmat4x3(skin.inverse_binds[i])) * undone);
         for (int column = 0; column < 4; ++column)
             result.inverse_binds.insert(result.inverse_binds.end(),
                                         {bind[column].x, bind[column].y, bind[column].z, column == 3 ? 1.0F : 0.0F});
@@ -99,14 +96,13 @@ private:
     /// `w` is 1 for positions and 0 for offsets.
     std::size_t add_points(std::span<const Vec3> points, const glm::dmat4& placement, double w) {
         std::vector<float> lanes;
-        Vec3 low(std::numeric_limits<float>::max());
-        Vec3 high = -low;
+        Bounds box;
         for (const Vec3& point : points) {
             const Vec3 placed(placement * glm::dvec4(point, w));
             lanes.insert(lanes.end(), {placed.x, placed.y, placed.z});
-            low = glm::min(low, placed);
-            high = glm::max(high, placed);
+            box.add(placed);
         }
+        const auto& [low, high] = box;
         const std::size_t index = add_data(lanes, gltf_float, "VEC3", points.size(), vertex_buffer);
         draft_.root()["accessors"][index].update({{"min", {low.x, low.y, low.z}}, {"max", {high.x, high.y, high.z}}});
         return index;
@@ -154,7 +150,7 @@ private:
     void put_instance(const Geometry& geometry, const MeshInstance& instance) {
         const std::vector<Surface>& surfaces = geometry.meshes[instance.mesh];
         if (surfaces.empty() || surfaces[0].positions.empty()) return;
-        glm::dmat4 placement = widened(instance.placement);
+        glm::dmat4 placement = glm::dmat4(glm::dmat4x3(instance.placement));
         std::optional<GltfSkin> skin;
         GltfJson node;
         if (instance.skin && is_skinned(geometry, instance, surfaces[0])) {
@@ -169,6 +165,8 @@ private:
             GltfJson mesh;
             for (const Surface& surface : surfaces)
                 mesh["primitives"].push_back(make_primitive(surface, placement, skin ? &*skin : nullptr));
+            if (surfaces[0].morph_names && !surfaces[0].morphs.empty())
+                mesh["extras"]["targetNames"] = surfaces[0].morph_names.value_or(std::vector<std::string>{});
             written_with = skin ? std::nullopt : std::optional(placement);
             index = draft_.root()["meshes"].size();
             draft_.root()["meshes"].push_back(std::move(mesh));

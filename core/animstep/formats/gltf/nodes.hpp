@@ -20,7 +20,7 @@ namespace animstep {
 /// Entities `first` to `first + count` as a scene of their own, with ids given afresh.
 [[nodiscard]] std::vector<Entity> slice_entities(const std::vector<Entity>& all, std::size_t first, std::size_t count);
 
-/// Meshes that can't be read are left out, and listed as not checked; poses don't need them. With `colors`, for
+/// Meshes that can't be read are left as digests, and listed as not checked; poses don't need them. With `colors`, for
 /// drawing, it reads materials and textures too, and warns of what is left out.
 [[nodiscard]] Geometry read_gltf_geometry(GltfFile& file, bool colors, Diagnostics& warnings);
 

@@ -5,6 +5,7 @@
 #include <animstep/formats/gltf/key_store.hpp>
 #include <animstep/formats/gltf/nodes.hpp>
 #include <animstep/formats/gltf/writer.hpp>
+#include <animstep/formats/gltf_form.hpp>
 #include <animstep/formats/sequence_file/writer.hpp>
 #include <animstep/io/encoding.hpp>
 #include <animstep/sequence/channel.hpp>
@@ -186,7 +187,8 @@ public:
         for (std::size_t i = 0; i < base.size(); ++i) split.rest.entities[i].id = base[i].id;
         // A glTF's own data passes through where it was, and an FBX's doesn't ship.
         std::erase_if(split.rest.data, [&](const auto& part) {
-            return part.first != unread_tracks && (origin_ != nullptr || part.second->empty());
+            return part.first != unread_tracks && part.first != source_axes_data &&
+                   (origin_ != nullptr || part.second->empty());
         });
         GltfJson& extras = animation["extras"];
         if (!extras.is_object()) extras = GltfJson::object();

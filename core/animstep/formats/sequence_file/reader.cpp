@@ -85,6 +85,7 @@ void read_shared_settings(const Node& root, Sequence& sequence) {
     if (const auto value = root.find("rate")) sequence.rate = value->as(parse_rate);
     if (const auto value = root.find("units")) sequence.units = value->as(parse_units);
     if (const auto value = root.find("up")) sequence.up = value->as(parse_up);
+    if (const auto value = root.find("left_handed")) sequence.left_handed = value->boolean();
     if (const auto value = root.find("min_fps")) sequence.min_fps = value->as(parse_rate);
     if (const auto value = root.find("view")) {
         const std::vector<float> size = value->numbers(2, 2);
@@ -94,10 +95,10 @@ void read_shared_settings(const Node& root, Sequence& sequence) {
 }
 
 void allow_sequence_keys(const Node& root) {
-    root.allow("a sequence",
-               {"animstep", "name",      "duration",       "rate",     "loop",    "laps",    "view",     "units",
-                "up",       "fade_in",   "fade_out",       "entities", "tracks",  "rules",   "source",   "clip",
-                "scenes",   "golden_of", "golden_version", "surface",  "$schema", "min_fps", "settings", "data"});
+    root.allow("a sequence", {"animstep", "name",     "duration", "rate",       "loop",           "laps",    "view",
+                              "units",    "up",       "fade_in",  "fade_out",   "entities",       "tracks",  "rules",
+                              "source",   "clip",     "scenes",   "golden_of",  "golden_version", "surface", "$schema",
+                              "min_fps",  "settings", "data",     "left_handed"});
     check_format_version(root);
 }
 
@@ -175,7 +176,8 @@ private:
                                           .view = chain.view,
                                           .units = chain.units,
                                           .up = chain.up,
-                                          .min_fps = chain.min_fps});
+                                          .min_fps = chain.min_fps,
+                                          .left_handed = chain.left_handed});
             for (Sequence& each : scenes_of(scene)) {
                 if (each.name.empty()) each.name = fmt::format("scene{}", chain.scenes.size() + 1);
                 chain.scenes.push_back(std::move(each));

@@ -34,6 +34,11 @@ Json surface_json(const Surface& surface) {
         Json::object({{"influences", surface.influences_each}}).set("vertices", tight_list(std::exchange(rows, {})));
     for (const Triangle& triangle : surface.triangles) rows.push_back(Json::array(triangle.corners));
     json.set("triangles", tight_list(std::exchange(rows, {})));
+    for (const Segment& segment : surface.segments) rows.push_back(Json::array(segment));
+    if (!rows.empty()) json.set("segments", tight_list(std::exchange(rows, {})));
+    if (surface.sides != Sides::unstated) json.set("double_sided", surface.sides == Sides::both);
+    if (surface.morph_names && !surface.morphs.empty()) json.set("morph_names", Json::array(*surface.morph_names));
+
     Json morphs = Json::array();
     for (std::size_t shape = 0; shape < surface.morphs.size(); ++shape) {
         for (std::size_t vertex = 0; vertex < surface.morphs[shape].size(); ++vertex) {
@@ -53,8 +58,10 @@ Json geometry_json(const Sequence& scene) {
     if (!scene.geometry) return Json::object();
     const Geometry& geometry = *scene.geometry;
     Json json =
-        Json::object({{"entities", Json::array(scene.entities, [](const Entity& entity) { return Json(entity.id); })},
-                      {"complete", geometry.complete}});
+        Json::object({{"entities", Json::array(scene.entities, [](const Entity& entity) { return Json(entity.id); })}});
+    json.set("unread", Json::array(geometry.unread, [](const MeshDigest& each) {
+                 return Json::object({{"entity", each.entity}, {"digest", each.digest}});
+             }));
     json.set("instances", Json::array(geometry.instances, [](const MeshInstance& instance) {
                  Json each = Json::object({{"entity", instance.entity}, {"mesh", instance.mesh}});
                  if (instance.skin) each.set("skin", instance.skin);
@@ -74,6 +81,15 @@ Json geometry_json(const Sequence& scene) {
 
 std::uint32_t index_below(const Node& node, std::size_t count) {
     return node.integer(0, static_cast<std::int64_t>(count) - 1);
+}
+
+template <std::size_t Count>
+std::array<std::uint32_t, Count> read_corners(const Node& row, std::size_t vertices) {
+    const std::vector<Node> items = row.items();
+    if (items.size() != Count) row.fail("this needs {} vertices", Count);
+    std::array<std::uint32_t, Count> corners{};
+    for (std::size_t i = 0; i < Count; ++i) corners[i] = index_below(items[i], vertices);
+    return corners;
 }
 
 Affine read_affine(const Node& node) {
@@ -100,6 +116,10 @@ void read_stored_morphs(const Node& node, Surface& surface) {
     }
     if (!surface.stages.empty() && surface.stages.size() != surface.morphs.size())
         node.fail("each morph needs a `weight`, or none");
+    if (const auto names = node.find("morph_names")) {
+        std::ranges::transform(names->items(), std::back_inserter(surface.morph_names.emplace()), &Node::string);
+        if (names->items().size() != surface.morphs.size()) names->fail("each morph needs a name, which may be empty");
+    }
 }
 
 /// `row` says how many vertices back its twin is.
@@ -129,19 +149,17 @@ Surface read_stored_surface(const Node& node) {
                 {static_cast<std::uint32_t>(std::clamp(numbers[at], 0.0F, 1e9F)), numbers[at + 1]});
         surface.influences.resize(surface.positions.size() * surface.influences_each);
     }
-    for (const Node& row : node.items("triangles")) {
-        const std::vector<Node> corners = row.items();
-        if (corners.size() != 3) row.fail("a triangle has three corners");
-        Triangle& triangle = surface.triangles.emplace_back();
-        for (std::size_t i = 0; i < 3; ++i) triangle.corners[i] = index_below(corners[i], vertices.size());
-    }
+    for (const Node& row : node.items("triangles"))
+        surface.triangles.push_back({read_corners<3>(row, vertices.size())});
+    for (const Node& row : node.items("segments")) surface.segments.push_back(read_corners<2>(row, vertices.size()));
+    if (const auto both = node.find("double_sided")) surface.sides = both->boolean() ? Sides::both : Sides::front;
     read_stored_morphs(node, surface);
     return surface;
 }
 
 StoredSurface read_stored_scene(const Node& node) {
     if (!node.find("entities")) return {};
-    auto geometry = std::make_shared<Geometry>(Geometry{.complete = node.at("complete").boolean()});
+    auto geometry = std::make_shared<Geometry>();
     StoredSurface stored{.geometry = geometry};
     for (const Node& id : node.items("entities")) stored.ids.push_back(id.string());
     for (const Node& mesh : node.items("meshes"))
@@ -160,8 +178,8 @@ StoredSurface read_stored_scene(const Node& node) {
         if (const auto skin = each.find("skin")) instance.skin = index_below(*skin, geometry->skins.size());
         if (const auto placement = each.find("placement")) instance.placement = read_affine(*placement);
     }
-    if (!geometry->complete)
-        geometry->not_checked.emplace_back("a mesh that couldn't be read when the golden was made");
+    for (const Node& each : node.items("unread"))
+        geometry->unread.push_back({index_below(each.at("entity"), stored.ids.size()), each.at("digest").string()});
     return stored;
 }
 
@@ -170,6 +188,7 @@ StoredSurface read_stored_scene(const Node& node) {
 std::string write_surface_json(const Sequence& clip, std::string_view golden_of) {
     Json root =
         Json::object({{"animstep", format_version}, {"golden_of", golden_of}, {"golden_version", golden_version}});
+    root.set("surface_version", surface_version);
     return root.set("surfaces", Json::array(scenes_of(clip), geometry_json)).pretty();
 }
 
@@ -177,7 +196,9 @@ std::vector<StoredSurface> parse_surface_json(std::string bytes, const std::stri
     const Document document = parse_json(decode_text(std::move(bytes), file), file, true);
     check_format_version(document.root());
     std::vector<StoredSurface> scenes;
-    for (const Node& node : document.root().at("surfaces").items()) scenes.push_back(read_stored_scene(node));
+    const auto version = document.root().find("surface_version");
+    for (const Node& node : document.root().at("surfaces").items())
+        scenes.emplace_back(read_stored_scene(node)).version = version ? version->integer(1, surface_version) : 1;
     return scenes;
 }
 
@@ -192,6 +213,7 @@ bool attach_surface(const StoredSurface& stored, Sequence& scene) {
         fits = (entity = find_entity(scene, stored.ids[entity])) != no_entity && fits;
     };
     for (MeshInstance& instance : geometry->instances) find_again(instance.entity);
+    for (MeshDigest& each : geometry->unread) find_again(each.entity);
     for (Skin& skin : geometry->skins) std::ranges::for_each(skin.joints, find_again);
     if (fits) scene.geometry = std::move(geometry);
     return fits;

@@ -5,10 +5,13 @@
 
 namespace animstep {
 
+inline constexpr std::int64_t surface_version = 2;
+
 /// The meshes of one scene. Its entities are indices into `ids`.
 struct StoredSurface {
     std::vector<std::string> ids;
     std::shared_ptr<const Geometry> geometry;  ///< null for a scene that can't hold meshes
+    std::int64_t version = surface_version;
 };
 
 /// JSON with one vertex a line, and an entry for each of the clip's scenes. It leaves out colours.

@@ -135,6 +135,7 @@ void add_settings(const Sequence& sequence, Json& root) {
     if (sequence.view) root.set("view", Json::numbers(std::array{sequence.view->x, sequence.view->y}));
     if (sequence.units) root.set("units", units_name(*sequence.units));
     if (sequence.up != Up::y) root.set("up", to_string(sequence.up));
+    if (sequence.left_handed) root.set("left_handed", true);
     if (sequence.fade_in > Time{}) root.set("fade_in", sequence.fade_in);
     if (sequence.fade_out > Time{}) root.set("fade_out", sequence.fade_out);
 }

@@ -1,10 +1,12 @@
 #include <algorithm>
 #include <animstep/base/text.hpp>
-#include <animstep/formats/fbx/common_frame.hpp>
+#include <animstep/formats/common_frame.hpp>
 #include <animstep/formats/gltf/file.hpp>
 #include <animstep/sequence/drivers.hpp>
+#include <animstep/sequence/geometry.hpp>
 #include <animstep/sequence/player.hpp>
 #include <glm/gtc/quaternion.hpp>
+#include <tuple>
 
 namespace animstep {
 namespace {
@@ -88,6 +90,25 @@ void dissolve_added_holders(const Asset& fbx, Asset& exported) {
     }
 }
 
+/// Maya calls a blend shape "deformer.smile", and exporters keep all of that, its end, or nothing. Returns whether any
+/// has a name. Unless `keep`, none has afterwards.
+bool shorten_target_names(Asset& asset, bool keep) {
+    bool any = false;
+    edit_geometry(asset.clips, [&](Geometry& geometry) {
+        for (std::vector<Surface>& mesh : geometry.meshes) {
+            for (Surface& surface : mesh) {
+                if (!keep) surface.morph_names.reset();
+                for (std::string& name :
+                     surface.morph_names ? std::span(*surface.morph_names) : std::span<std::string>()) {
+                    name.erase(0, name.rfind('.') + 1);
+                    any = any || !name.empty();
+                }
+            }
+        }
+    });
+    return any;
+}
+
 /// One entity's axes in the world, at the start of a clip that both files have.
 struct AxesPair {
     EntityId exported = no_entity;
@@ -167,27 +188,33 @@ void adopt_conventions(const Asset& fbx, Asset& exported, const Similarity& chan
 }  // namespace
 
 bool put_in_common_frame(Asset& a, Asset& b) {
-    const FbxOrigin* a_fbx = a.fbx.get();
-    const FbxOrigin* b_fbx = b.fbx.get();
-    if (a_fbx == nullptr) return b_fbx != nullptr && put_in_common_frame(b, a);
-    if ((b_fbx == nullptr && !b.gltf) || !a.clips[0].scenes.empty() || !b.clips[0].scenes.empty()) return false;
-    const Similarity from = to_gltf_frame(a.clips[0], a_fbx);
-    const Similarity to = to_gltf_frame(b.clips[0], b_fbx);
-    if (b_fbx != nullptr && from.scale == to.scale && from.rotation == to.rotation) return false;
-
-    put_in_gltf_form(a.clips, a_fbx);
-    put_in_gltf_form(b.clips, b_fbx);
-    if (b_fbx == nullptr) {
+    if (!is_from_fbx(a) && is_from_fbx(b)) return put_in_common_frame(b, a);
+    if (!is_from_fbx(a)) {
+        std::ignore = follow_bake(a, b) || follow_bake(b, a);
+        return false;
+    }
+    const bool is_export = !is_from_fbx(b);
+    if (is_export && !b.gltf) return false;
+    const Similarity from = to_gltf_frame(a, a.clips[0], true);
+    const Similarity to = to_gltf_frame(b, b.clips[0], true);
+    if (!is_export && from.scale == to.scale && from.rotation == to.rotation) return false;
+    put_in_gltf_form(a, true);
+    put_in_gltf_form(b, true);
+    if (is_export) {
         for (const Sequence& take : a.clips) gather_take(take, a, b);
     }
     std::vector<std::pair<EntityId, EntityId>> skinned;
-    if (b_fbx == nullptr) skinned = skinned_nodes(a, b);
+    if (is_export) skinned = skinned_nodes(a, b);
     adopt_conventions(a, b, {from.scale / to.scale, glm::conjugate(to.rotation) * from.rotation});
     for (const auto& [source, node] : skinned) {
         put_at_origin(a, source);
         put_at_origin(b, node);
     }
-    if (b_fbx == nullptr) dissolve_added_holders(a, b);
+    if (is_export) dissolve_added_holders(a, b);
+    if (is_export) {
+        const bool has_names = shorten_target_names(b, true);
+        shorten_target_names(a, has_names);
+    }
     store_meshes_by_entity(a.clips);
     store_meshes_by_entity(b.clips);
     return true;

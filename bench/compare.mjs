@@ -9,6 +9,7 @@ import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
 import { writeDenseCharacter } from "./dense_character.mjs";
 import { benchGames } from "./games.mjs";
 import { milliseconds, peakMegabytes, race, report, rounded, run } from "./measure.mjs";
+import { benchGrowth } from "./growth.mjs";
 import { benchReports } from "./reports.mjs";
 
 const [build, ...wanted] = process.argv.slice(2);
@@ -213,10 +214,12 @@ function suite() {
 
 const reports = () => benchReports(join(build, "animstep"), file("reports"));
 
+const growth = () => benchGrowth(join(build, "animstep"), file("growth"));
+
 const games = () => benchGames(join(build, "animstep"), file(""));
 
 run([join(build, "bench/write_workloads"), file("")]);
 console.log("| Work | Measured | Target | From |\n|---|---|---|---|");
-for (const part of [library, clips, characters, surface, pictures, scaling, reading, lint, suite, reports, games]) {
+for (const part of [library, clips, characters, surface, pictures, scaling, growth, reading, lint, suite, reports, games]) {
     if (wanted.length === 0 || wanted.includes(part.name)) await part();
 }

@@ -18,7 +18,7 @@ int run(const std::vector<std::string>& words) {
     const Invocation invocation = parse_command_line(commands, words);
     int code = exit_ok;
     if (invocation.command != nullptr) {
-        check_output_names(*invocation.command, invocation.arguments);
+        check_outputs(invocation.arguments);
         if (!invocation.arguments.has("--list")) mark_reports_unfinished(words);
         const auto threads = invocation.arguments.get("-j", parse_integer, 1, 256).value_or(0);
         with_threads(static_cast<int>(threads), [&] { code = invocation.command->run(invocation.arguments); });

@@ -9,10 +9,11 @@ TEST_F(Program, AFullDiskOrAClosedPipeIsACleanFailure) {
         shell("animstep bake walk.yaml --rate 500 -o a.json && animstep textconv a.json | true; exit ${PIPESTATUS[0]}")
             .code,
         2);
-    write("b.json", "old");
+    run("bake door.yaml -o b.json");
+    const std::string old = read("b.json");
     const std::string files_before = shell("ls -A").out;
     EXPECT_EQ(shell("ulimit -f 4; animstep bake a.json -o b.json").code, 2);
-    EXPECT_EQ(read("b.json"), "old");
+    EXPECT_EQ(read("b.json"), old);
     EXPECT_EQ(shell("ls -A").out, files_before);
 }
 
@@ -37,9 +38,58 @@ TEST_F(Faults, NoOutputReplacesAFileThatWasRead) {
           "simulate limp.yaml --trace gen:steady --frames walk.yaml", "test --junit animstep.yaml",
           "test --html walk.yaml", "test --no-cache --html walk.yaml", "test --junit stutter.csv",
           "test --junit goldens/limp.yaml/limp.json"}) {
-        EXPECT_THAT(run(command, 2).errors, HasSubstr("also an input")) << command;
+        EXPECT_THAT(run(command, 2).errors, HasSubstr("would replace this file")) << command;
     }
     EXPECT_EQ(shell(listing).out, before);
+}
+
+/// Each flag that writes, with the name of its own file.
+constexpr std::array<std::pair<const char*, const char*>, 15> writers{{
+    {"bake door.yaml --rate 10 -o ", "a.glb"},
+    {"bake door.yaml --rate 10 -o ", "a.gltf"},
+    {"bake door.yaml -o ", "a.json"},
+    {"bake door.yaml -o ", "lanes.csv"},
+    {"bake door.yaml -o b.json --depfile ", "a.d"},
+    {"lint logo.yaml --image ", "a.png"},
+    {"diff door.yaml door.yaml --html ", "a.html"},
+    {"diff door.yaml door.yaml --markdown=", "a.md"},
+    {"test --junit ", "a.xml"},
+    {"test --markdown=", "b.md"},
+    {"stress door.yaml --crossing open --cases 50 -o ", "a.jsonl"},
+    {"trace stutter.csv -o ", "deltas.csv"},
+    {"simulate --trace stutter.csv --frames ", "frames.csv"},
+    {"simulate logo.yaml --trace stutter.csv -o ", "drawn.json"},
+    {"strip logo.yaml --count 1 -o ", "b.png"},
+}};
+
+TEST_F(Faults, AnOutputReplacesItsOwnKindAndNothingElse) {
+    accept("cases: [{inputs: logo.yaml, strip: {count: 1}}]");
+    for (const auto& [words, own] : writers) {
+        const std::string command = std::string("animstep ") + words + own;
+        for (int again = 0; again < 2; ++again) EXPECT_LT(shell(command).code, 2) << command;
+        for (const std::string& other :
+             {read("stutter.csv"), read("walk.yaml"), read("text/package.json"), read("goldens/logo.yaml/logo.json"),
+              read("goldens/logo.yaml/logo.png"), std::string("# Read me\n\nAll about it.\n"),
+              std::string("<!doctype html>\n<p>Mine")}) {
+            write(own, other);
+            EXPECT_THAT(shell(command).errors, HasSubstr("would replace this file")) << command;
+            EXPECT_EQ(read(own), other) << command;
+        }
+    }
+}
+
+TEST_F(Faults, NorAFileOfItsKindThatAnInputRefersTo) {
+    run("bake door.yaml -o base.json");
+    write("top.yaml", "source: base.json");
+    EXPECT_THAT(run("bake top.yaml --rate 2 -o base.json", 2).errors, HasSubstr("also an input"));
+}
+
+TEST_F(Faults, TheCacheHidesOnlyItselfFromGit) {
+    accept("cases: [{inputs: logo.yaml}]");
+    write("ci/check.sh", "");
+    run("test --cache ci");
+    EXPECT_EQ(run("test --cache ci --json").json()["cached"], 1);
+    EXPECT_EQ(shell("git init -q && git status --short -uall ci").out, "?? ci/check.sh\n");
 }
 
 TEST_F(Faults, ABakeInPlaceDoesntDropTheOtherClips) {

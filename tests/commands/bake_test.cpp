@@ -41,9 +41,10 @@ TEST_F(Program, OneClipOfSeveralKeepsItsRestChannels) {
 }
 
 TEST_F(Program, ABakeThatCantKeepItsPromiseWritesNothing) {
-    write("a.json", "old");
+    run("bake door.yaml -o a.json");
+    const std::string old = read("a.json");
     EXPECT_THAT(run("bake walk.yaml --rate 4 --tolerance 1mm -o a.json", 1).errors, HasSubstr("can't be met"));
-    EXPECT_EQ(read("a.json"), "old");
+    EXPECT_EQ(read("a.json"), old);
 }
 
 TEST_F(Program, CsvHasARowAFrameAndNoFormulas) {

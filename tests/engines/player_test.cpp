@@ -25,7 +25,7 @@ TEST_F(Engine, StressCatchesEachFaultyPlayerAndItsReproReplays) {
     for (const auto& [fault, rule] : faults) {
         const auto report =
             run("stress a.yaml --cases 300 --json -o repro.jsonl --player 'toy-player " + fault + "'", 1).json();
-        EXPECT_EQ(report["findings"][0]["rule"], rule) << fault;
+        EXPECT_EQ(report["findings"][0]["check"], rule) << fault;
         EXPECT_LE(report["findings"][0]["moves"].size(), 2) << fault;
         EXPECT_THAT(read("repro.jsonl"), Not(HasSubstr("secret")));
         EXPECT_EQ(shell(report["replay"]).code, 1) << fault;
@@ -65,7 +65,7 @@ TEST_F(Engine, MovesAreReplayedAndALogIsJudged) {
     EXPECT_THAT(run("check walk.yaml --moves moves.jsonl --reverse fire --json").json()["fired"], SizeIs(3));
     edit("moves.jsonl", "0.6}", R"(0.6, "events": ["left-step"]})");
     const auto finding = run("check walk.yaml --moves moves.jsonl --json", 1).json()["findings"][0];
-    EXPECT_EQ(finding["rule"], "lost");
+    EXPECT_EQ(finding["check"], "lost");
     EXPECT_EQ(finding["event"], "right-step");
 }
 

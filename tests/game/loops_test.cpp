@@ -14,7 +14,7 @@ using Loops = Workspace;
 
 Rules rules_in(const nlohmann::json& report) {
     Rules rules;
-    for (const auto& finding : report["findings"]) rules.push_back(finding["rule"]);
+    for (const auto& finding : report["findings"]) rules.push_back(finding["check"]);
     return rules;
 }
 

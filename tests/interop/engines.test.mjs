@@ -13,7 +13,7 @@ function outcome(file, ...player) {
     const report = animstep("check", "--moves", join("tests/interop/cases", file), ...player);
     // One case seeks over its event on purpose.
     if (report.not_checked.some((gap) => !gap.includes("never pass"))) return "not checked";
-    const faults = [...new Set(report.findings.map((finding) => finding.rule))].join(", ");
+    const faults = [...new Set(report.findings.map((finding) => finding.check))].join(", ");
     return report.ok ? String(report.fired.length) : `**${report.fired.length}, ${faults}**`;
 }
 
@@ -44,7 +44,7 @@ for (const [name, player] of Object.entries({ Godot: godot, "Babylon.js": babylo
     test(`stress finds the events that ${name} loses, in at most two advances`, () => {
         const [clip, repro] = [join(scratch, "loop.yaml"), join(scratch, "repro.jsonl")];
         writeFileSync(clip, "{duration: 1, loop: loop, tracks: [{kind: event, name: step, keys: [{time: 0.5}]}]}");
-        const lost = animstep("stress", clip, "--player", player, "-o", repro).findings.find((each) => each.rule === "lost");
+        const lost = animstep("stress", clip, "--player", player, "-o", repro).findings.find((each) => each.check === "lost");
         assert.ok(lost.moves.length <= 2 && lost.moves.every((move) => move.op === "advance"), JSON.stringify(lost));
         assert.equal(animstep("check", "--moves", repro, "--player", player).ok, false);
     });
@@ -55,7 +55,7 @@ test("stress finds the range that PlayCanvas leaves open", () => {
     writeFileSync(clip, "{duration: 1, tracks: [{kind: event, keys: [{name: hit, time: 0.2, until: 0.6}]}]}");
     const report = animstep("stress", clip, "--player", playcanvas, "--cases", "100");
     assert.deepEqual(report.supports, ["speed", "play", "stop"]);
-    assert.ok(report.findings.find((each) => each.rule === "lost" && each.event === "hit.end").moves.length <= 2);
+    assert.ok(report.findings.find((each) => each.check === "lost" && each.event === "hit.end").moves.length <= 2);
 });
 
 test("the adapter that docs/engines.md shows passes stress", () => {

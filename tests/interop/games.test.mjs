@@ -25,7 +25,7 @@ for (const [name, command] of Object.entries({
 })) {
     test(`the table in docs/games.md says what ${name} does`, () => {
         const report = animstep("simulate", "--game", command);
-        const rules = report.findings.map((finding) => `\`${finding.rule}\``).join(", ");
+        const rules = report.findings.map((finding) => `\`${finding.check}\``).join(", ");
         const cells = page.split("\n").find((line) => line.split("|")[1]?.includes(`${name} `)).split("|").map((cell) => cell.trim());
         assert.deepEqual(cells.slice(2, 4), [String(Math.max(...report.runs.map((run) => run.max_steps))), rules || "none"]);
     });
@@ -35,7 +35,7 @@ test("stress finds nothing in Bullet or cannon-es, and shrinks the force that is
     for (const game of [`${bullet} 10`, "node tools/adapters/cannon.mjs"])
         assert.equal(animstep("stress", "--game", game, "--cases", "100", "--strict").ok, true);
     const [finding] = animstep("stress", "--game", "node tools/adapters/cannon.mjs --push", "--cases", "10").findings;
-    assert.deepEqual([finding.rule, finding.moves.length], ["frame-dependent", 1]);
+    assert.deepEqual([finding.check, finding.moves.length], ["frame-dependent", 1]);
 });
 
 test("a recording of Godot's own loop shows its cap of eight steps", () => {

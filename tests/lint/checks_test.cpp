@@ -38,8 +38,8 @@ TEST(Lint, APopIsBlamedOnceOnTheJointThatStartsIt) {
         EXPECT_THAT(walk.lint(), ElementsAre("pop error LeftArm 12"));
         EXPECT_NEAR(lint_clip(walk.plot.clip).findings.at(0).size.value_or(0), 20, 1);
         EXPECT_THAT(walk.lint({.limits = {{"pop", {25}}}}), IsEmpty());
-        EXPECT_THAT(walk.lint({.accepted = {{"pop", "Left*"}}}), IsEmpty());
-        EXPECT_THAT(walk.lint({.accepted = {{"pop", "Right*"}}}), SizeIs(1));
+        EXPECT_THAT(walk.lint({.known = {{{.check = checks::pop, .subject = "Left*"}, true, true}}}), IsEmpty());
+        EXPECT_THAT(walk.lint({.known = {{{.check = checks::pop, .subject = "Right*"}, true, true}}}), SizeIs(1));
     }
 }
 

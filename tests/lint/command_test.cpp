@@ -55,7 +55,7 @@ TEST_F(LintProgram, AFaultOfTheMeshIsSaidOnceAndOfNoClip) {
 TEST_F(LintProgram, SaysWhatIsWrongWithItsOptions) {
     EXPECT_THAT(run("lint clips/good.json --only pops", 2).errors, HasSubstr("did you mean \"pop\""));
     EXPECT_THAT(run("lint clips/good.json --limit pop=1cm", 2).errors, HasSubstr("5 degrees"));
-    EXPECT_THAT(run("lint clips/good.json --loop 'Run*' --strict", 1).out, HasSubstr("no clip matches \"Run*\""));
+    EXPECT_THAT(run("lint clips/good.json --loop 'Run*'", 1).out, HasSubstr("no clip matches \"Run*\""));
     run("lint clips/good.json --only pop --skip pop", 1);
     run("lint", 2);
     EXPECT_EQ(run("lint --list --json").json()["checks"].size(), lint_checks().size());
@@ -81,7 +81,7 @@ TEST_F(LintProgram, ASuiteSaysASeamOnce) {
     write("spin.yaml", R"({duration: 1, loop: loop, entities: [{name: box}],
         tracks: [{kind: rotation, target: box, keys: [{time: 0, value: 0}, {time: 1, value: 70}]}]})");
     write("animstep.yaml", "cases: [{inputs: spin.yaml}]");
-    EXPECT_THAT(run("test --update").errors, HasSubstr("jumps by 70 degrees"));
+    EXPECT_THAT(run("test --update").out, HasSubstr("jumps by 70 degrees"));
     write("animstep.yaml", "cases: [{inputs: spin.yaml, lint: true}]");
     const Outcome linted = run("test", 1);
     EXPECT_THAT(linted.out, HasSubstr("jumps by 70 degrees"));
@@ -113,20 +113,58 @@ TEST_F(LintProgram, ASuiteComparesItsFiles) {
     EXPECT_THAT(run("test", 1).out, HasSubstr("blend-length"));
 }
 
-TEST_F(LintProgram, InitLetsTodaysWarningsPassButNoErrorAndNoNewWarning) {
-    EXPECT_THAT(run("init clips").errors, HasSubstr("1 error"));
+TEST_F(LintProgram, InitRecordsEachFindingSoThatTheNextOfItsKindFails) {
+    EXPECT_THAT(run("init clips").out, HasSubstr("as known"));
+    EXPECT_THAT(run("test clips --update").out, HasSubstr("known: pop"));
+    run("test clips");
+
+    Spoilt twice;
+    twice.at("LeftArm").turn(12, {20, 0, 0});
+    twice.at("LeftArm").turn(22, {20, 0, 0});
+    const std::string golden = read("clips/goldens/popped.json/Walk.json");
+    write("clips/popped.json", write_sequence_json(twice.plot.clip));
+    const auto refused = run("test clips --update --prune --json --case popped.json", 1).json()["cases"][0];
+    EXPECT_EQ(std::ranges::count(refused["problems"], "pop", [](const auto& each) { return each["check"]; }), 1);
+    EXPECT_EQ(read("clips/goldens/popped.json/Walk.json"), golden);
+    run("test clips --update --accept-errors");
+    run("test clips");
+}
+
+TEST_F(LintProgram, AKnownFindingThatGrowsOrComesBackIsNew) {
+    run("init clips");
+    run("test clips --update");
+    const std::string popped = read("clips/popped.json");
+    Spoilt worse;
+    worse.at("LeftArm").turn(12, {60, 0, 0});
+    write("clips/popped.json", write_sequence_json(worse.plot.clip));
     run("test clips --update", 1);
     write("clips/popped.json", read("clips/good.json"));
-    EXPECT_THAT(run("test clips --update").out, HasSubstr("while it is down"));
-    write("clips/good.json", read("clips/sliding.json"));
+    run("test clips --update");
+    EXPECT_FALSE(exists(path("clips/goldens/popped.json/@known.json")));
+    write("clips/popped.json", popped);
     run("test clips --update", 1);
 }
 
-TEST_F(LintProgram, InitListsErrorsTooInAnEngineProject) {
-    write("clips/project.godot", "config_version=5\n");
+TEST_F(LintProgram, ANewWarningFailsUntilAnUpdateRecordsIt) {
     run("init clips");
-    EXPECT_THAT(read("clips/animstep.yaml"), HasSubstr("pop: note"));
     run("test clips --update");
+    write("clips/good.json", read("clips/sliding.json"));
+    EXPECT_THAT(run("test clips", 1).out, HasSubstr("warning: foot-slide"));
+    run("test clips --update");
+    run("test clips --no-cache");
+}
+
+TEST_F(LintProgram, WhatIsKnownFollowsARenamedFileOrClip) {
+    run("init clips");
+    run("test clips --update");
+    rename(path("clips/popped.json"), path("clips/moved.json"));
+    EXPECT_THAT(run("test clips", 1).out,
+                testing::AllOf(HasSubstr("was renamed"), HasSubstr("accept:"), Not(HasSubstr("stale"))));
+    run("test clips --update");
+    EXPECT_FALSE(exists(path("clips/goldens/popped.json")));
+    edit("clips/moved.json", "\"Walk\"", "\"Stroll\"");
+    run("test clips --update");
+    run("test clips --no-cache");
 }
 
 }  // namespace

@@ -27,7 +27,7 @@ protected:
     void expect_suite_passes(const std::string& folder, int cases) {
         const std::string listing = "find " + folder + "/goldens -type f | sort | xargs cksum";
         const std::string before = shell(listing).out;
-        const json report = run("test --json " + folder).json();
+        const json report = run("test --strict --json " + folder).json();
         EXPECT_EQ(report["passed"], cases) << folder;
         EXPECT_THAT(report["stale"], IsEmpty());
         run("test --prune " + folder);

@@ -108,7 +108,7 @@ TEST_F(Causes, ALongListSaysWhatItLeftOutAndKeepsTheLostEvent) {
     EXPECT_THAT(run("test --html r.html", 1).out,
                 testing::AllOf(HasSubstr("\"joint150\" moved"), HasSubstr("\"hit\" at 0.5 s (frame 15) was removed"),
                                HasSubstr("and 131 more")));
-    EXPECT_EQ(times_in(read("r.html"), "<li data-kind"), 151);
+    EXPECT_EQ(times_in(read("r.html"), "<li data-kind") - times_in(read("r.html"), "data-kind=\"not-covered"), 151);
 }
 
 TEST_F(Causes, ARenamedClipIsOneRenameWhichAnUpdateMoves) {

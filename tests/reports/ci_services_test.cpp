@@ -68,12 +68,44 @@ TEST_F(Services, ANameIsNeverACommandToARunner) {
     write("animstep.yaml", "cases: [{inputs: '*a.yaml'}]");
     for (const char* command : {"test --github", "test --json", "inspect *a.yaml", "textconv *a.yaml",
                                 "sample *a.yaml --at 0", "bake *a.yaml -o ''"}) {
-        const Outcome outcome = shell(
-            fmt::format("animstep {} 2>&1 | grep -v '^::error file=[^:]*,title'; animstep {} 2>&1 | grep -o '##.*'",
-                        command, command));
+        const Outcome outcome = shell(fmt::format(
+            "animstep {} 2>&1 | grep -Ev '^::(error file=[^:]*,|notice )title'; animstep {} 2>&1 | grep -o '##.*'",
+            command, command));
         EXPECT_THAT("\n" + outcome.out, Not(testing::ContainsRegex("##(vso)?\\[|\n *::"))) << command;
     }
     EXPECT_EQ(run("test --json", 1).json()["cases"][0]["name"], "##[group]a.yaml");
+}
+
+TEST_F(Services, AnAnnotationHasItsPathFromTheTopOfTheRepository) {
+    write("game/door.yaml", read("door.yaml"));
+    write("game/animstep.yaml", "cases: [{inputs: door.yaml}]");
+    for (const std::string top : {"export GITHUB_WORKSPACE=$PWD", "unset GITHUB_WORKSPACE; git init -q"})
+        EXPECT_THAT(shell(top + "; cd game; animstep test --github").out, HasSubstr("::error file=game/door.yaml,"));
+}
+
+TEST_F(Services, AnEmptyShardsReportStillHoldsATest) {
+    write("animstep.yaml", "cases: [{inputs: door.yaml}]");
+    for (const std::string shard : {"1/2", "2/2"}) {
+        run("test --update --junit r.xml --shard " + shard);
+        EXPECT_THAT(read("r.xml"), testing::AllOf(HasSubstr("<testcase"), HasSubstr("tests=\"1\"")));
+    }
+}
+
+TEST_F(Services, ThePrintedCommandWorksWhateverANameHolds) {
+    write("a\t##[b].yaml", read("door.yaml"));
+    write("animstep.yaml", "cases: [{inputs: '*].yaml'}]");
+    EXPECT_EQ(shell(R"sh(sh -c "$(animstep test | sed -n 's/.*accept: *//p')")sh").code, 0);
+    run("test");
+}
+
+TEST_F(Services, GitIsNeverShownTheWorkingTreesKeysAsAnotherVersions) {
+    const Outcome outcome = shell(R"(git init -q; git config user.name a; git config user.email a@example.invalid
+        echo 'top.yaml diff=animstep' >.gitattributes; git config diff.animstep.textconv 'animstep textconv'
+        echo 'source: teleport.yaml' >top.yaml; touch -d yesterday top.yaml; git add top.yaml teleport.yaml
+        cp logo.yaml teleport.yaml; git diff --cached top.yaml)");
+    EXPECT_THAT(outcome.out,
+                testing::AllOf(HasSubstr("without the files that it refers to"), Not(HasSubstr("at rest"))));
+    EXPECT_THAT(shell("env -u GIT_EXEC_PATH animstep textconv top.yaml").out, HasSubstr("at rest"));
 }
 
 TEST_F(Services, GitLogGoesOnPastAVersionThatCantBeRead) {

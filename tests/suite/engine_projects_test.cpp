@@ -49,18 +49,26 @@ TEST_F(EngineProject, TheGodotWalkthroughEndsInAFailure) {
     EXPECT_THAT(run("test godot --update", 1).out, HasSubstr("knight.tscn"));  // its goldens are stale
 }
 
-TEST_F(EngineProject, InitSaysWhatItCannotHoldToAStrictSuite) {
+TEST_F(EngineProject, InitRecordsWhatAProjectHasWrongAndLeavesNothingOut) {
     write("unity/Library/Other.anim", read(attack));
     write("unity/Assets/Human.anim", replaced(read(attack), "m_Enabled\n    path: Arm/Sword\n    classID: 65",
                                               "Jaw Close\n    path:\n    classID: 95"));
     write("unity/Assets/Binary.anim", std::string(40, '\0'));
     write("godot/late.tscn", replaced(read("godot/knight.tscn"), "length = 0.6", "length = 0.25"));
-    const std::string said = run("init").errors;
-    EXPECT_THAT(said, testing::AllOf(HasSubstr("Force Text"), HasSubstr("never fires"), HasSubstr("humanoid")));
+    write("godot/sources/.gdignore", "");
+    write("godot/sources/draft.tscn", read("godot/knight.tscn"));
+    EXPECT_THAT(run("init").errors, HasSubstr("Force Text"));
+    EXPECT_THAT(read("animstep.yaml"), Not(HasSubstr("strict: false")));
     run("test --update");
-    EXPECT_THAT(run("test").out,
-                testing::AllOf(HasSubstr("Human.anim"), HasSubstr("Attack.anim"), Not(HasSubstr("Library"))));
-    run("test --strict", 1);
+    EXPECT_THAT(run("test --strict --junit r.xml").out,
+                testing::AllOf(Not(HasSubstr("Library")), Not(HasSubstr("draft"))));
+    EXPECT_THAT(read("r.xml"),
+                testing::AllOf(HasSubstr("humanoid"), HasSubstr("never fires"), HasSubstr("Force Text")));
+
+    write("unity/Assets/Binary.anim", std::string(41, '\0'));
+    EXPECT_THAT(run("test", 1).out, HasSubstr("has changed, and still can't be read"));
+    run("test --update");
+    run("test");
 }
 
 TEST_F(EngineProject, ASuiteRuleFailsWhereItsEventHasGone) {

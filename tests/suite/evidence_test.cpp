@@ -10,22 +10,19 @@ namespace {
 
 class Gaps : public Faults {
 protected:
-    /// Straight, from the cache, and through shards, with and without --strict.
+    /// It fails straight, from the cache and through shards, whatever `strict` says.
     void expect_in_every_report(const std::string& words) {
         const std::string reports = " --junit r.xml --html r.html --markdown r.md --github";
-        std::ignore = shell("for i in 1 2; do animstep test --shard $i/2 --json >shard$i.out; done");
+        EXPECT_NE(shell("for i in 1 2; do animstep test --shard $i/2 --json >shard$i.out || no=1; done; exit $no").code,
+                  0);
         for (const std::string command : {"test --no-cache", "test", "merge shard1.out shard2.out"}) {
-            for (const int strict : {0, 1}) {
-                const std::string flags = strict == 1 ? " --strict" : "";
-                const std::string out = run(fmt::format("{}{}{}", command, flags, reports), strict).out;
-                EXPECT_THAT(out.substr(0, out.find("\n::")), HasSubstr(words)) << command;
-                EXPECT_THAT(out, testing::ContainsRegex(std::string("\n::") + (strict == 1 ? "error" : "warning") +
-                                                        "[^\n]*" + words));
-                for (const char* report : {"r.xml", "r.html", "r.md"})
-                    EXPECT_THAT(read(report), HasSubstr(words)) << command << report;
-                EXPECT_EQ(contains(read("r.xml"), "<failure"), strict == 1);
-                EXPECT_THAT(run(command + flags + " --json", strict).out, HasSubstr(words));
-            }
+            const std::string out = run(command + reports, 1).out;
+            EXPECT_THAT(out.substr(0, out.find("\n::")), HasSubstr(words)) << command;
+            EXPECT_THAT(out, testing::ContainsRegex("\n::error[^\n]*" + words));
+            for (const char* report : {"r.xml", "r.html", "r.md"})
+                EXPECT_THAT(read(report), HasSubstr(words)) << command << report;
+            EXPECT_THAT(read("r.xml"), HasSubstr("<failure"));
+            EXPECT_THAT(run(command + " --json", 1).out, HasSubstr(words));
         }
     }
 };
@@ -34,20 +31,37 @@ TEST_F(Gaps, ADeletedInputIsInEveryReport) {
     accept("cases: [{inputs: 'l*.yaml'}]");
     remove(path("logo.yaml"));
     expect_in_every_report("goldens/logo.yaml/logo.json");
-    edit("animstep.yaml", "cases", "strict: true\ncases");
-    run("test", 1);
     run("test --case limp.yaml", 1);
     run("test --prune");
     run("test");
 }
 
 TEST_F(Gaps, ATraceThatEndsBeforeTheEventsIsInEveryReport) {
-    accept("cases: [{inputs: events/late-event.yaml, traces: events/short-trace.csv}]");
+    accept("cases: [{inputs: events/late-event.yaml}]");
+    edit("animstep.yaml", "}", ", traces: events/short-trace.csv}");
     expect_in_every_report("the trace ends");
-    EXPECT_THAT(run("test --json").json()["cases"][0]["not_checked"], SizeIs(1));
-    run("check events/late-event.yaml --trace events/short-trace.csv");
-    EXPECT_EQ(run("check events/late-event.yaml --trace events/short-trace.csv --strict --json", 1).json()["ok"],
-              false);
+    EXPECT_THAT(run("test --update --accept-errors --json", 1).json()["cases"][0]["not_checked"], SizeIs(1));
+    EXPECT_EQ(run("check events/late-event.yaml --trace events/short-trace.csv --json", 1).json()["gaps"][0]["check"],
+              "not-judged");
+    run("simulate events/late-event.yaml --trace events/short-trace.csv --limit streak=0", 1);
+}
+
+TEST_F(Gaps, ARuleThatMatchesNoClipIsInEveryReport) {
+    accept("cases: [{inputs: 'l*.yaml'}]");
+    edit("animstep.yaml", "cases", "rules: [{clips: lmip, count: step, max: 9}]\ncases");
+    expect_in_every_report("matches no clip");
+    edit("animstep.yaml", "lmip", "limp");
+    for (const char* shard : {"1/3", "2/3", "3/3"}) run(std::string("test --shard ") + shard);
+}
+
+TEST_F(Gaps, AFileThatNoCaseCoversIsNamed) {
+    write("art/walk.yaml", read("walk.yaml"));
+    write("art/more/door.yaml", read("door.yaml"));
+    write("art/package.json", R"({"source": "index.js", "tracks": [{"kind": "audio"}]})");
+    write("art/animstep.yaml", "cases: [{inputs: walk.yaml}]");
+    EXPECT_THAT(run("test --update art").out, HasSubstr("no case covers more/door.yaml;"));
+    edit("art/animstep.yaml", "}", ", exclude: more}");
+    EXPECT_THAT(run("test art").out, Not(HasSubstr("no case covers")));
 }
 
 TEST_F(Gaps, ARunThatJudgedNothingNeverPasses) {
@@ -82,7 +96,7 @@ TEST_F(Gaps, TheVerdictSaysWhosePlayerItJudged) {
                 testing::AllOf(HasSubstr("animstep's own player"), HasSubstr("--log")));
     const auto report = run("check --log m.jsonl --json", 1).json();
     EXPECT_EQ(report["player"], "log");
-    EXPECT_EQ(report["findings"][0]["rule"], "lost");
+    EXPECT_EQ(report["findings"][0]["check"], "lost");
 }
 
 TEST_F(Gaps, AShardMayBeEmptyButNotAllOfThem) {
@@ -95,7 +109,7 @@ TEST_F(Gaps, AShardMayBeEmptyButNotAllOfThem) {
     empty.update({{"cases", nlohmann::json::array()}, {"shard", {{"index", 1}, {"count", 1}}}});
     write("empty.out", empty.dump());
     EXPECT_THAT(run("merge empty.out", 2).errors, HasSubstr("no case"));
-    EXPECT_THAT(run("test --filter walk --filter swim --strict", 1).out, HasSubstr("\"swim\" matches no case"));
+    EXPECT_THAT(run("test --filter walk --filter swim", 1).out, HasSubstr("\"swim\" matches no case"));
 }
 
 TEST_F(Gaps, PatternsFollowLinksAndTakeAnyCaseOfExtension) {
@@ -119,21 +133,12 @@ TEST_F(Gaps, AFolderThatCantBeReadStopsThePruning) {
     EXPECT_TRUE(exists(path("goldens/art/b/door.yaml/door.json")));
 }
 
-TEST_F(Gaps, TheCacheFollowsAConverterOnThePathAndWhatItReads) {
-    write("in/a.dae", "");
-    write("in/a.side", read("diff/base.yaml"));
-    write("bin/convert-it", "#!/bin/sh\ncp \"${1%.dae}.side\" \"$2\"\n");
-    permissions(path("bin/convert-it"), std::filesystem::perms::owner_all);
-    write("animstep.yaml", R"(cases: [{inputs: in/a.dae, convert: [convert-it, "{in}", "{out}"]}])");
-    const auto test = [&](const std::string& more = "") {
-        return shell("PATH=$PWD/bin:$PATH animstep test --json " + more).json();
-    };
-    EXPECT_EQ(test("--update")["updated"], 1);
-    EXPECT_EQ(test()["cached"], 1);
-    edit("bin/convert-it", "cp", "cp -f");
-    EXPECT_EQ(test()["cached"], 0);
-    edit("in/a.side", "[1, 0, 0]", "[2, 0, 0]");
-    EXPECT_EQ(test()["failed"], 1);
+TEST_F(Gaps, TheCacheNeverAnswersForAConverter) {
+    write("in/a.dae", "diff/base.yaml");
+    accept(R"(cases: [{inputs: in/a.dae, convert: [sh, -c, 'cp "`cat $0`" "$1"', "{in}", "{out}"]}])");
+    EXPECT_EQ(run("test --json").json()["cached"], 0);
+    edit("diff/base.yaml", "[1, 0, 0]", "[2, 0, 0]");
+    run("test", 1);
 }
 
 TEST_F(Gaps, AnOptionThatDoesNothingSaysSo) {

@@ -16,7 +16,7 @@ TEST_F(Goldens, ASwitchSetToFalseIsOff) {
     EXPECT_THAT(run("test --update=", 2).errors, HasSubstr("--update"));
     EXPECT_TRUE(exists(path("goldens/door.yaml/door.json")));
     EXPECT_THAT(run("test --json=0", 1).out, HasSubstr("FAILED"));
-    run("test --update=true");
+    run("test --update=true --prune=on");
 }
 
 TEST_F(Goldens, NoCommandToAcceptIsOfferedWhileLintStandsInItsWay) {
@@ -59,7 +59,7 @@ TEST_F(Goldens, AReleasedOneSaysWhatItLacksUntilItIsUpdated) {
     EXPECT_THAT(run("test").out, HasSubstr("not checked: cameras' lenses and pointer channels"));
     run("test --strict");
     EXPECT_EQ(run("test --update --json").json()["updated"], 1);
-    run("test --strict");
+    EXPECT_THAT(run("test").out, Not(HasSubstr("earlier release")));
     write("clips/fov-a.gltf", read("gltf/fov-b.gltf"));
     run("test", 1);
 }

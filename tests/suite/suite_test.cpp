@@ -62,7 +62,7 @@ TEST_F(Suite, PruneRemovesStaleGoldensAndNothingElse) {
     run("test --filter walk --prune");
     EXPECT_TRUE(exists(path("goldens/door.yaml/door.json")));
     write("animstep.yaml", "cases: [{inputs: walk.yaml}]");
-    EXPECT_THAT(run("test").out, HasSubstr("stale   goldens/door.yaml/door.json"));
+    EXPECT_THAT(run("test", 1).out, HasSubstr("stale   goldens/door.yaml/door.json"));
     run("test --prune");
     EXPECT_EQ(shell("find goldens -type f | sort").out, "goldens/door.yaml/notes.json\ngoldens/walk.yaml/walk.json\n");
 }

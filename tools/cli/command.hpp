@@ -14,6 +14,24 @@ inline constexpr int exit_ok = 0;
 inline constexpr int exit_found = 1;  ///< it ran, and found a difference or a broken rule
 inline constexpr int exit_bad_input = 2;
 
+/// What an option writes. cli/outputs.cpp knows each by its first bytes.
+enum class FileKind : std::uint8_t {
+    none,
+    picture,
+    page,
+    junit,
+    markdown,
+    depfile,
+    moves,
+    frames,
+    deltas,
+    sequence,
+    lanes,
+    gltf
+};
+
+struct Setting;
+
 /// A flag ("--json"), an option ("--rate" with a value) or a positional argument ("FILE").
 struct Option {
     enum class Times : std::uint8_t { optional, once, any, some };
@@ -22,6 +40,8 @@ struct Option {
     std::string value;  ///< how help names the value; empty for a flag or a positional
     std::string help;
     Times times = Times::optional;
+    FileKind writes = FileKind::none;
+    const Setting* setting = nullptr;  ///< its row, if suites have it too
 
     [[nodiscard]] bool positional() const { return name[0] != '-'; }
 };
@@ -36,10 +56,9 @@ inline Options operator+(Options a, const Options& b) {
 /// What was typed, by option name.
 class Arguments {
 public:
-    std::string command;
+    std::span<const Option> options;  ///< all that the command has
     std::map<std::string, std::vector<std::string>, std::less<>> typed;
     std::shared_ptr<RecordingSource> source = std::make_shared<RecordingSource>(disk());  ///< for all that it reads
-    std::vector<std::string> outputs;  ///< the names of the options that write a file
 
     [[nodiscard]] std::span<const std::string> all(std::string_view name) const {
         const auto found = typed.find(name);

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <animstep/base/fail.hpp>
 #include <animstep/base/text.hpp>
-#include <animstep/io/files.hpp>
 #include <animstep/system/command_line.hpp>
 #include <animstep/system/program.hpp>
 #include <cerrno>
@@ -46,6 +45,8 @@ std::size_t characters(std::string_view text) {
 
 void print(std::string_view text) { write_out(defused(text, true)); }
 
+std::string as_printed(std::string_view name) { return defused(printable(name), false); }
+
 void print_commands(std::string_view lines, bool to_stdout) {
     (to_stdout ? write_out : write_error)(defused(lines, false));
 }
@@ -68,13 +69,6 @@ void print_warnings(const Diagnostics& warnings) {
     constexpr std::size_t most = 20;
     for (std::size_t i = 0; i < std::min(warnings.size(), most); ++i) print_error_line(to_string(warnings[i]));
     if (warnings.size() > most) print_error_line("... and " + counted(warnings.size() - most, "more warning"));
-}
-
-void write_or_print(const std::string& path, std::string_view text) {
-    if (path == "-") return print(text);
-    std::error_code ignored;
-    const bool appends = is_step_summary(path) && std::filesystem::is_regular_file(path, ignored);
-    write_file(path, (appends ? read_bytes(path) : "").append(text));
 }
 
 std::string toned(std::string_view text, Tone tone) {

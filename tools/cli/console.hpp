@@ -14,6 +14,9 @@ void flush_output();
 
 void print_error_line(std::string_view text);
 
+/// A name as `print` shows it, which is how a user can type it back.
+[[nodiscard]] std::string as_printed(std::string_view name);
+
 /// Lines that are meant as commands to a CI runner.
 void print_commands(std::string_view lines, bool to_stdout);
 
@@ -22,9 +25,6 @@ void print_commands(std::string_view lines, bool to_stdout);
 [[nodiscard]] bool is_step_summary(const std::string& path);
 
 void print_warnings(const Diagnostics& warnings);
-
-/// Writes a file, or stdout for "-".
-void write_or_print(const std::string& path, std::string_view text);
 
 enum class Tone : std::uint8_t { good, bad, notice };
 

@@ -5,25 +5,14 @@
 #include <animstep/measure/scale_advice.hpp>
 
 #include "cli/console.hpp"
-#include "cli/outputs.hpp"
 #include "cli/settings.hpp"
 
 namespace animstep::cli {
 
-Options load_options() {
-    return Options{{"--clip", "X", "The clip, by name or else by index; FILE#X does the same"}} +
-           options_of(Group::loading);
-}
-
-LoadOptions read_load_options(const Arguments& arguments) {
-    LoadOptions options = read_settings(arguments, {Group::loading}).load;
-    options.source = arguments.source;
-    return options;
-}
+Options load_options() { return options_of({"clip"}) + options_of(Group::loading); }
 
 void pick_clips(const Arguments& arguments, const ClipPath& path, Asset& asset) {
     print_warnings(asset.diagnostics);
-    keep_outputs_off(arguments, files_read(arguments));
     if (!path.clip && !arguments.has("--clip")) return;
     const auto index = &find_clip(asset, path.clip.value_or(arguments.text("--clip"))) - asset.clips.data();
     std::swap(asset.clips[0], asset.clips[index]);

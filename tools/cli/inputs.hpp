@@ -8,7 +8,6 @@
 namespace animstep::cli {
 
 [[nodiscard]] Options load_options();
-[[nodiscard]] LoadOptions read_load_options(const Arguments& arguments);
 
 /// Leaves in the asset just the clip that `FILE#X` or --clip picks, if either does, and prints the warnings.
 void pick_clips(const Arguments& arguments, const ClipPath& path, Asset& asset);

@@ -1,11 +1,7 @@
-// What to lint and how, from flags or from a suite's `lint`. One table makes both.
+// What to lint and how, with settings that hold for some clips only.
 #pragma once
 
-#include <animstep/io/document.hpp>
-#include <animstep/lint/settings.hpp>
-#include <animstep/sequence/sequence.hpp>
-
-#include "cli/command.hpp"
+#include <animstep/lint/lint.hpp>
 
 namespace animstep::cli {
 
@@ -13,27 +9,28 @@ namespace animstep::cli {
 struct LintChoice {
     std::string_view key;
     std::string value;
-    std::string clips = "*";  ///< the pattern that it applies to
+    std::string clips;  ///< the pattern that it applies to
+    void (*apply)(LintSettings& to, std::string_view value) = nullptr;
 };
 
 struct LintPlan {
     std::vector<LintChoice> choices;  ///< a later one wins, or for a list adds
     bool same_rig = false;
     std::vector<std::vector<std::string>> blend_sets;  ///< each a list of clip patterns
+    std::string for_clips = "*";                       ///< the pattern that is being read
+
+    /// Throws Error for a bad value now, while its place is known.
+    void choose(std::string_view key, std::string value, decltype(LintChoice::apply) apply);
 };
 
 /// A pattern is matched with the clip's name, its file's name, and both as "hero.glb#Walk".
 [[nodiscard]] bool names_clip(std::string_view pattern, const Sequence& clip);
 
-[[nodiscard]] LintSettings settings_for(const LintPlan& plan, const Sequence& clip);
+/// With no clip, those that apply to all.
+[[nodiscard]] LintSettings settings_for(const LintPlan& plan, const Sequence* clip = nullptr);
 
-/// Those that apply to every clip.
-[[nodiscard]] LintSettings shared_settings(const LintPlan& plan);
-
-[[nodiscard]] Options lint_options();
-[[nodiscard]] LintPlan read_lint_plan(const Arguments& arguments);
-
-/// `true`, `false` or a map, which adds to the plan that is there.
-void read_lint_plan(const Node& node, std::optional<LintPlan>& plan);
+/// A verdict for each of `wanted`, which are among `all` of a file's clips.
+[[nodiscard]] std::vector<Verdict> lint_by_plan(const LintPlan& plan, std::span<const Sequence> all,
+                                                std::span<const Sequence> wanted);
 
 }  // namespace animstep::cli

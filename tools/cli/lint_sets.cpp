@@ -49,7 +49,7 @@ FileOutline outline_file(const LintPlan& plan, std::span<const Sequence> clips, 
         for (const std::vector<std::string>& set : plan.blend_sets) {
             for (const std::string& pattern : set) {
                 if (names_clip(pattern, clip))
-                    outline.blended.emplace_back(pattern, outline_clip(clip, settings_for(plan, clip)));
+                    outline.blended.emplace_back(pattern, outline_clip(clip, settings_for(plan, &clip)));
             }
         }
     }
@@ -57,7 +57,7 @@ FileOutline outline_file(const LintPlan& plan, std::span<const Sequence> clips, 
 }
 
 Verdict check_rigs(const LintPlan& plan, std::span<const FileOutline> files) {
-    const LintSettings settings = shared_settings(plan);
+    const LintSettings settings = settings_for(plan);
     std::vector<RigOutline> rigs;
     for (const FileOutline& file : files) {
         if (!file.rig.file.empty()) rigs.push_back(file.rig);
@@ -68,13 +68,13 @@ Verdict check_rigs(const LintPlan& plan, std::span<const FileOutline> files) {
 Verdict check_blended(const LintPlan& plan, std::span<const std::string> set, std::span<const FileOutline> files) {
     Verdict verdict;
     const std::vector<ClipOutline> members = members_of(set, files, verdict.evidence);
-    verdict.add(check_blend_set(members, join(set, ", "), shared_settings(plan)));
+    verdict.add(check_blend_set(members, join(set, ", "), settings_for(plan)));
     return verdict;
 }
 
 Evidence unused_choices(const LintPlan& plan, std::span<const FileOutline> files) {
     Evidence evidence;
-    for (const std::string& id : shared_settings(plan).only) {
+    for (const std::string& id : settings_for(plan).only) {
         if (id.starts_with("blend-") && plan.blend_sets.empty())
             evidence.skip(
                 id + ": no clips are said to be blended; name them with --blend-set, or `blend_sets` in a suite",
@@ -93,7 +93,7 @@ Evidence unused_choices(const LintPlan& plan, std::span<const FileOutline> files
 bool looks_across_files(const LintPlan& plan) {
     const auto is_of_sets = [](const std::string& id) { return find_lint_check(id).scope == LintScope::set; };
     return plan.same_rig || !plan.blend_sets.empty() || std::ranges::any_of(plan.choices, asks_something) ||
-           std::ranges::any_of(shared_settings(plan).only, is_of_sets);
+           std::ranges::any_of(settings_for(plan).only, is_of_sets);
 }
 
 }  // namespace animstep::cli

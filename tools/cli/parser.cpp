@@ -8,6 +8,7 @@
 
 #include "cli/command.hpp"
 #include "cli/console.hpp"
+#include "cli/outputs.hpp"
 
 namespace animstep::cli {
 namespace {
@@ -37,9 +38,7 @@ bool names_markdown_file(const std::string& word) {
     std::error_code ignored;
     if (!std::filesystem::is_regular_file(word, ignored))
         return !std::filesystem::exists(word, ignored) || word.starts_with("/dev/std");
-    std::string head;
-    read_more(open_for_reading(word, limits::trace_bytes).get(), word, 4, head);
-    return head.empty() || head == "### ";
+    return is_of_kind(word, FileKind::markdown) || std::filesystem::file_size(word, ignored) == 0;
 }
 
 /// Options that all commands share may come first.
@@ -148,12 +147,11 @@ Invocation parse_command_line(std::span<const Command> commands, std::vector<std
     }
     if (chosen == commands.end()) fail("the command comes first, as in `animstep inspect FILE`");
 
-    Invocation invocation{&*chosen, {name}};
+    Invocation invocation{&*chosen, {chosen->options}};
     for (const Option& option : chosen->options) {
         std::vector<std::string>& values = invocation.arguments.typed[option.name] =
             app.get_subcommand(name)->get_option(option.name)->results();
         if (!option.positional() && option.value.empty() && !values.empty() && values.back() == "false") values.clear();
-        if (option.name == "-o" || contains(option.value, "OUT.")) invocation.arguments.outputs.push_back(option.name);
         const bool single = option.times == Option::Times::optional || option.times == Option::Times::once;
         if (single && !option.value.empty() && values.size() > 1)
             fail("{} is given more than once; keep one", option.name);

@@ -1,133 +1,115 @@
 #include "cli/settings.hpp"
 
+#include <algorithm>
 #include <animstep/base/text.hpp>
 
 namespace animstep::cli {
-
 namespace {
 
 using Type = Setting::Type;
-using Text = std::string_view;
 
-Time parse_unit(std::string_view name) {
-    const auto unit = try_time_unit(lower(name));
-    if (!unit) fail("unknown unit {}; the choices are ns, us, ms, s", quote(name));
-    return *unit;
+/// The last part of its key, if the row is in that section.
+std::optional<std::string_view> key_within(std::string_view section, const Setting& setting) {
+    const std::size_t dot = setting.key.find('.');
+    const std::string_view own = dot == std::string_view::npos ? "" : setting.key.substr(0, dot);
+    return own == section ? std::optional(setting.key.substr(dot + 1)) : std::nullopt;
 }
 
-std::uint64_t parse_address(std::string_view text) {
-    const auto address = try_address(text);
-    if (!address) fail("{} is not an address; write it like 0x2A70D2CAC00, as `animstep trace` lists it", quote(text));
-    return *address;
+void apply_value(const Setting& setting, const Node& value, CaseSettings& settings) {
+    value.blame([&] {
+        if (setting.apply != nullptr) return setting.apply(settings, value);
+        settings.lint.choose(*key_within("lint", setting), value.string(), setting.apply_to_clip);
+    });
 }
 
-constexpr std::array setting_rows{
-    Setting{"units", "UNIT", Type::number, Group::loading,
-            "What one unit of the file is: m (default), cm, mm, in, ft, or metres as a number",
-            [](CaseSettings& to, Text value) { to.load.units = parse_units(value); }},
-    Setting{"up", "y|z|-y", Type::text, Group::loading, "The axis that points up (default y)",
-            [](CaseSettings& to, Text value) { to.load.up = parse_up(value); }},
-    Setting{"source_rate", "RATE", Type::number, Group::loading,
-            "The frame rate of a file from another tool, in place of the one inferred",
-            [](CaseSettings& to, Text value) { to.load.source_rate = parse_rate(value); }},
-    Setting{"bvh_positions", "replace|add", Type::text, Group::loading,
-            "What BVH position channels do to OFFSET (default replace)",
-            [](CaseSettings& to, Text value) { to.load.bvh_positions = parse_bvh_positions(value); }},
-    Setting{"allow_outside", "", Type::off_by_default, Group::loading,
-            "Let a glTF refer to files outside its own folder, and a Godot scene outside its project",
-            [](CaseSettings& to, Text value) { to.load.outside_files = value == "true"; }},
-    Setting{"meta", "", Type::on_by_default, Group::loading,
-            "Cut an FBX into the clips that Unity's .meta file beside it lists",
-            [](CaseSettings& to, Text value) { to.load.meta = value == "true"; }},
+void apply_text(const Setting& setting, const std::string& text, const Location& where, CaseSettings& settings) {
+    Document document(where.file);
+    document.add(NodeType::scalar, text, where.line, where.column);
+    apply_value(setting, document.root(), settings);
+}
 
-    Setting{"value_tolerance", "N", Type::number, Group::measuring,
-            "The tolerance for morph weights and value tracks (default 0.001)",
-            [](CaseSettings& to, Text value) { to.diff.value_tolerance = parse_tolerance(value); }},
-    Setting{"reach", "DISTANCE", Type::number, Group::measuring,
-            "How far from each entity the pose error is measured (default 10cm)",
-            [](CaseSettings& to, Text value) { to.diff.reach = parse_distance(value); }},
+void apply_pairs(const Setting& setting, const Node& map, char mark, CaseSettings& settings) {
+    for (const auto& [key, given] : map.members()) {
+        for (const Node& value : given.is_list() && mark == ':' ? given.items() : std::vector{given})
+            apply_text(setting, key.string() + mark + value.string(), key.where(), settings);
+    }
+}
 
-    Setting{"surface", "", Type::on_by_default, Group::measuring, "Measure the meshes as well as the joints",
-            [](CaseSettings& to, Text value) { to.diff.surface = value == "true"; }},
+void apply_key(const Setting& setting, const Node& given, CaseSettings& settings) {
+    if (setting.type == Type::pairs) return apply_pairs(setting, given, '=', settings);
+    const bool is_list = setting.type == Type::list && (given.is_list() || given.is_null());
+    for (const Node& item : is_list ? given.items() : std::vector{given}) {
+        // YAML makes a map of `pop: forearm.l`.
+        item.is_map() && contains(setting.value, "[:") ? apply_pairs(setting, item, ':', settings)
+                                                       : apply_value(setting, item, settings);
+    }
+    if (setting.type != Type::section || !given.is_map()) return;
+    given.allow(fmt::format("`{}`", setting.key), keys_in(setting.key));
+    read_settings(given, settings, setting.key);
+}
 
-    Setting{"tolerance", "DISTANCE", Type::number, Group::comparing,
-            "The error that still counts as the same (default 1mm)",
-            [](CaseSettings& to, Text value) { to.diff.tolerance = parse_distance(value); }},
-    Setting{"rate", "RATE", Type::number, Group::comparing, "Compare on these frames only",
-            [](CaseSettings& to, Text value) { to.diff.rate = parse_rate(value); }},
-    Setting{"ignore", "PATTERN", Type::list, Group::comparing,
-            "Leave out the entities whose name or path matches, with * and ?; what they carry still counts",
-            [](CaseSettings& to, Text value) { to.diff.ignore.emplace_back(value); }},
-
-    Setting{"process", "NAME", Type::text, Group::tracing,
-            "Take the stream of this program (default: the busiest but the desktop's)",
-            [](CaseSettings& to, Text value) { to.stream.process = value; }},
-    Setting{"pid", "N", Type::number, Group::tracing, "Take the stream of this process",
-            [](CaseSettings& to, Text value) { to.stream.pid = parse_integer(value, 0, std::int64_t{1} << 40); }},
-    Setting{"swap_chain", "ADDRESS", Type::number, Group::tracing, "Take the stream of this swap chain",
-            [](CaseSettings& to, Text value) { to.stream.swap_chain = parse_address(value); }},
-    Setting{"unit", "ns|us|ms|s", Type::text, Group::tracing,
-            "The unit of a column of frame times whose header doesn't say",
-            [](CaseSettings& to, Text value) { to.capture.unit = parse_unit(value); }},
-    Setting{"column", "NAME", Type::text, Group::tracing,
-            "The column of frame times in your own CSV; its ending gives the unit, as in frame_ms",
-            [](CaseSettings& to, Text value) { to.capture.column = value; }},
-    Setting{"timestamps", "", Type::off_by_default, Group::tracing,
-            "The column holds the time of each frame, and not its length",
-            [](CaseSettings& to, Text value) { to.capture.timestamps = value == "true"; }},
-
-    Setting{"min_fps", "RATE", Type::number, Group::playing,
-            "The slowest frames that events and rules have to stand, in place of the sequence's own",
-            [](CaseSettings& to, Text value) { to.min_fps = parse_rate(value); }},
-
-    Setting{"strict", "", Type::off_by_default, Group::judging,
-            "Fail on what only warns: what was not checked, lint's warnings, stale goldens",
-            [](CaseSettings& to, Text value) { to.strict = value == "true"; }},
-};
+Option option_of(const Setting& setting) {
+    const std::string help(setting.help);
+    return {.name = std::string(setting.flag),
+            .value = std::string(setting.value),
+            .help = setting.type == Type::on_by_default ? "Don't " + lower(help.substr(0, 1)) + help.substr(1) : help,
+            .times = setting.type == Type::list || setting.type == Type::pairs ? Option::Times::any
+                                                                               : Option::Times::optional,
+            .setting = &setting};
+}
 
 }  // namespace
 
-std::string Setting::flag() const {
-    std::string name(key);
-    std::ranges::replace(name, '_', '-');
-    return (type == Type::on_by_default ? "--no-" : "--") + name;
+std::vector<ClockSpec> CaseSettings::clocks() const {
+    std::vector<ClockSpec> specs;
+    for (const Phrase& given : clock_names) {
+        for (const std::string_view name :
+             given.text == "all" ? animstep::clock_names() : std::vector<std::string_view>{given.text})
+            specs.push_back(located(given.where, [&] { return parse_clock(name, hz, display); }));
+    }
+    if (specs.empty()) specs.push_back(parse_clock("capped", hz));
+    return specs;
 }
-
-std::span<const Setting> all_settings() { return setting_rows; }
 
 Options options_of(Group group) {
     Options options;
-    for (const Setting& setting : setting_rows) {
-        if (setting.group != group) continue;
-        const std::string help(setting.help);
-        options.push_back(
-            {setting.flag(), std::string(setting.value),
-             setting.type == Type::on_by_default ? "Don't " + lower(help.substr(0, 1)) + help.substr(1) : help,
-             setting.type == Type::list ? Option::Times::any : Option::Times::optional});
+    for (const Setting& setting : all_settings()) {
+        if (setting.group == group && !setting.flag.empty()) options.push_back(option_of(setting));
     }
     return options;
 }
 
-CaseSettings read_settings(const Arguments& arguments, std::initializer_list<Group> groups) {
+Options options_of(std::initializer_list<std::string_view> keys) {
+    Options options;
+    for (const std::string_view key : keys)
+        options.push_back(option_of(*std::ranges::find(all_settings(), key, &Setting::key)));
+    return options;
+}
+
+CaseSettings read_settings(const Arguments& arguments) {
     CaseSettings settings;
-    for (const Setting& setting : setting_rows) {
-        if (std::ranges::count(groups, setting.group) == 0) continue;
-        for (const std::string& value : arguments.all(setting.flag())) {
-            const Text switched = setting.type == Type::on_by_default ? "false" : "true";
-            located({setting.flag()}, [&] { setting.apply(settings, setting.is_switch() ? switched : value); });
-        }
+    settings.load.source = arguments.source;
+    for (const Option& option : arguments.options) {
+        if (option.setting == nullptr) continue;
+        const char* switched = option.setting->type == Type::on_by_default ? "false" : "true";
+        for (const std::string& value : arguments.all(option.name))
+            apply_text(*option.setting, option.value.empty() ? switched : value, {option.name}, settings);
     }
     return settings;
 }
 
-void read_settings(const Node& map, CaseSettings& settings) {
-    for (const Setting& setting : setting_rows) {
-        const auto given = map.find(setting.key);
-        if (!given) continue;
-        for (const Node& node : setting.type == Type::list ? one_or_more(map, setting.key) : std::vector{*given}) {
-            const Text value = !setting.is_switch() ? node.text() : node.boolean() ? "true" : "false";
-            node.blame([&] { setting.apply(settings, value); });
-        }
+std::vector<std::string_view> keys_in(std::string_view section) {
+    std::vector<std::string_view> keys;
+    for (const Setting& setting : all_settings()) {
+        if (const auto key = key_within(section, setting)) keys.push_back(*key);
+    }
+    return keys;
+}
+
+void read_settings(const Node& map, CaseSettings& settings, std::string_view section) {
+    for (const Setting& setting : all_settings()) {
+        const auto key = key_within(section, setting);
+        if (const auto given = key ? map.find(*key) : std::nullopt) apply_key(setting, *given, settings);
     }
 }
 

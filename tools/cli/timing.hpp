@@ -6,13 +6,10 @@
 #include <animstep/timestep/simulate/stage.hpp>
 
 #include "cli/command.hpp"
+#include "cli/settings.hpp"
 #include "engines/adapters.hpp"
 
 namespace animstep::cli {
-
-[[nodiscard]] Options stream_options();
-[[nodiscard]] Capture open_capture(const Arguments& arguments, std::string_view name);
-[[nodiscard]] StreamChoice read_stream_choice(const Arguments& arguments);
 
 /// The chosen stream of --trace. Prints the warnings.
 [[nodiscard]] Trace open_trace(const Arguments& arguments);
@@ -21,9 +18,6 @@ inline constexpr std::string_view display_unused =
     "the trace has display times of its own, so they are used in place of the display's rate";
 
 [[nodiscard]] Options clock_options();
-
-/// `capped` if none is named; `all` stands for every clock.
-[[nodiscard]] std::vector<ClockSpec> read_clocks(const Arguments& arguments);
 
 /// How frames are run and drawn.
 [[nodiscard]] Options frame_options();
@@ -35,10 +29,14 @@ inline constexpr std::string_view display_unused =
 /// "16x9", "16,9" or just a width.
 [[nodiscard]] Vec2 parse_view_size(std::string_view text);
 
-/// The command that the option names, with --timeout.
-[[nodiscard]] Adapter read_adapter(const Arguments& arguments, const std::string& option);
+/// One of the settings' commands, with their timeout.
+[[nodiscard]] Adapter adapter_of(const CaseSettings& settings, std::vector<std::string> words, const Path& folder = {});
 
-[[nodiscard]] Option game_option();
+/// A finding for each limit that the run breaks.
+[[nodiscard]] Verdict judge_limits(const Run& run, std::span<const Limit> limits);
+
+/// A gap, if the limits count what is drawn of the clip and the trace ends before it does.
+[[nodiscard]] Verdict unreached_by_limits(const Trace& trace, const Sequence* clip, std::span<const Limit> limits);
 
 /// Who plays the events, and how they are judged.
 [[nodiscard]] Options event_options();

@@ -79,7 +79,7 @@ BakeOptions read_options(const Arguments& arguments, const Sequence& scene, Rate
     const auto in_units = [&](const Distance& distance) {
         return (typed_units ? distance.in_metres(*typed_units) : distance).in_units(metres);
     };
-    const DiffOptions measure = read_settings(arguments, {Group::measuring}).diff;
+    const DiffOptions measure = read_settings(arguments).diff;
     BakeOptions options{.rate = arguments.get("--rate", parse_rate),
                         .reach = in_units(measure.reach),
                         .value_tolerance = measure.value_tolerance,
@@ -91,20 +91,20 @@ BakeOptions read_options(const Arguments& arguments, const Sequence& scene, Rate
     return options;
 }
 
-void write_output(const Arguments& arguments, const Path& path, Output output, std::span<const Sequence> clips,
-                  const Asset& asset, const GltfPacking& packing) {
+void write_bake(const Arguments& arguments, Output output, std::span<const Sequence> clips, const Asset& asset,
+                const GltfPacking& packing) {
     Diagnostics warnings;
     const std::string bytes = output == Output::json ? write_sequence_json(clips[0])
                               : output == Output::csv
                                   ? ""
                                   : write_gltf(clips, asset.gltf.get(), output == Output::glb, warnings, packing);
     print_warnings(warnings);
-    keep_outputs_off(arguments, files_read(arguments));  // images have joined them
+    const Path path = output_path(arguments, "-o");
     const std::string depfile = arguments.has("--depfile") ? depfile_text(path, files_read(arguments)) : "";
     AtomicFile file(path);
     output == Output::csv ? write_sequence_csv(clips[0], file) : file.write(bytes);
     file.commit();
-    if (arguments.has("--depfile")) write_file(arguments.text("--depfile"), depfile);
+    if (arguments.has("--depfile")) write_output(arguments, "--depfile", depfile);
 }
 
 /// Scene by scene, since each has units of its own. Errors are gathered in the units of the first.
@@ -200,8 +200,8 @@ int bake_main(const Arguments& arguments) {
     if (arguments.has("--compress") && !writes_gltf(output))
         fail_at({path_text(path)}, "--compress is a glTF extension; write .glb or .gltf, or leave it out");
     const ClipPath input = split_clip_path(arguments.text("FILE"));
-    LoadOptions load = read_load_options(arguments);
-    load.surfaces = read_settings(arguments, {Group::measuring}).diff.surface;
+    LoadOptions load = read_settings(arguments).load;
+    load.surfaces = read_settings(arguments).diff.surface;
     Asset asset = load_asset(input.file, load);
     const bool converts = writes_gltf(output) && is_from_fbx(asset);
     // Its meshes are written even if they are not measured.
@@ -228,8 +228,8 @@ int bake_main(const Arguments& arguments) {
     const std::vector<Sequence> baked = bake_clips(arguments, asset, output, metres, typed_units, summary);
     asset.clips.clear();  // the writer reuses their memory, which is quicker than asking for more
     if (summary.ok()) {
-        write_output(
-            arguments, path, output, baked, asset,
+        write_bake(
+            arguments, output, baked, asset,
             {.compress = arguments.has("--compress"), .omit_rest = options.tolerance && baked.size() == clips_in_file});
     } else if (summary.lacks_bound) {
         print_error_line(
@@ -254,17 +254,18 @@ int bake_main(const Arguments& arguments) {
 }  // namespace
 
 Command bake_command() {
-    return {"bake", "Convert a clip, resample it, or reduce its keys within a true bound",
-            "animstep bake hero.glb --tolerance 1mm -o small.glb",
-            Options{{"FILE", "", "An animation file", Option::Times::once},
-                    {"-o", "OUT", "The result: .json, .csv, .glb or .gltf", Option::Times::once},
-                    {"--rate", "RATE", "Put keys on the frames of this rate: 30, 29.97, 30000/1001"},
-                    {"--tolerance", "DISTANCE",
-                     "Make it small, with the joints and every vertex within this at all times: 1mm, 0.001"},
-                    {"--compress", "", "Pack a .glb or .gltf with EXT_meshopt_compression, within the same bound"},
-                    {"--depfile", "OUT.d", "List the files that were read, for Make and Ninja"}} +
-                options_of(Group::measuring) + load_options(),
-            bake_main};
+    return {
+        "bake", "Convert a clip, resample it, or reduce its keys within a true bound",
+        "animstep bake hero.glb --tolerance 1mm -o small.glb",
+        Options{{"FILE", "", "An animation file", Option::Times::once},
+                output_option("-o", FileKind::gltf, "The result: .json, .csv, .glb or .gltf", Option::Times::once),
+                {"--rate", "RATE", "Put keys on the frames of this rate: 30, 29.97, 30000/1001"},
+                {"--tolerance", "DISTANCE",
+                 "Make it small, with the joints and every vertex within this at all times: 1mm, 0.001"},
+                {"--compress", "", "Pack a .glb or .gltf with EXT_meshopt_compression, within the same bound"},
+                output_option("--depfile", FileKind::depfile, "List the files that were read, for Make and Ninja")} +
+            options_of(Group::measuring) + load_options(),
+        bake_main};
 }
 
 }  // namespace animstep::cli

@@ -86,26 +86,25 @@ std::vector<Rate> rates_tried(const Asset& asset, const CheckOptions& options) {
 
 int check_main(const Arguments& arguments) {
     const bool has_moves = arguments.has("--moves") || arguments.has("--log");
-    if (!arguments.has("--trace")) warn_of_unused(arguments, stream_options(), "without --trace");
+    if (!arguments.has("--trace")) warn_of_unused(arguments, options_of(Group::tracing), "without --trace");
     if (!arguments.has("FILE") && !has_moves) fail("name a FILE to check, or give --moves that load their own events");
     const CheckOptions options = read_check_options(arguments);
-    LoadOptions load = read_load_options(arguments);
+    LoadOptions load = read_settings(arguments).load;
     load.keep_faults = true;
     const Asset asset = arguments.has("FILE") ? open_asset(arguments, load) : Asset{};
     std::string player = arguments.text("--player", "animstep");
     const EventVerdict verdict =
         has_moves ? check_moves_file(arguments, asset, options, player) : check_clips(arguments, asset, options);
     const bool ok = verdict.passes(is_strict(arguments));
-    const Guarantee guarantee = guarantee_of(asset.clips, options.clock);
+    const Guarantee guarantee = upheld(guarantee_of(asset.clips, options.clock), verdict.findings);
     if (arguments.json()) {
         print_json(verdict_json(verdict, ok, player, guarantee));
         return ok ? exit_ok : exit_found;
     }
     print_findings(verdict.findings);
     print_evidence(verdict.evidence);
-    // The guarantee takes it that events fire when they are due, so beside a finding "any rate" could mislead.
-    if (verdict.evidence.checked.contains("rules") && (guarantee.fps != 0 || verdict.findings.empty()))
-        print_line(guarantee_sentence(guarantee));
+    const std::string promise = guarantee_sentence(guarantee, !verdict.findings.empty());
+    if (verdict.evidence.checked.contains("rules") && !promise.empty()) print_line(promise);
     const std::vector<Rate> rates = rates_tried(asset, options);
     const auto [slowest, fastest] = std::ranges::minmax(rates, {}, &Rate::hz);
     const bool timed = has_moves || arguments.has("--trace");
@@ -133,7 +132,7 @@ Command check_command() {
                     {"--moves", "FILE", "Moves to replay; if any line has `events`, a log to judge"},
                     {"--log", "FILE", "An engine's log to judge, in which a line with no `events` fired none"},
                     {"--scene", "NAME", "The scene of a chain that --moves play"}} +
-                options_of(Group::judging) + event_options() + stream_options() + load_options(),
+                options_of(Group::judging) + event_options() + options_of(Group::tracing) + load_options(),
             check_main};
 }
 

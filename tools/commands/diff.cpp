@@ -10,6 +10,7 @@
 
 #include "cli/console.hpp"
 #include "cli/inputs.hpp"
+#include "cli/outputs.hpp"
 #include "cli/settings.hpp"
 #include "commands/commands.hpp"
 #include "reports/diff_report.hpp"
@@ -52,8 +53,8 @@ std::string command_to_show(const Arguments& arguments) {
 int diff_pictures(const Arguments& arguments, const std::array<Side, 2>& sides) {
     arguments.refuse({"--tolerance", "--rate", "--reach", "--value-tolerance", "--ignore", "--html"},
                      "is for animations; for pictures see --threshold and --max-pixels");
-    const int threshold = arguments.get("--threshold", parse_threshold).value_or(0);
-    const std::int64_t allowed = arguments.get("--max-pixels", parse_integer, 0, limits::image_pixels).value_or(0);
+    const StripSettings settings = read_settings(arguments).strip;
+    const int threshold = settings.threshold.value_or(0);
     const bool identical = sides[0].bytes == sides[1].bytes;
     std::array<PngFile, 2> files;
     std::array<Image, 2> images;
@@ -64,15 +65,14 @@ int diff_pictures(const Arguments& arguments, const std::array<Side, 2>& sides) 
     });
     const std::vector<PanelPlace>& places = files[files[0].note.places.empty() ? 1 : 0].note.places;
     const ImageDiff diff = identical ? ImageDiff{} : compare_images(images[0], images[1], threshold, places);
-    const bool same = diff.same_size && diff.pixels <= allowed;
+    const bool same = diff.same_size && diff.pixels <= settings.max_pixels;
     if (arguments.has("--image"))
-        write_file(arguments.text("--image"), encode_png(highlight_differences(images[0], images[1], threshold)));
+        write_output(arguments, "--image", encode_png(highlight_differences(images[0], images[1], threshold)));
 
     const std::string sentence = image_diff_sentence(diff, images[0], images[1], places);
     if (arguments.has("--markdown"))
-        write_or_print(
-            arguments.text("--markdown"),
-            fmt::format("### Picture {}\n\n{}\n", same ? "unchanged" : "changed", escape_markdown(sentence)));
+        write_output(arguments, "--markdown",
+                     fmt::format("### Picture {}\n\n{}\n", same ? "unchanged" : "changed", escape_markdown(sentence)));
     if (arguments.json()) {
         print_json(Json::object({{"same", same},
                                  {"pixels", diff.pixels},
@@ -92,10 +92,9 @@ int diff_pictures(const Arguments& arguments, const std::array<Side, 2>& sides) 
 int diff_animations(const Arguments& arguments, std::array<Side, 2>& sides) {
     arguments.refuse({"--threshold", "--max-pixels"}, "is for pictures; for animations see --tolerance");
     if (!arguments.has("--image")) warn_of_unused(arguments, {{"--view"}, {"--draw"}}, "without --image");
-    DiffOptions options = read_settings(arguments, {Group::measuring, Group::comparing}).diff;
-    const FramingRequest request{.view = arguments.get("--view", parse_view),
-                                 .parts = arguments.get("--draw", parse_parts).value_or(Parts::mesh)};
-    LoadOptions load = read_load_options(arguments);
+    DiffOptions options = read_settings(arguments).diff;
+    const FramingRequest request = read_settings(arguments).strip.options.request;
+    LoadOptions load = read_settings(arguments).load;
     load.meshes = arguments.has("--image") && request.parts != Parts::skeleton;
     load.surfaces = options.surface;
     std::array<Asset, 2> assets;
@@ -122,7 +121,7 @@ int diff_animations(const Arguments& arguments, std::array<Side, 2>& sides) {
     if (arguments.has("--image") && diff.worst() == nullptr)
         print_error_line("warning: the files have no clip in common, so there is no picture");
     if (arguments.has("--image") && diff.worst() != nullptr)
-        write_file(arguments.text("--image"), encode_png(draw_diff(*diff.worst(), request)));
+        write_output(arguments, "--image", encode_png(draw_diff(*diff.worst(), request)));
     const auto short_name = [&](std::size_t i) {
         const bool alike =
             sides[0].path.file.filename() == sides[1].path.file.filename() && !sides[i].path.file.is_absolute();
@@ -131,14 +130,13 @@ int diff_animations(const Arguments& arguments, std::array<Side, 2>& sides) {
                            (sides[i].path.clip ? "#" + sides[i].path.clip.value_or("") : "");
     };
     if (arguments.has("--html"))
-        write_file(arguments.text("--html"),
-                   diff_page(diff, short_name(0) + " → " + short_name(1), is_strict(arguments)));
+        write_output(arguments, "--html", diff_page(diff, short_name(0) + " → " + short_name(1), is_strict(arguments)));
     if (arguments.has("--markdown"))
-        write_or_print(arguments.text("--markdown"), diff_markdown(diff, short_name(0), short_name(1)));
+        write_output(arguments, "--markdown", diff_markdown(diff, short_name(0), short_name(1)));
     arguments.json() ? print_json(diff_json(diff)) : print_lines(arguments, diff.same(), diff_lines(diff, 12));
     const bool ok = diff.passes(is_strict(arguments));
     if (!arguments.json() && arguments.text("--markdown") != "-") {
-        for (const std::string& line : gap_lines(diff.evidence)) print_line("  " + toned(line, Tone::notice));
+        for (const Finding& gap : diff.evidence.gaps) print_line("  " + toned(finding_text(gap), Tone::notice));
         if (diff.same()) print_line("  checked: " + checked_text(diff.evidence));
         if (!diff.findings.empty() && !arguments.has("--html") && !arguments.has("--image"))
             print_line("  show: " + command_to_show(arguments));
@@ -154,7 +152,7 @@ int diff_main(const Arguments& arguments) {
     std::array<Side, 2> sides{{{arguments.text("A")}, {arguments.text("B")}}};
     parallel_for(2, [&](std::size_t i) {
         sides[i].path = split_clip_path(sides[i].typed);
-        sides[i].bytes = read_animation_bytes(*disk(), sides[i].path.file);
+        sides[i].bytes = read_animation_bytes(*arguments.source, sides[i].path.file);
     });
     const auto is_picture = [](const Side& side) {
         return is_png(side.bytes) || extension_of(side.path.file) == ".png";
@@ -172,16 +170,12 @@ Command diff_command() {
         "animstep diff old.glb new.glb --image changed.png",
         Options{{"A", "", "The file before", Option::Times::once}, {"B", "", "The file after", Option::Times::once}} +
             options_of(Group::comparing) + options_of(Group::measuring) + options_of(Group::judging) +
-            Options{
-                {"--image", "OUT.png", "Draw before, after and both at the worst moments; for PNGs, mark the pixels"},
-                {"--view", "NAME", "For --image: front, side, top, three-quarter or camera"},
-                {"--draw", "PARTS", "For --image: mesh (default), skeleton or both"},
-                {"--html", "OUT.html", "Write one offline page that plays both versions"},
-                {"--markdown", "[OUT.md]", "Write a pull-request comment, to stdout if no file is named"},
-                {"--threshold", "N",
-                 "For PNGs: the change in a channel, 1 to 255 or a share below 1, that doesn't count (default 0)"},
-                {"--max-pixels", "N", "For PNGs: how many pixels may differ (default 0)"}} +
-            load_options(),
+            Options{output_option("--image", FileKind::picture,
+                                  "Draw before, after and both at the worst moments; for PNGs, mark the pixels"),
+                    output_option("--html", FileKind::page, "Write one offline page that plays both versions"),
+                    output_option("--markdown", FileKind::markdown,
+                                  "Write a pull-request comment, to stdout if no file is named")} +
+            options_of({"strip.view", "strip.draw", "strip.threshold", "strip.max_pixels"}) + load_options(),
         diff_main};
 }
 

@@ -76,7 +76,7 @@ void print_entities(const Sequence& scene) {
 }
 
 int inspect_main(const Arguments& arguments) {
-    const Asset asset = open_asset(arguments, read_load_options(arguments));
+    const Asset asset = open_asset(arguments, read_settings(arguments).load);
     warn_of_units(asset.clips[0]);
     if (arguments.json()) {
         print_json(Json::object({{"clips", Json::array(asset.clips, clip_json)}}));

@@ -8,6 +8,7 @@
 #include "cli/console.hpp"
 #include "cli/inputs.hpp"
 #include "cli/lint_sets.hpp"
+#include "cli/outputs.hpp"
 #include "cli/settings.hpp"
 #include "commands/commands.hpp"
 #include "reports/findings.hpp"
@@ -30,13 +31,10 @@ void lint_file(const Arguments& arguments, const LintPlan& plan, const LoadOptio
     const bool picked = file.path.clip || arguments.has("--clip");
     const std::span<const Sequence> wanted =
         picked ? std::span(&find_clip(asset, file.path.clip.value_or(arguments.text("--clip"))), 1) : asset.clips;
-    std::vector<LintRequest> requests;
-    for (const Sequence& clip : wanted)
-        requests.push_back({static_cast<std::size_t>(&clip - asset.clips.data()), settings_for(plan, clip)});
-    std::vector<Verdict> verdicts = lint_clips(asset.clips, requests);
+    std::vector<Verdict> verdicts = lint_by_plan(plan, asset.clips, wanted);
     for (std::size_t i = 0; i < verdicts.size(); ++i) {
         file.verdict.add(std::move(verdicts[i]));
-        file.clips.resize(file.verdict.findings.size(), requests[i].clip);
+        file.clips.resize(file.verdict.findings.size(), static_cast<std::size_t>(&wanted[i] - asset.clips.data()));
     }
     file.outline = outline_file(plan, asset.clips, arguments.all("FILE").size() > 1);
 }
@@ -78,7 +76,7 @@ void write_lint_image(const Arguments& arguments, LoadOptions load, std::span<co
                                    load);
     const std::string name = worst != nullptr ? worst->clip : files[0].path.clip.value_or(arguments.text("--clip"));
     const Sequence& drawn = clip || name.empty() ? asset.clips[clip.value_or(0)] : find_clip(asset, name);
-    write_file(arguments.text("--image"), encode_png(draw_finding(drawn, worst != nullptr ? *worst : Finding{})));
+    write_output(arguments, "--image", encode_png(draw_finding(drawn, worst != nullptr ? *worst : Finding{})));
 }
 
 int lint_main(const Arguments& arguments) {
@@ -87,8 +85,8 @@ int lint_main(const Arguments& arguments) {
         return exit_ok;
     }
     if (!arguments.has("FILE")) fail("name a FILE to lint, or pass --list to see the checks");
-    const LintPlan plan = read_lint_plan(arguments);
-    LoadOptions load = read_load_options(arguments);
+    const LintPlan plan = read_settings(arguments).lint;
+    LoadOptions load = read_settings(arguments).load;
     load.surfaces = load.keep_faults = true;
     std::vector<LintedFile> files;
     for (const std::string& name : arguments.all("FILE")) files.push_back({split_clip_path(name)});
@@ -111,7 +109,7 @@ int lint_main(const Arguments& arguments) {
 
     const bool ok = verdict.passes(is_strict(arguments));
     if (arguments.json()) {
-        Json json = Json::object({{"ok", ok}, {"findings", Json::array(verdict.findings, lint_finding_json)}});
+        Json json = Json::object({{"ok", ok}, {"findings", Json::array(verdict.findings, finding_json)}});
         print_json(add_evidence(verdict.evidence, json));
     } else {
         print_lint_findings(verdict.findings);
@@ -131,8 +129,8 @@ Command lint_command() {
             "animstep lint hero.glb --loop 'Walk*' --image worst.png",
             Options{{"FILE", "", "Animation files", Option::Times::any},
                     {"--list", "", "List the checks, with their severities and limits"},
-                    {"--image", "OUT.png", "Draw the frames around the worst finding"}} +
-                options_of(Group::judging) + lint_options() + load_options(),
+                    output_option("--image", FileKind::picture, "Draw the frames around the worst finding")} +
+                options_of(Group::judging) + options_of(Group::linting) + load_options(),
             lint_main};
 }
 

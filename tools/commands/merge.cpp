@@ -3,6 +3,7 @@
 #include "cli/settings.hpp"
 #include "commands/commands.hpp"
 #include "reports/suite_report.hpp"
+#include "suite/merge.hpp"
 
 namespace animstep::cli {
 namespace {
@@ -10,9 +11,8 @@ namespace {
 int merge_main(const Arguments& arguments) {
     SuiteResult result = merge_shards(arguments.all("SHARDS"));
     if (is_strict(arguments)) {
-        result.strict = true;
         if (std::ranges::count(result.suite_words, "--strict") == 0) result.suite_words.emplace_back("--strict");
-        for (CaseResult& each : result.cases) hold_to_strict(each);
+        for (CaseResult& each : result.cases) each.strict = true;
     }
     for (std::size_t i = 0; prints_text(arguments) && i < result.cases.size(); ++i) print_case(result.cases[i]);
     write_reports(arguments, result);

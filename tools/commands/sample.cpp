@@ -112,7 +112,7 @@ void print_sample(const Sample& sample, bool in_chain) {
 }
 
 int sample_main(const Arguments& arguments) {
-    LoadOptions load = read_load_options(arguments);
+    LoadOptions load = read_settings(arguments).load;
     load.surfaces = arguments.has("--vertices");
     const Asset asset = open_asset(arguments, load);
     const Sequence& clip = only_clip(asset);

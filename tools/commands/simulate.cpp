@@ -5,6 +5,7 @@
 
 #include "cli/console.hpp"
 #include "cli/inputs.hpp"
+#include "cli/outputs.hpp"
 #include "cli/settings.hpp"
 #include "cli/timing.hpp"
 #include "commands/commands.hpp"
@@ -23,29 +24,24 @@ struct Simulation {
     Asset asset;
     LoopOptions loop;
     std::vector<Run> runs;
-    std::vector<std::string> broken;
+    Verdict verdict;  // of the limits
 
     [[nodiscard]] const Sequence* clip() const { return asset.clips.empty() ? nullptr : &only_clip(asset); }
 
-    void add(Run run) {
-        for (std::string& sentence : broken_limits(run, limits)) broken.push_back(std::move(sentence));
+    void add(Run run, const Trace& trace) {
+        verdict.add(judge_limits(run, limits));
+        verdict.add(unreached_by_limits(trace, clip(), limits));
         runs.push_back(std::move(run));
     }
 };
 
-Limit parse_limit(std::string_view text) {
-    const std::size_t equals = text.find('=');
-    if (equals == std::string_view::npos) fail("{} is not NAME=VALUE, such as dropped_ms=0", quote(text));
-    return make_limit(text.substr(0, equals), text.substr(equals + 1));
-}
-
 Simulation read_simulation(const Arguments& arguments) {
     Simulation simulation{read_draw_options(arguments, arguments.get("--view", parse_view_size)),
-                          arguments.each("--limit", parse_limit)};
+                          read_settings(arguments).limits};
     if (arguments.has("-o") && extension_of(arguments.text("-o")) != ".json")
         fail("-o writes a sequence, so its name ends in .json; for a row a frame, use --frames");
     if (arguments.has("FILE")) {
-        simulation.asset = open_asset(arguments, read_load_options(arguments));
+        simulation.asset = open_asset(arguments, read_settings(arguments).load);
     } else {
         arguments.refuse({"-o"}, "writes what was drawn, so it needs a FILE to draw");
         warn_of_unused(arguments, Options{{"--view"}, {"--camera-phase"}} + load_options(), "without a FILE to draw");
@@ -77,7 +73,10 @@ Json simulation_json(const Arguments& arguments, const Simulation& simulation, b
     std::string note(display_note(simulation.runs[0].display));
     if (arguments.has("--display") && simulation.runs[0].display == DisplaySource::trace)
         note += " --display does not replace them.";
-    Json json = Json::object({{"ok", ok}, {"note", note}, {"broken_limits", Json::array(simulation.broken)}});
+    Json json = Json::object({{"ok", ok},
+                              {"note", note},
+                              {"broken_limits", Json::array(simulation.verdict.findings,
+                                                            [](const Finding& each) { return Json(each.message); })}});
     if (advice) json.set("verdict", advice_json(simulation.runs, *advice));
     return json.set("runs", runs_json(simulation.runs, advice));
 }
@@ -86,14 +85,16 @@ void print_simulation(const Simulation& simulation, const std::optional<ClockAdv
     const Sequence* clip = simulation.clip();
     print_runs(simulation.runs, advice,
                clip == nullptr ? std::nullopt : std::optional(metres_per_unit(scenes_of(*clip)[0])));
-    for (const std::string& sentence : simulation.broken) print_line(toned("failed", Tone::bad) + ": " + sentence);
+    for (const Finding& each : simulation.verdict.findings)
+        print_line(toned("failed", Tone::bad) + ": " + each.message);
+    print_evidence(simulation.verdict.evidence);
 }
 
 int simulate_clocks(const Arguments& arguments) {
     if (!arguments.has("--trace"))
         fail("--trace is required: a capture or gen:... to replay; or test your own loop with --game");
     warn_of_unused(arguments, Options{{"--timeout"}} + options_of(Group::judging), "without --game");
-    const std::vector<ClockSpec> clocks = read_clocks(arguments);
+    const std::vector<ClockSpec> clocks = read_settings(arguments).clocks();
     if (clocks.size() > 1 || arguments.all("--blend").size() > 1)
         arguments.refuse({"--frames", "-o"}, "holds one run; give one --clock and one --blend");
     Simulation simulation = read_simulation(arguments);
@@ -105,14 +106,16 @@ int simulate_clocks(const Arguments& arguments) {
     for (const ClockSpec& clock : clocks) {
         for (const DrawOptions& draw : simulation.draws)
             simulation.add(simulate(trace, clock, simulation.loop, simulation.clip(), draw,
-                                    files.sink_for(run_label(clock, draw.blend))));
+                                    files.sink_for(run_label(clock, draw.blend))),
+                           trace);
     }
     const std::optional<ClockAdvice> advice =
         simulation.runs.size() > 1 ? std::optional(advise(simulation.runs, trace)) : std::nullopt;
     files.finish(Path(arguments.text("--trace")).filename().string(),
                  advice ? advice->ranking : std::vector<std::size_t>{});
-    const bool ok = simulation.broken.empty();
-    arguments.json() ? print_json(simulation_json(arguments, simulation, ok, advice))
+    const bool ok = simulation.verdict.passes(false);
+    arguments.json() ? print_json(simulation_json(arguments, simulation, ok, advice)
+                                      .set("not_checked", Json::array(simulation.verdict.evidence.not_checked())))
                      : print_simulation(simulation, advice);
     return ok ? exit_ok : exit_found;
 }
@@ -130,7 +133,8 @@ Trial try_users_game(const Arguments& arguments, const std::optional<Trace>& tra
         pacings.push_back({Path(arguments.text("--trace")).filename().string(),
                            {trace->measured().begin(), trace->measured().end()}});
     if (arguments.has("--game-log")) pacings = read_frames(read_bytes(log, limits::text_bytes), log);
-    return try_game(external_game(read_adapter(arguments, "--game")), std::move(pacings));
+    return try_game(external_game(adapter_of(read_settings(arguments), read_settings(arguments).game)),
+                    std::move(pacings));
 }
 
 int simulate_game(const Arguments& arguments) {
@@ -138,7 +142,7 @@ int simulate_game(const Arguments& arguments) {
                      "works on animstep's own clocks, and can't apply to a game");
     if (arguments.has("--game-log")) arguments.refuse({"--trace"}, "and --game-log both say how time passes; keep one");
     if (arguments.all("--blend").size() > 1) fail("a game is drawn with one --blend at a time");
-    if (!arguments.has("--trace")) warn_of_unused(arguments, stream_options(), "without --trace");
+    if (!arguments.has("--trace")) warn_of_unused(arguments, options_of(Group::tracing), "without --trace");
     Simulation simulation = read_simulation(arguments);
     const std::optional<Trace> given = arguments.has("--trace") ? std::optional(open_trace(arguments)) : std::nullopt;
     const Trial trial = try_users_game(arguments, given);
@@ -151,15 +155,17 @@ int simulate_game(const Arguments& arguments) {
         require_drawable(arguments, trace);
         const std::string label = trial.shown == 1 ? "game" : session.name;
         simulation.add(run_of_session(session, trial.capacity, trace, label, simulation.loop, simulation.clip(),
-                                      simulation.draws[0], files.sink_for(printable(label))));
+                                      simulation.draws[0], files.sink_for(printable(label))),
+                       trace);
     }
     files.finish(trial.shown == 1 ? trial.sessions[0].name : "game", {});
-    const bool ok = simulation.broken.empty() && trial.passes(is_strict(arguments));
+    const bool ok = simulation.verdict.passes(false) && trial.passes(is_strict(arguments));
     if (arguments.json()) {
         Json json = simulation_json(arguments, simulation, ok, {});
         json.set("behaves_like", Json::array(trial.behaves_like))
             .set("findings", Json::array(trial.faults, fault_json));
-        print_json(add_evidence(trial.evidence, json));
+        simulation.verdict.evidence.add(trial.evidence);
+        print_json(add_evidence(simulation.verdict.evidence, json));
         return ok ? exit_ok : exit_found;
     }
     print_simulation(simulation, {});
@@ -187,18 +193,13 @@ Command simulate_command() {
             "animstep simulate --trace capture.csv --clock all --plot clocks.png",
             Options{{"FILE", "", "An animation to draw, for streaks and judder; without one, only the clock runs"},
                     {"--trace", "TRACE", "A capture, a column of frame times, or gen:vsync,hz=59.94,jitter=0.3ms"},
-                    game_option(),
-                    {"--game-log", "FILE", "A game's recorded frames to judge; with --game, frames to play again"},
-                    {"--timeout", "TIME", "How long one launch of the game may take (default 30s)"}} +
-                clock_options() + frame_options() +
+                    {"--game-log", "FILE", "A game's recorded frames to judge; with --game, frames to play again"}} +
+                options_of({"game", "timeout", "limits"}) + clock_options() + frame_options() +
                 Options{{"--view", "WxH", "World units shown; a move of over a quarter of the width isn't blended"},
-                        {"--limit", "NAME=VALUE",
-                         "Exit 1 if a figure is larger: dropped_ms=0, animation_error_ms.p99=4, streak=0",
-                         Option::Times::any},
-                        {"--frames", "OUT.csv", "Write a row for each frame"},
-                        {"--plot", "OUT.png", "Plot frame time, steps and error"},
-                        {"-o", "DRAWN.json", "Write what was drawn, as a sequence"}} +
-                options_of(Group::judging) + stream_options() + load_options(),
+                        output_option("--frames", FileKind::frames, "Write a row for each frame"),
+                        output_option("--plot", FileKind::picture, "Plot frame time, steps and error"),
+                        output_option("-o", FileKind::sequence, "Write what was drawn, as a sequence")} +
+                options_of(Group::judging) + options_of(Group::tracing) + load_options(),
             simulate_main};
 }
 

@@ -8,6 +8,7 @@
 
 #include "cli/console.hpp"
 #include "cli/inputs.hpp"
+#include "cli/outputs.hpp"
 #include "cli/settings.hpp"
 #include "cli/timing.hpp"
 #include "commands/commands.hpp"
@@ -29,9 +30,8 @@ std::string with_typed(std::string command, const Options& options, const Argume
 }
 
 StressOptions read_search(const Arguments& arguments) {
-    StressOptions options{.backwards = arguments.has("--reverse")};
-    options.seed = arguments.get("--seed", parse_integer, 0, std::numeric_limits<std::int64_t>::max()).value_or(1);
-    options.cases = arguments.get("--cases", parse_integer, 1, most_stress_cases).value_or(options.cases);
+    StressOptions options = read_settings(arguments).stress;
+    options.backwards = arguments.has("--reverse");
     return options;
 }
 
@@ -56,14 +56,15 @@ int stress_users_game(const Arguments& arguments) {
                      "is about events, and can't apply to a game");
     const StressOptions options = read_search(arguments);
     const GameVerdict verdict =
-        stress_game(external_game(read_adapter(arguments, "--game")), options.seed, options.cases);
+        stress_game(external_game(adapter_of(read_settings(arguments), read_settings(arguments).game)), options.seed,
+                    options.cases);
     std::string replay;
     if (arguments.has("-o") && !verdict.faults.empty()) {
         std::string repro;
         for (const GameFault& fault : verdict.faults) repro += write_frames(std::span(&fault.shown_by, 1));
-        write_file(arguments.text("-o"), repro);
+        write_output(arguments, "-o", repro);
         replay = with_typed("animstep simulate --game-log " + shell_word(arguments.text("-o")),
-                            {game_option(), {"--timeout", "TIME"}}, arguments);
+                            options_of({"game", "timeout"}), arguments);
     }
     const bool ok = verdict.passes(is_strict(arguments));
     if (arguments.json()) {
@@ -97,7 +98,7 @@ std::string save_repro(const Arguments& arguments, std::span<const Failure> fail
         repro += write_moves(std::span(&failure.script, 1),
                              arguments.has("--player") && failure.finding.check.about != About::rule);
     }
-    write_file(arguments.text("-o"), repro);
+    write_output(arguments, "-o", repro);
     return with_typed(
         "animstep check " + shell_word(arguments.text("FILE")) + " --moves " + shell_word(arguments.text("-o")),
         Options{{"--scene", "NAME"}} + event_options() + load_options(), arguments);
@@ -106,14 +107,14 @@ std::string save_repro(const Arguments& arguments, std::span<const Failure> fail
 int stress_events(const Arguments& arguments) {
     if (!arguments.has("FILE")) fail("FILE is required: an animation with events; or test your own loop with --game");
     const CheckOptions check = read_check_options(arguments);
-    const Asset asset = open_asset(arguments, read_load_options(arguments));
+    const Asset asset = open_asset(arguments, read_settings(arguments).load);
     const Sequence& scene = only_scene(only_clip(asset), arguments.text("--scene"));
     if (signals_of(scene).empty())
         fail_at({asset.file},
                 "the clip has no events to stress; add an event track, in a file with `source:` if it is exported");
     const StressOptions options = read_search(arguments);
     const Stress result = stress(scene, check, options);
-    const Guarantee guarantee = guarantee_of(std::span(&scene, 1), check.clock);
+    const Guarantee guarantee = upheld(guarantee_of(std::span(&scene, 1), check.clock), result.findings);
     const std::string replay =
         arguments.has("-o") && !result.failures.empty() ? save_repro(arguments, result.failures) : "";
     const bool ok = result.passes(is_strict(arguments));
@@ -135,7 +136,8 @@ int stress_events(const Arguments& arguments) {
     }
     const bool breaks_rule =
         std::ranges::any_of(result.findings, [](const Finding& each) { return each.check.about == About::rule; });
-    if (!scene.rules.empty()) print_line(guarantee_sentence(guarantee));
+    const std::string promise = guarantee_sentence(guarantee, breaks_rule);
+    if (!scene.rules.empty() && !promise.empty()) print_line(promise);
     if (breaks_rule && guarantee.fps && !min_fps_of(scene, check))
         print_line("one long frame breaks any rule about timing; state the slowest that matters with --min-fps");
     if (const std::vector<std::string> lacking = move_names_in(result.supports, false); !lacking.empty())
@@ -156,12 +158,9 @@ Command stress_command() {
     return {"stress", "Search for the frame timing that breaks a rule, a player or a game loop",
             "animstep stress walk.yaml --player 'node my-adapter.mjs' -o repro.jsonl",
             Options{{"FILE", "", "An animation file with events; not needed with --game"},
-                    game_option(),
-                    {"-o", "REPRO", "Write the simplest moves or frames that show each fault"},
-                    {"--seed", "N", "Which search to run (default 1)"},
-                    {"--cases", "N", "How many playbacks to try (default 1000)"},
+                    output_option("-o", FileKind::moves, "Write the simplest moves or frames that show each fault"),
                     {"--scene", "NAME", "The scene of a chain"}} +
-                options_of(Group::judging) + event_options() + load_options(),
+                options_of({"game", "stress.seed", "stress.cases", "strict"}) + event_options() + load_options(),
             stress_main};
 }
 

@@ -9,6 +9,7 @@
 #include <animstep/measure/scale_advice.hpp>
 #include "cli/console.hpp"
 #include "cli/inputs.hpp"
+#include "cli/outputs.hpp"
 #include "cli/timing.hpp"
 #include "commands/commands.hpp"
 
@@ -33,27 +34,26 @@ std::pair<int, int> parse_size(std::string_view text) {
 bool view_is_size(const Arguments& arguments) { return try_integer(arguments.text("--view").substr(0, 1)).has_value(); }
 
 StripOptions strip_options(const Arguments& arguments) {
-    StripOptions options{.layout = arguments.get("--layout", parse_layout).value_or(Layout::grid),
-                         .pinned = arguments.get("--framing", read_framing),
-                         .columns = arguments.get("--columns", parse_integer, 1, limits::strip_frames),
-                         .size = arguments.get("--size", parse_size)};
+    StripOptions options = read_settings(arguments).strip.options;
+    options.pinned = arguments.get("--framing", read_framing);
+    options.columns = arguments.get("--columns", parse_integer, 1, limits::strip_frames);
+    options.size = arguments.get("--size", parse_size);
     if (options.pinned) arguments.refuse({"--view", "--follow", "--no-follow"}, "is part of the --framing; keep one");
     if (!view_is_size(arguments)) options.request.view = arguments.get("--view", parse_view);
-    if (arguments.has("--follow") || arguments.has("--no-follow")) options.request.follow = arguments.has("--follow");
-    options.request.parts = arguments.get("--draw", parse_parts).value_or(Parts::mesh);
+    if (arguments.has("--no-follow") && !arguments.has("--follow")) options.request.follow = false;
     options.traced.assign(arguments.all("--entity").begin(), arguments.all("--entity").end());
     return options;
 }
 
 std::vector<StripRun> runs_of(const Arguments& arguments, const Sequence& clip, const StripSpan& span) {
     if (!arguments.has("--trace")) {
-        for (const Option& option : clock_options() + frame_options() + stream_options())
+        for (const Option& option : clock_options() + frame_options() + options_of(Group::tracing))
             arguments.refuse({option.name}, "needs a --trace");
         return {sampled_run(clip, span)};
     }
     const Trace trace = open_trace(arguments);
     std::vector<StripRun> runs;
-    for (const ClockSpec& clock : read_clocks(arguments)) {
+    for (const ClockSpec& clock : read_settings(arguments).clocks()) {
         for (const DrawOptions& draw : read_draw_options(arguments, {}))
             runs.push_back(simulated_run(clip, span, trace, clock, read_loop_options(arguments, clip.rate), draw));
     }
@@ -69,8 +69,8 @@ int strip_main(const Arguments& arguments) {
     const std::string path = arguments.text("-o");
     if (extension_of(path) != ".png") fail_at({path}, "a strip is a PNG picture, so its name ends in .png");
     const StripOptions options = strip_options(arguments);
-    const auto count = arguments.get("--count", parse_integer, 1, limits::strip_frames);
-    LoadOptions load = read_load_options(arguments);
+    const auto count = read_settings(arguments).strip.count;
+    LoadOptions load = read_settings(arguments).load;
     load.meshes = options.request.parts != Parts::skeleton;
     Asset asset = open_asset(arguments, load);
     const Sequence& clip = only_clip(asset);
@@ -89,7 +89,7 @@ int strip_main(const Arguments& arguments) {
         static_cast<int>(count.value_or(total_length(clip) == Time{} ? 1 : 8)), options.layout == Layout::trails};
     const std::vector<StripRun> runs = runs_of(arguments, clip, span);
     const DrawnSheet sheet = draw_strip(clip, runs, options);
-    write_file(path, encode_png(sheet));
+    write_output(arguments, "-o", encode_png(sheet));
 
     if (arguments.json()) {
         print_json(Json::object(
@@ -114,21 +114,18 @@ Command strip_command() {
         "animstep strip hero.glb#Walk --view side -o walk.png",
         Options{
             {"FILE", "", "An animation file", Option::Times::once},
-            {"-o", "OUT.png", "The picture", Option::Times::once},
-            {"--count", "N", "How many frames (default 8)"},
+            output_option("-o", FileKind::picture, "The picture", Option::Times::once),
             {"--from", "TIME", "The start of the stretch; with --trace and no --to, frames are consecutive from here"},
             {"--to", "TIME", "The end of the stretch"},
-            {"--layout", "NAME", "grid (default), row, onion or trails"},
             {"--columns", "N", "Frames in each row of a grid"},
             {"--size", "WxH", "Pixels of one frame"},
             {"--view", "NAME", "front, side, top, three-quarter or camera; or WxH, the world units shown"},
-            {"--follow", "", "Keep the root in the middle"},
             {"--no-follow", "", "Keep the view still, however far the root goes"},
             {"--framing", "TEXT|PNG", "Pin the view: as an earlier run printed it, or that run's picture"},
-            {"--draw", "PARTS", "mesh (default), skeleton or both"},
             {"--entity", "PATTERN", "What leaves a trail (default: the tips that move most)", Option::Times::any},
             {"--trace", "TRACE", "Show what a simulation drew, with a row for each --clock and --blend"}} +
-            clock_options() + frame_options() + stream_options() + load_options(),
+            options_of({"strip.count", "strip.layout", "strip.follow", "strip.draw"}) + clock_options() +
+            frame_options() + options_of(Group::tracing) + load_options(),
         strip_main};
 }
 

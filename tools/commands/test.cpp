@@ -3,10 +3,11 @@
 #include <set>
 
 #include "cli/console.hpp"
-#include "cli/outputs.hpp"
 #include "cli/progress.hpp"
 #include "commands/commands.hpp"
 #include "reports/suite_report.hpp"
+#include "suite/cache.hpp"
+#include "suite/plan.hpp"
 #include "suite/runner.hpp"
 
 namespace animstep::cli {
@@ -32,9 +33,11 @@ public:
                 if (warned_.size() < 100 && warned_.insert(warning).second) print_error_line(warning);
             }
             if (text_ && (!bar_.is_on_terminal() || each.updated)) print_case(each);
-            if (!text_ && each.status == Status::error)
-                print_error_line(diagnostic({each.problems.back().file, each.problems.back().line}, "error",
-                                            each.problems.back().text));
+            for (const Finding* problem : each.problems()) {
+                if (text_ || problem->check != checks::bad_input) continue;
+                print_error_line(diagnostic(problem->where.file.empty() ? Location{each.file} : problem->where, "error",
+                                            problem->message));
+            }
         }
         done_ = done;
         total_ = total;
@@ -82,16 +85,18 @@ int test_main(const Arguments& arguments) {
     options.shard = arguments.get("--shard", parse_shard).value_or(Shard{});
     options.prune = arguments.has("--prune");
     const Suite suite = open_suite(arguments);
-    options.strict = is_strict(arguments);
-    options.on_inputs = [&](std::span<const Path> inputs) { keep_outputs_off(arguments, inputs); };
+    options.job.strict = is_strict(arguments);
     // A shard's JSON carries its pictures, so that `merge --html` has them.
     options.job.pictures = arguments.has("--html") || (arguments.json() && arguments.has("--shard"));
-    options.job.update = arguments.has("--update");
+    if (arguments.has("--update"))
+        options.job.accepts = arguments.has("--accept-errors") ? Accepting::errors : Accepting::changes;
+    if (!options.job.updates()) arguments.refuse({"--accept-errors"}, "goes with --update");
     options.job.names_only = listing;
+    options.job.needs_meshes = !listing;
     options.filters.assign(arguments.all("--filter").begin(), arguments.all("--filter").end());
     options.cases.assign(arguments.all("--case").begin(), arguments.all("--case").end());
     if (!arguments.has("--no-cache"))
-        options.cache = arguments.text("--cache", path_text(suite.folder / ".animstep-cache"));
+        options.cache = arguments.text("--cache", path_text(suite.project.folder / cache_folder_name));
     Progress progress(text);
     if (!listing) {
         options.on_progress = std::bind_front(&Progress::report, &progress);
@@ -121,14 +126,16 @@ Command test_command() {
         "animstep test --junit report.xml --html report.html",
         Options{
             {"SUITE", "", "The suite file (default animstep.yaml)"},
-            {"--update", "", "Rewrite the goldens that fail or are missing, and move those of a renamed clip"},
+            {"--update", "",
+             "Accept what changed: rewrite and move goldens, and record new gaps and warnings as known"},
+            {"--accept-errors", "", "With --update, record lint's errors and broken rules as known too"},
             {"--prune", "", "Remove the goldens that no case owns"},
             {"--filter", "PATTERN", "Run the cases whose name holds this; * and ? are wildcards", Option::Times::any},
             {"--case", "NAME", "Run the case with exactly this name, or the clips of this file", Option::Times::any},
             {"--list", "", "Print the cases' names, and run nothing"},
             {"--shard", "I/N", "Run part I of N, counting from 1; `animstep merge` joins their --json"},
             {"--no-cache", "", "Run unchanged cases too"},
-            {"--cache", "FOLDER", "Where the cache is (default .animstep-cache beside the suite)"}} +
+            {"--cache", "FOLDER", "Where to keep .animstep-cache (default: beside the suite)"}} +
             report_options(),
         test_main};
 }

@@ -2,11 +2,15 @@
 #include <animstep/base/quantity.hpp>
 #include <animstep/base/text.hpp>
 #include <animstep/diff/diff.hpp>
+#include <animstep/formats/readers.hpp>
 #include <animstep/io/files.hpp>
 #include <animstep/io/source.hpp>
 #include <animstep/sequence/drivers.hpp>
 #include <animstep/sequence/signal.hpp>
 #include <animstep/sequence/validate.hpp>
+#include <animstep/system/files.hpp>
+#include <animstep/system/paths.hpp>
+#include <animstep/system/program.hpp>
 #include <map>
 
 #include "cli/console.hpp"
@@ -102,19 +106,41 @@ void print_scene(const Sequence& scene) {
     }
 }
 
+/// Git hands over one file of one version. Whatever lies beside it is of the working tree, or nothing at all.
+class LoneFile final : public Source {
+public:
+    std::string read(const Path& path, std::size_t /*limit*/) override {
+        fail("{} is not part of this version", quote(path_text(path)));
+    }
+    bool has_file(const Path& /*path*/) override { return false; }
+    bool has_folder(const Path& /*path*/) override { return false; }
+    std::vector<std::string> find(const Path& /*folder*/, const std::string& /*pattern*/,
+                                  const FolderRules& /*rules*/) override {
+        return {};
+    }
+    std::string hash(const Path& /*path*/) override { return {}; }
+    Path identity(const Path& path) override { return path_from("/lone", path); }
+};
+
 int textconv_main(const Arguments& arguments) {
-    const LoadOptions options = read_load_options(arguments);
-    const Path file = split_clip_path(arguments.text("FILE")).file;
+    LoadOptions options = read_settings(arguments).load;
+    const ClipPath path = split_clip_path(arguments.text("FILE"));
+    const std::string bytes = read_animation_bytes(*disk(), path.file);
+    const bool is_under_git = !os::environment("GIT_EXEC_PATH").empty();
+    const auto others = std::make_shared<RecordingSource>(std::make_shared<LoneFile>());
+    if (is_under_git) options.source = others;
     Asset asset;
     try {
-        asset = open_asset(arguments, options);
+        // Git's folder for the file differs each time, so it is left out.
+        asset = parse_asset(bytes, is_under_git ? path.file.filename() : path.file, options);
+        pick_clips(arguments, path, asset);
     } catch (const Error& error) {
-        if (!exists(file)) throw;
-        // Any other exit would abort a whole `git log -p`. Git's name for the file differs each time, so it is left
-        // out.
+        // Any other exit would abort a whole `git log -p`.
         const std::string line = error.where().line == 0 ? "" : fmt::format(" at line {}", error.where().line);
-        print_line(fmt::format("animstep can't read this version{}: {}\ncontent {}", line, error.message(),
-                               disk()->hash(file)));
+        print_line(
+            fmt::format("animstep can't read this version{}{}: {}\ncontent {}", line,
+                        others->reads().empty() ? "" : ", which git hands over without the files that it refers to",
+                        error.message(), hash_of(bytes)));
     }
     for (const Sequence& clip : asset.clips) {
         for (const Sequence& scene : scenes_of(clip)) print_scene(scene);

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include "cli/console.hpp"
+#include "cli/outputs.hpp"
 #include "cli/timing.hpp"
 #include "commands/commands.hpp"
 
@@ -88,8 +89,9 @@ void print_capture(const Capture& capture, const Stream& chosen, const TraceStat
 }
 
 int trace_main(const Arguments& arguments) {
-    Capture capture = open_capture(arguments, "TRACE");
-    const Stream& chosen = choose_stream(capture, read_stream_choice(arguments));
+    const CaseSettings settings = read_settings(arguments);
+    Capture capture = load_capture(arguments.text("TRACE"), settings.capture);
+    const Stream& chosen = choose_stream(capture, settings.stream);
     if (capture.sampled && arguments.has("-o")) fail_at({capture.file}, "{}", sampled_advice);
     if (capture.sampled) warn(capture.warnings, {capture.file}, "{}", sampled_advice);
     print_warnings(capture.warnings);
@@ -110,9 +112,9 @@ Command trace_command() {
         Options{{"TRACE", "",
                  "A capture, a column of frame times, or a generator: gen:steady, vsync, vrr, hitches, ramp, suspend",
                  Option::Times::once},
-                {"-o", "OUT.csv", "Write the frame times as a plain dt_ns column"},
-                {"--plot", "OUT.png", "Plot the frame times"}} +
-            stream_options(),
+                output_option("-o", FileKind::deltas, "Write the frame times as a plain dt_ns column"),
+                output_option("--plot", FileKind::picture, "Plot the frame times")} +
+            options_of(Group::tracing),
         trace_main};
 }
 

@@ -17,12 +17,6 @@ namespace {
 
 constexpr std::size_t a_few = 3;
 
-std::string first_few(std::vector<std::string> names) {
-    const std::size_t more = names.size() > a_few + 1 ? names.size() - a_few : 0;
-    names.resize(names.size() - more);
-    return join(names, ", ") + (more > 0 ? fmt::format(" and {} more", more) : "");
-}
-
 /// In the order in which they first come.
 std::vector<std::string> inputs_of(std::span<const CaseResult* const> cases) {
     std::set<std::string_view> seen;
@@ -62,34 +56,32 @@ std::string places_of(const Cause& cause, bool with_files) {
 
 /// `alone` says that the reader knows which case is meant.
 std::string cause_text(const Cause& cause, bool alone, bool with_files) {
-    const Message& worst = cause.worst();
+    const Finding& worst = cause.worst();
+    const std::string& text = cause.sightings[0].text;
     const std::string name = case_label(*cause.sightings[0].in, with_files);
     if (cause.sightings.size() == 1)
-        return alone || name.empty() || (!with_files && worst.kind.starts_with("clip-")) ? worst.text
-                                                                                         : name + ": " + worst.text;
-    const auto all_share = [&](std::string Message::*field) {
-        return std::ranges::all_of(cause.sightings,
-                                   [&](const Sighting& each) { return each.message.*field == worst.*field; });
-    };
+        return alone || name.empty() || (!with_files && worst.check.id.starts_with("clip-")) ? text
+                                                                                             : name + ": " + text;
     const std::string places = places_of(cause, with_files);
-    if (all_share(&Message::text)) return fmt::format("{}, {}", worst.text, places);
-    const char* example = worst.excess > cause.sightings.back().message.excess ? "worst in" : "as in";
-    if (!all_share(&Message::cause))
-        return fmt::format("{} moves differently, {}; {} {}: {}", quote(worst.subject), places, example, name,
-                           worst.text);
-    const std::size_t start = worst.text.find(worst.cause);
-    if (start == std::string::npos)
-        return fmt::format("{}, {}; {} {}: {}", worst.cause, places, example, name, worst.text);
+    if (std::ranges::all_of(cause.sightings, [&](const Sighting& each) { return each.text == text; }))
+        return fmt::format("{}, {}", text, places);
+    const char* example = static_cast<float>(worst.excess) > static_cast<float>(cause.sightings.back().finding->excess)
+                              ? "worst in"
+                              : "as in";
+    if (std::ranges::any_of(cause.sightings, [&](const Sighting& each) { return each.finding->cause != worst.cause; }))
+        return fmt::format("{} moves differently, {}; {} {}: {}", quote(worst.subject), places, example, name, text);
+    const std::size_t start = text.find(worst.cause);
+    if (start == std::string::npos) return fmt::format("{}, {}; {} {}: {}", worst.cause, places, example, name, text);
     const std::size_t end = start + worst.cause.size();
-    return fmt::format("{}, {}; {} {}{}", worst.text.substr(0, end), places, example, name, worst.text.substr(end));
+    return fmt::format("{}, {}; {} {}{}", text.substr(0, end), places, example, name, text.substr(end));
 }
 
 /// A joint that changes by another amount in each of a file's clips is one cause all the same.
 std::set<std::pair<std::string_view, std::string>> restless_joints(std::span<const Sighting> sightings) {
     std::map<std::pair<std::string_view, std::string>, std::set<std::string_view>> amounts;
     for (const Sighting& each : sightings) {
-        if (each.message.kind == checks::pose.id)
-            amounts[{each.in->input, each.message.subject}].insert(each.message.cause);
+        if (each.finding->check == checks::pose)
+            amounts[{each.in->input, each.finding->subject}].insert(each.finding->cause);
     }
     std::set<std::pair<std::string_view, std::string>> joints;
     for (const auto& [joint, causes] : amounts) {
@@ -103,25 +95,24 @@ std::vector<Cause> grouped_by_cause(std::span<const CaseResult> cases) {
     std::vector<Sighting> sightings;
     for (const CaseResult& each : cases) std::ranges::move(sightings_of(each), std::back_inserter(sightings));
     const auto restless = restless_joints(sightings);
-    using Key = std::tuple<Status, Weight, std::string, std::string>;
+    using Key = std::tuple<Status, Weight, std::string_view, std::string>;
     std::map<std::pair<Key, const CaseResult*>, std::size_t> repeats;
     std::map<std::pair<Key, std::size_t>, std::size_t> slots;
     std::vector<Cause> causes;
     for (Sighting& each : sightings) {
-        const Message& message = each.message;
-        if (message.kind == message_kinds::summary) continue;
-        const bool by_joint = message.kind == checks::pose.id && restless.contains({each.in->input, message.subject});
-        const Key key{each.in->status, each.weight, message.kind,
-                      by_joint                ? fmt::format("{}\n{}", each.in->input, message.subject)
-                      : message.cause.empty() ? message.text
-                                              : message.cause};
+        const Finding& finding = *each.finding;
+        const bool by_joint = finding.check == checks::pose && restless.contains({each.in->input, finding.subject});
+        const Key key{each.in->status(), each.weight, finding.check.id,
+                      by_joint                ? fmt::format("{}\n{}", each.in->input, finding.subject)
+                      : finding.cause.empty() ? each.text
+                                              : finding.cause};
         const auto [slot, added] = slots.try_emplace({key, repeats[{key, each.in}]++}, causes.size());
         if (added) causes.emplace_back();
         causes[slot->second].sightings.push_back(std::move(each));
     }
     // As floats, which is how a shard's JSON has them.
     const auto rank = [](const Sighting& each) {
-        return std::pair(each.weight, static_cast<float>(each.message.excess));
+        return std::pair(each.weight, static_cast<float>(each.finding->excess));
     };
     for (Cause& cause : causes) std::ranges::stable_sort(cause.sightings, std::greater<>(), rank);
     std::ranges::stable_sort(causes, std::greater<>(), [&](const Cause& cause) { return rank(cause.sightings[0]); });
@@ -158,16 +149,22 @@ std::vector<const CaseResult*> Cause::cases() const {
 
 std::vector<Sighting> sightings_of(const CaseResult& result) {
     std::vector<Sighting> all;
-    const auto add = [&](Weight weight, Message message) {
-        if (message.line != 0 || message.file != result.file)
-            message.text.insert(0, printable(to_string(Location{message.file, message.line})) + ": ");
-        all.push_back({&result, weight, std::move(message)});
-    };
-    for (const Message& problem : result.problems) add(Weight::problem, problem);
-    for (const Message& remark : result.remarks)
-        add(remark.text.starts_with("note: ") ? Weight::note : Weight::warning, remark);
-    for (std::string& line : gap_lines(result.evidence))
-        add(Weight::gap, {.text = std::move(line), .file = result.file, .kind = std::string(message_kinds::gap)});
+    for (const auto* list : {&result.verdict.findings, &result.verdict.evidence.gaps}) {
+        for (const Finding& finding : *list) {
+            if (!finding.explained_by.empty()) continue;
+            const Weight weight = finding.fails(result.strict)               ? Weight::problem
+                                  : finding.check.family == CheckFamily::gap ? Weight::gap
+                                  : finding.severity == Severity::warning    ? Weight::warning
+                                                                             : Weight::note;
+            Location place{finding.where.file, finding.where.line};
+            const bool is_elsewhere = !place.file.empty() && place.file != result.file;
+            // Across files the case's name doesn't say which clip is meant.
+            if (is_elsewhere && place.line == 0 && !finding.clip.empty()) place.file += "#" + finding.clip;
+            const std::string start = is_elsewhere || place.line != 0 ? printable(to_string(place)) + ": " : "";
+            all.push_back({&result, &finding, weight, start + finding_text(finding)});
+        }
+    }
+    std::ranges::stable_sort(all, std::greater<>(), &Sighting::weight);
     return all;
 }
 
@@ -178,14 +175,13 @@ std::vector<Trouble> troubles_of(std::span<const CaseResult> cases) {
     for (Cause& cause : causes)
         by_first[first[cause.sightings[0].in - cases.data()]].causes.push_back(std::move(cause));
     for (std::size_t i = 0; i < cases.size(); ++i) {
-        if (cases[i].status != Status::passed || by_first.contains(first[i]))
-            by_first[first[i]].cases.push_back(&cases[i]);
+        if (!cases[i].passed() || by_first.contains(first[i])) by_first[first[i]].cases.push_back(&cases[i]);
     }
     std::vector<Trouble> troubles;
     for (auto& [index, trouble] : by_first) {
         const std::vector<std::string> inputs = inputs_of(trouble.cases);
         const bool alone = trouble.cases.size() == 1;
-        trouble.status = cases[index].status;
+        trouble.status = cases[index].status();
         trouble.title = alone ? printable(cases[index].name) : first_few(inputs);
         for (Cause& cause : trouble.causes) cause.text = cause_text(cause, alone, inputs.size() > 1);
         troubles.push_back(std::move(trouble));
@@ -219,18 +215,30 @@ std::vector<std::string> trouble_lines(const Trouble& trouble, std::size_t most)
     const auto notes = static_cast<std::size_t>(std::ranges::count_if(trouble.causes, &Cause::is_note));
     const std::size_t unsaid = trouble.status == Status::passed ? notes - std::min(notes, a_few) : notes;
     std::vector<std::string> lines = cause_lines(std::span(trouble.causes).first(trouble.causes.size() - unsaid), most);
-    if (unsaid > 0)
-        lines.push_back(fmt::format("... and {} from lint, which --html and --json list", counted(unsaid, "note")));
-    const std::vector<Message>& problems = trouble.cases[0]->problems;
-    const auto summary = std::ranges::find(problems, message_kinds::summary, &Message::kind);
-    if (trouble.cases.size() == 1 && summary != problems.end()) lines.insert(lines.begin(), summary->text);
+    if (unsaid > 0) lines.push_back(fmt::format("... and {}, which --html and --json list", counted(unsaid, "note")));
+    if (trouble.cases.size() == 1 && !trouble.cases[0]->summary.empty())
+        lines.insert(lines.begin(), trouble.cases[0]->summary);
     return lines;
 }
 
-std::vector<Message> stale_groups(std::span<const std::string> files) {
+Json cause_json(const Cause& cause, std::string_view key) {
+    const std::string_view id = cause.worst().check.id;
+    return Json::object({{"check", id},
+                         {"kind", id},
+                         {"message", cause.text},
+                         {key, Json::array(cause.cases(), [](const CaseResult* each) { return Json(each->name); })}});
+}
+
+std::string first_few(std::vector<std::string> names, std::size_t few) {
+    const std::size_t more = names.size() > few + 1 ? names.size() - few : 0;
+    names.resize(names.size() - more);
+    return join(names, ", ") + (more > 0 ? fmt::format(" and {} more", more) : "");
+}
+
+std::vector<StaleGroup> stale_groups(std::span<const std::string> files) {
     std::map<Path, std::vector<std::string>> by_folder;
     for (const std::string& file : files) by_folder[Path(file).parent_path()].push_back(file);
-    std::vector<Message> groups;
+    std::vector<StaleGroup> groups;
     for (auto& [folder, within] : by_folder) {
         if (within.size() <= a_few + 1) {
             for (const std::string& file : within) groups.push_back({printable(file), file});

@@ -1,28 +1,31 @@
 // Groups what is wrong by its cause, so that each report says it once.
 #pragma once
 
+#include <animstep/io/json.hpp>
+
 #include "reports/suite_result.hpp"
 
 namespace animstep::cli {
 
-/// How much a message counts against its case.
+/// How much a finding counts against its case.
 enum class Weight : std::uint8_t { note, gap, warning, problem };
 
-/// One message of one case.
+/// One finding or gap of one case.
 struct Sighting {
     const CaseResult* in = nullptr;
+    const Finding* finding = nullptr;
     Weight weight = Weight::problem;
-    Message message;  ///< its text starts with its place, unless that is only the case's own file
+    std::string text;  ///< starts with its place, unless that is only the case's own file
 };
 
-/// The case's problems, lint's remarks and the gaps in its evidence, in that order.
+/// The heaviest first, and without those that only follow from another.
 [[nodiscard]] std::vector<Sighting> sightings_of(const CaseResult& result);
 
 struct Cause {
     std::vector<Sighting> sightings;  ///< worst first, and one for a case
     std::string text;                 ///< one line, which says where it shows
 
-    [[nodiscard]] const Message& worst() const { return sightings[0].message; }
+    [[nodiscard]] const Finding& worst() const { return *sightings[0].finding; }
     [[nodiscard]] bool is_note() const { return sightings[0].weight == Weight::note; }
     [[nodiscard]] std::vector<const CaseResult*> cases() const;
 };
@@ -47,7 +50,18 @@ struct Trouble {
 /// The same after a lone case's summary. Lint's notes would bury a failure, so beside one they are only counted.
 [[nodiscard]] std::vector<std::string> trouble_lines(const Trouble& trouble, std::size_t most);
 
-/// The stale goldens, with a folder that has many as one.
-[[nodiscard]] std::vector<Message> stale_groups(std::span<const std::string> files);
+/// `key` is what its cases are called.
+[[nodiscard]] Json cause_json(const Cause& cause, std::string_view key);
+
+/// "a, b, c and 4 more"
+[[nodiscard]] std::string first_few(std::vector<std::string> names, std::size_t few = 3);
+
+/// One stale golden, or a folder that has many.
+struct StaleGroup {
+    std::string text;
+    std::string file;
+};
+
+[[nodiscard]] std::vector<StaleGroup> stale_groups(std::span<const std::string> files);
 
 }  // namespace animstep::cli

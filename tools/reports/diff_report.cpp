@@ -14,12 +14,6 @@
 namespace animstep::cli {
 namespace {
 
-Json parts_json(const PoseParts& parts) {
-    return Json::object({{"position", static_cast<float>(parts.position)},
-                         {"degrees", static_cast<float>(parts.degrees)},
-                         {"scale", static_cast<float>(parts.scale)}});
-}
-
 std::string ranges_text(const ClipDiff& clip) {
     constexpr std::size_t most = 4;
     std::vector<std::string> parts;
@@ -68,19 +62,6 @@ std::string error_text(const Diff& diff, const ClipDiff& clip, const PoseError& 
 
 double excess_in(const ClipDiff& clip, double error) { return std::min(1e30, error / std::max(clip.tolerance, 1e-12)); }
 
-/// `clip` is null for a change to the list of clips.
-Message change_message(const Finding& change, const ClipDiff* clip, const std::string& file) {
-    Message message = with_finding({change.message, file}, change);
-    message.updatable = true;
-    if (change.check == checks::shift) message.time.reset();  // which is how far, and not when
-    if (clip == nullptr) return message;
-    const bool explains_all = change.check == checks::shift || (clip->explained && &change == clip->changes.data());
-    if (explains_all) message.excess = excess_in(*clip, clip->largest_error().distance);
-    if (change.check == checks::pose || change.check == checks::surface)
-        message.excess = excess_in(*clip, std::min<double>(change.size.value_or(0), clip->largest_error().distance));
-    return message;
-}
-
 /// The findings that are no pair's own come first.
 std::span<const Finding> changes_to_list(const Diff& diff) {
     std::size_t count = diff.findings.size();
@@ -88,37 +69,33 @@ std::span<const Finding> changes_to_list(const Diff& diff) {
     return std::span(diff.findings).first(count);
 }
 
-void add_messages(const ClipDiff& clip, const std::string& file, std::vector<Message>& messages) {
-    const std::size_t first = messages.size();
-    for (const Finding& change : clip.changes) {
-        if (change.explained_by.empty()) messages.push_back(change_message(change, &clip, file));
+std::vector<Finding> ranked_changes(const ClipDiff& clip) {
+    const double largest = clip.largest_error().distance;
+    std::vector<Finding> changes = clip.changes;
+    for (Finding& change : changes) {
+        if (change.check == checks::shift) change.time.reset();  // which is how far, and not when
+        if (!change.explained_by.empty()) continue;
+        if (change.check == checks::shift || (clip.explained && &change == changes.data()))
+            change.excess = excess_in(clip, largest);
+        if (change.check == checks::pose || change.check == checks::surface)
+            change.excess = excess_in(clip, std::min(change.size.value_or(0), largest));
     }
     // A joint's own error is measured near it, and the prop that it swings may be much further out.
-    const std::span<Message> own = std::span(messages).subspan(first);
-    if (const auto top = std::ranges::max_element(own, {}, &Message::excess); top != own.end() && top->excess > 0)
-        top->excess = excess_in(clip, clip.largest_error().distance);
+    if (const auto top = std::ranges::max_element(changes, {}, &Finding::excess);
+        top != changes.end() && top->excess > 0)
+        top->excess = excess_in(clip, largest);
+    return changes;
 }
 
 std::vector<Cause> causes_of_change(std::span<const CaseResult> cases) {
     std::vector<Cause> causes = causes_of(cases);
-    std::erase_if(causes, [](const Cause& cause) { return cause.sightings[0].weight == Weight::gap; });
+    std::erase_if(causes, [](const Cause& cause) { return cause.worst().check.family == CheckFamily::gap; });
     return causes;
 }
 
 Json change_json(const Finding& change) {
-    Json json = Json::object({{"kind", change.check.id}, {"clip", change.clip}, {"subject", change.subject}});
-    if (change.check.about == About::event) json.set("event", change.subject);
-    if (change.check.about == About::entity) json.set("entity", change.subject);
-    json.set("message", change.message);
-    if (change.time) json.set("time", change.time);
-    if (change.frame) json.set("frame", change.frame);
-    if (!change.explained_by.empty()) json.set("explained_by", change.explained_by);
-    if (change.size) json.set(change.check == checks::shift ? "frames" : "size", static_cast<float>(*change.size));
-    if (change.parts)
-        json.set("local", parts_json(*change.parts))
-            .set("worst_entity", change.worst_entity)
-            .set("carried", Json::array(change.carried));
-    return json;
+    Json json = finding_json(change).set("kind", change.check.id);
+    return change.check == checks::shift ? json.set("frames", static_cast<float>(change.size.value_or(0))) : json;
 }
 
 }  // namespace
@@ -139,16 +116,19 @@ std::string diff_headline(const Diff& diff) {
     return text + fmt::format(" (tolerance {})", describe_distance(clip->tolerance, clip->metres));
 }
 
-std::vector<Message> diff_messages(const Diff& diff, const std::string& file) {
-    std::vector<Message> messages;
-    for (const Finding& change : changes_to_list(diff)) messages.push_back(change_message(change, nullptr, file));
+void add_changes(const Diff& diff, CaseResult& result) {
+    std::vector<Finding>& findings = result.verdict.findings;
+    std::ranges::copy(changes_to_list(diff), std::back_inserter(findings));
     for (const ClipDiff& clip : diff.clips) {
-        const std::size_t first = messages.size();
-        add_messages(clip, file, messages);
-        for (std::size_t i = first; diff.clips.size() > 1 && i < messages.size(); ++i)
-            messages[i].text.insert(0, printable(clip.name) + ": ");
+        for (Finding& change : ranked_changes(clip)) {
+            if (diff.clips.size() > 1) change.message.insert(0, printable(clip.name) + ": ");
+            findings.push_back(std::move(change));
+        }
     }
-    return messages;
+    result.verdict.evidence.add(diff.evidence);
+    if (diff.same()) return;
+    diff.findings.empty() ? result.verdict.evidence.skip(diff_headline(diff), checks::not_judged)
+                          : void(result.summary = diff_headline(diff));
 }
 
 std::vector<CaseResult> diff_cases(const Diff& diff, bool to_play) {
@@ -157,31 +137,25 @@ std::vector<CaseResult> diff_cases(const Diff& diff, bool to_play) {
     std::multimap<std::string_view, CaseResult*> renamable;
     for (std::size_t i = 0; i < pairs; ++i) {
         const ClipDiff& clip = diff.clips[i];
-        cases[i] = {.name = clip.name, .evidence = clip.evidence, .clips_in_input = pairs};
-        add_messages(clip, "", cases[i].problems);
+        cases[i] = {.name = clip.name, .clips_in_input = pairs, .verdict = {ranked_changes(clip), clip.evidence}};
         if (clip.before->name != clip.after->name) renamable.emplace(clip.name, &cases[i]);
     }
     std::size_t next = pairs;
     for (const Finding& change : changes_to_list(diff)) {
         if (change.check == checks::scene_order) {
-            cases[0].problems.push_back(change_message(change, nullptr, ""));
+            cases[0].verdict.findings.push_back(change);
         } else if (change.check == checks::clip_renamed) {
             const auto pair = renamable.lower_bound(change.clip);
             const bool found = pair != renamable.end() && pair->first == change.clip;
-            (found ? *renamable.extract(pair).mapped() : cases[0])
-                .problems.push_back(change_message(change, nullptr, ""));
+            (found ? *renamable.extract(pair).mapped() : cases[0]).verdict.findings.push_back(change);
         } else {
-            cases[next++] = {
-                .name = change.clip, .problems = {change_message(change, nullptr, "")}, .clips_in_input = pairs};
+            cases[next++] = {.name = change.clip, .clips_in_input = pairs, .verdict = {{change}}};
         }
     }
     parallel_for(to_play ? cases.size() : 0, [&](std::size_t i) {
         cases[i].players = {i < pairs ? page_clip(diff.clips[i])
-                                      : page_clip(*diff.unpaired[i - pairs], cases[i].problems)};
+                                      : page_clip(*diff.unpaired[i - pairs], cases[i].verdict.findings)};
     });
-    for (CaseResult& each : cases) {
-        if (!each.problems.empty() || each.evidence.judged_nothing()) each.status = Status::failed;
-    }
     return cases;
 }
 
@@ -193,11 +167,6 @@ std::vector<std::string> diff_lines(const Diff& diff, std::size_t most) {
         lines.push_back(fmt::format("{}over the tolerance {}",
                                     diff.clips.size() > 1 ? printable(clip->name) + ": " : "", ranges_text(*clip)));
     return lines;
-}
-
-double excess_of(const Diff& diff) {
-    const ClipDiff* clip = diff.worst();
-    return clip == nullptr ? 0 : excess_in(*clip, clip->largest_error().distance);
 }
 
 Json diff_json(const Diff& diff) {
@@ -226,12 +195,8 @@ Json diff_json(const Diff& diff) {
                               {"over_tolerance", ranges},
                               {"changes", Json::array(diff.findings, change_json)}});
     const std::vector<CaseResult> cases = diff_cases(diff, false);
-    json.set("causes", Json::array(causes_of_change(cases), [](const Cause& cause) {
-                 return Json::object(
-                     {{"kind", cause.worst().kind},
-                      {"message", cause.text},
-                      {"clips", Json::array(cause.cases(), [](const CaseResult* each) { return Json(each->name); })}});
-             }));
+    json.set("causes",
+             Json::array(causes_of_change(cases), [](const Cause& cause) { return cause_json(cause, "clips"); }));
     return add_evidence(diff.evidence, json);
 }
 

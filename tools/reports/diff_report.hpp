@@ -12,17 +12,14 @@ namespace animstep::cli {
 /// "different: 2 changes; the largest pose error is ..."
 [[nodiscard]] std::string diff_headline(const Diff& diff);
 
-/// The changes, without those that only follow from another. `file` is their place.
-[[nodiscard]] std::vector<Message> diff_messages(const Diff& diff, const std::string& file);
+/// Adds the diff of one clip to its case, with each change ranked by its error.
+void add_changes(const Diff& diff, CaseResult& result);
 
 /// A case for each clip, as a suite would have. `to_play` adds what the review page plays.
 [[nodiscard]] std::vector<CaseResult> diff_cases(const Diff& diff, bool to_play);
 
 /// The headline, then a sentence for each cause, up to `most` of them.
 [[nodiscard]] std::vector<std::string> diff_lines(const Diff& diff, std::size_t most);
-
-/// How far past its tolerance the worst change of pose or surface is, as a multiple of it.
-[[nodiscard]] double excess_of(const Diff& diff);
 
 [[nodiscard]] Json diff_json(const Diff& diff);
 [[nodiscard]] std::string diff_markdown(const Diff& diff, const std::string& before, const std::string& after);

@@ -10,20 +10,8 @@
 
 namespace animstep::cli {
 
-bool is_about_file(const Finding& finding) { return find_lint_check(finding.check.id).scope == LintScope::file; }
-
-Json lint_finding_json(const Finding& finding) {
-    return Json::object({{"check", finding.check.id},
-                         {"severity", to_string(finding.severity)},
-                         {"clip", finding.clip},
-                         {"entity", finding.subject},
-                         {"time", finding.time},
-                         {"until", finding.until},
-                         {"frame", finding.frame},
-                         {"size", finding.size ? Json(static_cast<float>(*finding.size)) : Json()},
-                         {"message", finding.message},
-                         {"file", finding.where.file},
-                         {"line", finding.where.line == 0 ? Json() : Json(finding.where.line)}});
+bool is_about_file(const Finding& finding) {
+    return finding.check.family == CheckFamily::lint && find_lint_check(finding.check.id).scope == LintScope::file;
 }
 
 void print_lint_findings(std::span<const Finding> findings) {

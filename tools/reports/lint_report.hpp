@@ -9,8 +9,6 @@ namespace animstep::cli {
 /// Whether it is in a mesh or the skeleton, which the file's clips share.
 [[nodiscard]] bool is_about_file(const Finding& finding);
 
-[[nodiscard]] Json lint_finding_json(const Finding& finding);
-
 /// "hero.glb#Run: error: pop: ...", for the first few of each check and joint.
 void print_lint_findings(std::span<const Finding> findings);
 

@@ -27,18 +27,22 @@ Words case_words(const Words& names) {
     return words;
 }
 
-bool has_gap_for_update(const CaseResult& result) {
-    return std::ranges::any_of(result.evidence.not_checked(), [](const std::string& gap) {
-        return contains(gap, "--update") || contains(gap, "was remodelled");
-    });
+/// Lint's errors keep the golden as it was, so beside one an update accepts nothing.
+bool has_something_to_accept(const CaseResult& result) {
+    const std::vector<const Finding*> problems = result.problems();
+    const auto is_lint_error = [](const Finding* each) {
+        return each->check.family == CheckFamily::lint && each->fails(false);
+    };
+    return std::ranges::none_of(problems, is_lint_error) &&
+           std::ranges::any_of(problems, [](const Finding* each) { return needed_for(*each) == Accepting::changes; });
 }
 
 }  // namespace
 
 std::string command_line(std::span<const std::string> words) {
     Words quoted(words.size());
-    std::ranges::transform(words, quoted.begin(), shell_word);
-    return printable(join(quoted, " "));
+    std::ranges::transform(words, quoted.begin(), [](const std::string& word) { return shell_word(as_printed(word)); });
+    return join(quoted, " ");
 }
 
 std::vector<std::string> NextSteps::lines() const {
@@ -52,20 +56,18 @@ StepFinder::StepFinder(const SuiteResult& result)
     : result_(&result), failed_(result.cases.size() - result.count(Status::passed)) {
     for (const CaseResult& each : result.cases) {
         ++by_input_[each.input].ran;
-        by_input_[each.input].failed += each.status == Status::passed ? 0 : 1;
+        by_input_[each.input].failed += each.passed() ? 0 : 1;
     }
 }
 
 NextSteps StepFinder::of(std::span<const CaseResult* const> cases) const {
     std::map<std::string_view, std::vector<const CaseResult*>> by_input;
     bool updatable = false;
-    bool stubborn = false;
+    Accepting needed = Accepting::nothing;
     for (const CaseResult* each : cases) {
         by_input[each->input].push_back(each);
-        updatable = updatable || has_gap_for_update(*each) || std::ranges::any_of(each->problems, &Message::updatable);
-        stubborn = stubborn || std::ranges::any_of(each->problems, [&](const Message& problem) {
-                       return !problem.updatable && !(problem.kind.empty() && has_gap_for_update(*each));
-                   });
+        updatable = updatable || has_something_to_accept(*each);
+        for (const Finding* problem : each->problems()) needed = std::max(needed, needed_for(*problem));
     }
 
     // Name the cases if they are few, else their files, else the whole run.
@@ -90,10 +92,11 @@ NextSteps StepFinder::of(std::span<const CaseResult* const> cases) const {
 
     NextSteps steps{test_command_line({result_->suite_words, picking, {"--html", "report.html"}})};
     if (updatable) steps.accept = test_command_line({{"--update"}, result_->suite_words, picking});
-    if (stubborn && cases[0]->status == Status::failed) {
+    if (needed > Accepting::changes && cases[0]->status() == Status::failed) {
         steps.advice =
-            fmt::format("{}: mend the clip, or change the rule or setting that it fails",
-                        updatable ? "that accepts only the changes; for the rest" : "an update can't accept this");
+            fmt::format("{}: mend the clip, or change the rule or setting that it fails{}",
+                        updatable ? "that accepts only the changes; for the rest" : "an update can't accept this",
+                        needed == Accepting::errors ? "; if it is meant, update with --accept-errors" : "");
     } else if (updatable && reached > cases.size()) {
         steps.advice = fmt::format("that also accepts {}", counted(reached - cases.size(), "other failing case"));
     }

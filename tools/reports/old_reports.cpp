@@ -5,6 +5,7 @@
 #include <animstep/io/files.hpp>
 
 #include "cli/console.hpp"
+#include "cli/outputs.hpp"
 #include "reports/markdown.hpp"
 #include "reports/page.hpp"
 #include "reports/suite_formats.hpp"
@@ -12,17 +13,12 @@
 namespace animstep::cli {
 namespace {
 
-/// What takes the place of a file that starts like this; nothing if it is no report of ours.
-std::optional<std::string> notice_in_place_of(std::string_view start, const std::string& headline,
-                                              const std::string& text) {
-    if (is_our_page(start)) return notice_page(headline, text);
-    if (start.starts_with("<?xml") && contains(start, "\n<testsuites name=\"animstep\""))
-        return junit_error(headline + "\n" + text);
-    constexpr std::array headings{
-        "### animstep: ",        "### Animation changed\n", "### Animation unchanged\n", "### Animation not judged\n",
-        "### Picture changed\n", "### Picture unchanged\n"};
-    if (std::ranges::none_of(headings, [&](const char* heading) { return start.starts_with(heading); })) return {};
-    return "### animstep: " + headline + "\n\n" + markdown_item(text) + "\n";
+/// What takes the place of the file; nothing if it is no report of ours.
+std::optional<std::string> notice_in_place_of(const Path& path, const std::string& headline, const std::string& text) {
+    if (is_of_kind(path, FileKind::page)) return notice_page(headline, text);
+    if (is_of_kind(path, FileKind::junit)) return junit_error(headline + "\n" + text);
+    if (is_of_kind(path, FileKind::markdown)) return "### animstep: " + headline + "\n\n" + markdown_item(text) + "\n";
+    return {};
 }
 
 void replace_reports(std::span<const std::string> words, const std::string& headline, const std::string& text) {
@@ -34,13 +30,9 @@ void replace_reports(std::span<const std::string> words, const std::string& head
                                  : i + 1 < words.size()      ? words[i + 1]
                                                              : "";
         // A step's summary starts empty, and /dev/stdout may lead to a log.
-        if (std::error_code ignored;
-            is_step_summary(path) || path.starts_with("/dev/") || !std::filesystem::is_regular_file(path, ignored))
-            continue;
+        if (is_step_summary(path) || path.starts_with("/dev/")) continue;
         try {
-            std::string start;
-            read_more(open_for_reading(path, limits::trace_bytes).get(), path, 512, start);
-            if (const auto notice = notice_in_place_of(start, headline, text)) write_file(path, *notice);
+            if (const auto notice = notice_in_place_of(path, headline, text)) write_file(path, *notice);
         } catch (const Error&) {
             continue;  // the run says so itself, when it comes to write there
         }

@@ -44,15 +44,15 @@ std::string html_page(std::string_view title, bool passed, std::string_view verd
 }
 
 Json page_message(const Sighting& sighting) {
-    const Message& message = sighting.message;
-    return Json::object({{"text", message.text},
+    const Finding& finding = *sighting.finding;
+    return Json::object({{"text", sighting.text},
                          {"weight", static_cast<int>(sighting.weight)},
-                         {"kind", message.kind},
-                         {"subject", message.subject},
-                         {"scene", message.clip},
-                         {"time", message.time},
-                         {"until", message.until},
-                         {"excess", static_cast<float>(message.excess)}});
+                         {"kind", finding.check.id},
+                         {"subject", finding.subject},
+                         {"scene", finding.clip},
+                         {"time", finding.time},
+                         {"until", finding.until},
+                         {"excess", static_cast<float>(finding.excess)}});
 }
 
 /// Gathers a page's list and its data.
@@ -74,14 +74,14 @@ public:
         for (const Cause& cause : causes) {
             Json places = Json::array();
             for (const Sighting& each : cause.sightings)
-                places.push(Json::array().push(each.in - cases_.data()).push(each.message.time));
-            add_line(cause.worst().kind, cause.text, places.one_line());
+                places.push(Json::array().push(each.in - cases_.data()).push(each.finding->time));
+            add_line(cause.worst().check.id, cause.text, places.one_line());
         }
     }
 
     void add_folded_notes(std::span<const Cause> notes) {
         if (notes.empty()) return;
-        list_ += "<li class=\"notes\"><details><summary>" + counted(notes.size(), "note") + " from lint</summary><ul>";
+        list_ += "<li class=\"notes\"><details><summary>" + counted(notes.size(), "note") + "</summary><ul>";
         add_causes(notes);
         list_ += "</ul></details></li>\n";
     }
@@ -128,14 +128,13 @@ private:
                                        escape_markup(picture));
             stored_ += "</template>\n";
         }
-        const NextSteps next =
-            steps == nullptr || result.status == Status::passed ? NextSteps{} : steps->of(std::array{&result});
+        const NextSteps next = steps == nullptr || result.passed() ? NextSteps{} : steps->of(std::array{&result});
         return Json::object({{"name", result.name},
-                             {"status", to_string(result.status)},
-                             {"verdict", steps != nullptr                  ? to_string(result.status)
-                                         : result.status == Status::passed ? "same"
-                                                                           : "changed"},
-                             {"checked", checked_text(result.evidence)},
+                             {"status", to_string(result.status())},
+                             {"verdict", steps != nullptr  ? to_string(result.status())
+                                         : result.passed() ? "same"
+                                                           : "changed"},
+                             {"checked", checked_text(result.verdict.evidence)},
                              {"messages", Json::array(sightings_of(result), page_message)},
                              {"scenes", scenes},
                              {"show", next.show},
@@ -168,7 +167,7 @@ std::string suite_page(const SuiteResult& result) {
     }
     if (!result.evidence.gaps.empty()) {
         page.open_group("in the suite", "gaps");
-        for (const std::string& line : gap_lines(result.evidence)) page.add_line(message_kinds::gap, line);
+        for (const Finding& gap : result.evidence.gaps) page.add_line(gap.check.id, finding_text(gap));
         page.close_group();
     }
     return html_page("animstep test", result.exit_code() == exit_ok, suite_summary(result), page.body(&steps));
@@ -193,7 +192,5 @@ std::string diff_page(const Diff& diff, const std::string& title, bool strict) {
 std::string notice_page(std::string_view headline, std::string_view text) {
     return html_page("animstep", false, headline, "<pre>" + escape_markup(text) + "</pre>\n");
 }
-
-bool is_our_page(std::string_view start) { return start.starts_with(page_opening); }
 
 }  // namespace animstep::cli

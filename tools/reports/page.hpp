@@ -14,7 +14,4 @@ namespace animstep::cli {
 /// For a run that has no result. `text` is plain.
 [[nodiscard]] std::string notice_page(std::string_view headline, std::string_view text);
 
-/// Whether a file that starts like this is one of these pages, from any release.
-[[nodiscard]] bool is_our_page(std::string_view start);
-
 }  // namespace animstep::cli

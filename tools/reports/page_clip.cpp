@@ -222,10 +222,10 @@ PageClip page_clip(const ClipDiff& diff) {
     return page;
 }
 
-PageClip page_clip(const Sequence& scene, std::span<const Message> messages) {
+PageClip page_clip(const Sequence& scene, std::span<const Finding> findings) {
     std::vector<Time> of_note;
-    for (const Message& message : messages) {
-        if (message.time) of_note.push_back(*message.time);
+    for (const Finding& finding : findings) {
+        if (finding.time) of_note.push_back(*finding.time);
     }
     const StoredMoments moments = moments_to_store(scene, scene.timing.duration, of_note);
     PageClip page{clip_label(scene)};

@@ -10,7 +10,7 @@ namespace animstep::cli {
 /// Both versions, with their errors.
 [[nodiscard]] PageClip page_clip(const ClipDiff& diff);
 
-/// A scene that has nothing to be compared with. The moments of the messages are among those that it stores.
-[[nodiscard]] PageClip page_clip(const Sequence& scene, std::span<const Message> messages);
+/// A scene that has nothing to be compared with. The moments of the findings are among those that it stores.
+[[nodiscard]] PageClip page_clip(const Sequence& scene, std::span<const Finding> findings);
 
 }  // namespace animstep::cli

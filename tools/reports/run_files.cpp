@@ -1,4 +1,5 @@
 #include "reports/run_files.hpp"
+#include "cli/outputs.hpp"
 
 #include <animstep/base/text.hpp>
 #include <animstep/formats/png/png.hpp>
@@ -19,7 +20,7 @@ std::string frame_row(const Frame& frame, std::optional<double> error) {
 RunFiles::RunFiles(const Arguments& arguments, const Sequence* clip, bool own_frames)
     : arguments_(&arguments), own_frames_(own_frames) {
     if (arguments.has("--frames")) {
-        frames_.emplace(arguments.text("--frames"));
+        frames_.emplace(output_path(arguments, "--frames"));
         frames_->write("frame,steps,alpha,dt_ms,wall_ms,dropped_ms,shown,animation_error_ms\n");
     }
     if (arguments.has("-o")) recorder_.emplace(*clip);
@@ -46,9 +47,9 @@ FrameSink RunFiles::sink_for(const std::string& label) {
 
 void RunFiles::finish(const std::string& title, std::span<const std::size_t> ranking) {
     if (frames_) frames_->commit();
-    if (recorder_) write_file(arguments_->text("-o"), write_sequence_json(recorder_->finish()));
+    if (recorder_) write_output(*arguments_, "-o", write_sequence_json(recorder_->finish()));
     if (cells_.empty()) return;
-    const Path plot = arguments_->text("--plot");
+    const Path plot = output_path(*arguments_, "--plot");
     if (cells_.size() == 1)
         return write_file(plot, encode_png(draw_chart(title + ": " + cells_[0].title, cells_[0].panels)));
     const std::vector<ChartPanel> wide(own_frames_ ? 0 : 1, cells_[0].panels[0]);

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <animstep/base/text.hpp>
+#include <animstep/system/files.hpp>
+#include <animstep/system/paths.hpp>
+#include <animstep/system/program.hpp>
 
 #include "cli/command.hpp"
 #include "reports/causes.hpp"
@@ -50,8 +53,21 @@ std::string junit_document(std::string_view totals, const std::string& cases) {
 
 struct Annotation {
     std::string title;
-    Message message;
+    std::string text;
+    Location where;
 };
+
+/// GitHub places an annotation by its path from the top of the repository.
+std::string path_in_repository(const std::string& file) {
+    const Path whole = real_path(file);
+    Path top = os::environment("GITHUB_WORKSPACE");
+    std::error_code ignored;
+    for (Path folder = real_path({}); top.empty() && folder.has_relative_path(); folder = folder.parent_path()) {
+        if (exists(folder / ".git", ignored)) top = folder;
+    }
+    const Path way_down = whole.lexically_relative(real_path(top));
+    return way_down.empty() || *way_down.begin() == ".." ? file : path_text(way_down);
+}
 
 /// GitHub shows ten of each level for a step, so the tenth names the rest.
 std::string annotation_lines(std::string_view level, std::vector<Annotation> all) {
@@ -60,17 +76,18 @@ std::string annotation_lines(std::string_view level, std::vector<Annotation> all
         std::vector<std::string> titles;
         for (const Annotation& each : std::span(all).subspan(most - 1)) titles.push_back(each.title);
         all.resize(most - 1);
-        all.push_back({"animstep",
-                       {fmt::format("{} more, which GitHub has no room for: {}", titles.size(), join(titles, ", "))}});
+        all.push_back(
+            {"animstep", fmt::format("{} more, which GitHub has no room for: {}", titles.size(), join(titles, ", "))});
     }
     std::string text;
-    for (const auto& [title, message] : all) {
+    for (const auto& [title, message, where] : all) {
         constexpr std::size_t longest = 4000;
-        text += fmt::format("::{} {}{}title={}::{}{}\n", level,
-                            message.file.empty() ? "" : "file=" + escape_annotation(message.file, true) + ",",
-                            message.line == 0 ? "" : fmt::format("line={},", message.line),
-                            escape_annotation(title, true), escape_annotation(message.text.substr(0, longest)),
-                            message.text.size() > longest ? "... (the log has the rest)" : "");
+        text += fmt::format(
+            "::{} {}{}title={}::{}{}\n", level,
+            where.file.empty() ? "" : "file=" + escape_annotation(path_in_repository(where.file), true) + ",",
+            where.line == 0 ? "" : fmt::format("line={},", where.line), escape_annotation(title, true),
+            escape_annotation(message.substr(0, longest)),
+            message.size() > longest ? "... (the log has the rest)" : "");
     }
     return text;
 }
@@ -82,14 +99,15 @@ std::string suite_summary(const SuiteResult& result) {
     if (const std::size_t errors = result.count(Status::error)) text += ", " + counted(errors, "error");
     if (const auto updated = std::ranges::count(result.cases, true, &CaseResult::updated))
         text += fmt::format(", {} updated", updated);
-    const auto has_gaps = [](const CaseResult& each) { return !each.evidence.gaps.empty(); };
+    const auto has_gaps = [](const CaseResult& each) { return !each.verdict.evidence.gaps.empty(); };
     if (const auto gaps = std::ranges::count_if(result.cases, has_gaps))
         text += fmt::format(", {} not fully checked", gaps);
-    if (const auto warned = std::ranges::count(result.cases, true, &CaseResult::warned))
-        text += fmt::format(", {} with lint warnings", warned);
+    if (const auto warned = std::ranges::count_if(result.cases, &CaseResult::has_warning))
+        text += fmt::format(", {} with warnings", warned);
     if (!result.strays().empty()) text += ", " + counted(result.strays().size(), "stale golden");
+    if (!Verdict{{}, result.evidence}.passes(false)) text += ", and not all that was asked for could be judged";
     const bool fails_on_gaps = result.exit_code() == exit_found && result.count(Status::failed) == 0;
-    return fails_on_gaps ? text + "; that fails a strict suite" : text;
+    return fails_on_gaps ? text + "; that fails the run" : text;
 }
 
 std::string junit_report(const SuiteResult& result) {
@@ -98,22 +116,31 @@ std::string junit_report(const SuiteResult& result) {
     for (const CaseResult& each : result.cases) {
         // JUnit's readers show one test at a time, so each has its own lines.
         std::vector<std::string> lines;
-        for (Sighting& sighting : sightings_of(each)) lines.push_back(std::move(sighting.message.text));
-        if (each.status != Status::passed)
-            std::ranges::move(steps.of(std::array{&each}).lines(), std::back_inserter(lines));
-        const char* outcome = each.status == Status::error ? "error" : each.status == Status::failed ? "failure" : "";
+        for (Sighting& sighting : sightings_of(each)) lines.push_back(std::move(sighting.text));
+        if (!each.passed()) std::ranges::move(steps.of(std::array{&each}).lines(), std::back_inserter(lines));
+        const char* outcome = each.status() == Status::error    ? "error"
+                              : each.status() == Status::failed ? "failure"
+                                                                : "";
         cases += junit_case(each.name, each.file, outcome, join(lines, "\n"));
     }
-    const char* gap = result.strict ? "failure" : "skipped";
     for (const std::string& file : result.strays())
-        cases += junit_case("stale golden " + file, file, gap, stray_advice(steps));
-    for (const std::string& line : gap_lines(result.evidence)) cases += junit_case(line, "", gap, line);
-    const std::size_t gaps = result.strays().size() + result.evidence.gaps.size();
-    const std::string totals =
-        fmt::format(R"(name="animstep" tests="{}" failures="{}" errors="{}" skipped="{}")", result.cases.size() + gaps,
-                    result.count(Status::failed) + (result.strict ? gaps : 0), result.count(Status::error),
-                    result.strict ? 0 : gaps);
-    return junit_document(totals, cases);
+        cases += junit_case("stale golden " + file, file, "failure", stray_advice(steps));
+    std::size_t others = result.strays().size();
+    std::string notes;
+    for (const Finding& gap : result.evidence.gaps) {
+        if (gap.fails(false)) cases += junit_case(finding_text(gap), "", "failure", finding_text(gap));
+        if (!gap.fails(false))
+            notes += fmt::format("    <system-out>{}</system-out>\n", escape_markup(finding_text(gap)));
+        others += gap.fails(false) ? 1 : 0;
+    }
+    // Jenkins fails a job whose reports hold no test.
+    if (cases.empty())
+        cases = junit_case(fmt::format("shard {}/{}, which has no cases", result.shard.index, result.shard.count), "",
+                           "", "");
+    const std::string totals = fmt::format(R"(name="animstep" tests="{}" failures="{}" errors="{}" skipped="0")",
+                                           std::max<std::size_t>(result.cases.size() + others, 1),
+                                           result.count(Status::failed) + others, result.count(Status::error));
+    return junit_document(totals, cases + notes);
 }
 
 std::string junit_error(const std::string& text) {
@@ -124,21 +151,23 @@ std::string junit_error(const std::string& text) {
 std::string github_annotations(const SuiteResult& result) {
     std::vector<Annotation> errors;
     std::vector<Annotation> warnings;
+    std::vector<Annotation> notices;
     const StepFinder steps(result);
     for (const Trouble& trouble : troubles_of(result.cases)) {
         if (is_only_notes(trouble)) continue;
-        Message message = trouble.causes.empty() ? Message{{}, trouble.cases[0]->file} : trouble.causes[0].worst();
+        Location where = trouble.causes[0].worst().where;
+        if (where.file.empty()) where = {trouble.causes[0].sightings[0].in->file};
         std::vector<std::string> lines = trouble_lines(trouble, 12);
         if (trouble.status != Status::passed)
             std::ranges::move(steps.of(trouble.cases).lines(), std::back_inserter(lines));
-        message.text = join(lines, "\n");
-        (trouble.status == Status::passed ? warnings : errors).push_back({trouble.title, std::move(message)});
+        (trouble.status == Status::passed ? warnings : errors).push_back({trouble.title, join(lines, "\n"), where});
     }
-    std::vector<Annotation>& gaps = result.strict ? errors : warnings;
-    for (const Message& group : stale_groups(result.strays()))
-        gaps.push_back({"stale golden " + group.text, {stray_advice(steps), group.file}});
-    for (const std::string& line : gap_lines(result.evidence)) gaps.push_back({"animstep", {line}});
-    return annotation_lines("error", std::move(errors)) + annotation_lines("warning", std::move(warnings));
+    for (const StaleGroup& group : stale_groups(result.strays()))
+        errors.push_back({"stale golden " + group.text, stray_advice(steps), {group.file}});
+    for (const Finding& gap : result.evidence.gaps)
+        (gap.fails(false) ? errors : notices).push_back({"animstep", finding_text(gap)});
+    return annotation_lines("error", std::move(errors)) + annotation_lines("warning", std::move(warnings)) +
+           annotation_lines("notice", std::move(notices));
 }
 
 std::string markdown_report(const SuiteResult& result) {
@@ -160,10 +189,12 @@ std::string markdown_report(const SuiteResult& result) {
         if (!next.advice.empty()) items.push_back(next.advice);
     }
     std::vector<std::string> strays;
-    for (Message& group : stale_groups(result.strays())) strays.push_back(std::move(group.text));
+    for (StaleGroup& group : stale_groups(result.strays())) strays.push_back(std::move(group.text));
     add("**Stale goldens**: no case owns these, so their clips or files are gone", strays);
     if (!strays.empty()) sections.back().items.push_back("accept: " + markdown_command(steps.prune()));
-    add("**The suite**", gap_lines(result.evidence));
+    std::vector<std::string> gaps(result.evidence.gaps.size());
+    std::ranges::transform(result.evidence.gaps, gaps.begin(), finding_text);
+    add("**The suite**", gaps);
     return markdown_comment("### animstep: " + suite_summary(result) + "\n", sections);
 }
 

@@ -5,12 +5,14 @@
 #include <animstep/io/files.hpp>
 
 #include "cli/console.hpp"
+#include "cli/outputs.hpp"
 #include "cli/settings.hpp"
 #include "reports/causes.hpp"
 #include "reports/findings.hpp"
 #include "reports/next_steps.hpp"
 #include "reports/page.hpp"
 #include "reports/suite_formats.hpp"
+#include "reports/suite_json.hpp"
 
 namespace animstep::cli {
 namespace {
@@ -33,10 +35,11 @@ void print_trouble(const Trouble& trouble, const StepFinder& steps) {
 
 Options report_options() {
     return options_of(Group::judging) +
-           Options{{"--junit", "OUT.xml", "Write JUnit XML"},
-                   {"--html", "OUT.html", "Write one offline page that lists the changes and plays them"},
-                   {"--markdown", "[OUT.md]", "Write a summary, to stdout if no file is named"},
-                   {"--github", "", "Print GitHub Actions annotations"}};
+           Options{
+               output_option("--junit", FileKind::junit, "Write JUnit XML"),
+               output_option("--html", FileKind::page, "Write one offline page that lists the changes and plays them"),
+               output_option("--markdown", FileKind::markdown, "Write a summary, to stdout if no file is named"),
+               {"--github", "", "Print GitHub Actions annotations"}};
 }
 
 bool prints_text(const Arguments& arguments) {
@@ -47,16 +50,16 @@ bool prints_text(const Arguments& arguments) {
 }
 
 void print_case(const CaseResult& result) {
-    const bool quiet = result.status == Status::passed && result.remarks.empty() && result.evidence.gaps.empty();
+    const bool quiet = result.verdict.findings.empty() && result.verdict.evidence.gaps.empty();
     if (!quiet && !result.updated) return;
     print_line(fmt::format("{} {}{}", result.updated ? toned("updated", Tone::notice) : toned("passed ", Tone::good),
                            printable(result.name), result.cached ? " (cached)" : ""));
 }
 
 void write_reports(const Arguments& arguments, const SuiteResult& result) {
-    if (arguments.has("--junit")) write_file(arguments.text("--junit"), junit_report(result));
-    if (arguments.has("--html")) write_file(arguments.text("--html"), suite_page(result));
-    if (arguments.has("--markdown")) write_or_print(arguments.text("--markdown"), markdown_report(result));
+    if (arguments.has("--junit")) write_output(arguments, "--junit", junit_report(result));
+    if (arguments.has("--html")) write_output(arguments, "--html", suite_page(result));
+    if (arguments.has("--markdown")) write_output(arguments, "--markdown", markdown_report(result));
     const std::string annotations = arguments.has("--github") ? github_annotations(result) : "";
     if (arguments.json()) print_json(suite_json(result, arguments.has("--shard")));
     if (!prints_text(arguments)) return print_commands(annotations, false);
@@ -69,7 +72,7 @@ void write_reports(const Arguments& arguments, const SuiteResult& result) {
         if (trouble.status != Status::passed || !trouble.causes[0].is_note() || !errors_go_to_terminal())
             print_trouble(trouble, steps);
     }
-    for (const Message& group : stale_groups(result.stale))
+    for (const StaleGroup& group : stale_groups(result.stale))
         print_line(toned(result.pruned ? "pruned " : "stale  ", Tone::notice) + " " + group.text);
     if (!result.strays().empty()) print_line("No case owns the stale goldens; `" + steps.prune() + "` removes them.");
     print_evidence(result.evidence);

@@ -1,65 +1,86 @@
 #include "suite/cache.hpp"
 
-#include <animstep/io/source.hpp>
+#include <algorithm>
 #include <animstep/system/files.hpp>
 #include <animstep/system/program.hpp>
+
+#include "reports/suite_json.hpp"
 
 namespace animstep::cli {
 namespace {
 
 constexpr std::size_t hash_length = 32;
 
+JobResult read_entry(const Node& root) {
+    JobResult result{.listed = {}};
+    for (const Node& node : root.items("read"))
+        result.read[node.at("file").text()] = {node.at("exists").boolean(), node.at("hash").string()};
+    for (const Node& node : root.items("listed"))
+        result.listed.push_back({node.at("name").string(), node.at("clip").string(), node.at("has_events").boolean()});
+    for (const Node& node : root.items("cases")) result.cases.push_back(read_case(node));
+    if (root.at("goldens").is_null()) return result;
+    std::vector<std::string>& goldens = result.goldens.emplace();
+    for (const Node& name : root.items("goldens")) goldens.push_back(name.string());
+    return result;
+}
+
+Json entry_json(const JobResult& result) {
+    const auto read_json = [](const auto& each) {
+        return Json::object(
+            {{"file", path_text(each.first)}, {"exists", each.second.exists}, {"hash", each.second.hash}});
+    };
+    const auto listing_json = [](const Listing& each) {
+        return Json::object({{"name", each.name}, {"clip", each.clip}, {"has_events", each.has_events}});
+    };
+    return Json::object({{"read", Json::array(result.read, read_json)},
+                         {"listed", Json::array(result.listed, listing_json)},
+                         {"goldens", result.goldens ? Json::array(*result.goldens) : Json()},
+                         {"cases", Json::array(result.cases, case_json)}});
+}
+
 }  // namespace
 
-Cache::Cache(Path folder, Path suite_folder)
-    : folder_(std::move(folder)), suite_folder_(std::move(suite_folder)), program_(disk()->hash(os::own_file())) {}
+Cache::Cache(const Path& folder, const Project& project)
+    : folder_(folder.filename() == cache_folder_name ? folder : folder / cache_folder_name),
+      project_(&project),
+      program_(disk()->hash(os::own_file())) {}
 
 /// The folder is in it because the remembered paths and messages start with it.
 std::string Cache::key_of(const Job& job) const {
-    return hash_of(fmt::format("{}\n{}\n{}\n{}\n{}\n{}", program_, path_text(suite_folder_), job.name,
-                               job.traces->hash(), job.entry->settings, job.converter));
+    return hash_of(fmt::format("{}\n{}\n{}\n{}\n{}\n{}\n{}", program_, path_text(project_->folder), job.name,
+                               path_text(job.goldens), job.traces->hash(), job.entry->as_written, job.rests_on));
 }
 
-std::optional<JobResult> Cache::find(const Job& job) const {
+std::optional<JobResult> Cache::find(const Job& job, const JobOptions& options) const {
     const Path path = folder_ / hash_of(job.name);
-    if (std::error_code ignored; program_.empty() || !is_regular_file(path, ignored)) return {};
+    if (!job.may_be_cached || program_.empty() || !disk()->has_file(path)) return {};
     try {
         // An entry is the hash of the key and the body together, and then the body.
         const std::string bytes = read_bytes(path);
         const std::string body = bytes.substr(std::min(bytes.size(), hash_length));
         if (!bytes.starts_with(hash_of(key_of(job) + body))) return {};
-        const Document document = parse_json(body, path_text(path), true);
-        JobResult result{.goldens = std::vector<std::string>{}};
-        for (const auto& [file, hash] : document.root().at("read").members()) {
-            if (disk()->hash(file.text()) != hash.text()) return {};
-            result.read.emplace_back(file.text(), hash.text());
-        }
-        for (const Node& name : document.root().items("goldens")) result.goldens->push_back(name.string());
-        for (const Node& name : document.root().items("clips")) result.clips.push_back(name.string());
-        for (const Node& node : document.root().items("cases")) {
-            CaseResult& each = result.cases.emplace_back(read_case(node));
+        JobResult result = read_entry(parse_json(body, path_text(path), true).root());
+        for (CaseResult& each : result.cases) {
             each.order = job.order;
+            each.strict = options.strict || job.entry->strict;
             each.updated = false;
             each.cached = true;
+            if (!each.passed() || (options.updates() && each.outdated) || (options.pictures && each.has_warning()))
+                return {};
         }
-        return result;
+        return is_unchanged(result.read, *project_->source) ? std::optional(std::move(result)) : std::nullopt;
     } catch (const Error&) {
         return {};
     }
 }
 
 void Cache::store(const Job& job, const JobResult& result) const {
-    if (!result.complete || !result.goldens) return;
-    Json read = Json::object();
-    for (const auto& [file, hash] : result.read) read.set(path_text(file), hash);
-    const std::string body = Json::object({{"read", read},
-                                           {"goldens", Json::array(*result.goldens)},
-                                           {"clips", Json::array(result.clips)},
-                                           {"cases", Json::array(result.cases, case_json)}})
-                                 .one_line();
+    if (!job.may_be_cached || result.listed[0].name.empty() || result.cases.size() != result.listed.size() ||
+        !std::ranges::all_of(result.cases, &CaseResult::passed))
+        return;
+    const std::string body = entry_json(result).one_line();
     try {
-        if (std::error_code ignored; !exists(folder_ / ".gitignore", ignored))
-            write_file(folder_ / ".gitignore", "*\n");
+        if (!disk()->has_file(folder_ / ".gitignore")) write_file(folder_ / ".gitignore", "*\n");
         write_file(folder_ / hash_of(job.name), hash_of(key_of(job) + body) + body);
     } catch (const Error&) {
         return;  // a read-only checkout is only slower

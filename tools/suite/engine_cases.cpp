@@ -3,17 +3,23 @@
 #include <algorithm>
 #include <animstep/game/search.hpp>
 #include <animstep/system/files.hpp>
+#include <set>
 
 #include "cli/console.hpp"
+#include "cli/timing.hpp"
 #include "reports/game_report.hpp"
 #include "reports/stress_report.hpp"
-#include "suite/run_case.hpp"
 
 namespace animstep::cli {
 namespace {
 
-constexpr const char* played_clips = "played clips";
 constexpr const char* stress_cases = "stress cases";
+
+/// As it could be typed in a shell.
+std::string command_of(std::vector<std::string> words) {
+    for (std::string& word : words) word = shell_word(word);
+    return join(words, " ");
+}
 
 void add_with_context(Verdict part, const std::string& context, Verdict& whole) {
     for (Finding& finding : part.findings) finding.message += context;
@@ -30,108 +36,80 @@ Verdict stress_scene(Sequence scene, const CheckOptions& check, const StressOpti
     return {std::move(result.findings), std::move(result.evidence)};
 }
 
-void judge_game(const Job& job, const Adapter& adapter, CaseResult& result) {
-    const SuiteEntry& entry = *job.entry;
+void judge_game(const JobRun& run, CaseResult& result) {
+    const SuiteEntry& entry = *run.job.entry;
+    const std::vector<TraceSet::Loaded>& traces = run.job.traces->all();
     std::vector<Pacing> pacings;
-    for (const std::string& name : job.traces->names()) {
-        const TraceSet::Loaded& loaded = job.traces->load(name);
+    for (const TraceSet::Loaded& loaded : traces) {
         for (const Diagnostic& warning : loaded.warnings) result.warnings.push_back(to_string(warning));
-        pacings.push_back({name, {loaded.trace.measured().begin(), loaded.trace.measured().end()}});
+        pacings.push_back({loaded.name, {loaded.trace.measured().begin(), loaded.trace.measured().end()}});
     }
-    const Game game = external_game(adapter);
+    const Game game = external_game(adapter_of(entry, entry.game, run.suite.project.folder));
     const Trial trial = try_game(game, pacings);
-    result.evidence = trial.evidence;
-    std::vector<Finding> findings = trial.findings;
-    if (const std::optional<StressOptions>& search = entry.engines.stress; search && findings.empty()) {
-        for (const GameFault& fault : stress_game(game, search->seed, search->cases).faults)
-            findings.emplace_back(fault.finding).message += "; shown by " + frames_text(fault.shown_by.deltas);
-        result.evidence.count(stress_cases, search->cases);
+    Verdict& verdict = result.verdict = {trial.findings, trial.evidence};
+    if (entry.stresses && trial.findings.empty()) {
+        for (const GameFault& fault : stress_game(game, entry.stress.seed, entry.stress.cases).faults)
+            verdict.findings.emplace_back(fault.finding).message += "; shown by " + frames_text(fault.shown_by.deltas);
+        verdict.evidence.count(stress_cases, entry.stress.cases);
     }
-    for (const Finding& finding : findings)
-        result.problems.push_back(
-            with_finding({fmt::format("{}: {}", finding.check.id, finding.message), result.file}, finding));
-    for (const Session& session : std::span(trial.sessions).first(pacings.size())) {
-        const Run run = run_of_session(session, trial.capacity, job.traces->load(session.name).trace, "game",
-                                       entry.loop, nullptr, entry.draw);
-        for (const std::string& sentence : broken_limits(run, entry.limits))
-            result.problems.push_back({fmt::format("under {}, {}", printable(session.name), sentence), result.file});
+    for (std::size_t i = 0; i < traces.size(); ++i) {
+        const DrawOptions draw{entry.blends.empty() ? DrawOptions{}.blend : entry.blends[0]};
+        const Run drawn =
+            run_of_session(trial.sessions[i], trial.capacity, traces[i].trace, "game", {entry.display}, nullptr, draw);
+        add_with_context(judge_limits(drawn, entry.limits), ", under " + printable(traces[i].name), verdict);
     }
-    if (!result.problems.empty()) result.status = Status::failed;
+    if (verdict.evidence.judged_nothing())
+        verdict.evidence.skip("the game, which answered nothing", checks::not_judged);
 }
 
 }  // namespace
 
-Verdict play_in_engine(const Sequence& clip, const Job& job) {
-    const EnginePlan& plan = job.entry->engines;
-    CheckOptions check{.min_fps = job.entry->min_fps};
+Verdict play_in_engine(const JobRun& run, const Sequence& clip) {
+    const SuiteEntry& entry = *run.job.entry;
+    CheckOptions check{.min_fps = entry.min_fps};
     Verdict verdict;
     const auto has_events = [](const Sequence& scene) { return !signals_of(scene).empty(); };
-    if ((!plan.player && !plan.stress) || std::ranges::none_of(scenes_of(clip), has_events)) return verdict;
-    const std::string played = plan.player ? fmt::format(" (played by {})", printable(command_of(*plan.player))) : "";
-    if (plan.player) {
-        check.player = external_player(*plan.player);
-        verdict.evidence.count(played_clips, 1);
+    if (std::ranges::none_of(scenes_of(clip), has_events)) return verdict;
+    const std::string played =
+        entry.player.empty() ? "" : fmt::format(" (played by {})", printable(command_of(entry.player)));
+    if (!entry.player.empty()) {
+        check.player = external_player(adapter_of(entry, entry.player, run.suite.project.folder));
+        verdict.evidence.count("played clips", 1);
         add_with_context(check_clip(clip, {}, check), played, verdict);
-        for (const std::string& name : job.traces->names()) {
-            Verdict traced = check_clip(clip, job.traces->load(name).trace.measured(), check);
+        if (verdict.evidence.judged_nothing())
+            verdict.evidence.skip("the events, since the player played none of them", checks::not_judged);
+        for (const TraceSet::Loaded& loaded : run.job.traces->all()) {
+            Verdict traced = check_clip(clip, loaded.trace.measured(), check);
             traced.evidence.gaps.clear();  // which the common rates and our own clocks have told
-            add_with_context(std::move(traced), fmt::format(" under {}{}", printable(name), played), verdict);
+            add_with_context(std::move(traced), fmt::format(" under {}{}", printable(loaded.name), played), verdict);
         }
     }
     for (const Sequence& scene : scenes_of(clip)) {
-        if (plan.stress && has_events(scene))
-            add_with_context(stress_scene(scene, check, *plan.stress), played, verdict);
+        if (entry.stresses && has_events(scene))
+            add_with_context(stress_scene(scene, check, entry.stress), played, verdict);
     }
     return verdict;
 }
 
-std::vector<Job> game_jobs(const Suite& suite, std::size_t order) {
-    std::vector<Job> jobs;
+void add_game_jobs(const Suite& suite, std::vector<Job>& jobs) {
     std::set<std::string> seen;
     std::map<std::string, int> uses;
     for (const SuiteEntry& entry : suite.entries) {
-        const EnginePlan& plan = entry.engines;
-        if (!plan.game) continue;
-        std::string name = "game: " + command_of(*plan.game);
-        const std::string search = plan.stress ? fmt::format("{} {}", plan.stress->cases, plan.stress->seed) : "";
+        if (entry.game.empty()) continue;
+        std::string name = "game: " + command_of(entry.game);
+        const std::string search = entry.stresses ? fmt::format("{} {}", entry.stress.cases, entry.stress.seed) : "";
         if (!seen.insert(fmt::format("{}\n{}\n{}\n{}", name, search, entry.strict,
-                                     entry.traces.empty() ? "" : entry.settings))
+                                     entry.traces.empty() ? "" : entry.as_written))
                  .second)
             continue;
         if (const int use = ++uses[name]; use > 1) name += fmt::format("@{}", use);
-        jobs.push_back({.entry = &entry,
-                        .traces = std::make_shared<TraceSet>(suite, entry),
-                        .name = name,
-                        .order = order++,
-                        .is_game = true});
+        jobs.push_back(
+            {.entry = &entry,
+             .traces = std::make_shared<TraceSet>(suite, entry),
+             .name = name,
+             .run = [](JobRun& run) { run.add_only_case([&](CaseResult& result) { judge_game(run, result); }); },
+             .may_be_cached = false});
     }
-    return jobs;
-}
-
-JobResult run_game_job(const Suite& suite, const Job& job, const JobOptions& options) {
-    JobResult result{.goldens = std::vector<std::string>{}};
-    if (!options.wanted(job.name)) return result;
-    CaseResult& only = result.cases.emplace_back(CaseResult{job.name, path_text(suite.file), job.order});
-    try {
-        if (!options.names_only) judge_game(job, job.entry->engines.game.value_or(Adapter{}), only);
-    } catch (const Error& error) {
-        add_error(error, only);
-    }
-    return result;
-}
-
-void note_idle_engines(const Suite& suite, SuiteResult& result) {
-    const auto is_idle = [&](const char* things, auto key) {
-        return std::ranges::any_of(suite.entries,
-                                   [&](const SuiteEntry& entry) { return (entry.engines.*key).has_value(); }) &&
-               std::ranges::all_of(result.cases, [&](const CaseResult& each) {
-                   return each.status == Status::passed && !each.evidence.checked.contains(things);
-               });
-    };
-    if (is_idle(played_clips, &EnginePlan::player))
-        result.evidence.skip("the `player`, since no clip has an event for it to fire");
-    if (is_idle(stress_cases, &EnginePlan::stress))
-        result.evidence.skip("`stress`, since no clip has an event, and there is no `game`");
 }
 
 }  // namespace animstep::cli

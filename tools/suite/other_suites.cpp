@@ -7,7 +7,6 @@
 #include <animstep/system/paths.hpp>
 
 #include "suite/plan.hpp"
-#include "suite/run_job.hpp"
 
 namespace animstep::cli {
 
@@ -41,16 +40,11 @@ std::set<Path> possible_suites(const Suite& suite) {
     const Path goldens = full_path(suite.goldens);
     std::set<Path> files;
     for (const std::string& name : signed_suites(suite)) files.insert(full_path(goldens / name));
-    for (const Path& folder : {goldens.parent_path(), full_path(suite.folder)}) {
+    for (const Path& folder : {goldens.parent_path(), full_path(suite.project.folder)}) {
         Diagnostics unreadable;
+        const Project project{disk(), folder, {goldens}, &unreadable};
         for (const char* pattern : {"*.y*ml", "*.json", "*/*.y*ml"}) {
-            for (const std::string& name : disk()->find(folder, pattern,
-                                                        {[&](const Path& each) {
-                                                             std::error_code none;
-                                                             return equivalent(each, goldens, none);
-                                                         },
-                                                         &unreadable}))
-                files.insert(full_path(folder / name));
+            for (const std::string& name : project.files(pattern)) files.insert(full_path(folder / name));
         }
     }
     files.erase(full_path(suite.file));
@@ -59,9 +53,9 @@ std::set<Path> possible_suites(const Suite& suite) {
 
 std::optional<Suite> sharing_suite(const Path& file, const Suite& ours) {
     try {
-        std::string bytes = read_bytes(file, largest_suite);
-        if (!contains(bytes, "inputs") && !has_utf16_mark(bytes)) return {};
-        Suite other = parse_suite(std::move(bytes), file);
+        std::string text = decode_text(read_bytes(file, largest_suite), path_text(file));
+        if (!contains(text, "inputs")) return {};
+        Suite other = parse_suite(std::move(text), file);
         const Path way_down = full_path(other.goldens).lexically_relative(full_path(ours.goldens));
         return !way_down.empty() && *way_down.begin() != ".." ? std::optional(std::move(other)) : std::nullopt;
     } catch (const Error&) {
@@ -73,14 +67,13 @@ void spare_goldens_of(const Suite& other, std::vector<std::string>& stale) {
     std::map<Path, std::vector<std::string>> by_folder;
     for (const std::string& file : stale) by_folder[full_path(file).parent_path()].push_back(file);
     std::set<std::string> spared;
-    for (const Job& job : plan_jobs(other, true)) {
+    for (const std::string& file : by_folder[full_path(other.own_goldens())]) spared.insert(file);
+    for (const Job& job : plan_suite(other).jobs) {
         const auto files = by_folder.find(full_path(job.goldens));
         if (files == by_folder.end()) continue;
         // Another suite's converter is not ours to run, so all that its file might own is kept.
         const auto names =
-            job.entry->convert.empty()
-                ? run_job(other, job, {.names_only = true, .wanted = [](const std::string&) { return false; }}).goldens
-                : std::nullopt;
+            job.entry->convert.empty() ? run_job(other, job, {.names_only = true}).goldens : std::nullopt;
         for (const std::string& file : files->second) {
             if (!names || std::ranges::count(*names, Path(file).filename().string()) > 0) spared.insert(file);
         }
@@ -92,7 +85,7 @@ void spare_goldens_of(const Suite& other, std::vector<std::string>& stale) {
 
 void sign_goldens(const Suite& suite) {
     const Path goldens = full_path(suite.goldens);
-    if (goldens.parent_path() == full_path(suite.folder) || !is_directory(goldens)) return;
+    if (goldens.parent_path() == full_path(suite.project.folder) || !is_directory(goldens)) return;
     std::set<std::string> names = signed_suites(suite);
     if (names.insert(full_path(suite.file).lexically_relative(goldens).generic_string()).second)
         write_file(signatures_of(suite), join(std::vector(names.begin(), names.end()), "\n") + "\n");

@@ -1,43 +1,83 @@
 #include "suite/plan.hpp"
 
 #include <algorithm>
+#include <animstep/base/parallel.hpp>
 #include <animstep/base/text.hpp>
-#include <animstep/io/source.hpp>
-#include <animstep/system/child.hpp>
 #include <animstep/system/files.hpp>
 #include <numeric>
 #include <set>
 
 #include "reports/escape.hpp"
-#include "suite/engine_projects.hpp"
+#include "suite/clip_cases.hpp"
+#include "suite/engine_cases.hpp"
 #include "suite/golden_names.hpp"
+#include "suite/lint_cases.hpp"
 
 namespace animstep::cli {
 namespace {
 
-std::vector<std::string> matches_of(const Suite& suite, const Pattern& pattern, bool may_be_none = false) {
-    std::vector<std::string> files = disk()->find(suite.folder, pattern.text,
-                                                  {[&](const Path& each) {
-                                                       std::error_code none;
-                                                       return equivalent(each, suite.goldens, none);
-                                                   },
-                                                   nullptr});
-    std::erase(files, suite.file.filename().string());
-    if (files.empty() && !may_be_none)
-        fail_at(pattern.where, "{} matches no file; paths are relative to the suite file", quote(pattern.text));
+bool has_wildcard(std::string_view text) { return text.find_first_of("*?") != std::string_view::npos; }
+
+/// Each file is looked into, so they are taken side by side.
+void keep_if(std::vector<std::string>& files, const std::function<bool(const std::string&)>& is_wanted) {
+    parallel_for(files.size(), [&](std::size_t i) {
+        if (!is_wanted(files[i])) files[i].clear();
+    });
+    std::erase(files, "");
+}
+
+bool is_excluded(const SuiteEntry& entry, const std::set<std::string>& matches, const std::string& file) {
+    return matches.contains(file) || std::ranges::any_of(entry.excluded, [&](const Phrase& folder) {
+               return file.starts_with(path_text(Path(folder.text + "/").lexically_normal()));
+           });
+}
+
+std::set<std::string> inputs_of(const Suite& suite, const SuiteEntry& entry, Plan& plan) {
+    Project project = suite.project;
+    std::set<std::string> excluded{suite.file.filename().string()};
+    for (const Phrase& pattern : entry.excluded) {
+        for (std::string& file : suite.project.files(pattern.text)) excluded.insert(std::move(file));
+        project.left_out.push_back(project.folder / pattern.text);
+    }
+    std::set<std::string> files;
+    const std::size_t emptied_before = plan.emptied.size();
+    for (const Phrase& pattern : entry.inputs) {
+        const bool is_folder = project.source->has_folder(project.folder / pattern.text);
+        std::vector<std::string> found = is_folder ? project.assets(pattern.text) : suite.project.files(pattern.text);
+        std::erase(found, suite.file.filename().string());
+        plan.seen.insert(plan.seen.end(), found.begin(), found.end());
+        keep_if(found, [&](const std::string& file) {
+            return is_folder ? project.holds_animation(file) : !has_wildcard(pattern.text) || !project.is_still(file);
+        });
+        if (found.empty()) plan.emptied.push_back(pattern);
+        std::erase_if(found, [&](const std::string& file) { return is_excluded(entry, excluded, file); });
+        files.insert(found.begin(), found.end());
+    }
+    // A folder stands for whatever the other cases leave, which may be nothing.
+    const bool has_folder = std::ranges::any_of(
+        entry.inputs, [&](const Phrase& each) { return project.source->has_folder(project.folder / each.text); });
+    if (files.empty() && !has_folder && !entry.inputs.empty() && plan.emptied.size() == emptied_before)
+        plan.emptied.push_back(entry.inputs[0]);
+    plan.seen.insert(plan.seen.end(), excluded.begin(), excluded.end());
     return files;
 }
 
-Path goldens_of(const Suite& suite, const std::string& name) {
-    Path folder = suite.goldens;
+/// Wildcards stay as they are.
+Path goldens_of(const std::string& name, bool is_pattern = false) {
+    Path folder;
     for (const std::string_view part : split(name, '/')) {
-        if (!part.empty()) folder /= escape_file_name(part);
+        if (!part.empty() && part != ".")
+            folder /= is_pattern && has_wildcard(part) ? std::string(part) : escape_file_name(part);
     }
     return folder;
 }
 
 /// Inputs whose names differ only in case would share a folder on Windows. Whichever has its folder already keeps it.
 void place_goldens(const Suite& suite, std::vector<Job>& jobs) {
+    const auto has_own = [&](const Job* job) {
+        const Path own = suite.goldens / goldens_of(job->name);
+        return suite.project.source->has_folder(own) && !os::is_in_wrong_case(own);
+    };
     std::vector<Job*> in_turn(jobs.size());
     std::iota(in_turn.begin(), in_turn.end(), jobs.data());
     const auto folders = [&] {
@@ -47,75 +87,30 @@ void place_goldens(const Suite& suite, std::vector<Job>& jobs) {
     };
     std::vector<std::string> names = folders();
     if (!std::ranges::equal(names, in_turn, {}, {}, &Job::name)) {
-        std::error_code ignored;
-        std::stable_partition(in_turn.begin(), in_turn.end(),
-                              [&](const Job* job) { return exists(goldens_of(suite, job->name), ignored); });
+        std::stable_partition(in_turn.begin(), in_turn.end(), has_own);
         names = folders();
     }
     for (std::size_t i = 0; i < in_turn.size(); ++i) {
-        const Path own = goldens_of(suite, in_turn[i]->name);
-        std::error_code ignored;
-        // An earlier release gave each its own name.
-        const bool keeps = names[i] == in_turn[i]->name || (exists(own, ignored) && !os::is_in_wrong_case(own));
-        in_turn[i]->goldens = keeps ? own : goldens_of(suite, names[i]);
+        const bool keeps = names[i] == in_turn[i]->name || has_own(in_turn[i]);
+        in_turn[i]->goldens = suite.goldens / goldens_of(keeps ? in_turn[i]->name : names[i]);
     }
 }
 
 }  // namespace
 
-TraceSet::TraceSet(const Suite& suite, const SuiteEntry& entry) : folder_(suite.folder), settings_(&entry) {
-    std::string all;
-    for (const Pattern& pattern : entry.traces) {
-        const bool generated = pattern.text.starts_with("gen:");
-        for (const std::string& name : generated ? std::vector{pattern.text} : matches_of(suite, pattern)) {
-            names_.push_back(name);
-            all += name + (generated ? "" : disk()->hash(source_of(name))) + "\n";
-        }
-    }
-    hash_ = hash_of(all);
-}
-
-std::string TraceSet::source_of(const std::string& name) const {
-    return name.starts_with("gen:") ? name : path_text(folder_ / name);
-}
-
-const TraceSet::Loaded& TraceSet::load(const std::string& name) {
-    const std::scoped_lock lock(mutex_);
-    if (const auto found = loaded_.find(name); found != loaded_.end()) return found->second;
-    Capture capture = load_capture(source_of(name), settings_->capture);
-    Trace trace = take_trace(capture, settings_->stream);
-    return loaded_.emplace(name, Loaded{std::move(trace), capture.warnings}).first->second;
-}
-
-std::vector<Job> plan_jobs(const Suite& suite, bool only_goldens) {
-    std::vector<Job> jobs;
-
+Plan plan_suite(const Suite& suite) {
+    Plan plan;
+    std::vector<Job>& jobs = plan.jobs;
     for (const SuiteEntry& entry : suite.entries) {
-        if (entry.inputs.empty()) continue;
-        std::set<std::string> files;
-        for (const Pattern& pattern : entry.inputs) {
-            std::vector<std::string> found = matches_of(suite, pattern, only_goldens);
-            if (pattern.text.find_first_of("*?") != std::string::npos)
-                std::erase_if(found, [&](const std::string& file) { return is_still_scene(suite.folder / file); });
-            if (found.empty() && !only_goldens)
-                fail_at(pattern.where, "{} matches no file with an animation", quote(pattern.text));
-            files.insert(found.begin(), found.end());
-        }
-        for (const Pattern& pattern : entry.excluded) {
-            for (const std::string& file : disk()->find(suite.folder, pattern.text,
-                                                        {[&](const Path& each) {
-                                                             std::error_code none;
-                                                             return equivalent(each, suite.goldens, none);
-                                                         },
-                                                         nullptr}))
-                files.erase(file);
-        }
-        if (files.empty() && !only_goldens) fail_at(entry.excluded[0].where, "`exclude` leaves this case no inputs");
-        const auto traces = only_goldens ? nullptr : std::make_shared<TraceSet>(suite, entry);
-        const std::string converter =
-            entry.convert.empty() ? "" : disk()->hash(os::find_program(entry.convert[0], suite.folder));
-        for (const std::string& file : files)
-            jobs.push_back({&entry, traces, file, suite.folder / file, {}, jobs.size(), converter});
+        const auto traces = std::make_shared<TraceSet>(suite, entry);
+        // What a converter or a player does rests on files that we don't know of.
+        for (const std::string& file : inputs_of(suite, entry, plan))
+            jobs.push_back({.entry = &entry,
+                            .traces = traces,
+                            .name = file,
+                            .path = suite.project.folder / file,
+                            .run = run_clip_cases,
+                            .may_be_cached = entry.convert.empty() && entry.player.empty()});
     }
     std::set<std::string> real_names;
     for (const Job& job : jobs) real_names.insert(job.name);
@@ -126,7 +121,34 @@ std::vector<Job> plan_jobs(const Suite& suite, bool only_goldens) {
         }
     }
     place_goldens(suite, jobs);
-    return jobs;
+
+    const std::size_t files = jobs.size();
+    add_job_across_files(jobs);
+    add_game_jobs(suite, jobs);
+    for (Job& job : std::span(jobs).subspan(files)) {
+        job.path = suite.file;
+        job.goldens = suite.own_goldens() / escape_file_name(job.name);
+    }
+    for (std::size_t i = 0; i < jobs.size(); ++i) jobs[i].order = i;
+    return plan;
+}
+
+std::vector<std::string> uncovered_files(const Suite& suite, const Plan& plan) {
+    Diagnostics unreadable;  // which only matters where a pattern leads
+    Project project = suite.project;
+    project.unreadable = &unreadable;
+    for (const SuiteEntry& entry : suite.entries) {
+        for (const Phrase& pattern : entry.excluded) project.left_out.push_back(project.folder / pattern.text);
+        if (std::ranges::count(entry.inputs, ".", &Phrase::text) > 0) return {};
+    }
+    const std::set<std::string> seen(plan.seen.begin(), plan.seen.end());
+    std::vector<std::string> files = project.assets(".");
+    keep_if(files, [&](const std::string& file) { return !seen.contains(file) && project.holds_animation(file); });
+    return files;
+}
+
+bool has_goldens(const Suite& suite, const std::string& pattern) {
+    return !suite.project.source->find(suite.goldens, path_text(goldens_of(pattern, true) / "**"), {}).empty();
 }
 
 bool is_in_shard(const Job& job, const Shard& shard) {

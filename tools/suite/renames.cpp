@@ -3,85 +3,61 @@
 #include <algorithm>
 #include <animstep/base/text.hpp>
 #include <animstep/diff/lookalikes.hpp>
-#include <animstep/formats/sequence_file/writer.hpp>
 #include <animstep/system/files.hpp>
 #include <set>
 
+#include "suite/baseline.hpp"
 #include "suite/golden_names.hpp"
-#include "suite/migrations/old_goldens.hpp"
 #include "suite/stale.hpp"
-#include "suite/surface_golden.hpp"
 
 namespace animstep::cli {
 namespace {
 
-Asset read_stale_golden(const Path& path, const SuiteEntry& entry) {
-    return parse_asset(read_bytes(path), path, {.units = entry.load.units, .up = entry.load.up});
+bool is_shared_golden(const Path& path) {
+    return path.filename() == surface_golden_name || path.filename() == known_golden_name;
 }
 
-/// The stale goldens of motion, as one entry's settings see them.
-struct Orphans {
-    std::vector<Path> paths;
-    std::optional<Lookalikes> sketches;
+/// A stale golden of motion.
+struct Orphan {
+    Path path;
+    std::string of;  // its case
+    std::string clip;
 };
 
-Orphans orphans_for(const SuiteEntry& entry, const std::set<std::string>& stale) {
-    Orphans orphans;
+/// As one entry's settings see them.
+struct Orphans {
+    std::vector<Orphan> all;
+    Lookalikes sketches;
+};
+
+Orphans orphans_for(Source& source, const SuiteEntry& entry, const std::set<std::string>& stale) {
+    std::vector<Orphan> all;
     std::vector<Sketch> sketches;
     for (const Path path : stale) {
-        if (extension_of(path) != ".json" || path.filename() == surface_golden_name) continue;
+        if (extension_of(path) != ".json" || is_shared_golden(path)) continue;
         try {
-            sketches.push_back(sketch_of(scenes_of(read_stale_golden(path, entry).clips[0])[0], entry.diff));
-            orphans.paths.push_back(path);
+            const Asset golden = Baseline::read_motion(source, path, entry);
+            sketches.push_back(sketch_of(scenes_of(golden.clips[0])[0], entry.diff));
+            all.push_back({path, golden.golden.of, clip_label(golden.clips[0])});
         } catch (const Error&) {
             continue;  // a damaged golden is only stale
         }
     }
-    orphans.sketches.emplace(std::move(sketches));
-    return orphans;
+    return {std::move(all), Lookalikes(std::move(sketches))};
 }
 
-/// Holds one file's clips against stale goldens.
-class RenameJudge {
-public:
-    RenameJudge(const Job& job, const Asset& asset) : job_(&job), asset_(&asset) {}
+Finding rename_of(const Orphan& old, const Job& job, const NamedClip& now) {
+    if (old.path.parent_path() == job.goldens) return renamed_clip(old.clip, clip_label(*now.clip));
+    std::string file = old.of;
+    if (file.ends_with("#" + old.clip)) file.resize(file.size() - old.clip.size() - 1);
+    const bool same_clip = old.clip == clip_label(*now.clip) || now.case_name == job.name;
+    return {.check = checks::clip_renamed,
+            .subject = old.of,
+            .message = fmt::format("{} was renamed to {}", quote(same_clip ? file : old.of),
+                                   quote(same_clip ? job.name : now.case_name))};
+}
 
-    /// The change, if the clip would pass against this golden.
-    std::optional<Finding> rename_from(const Path& path, const Sequence& clip, const CaseResult& result) {
-        Asset golden = read_stale_golden(path, *job_->entry);
-        Evidence unused;
-        if (golden.golden.version < golden_version) fill_in_old_golden(*asset_, clip, golden.clips[0], unused);
-        if (path.parent_path() != owner_.goldens) {
-            owner_ = *job_;
-            owner_.goldens = path.parent_path();
-            surface_.reset();
-        }
-        SurfaceGolden& surface = surface_ ? *surface_ : surface_.emplace(owner_, *asset_, read_);
-        if (surface.attach(golden)) return {};
-        DiffOptions options = job_->entry->diff;
-        options.surface = options.surface && golden.golden.surface.has_value();
-        if (!diff_clips(golden.clips, std::span(&clip, 1), options, surface.pairings()).same()) return {};
-
-        const std::string label = clip_label(golden.clips[0]);
-        if (owner_.goldens == job_->goldens) return renamed_clip(label, clip_label(clip));
-        std::string file = golden.golden.of;
-        if (file.ends_with("#" + label)) file.resize(file.size() - label.size() - 1);
-        const bool same_clip = label == clip_label(clip) || asset_->clips.size() == 1;
-        return Finding{.check = checks::clip_renamed,
-                       .subject = golden.golden.of,
-                       .message = fmt::format("{} was renamed to {}", quote(same_clip ? file : golden.golden.of),
-                                              quote(same_clip ? job_->name : result.name))};
-    }
-
-private:
-    const Job* job_;
-    const Asset* asset_;
-    Job owner_;  // ours, with the folder of goldens that `surface_` is from
-    FilesRead read_;
-    std::optional<SurfaceGolden> surface_;
-};
-
-/// The golden, its strip, and the meshes of a folder that has no other clip left.
+/// The golden, its strip, and what a folder's clips shared if it has no other left.
 std::vector<std::string> take_goldens(const Path& path, std::set<std::string>& stale) {
     std::vector<std::string> taken;
     const auto take = [&](const Path& each) {
@@ -90,62 +66,83 @@ std::vector<std::string> take_goldens(const Path& path, std::set<std::string>& s
     take(path);
     take(Path(path).replace_extension(".png"));
     const std::string folder = path_text(path.parent_path() / "");
-    const Path meshes = path.parent_path() / surface_golden_name;
     auto other = stale.lower_bound(folder);
-    if (other != stale.end() && *other == path_text(meshes)) ++other;
-    if (other == stale.end() || !other->starts_with(folder)) take(meshes);
+    while (other != stale.end() && other->starts_with(folder) && is_shared_golden(*other)) ++other;
+    if (other != stale.end() && other->starts_with(folder)) return taken;
+    for (const std::string_view name : {surface_golden_name, known_golden_name}) take(path.parent_path() / name);
     return taken;
 }
 
-void follow_in_file(const Job& job, const Asset& asset, const std::map<std::string, CaseResult*>& cases,
-                    Orphans& orphans, std::set<std::string>& stale) {
-    std::vector<std::string> labels(asset.clips.size());
-    std::ranges::transform(asset.clips, labels.begin(), clip_label);
-    labels = distinct_labels(std::move(labels));
-    RenameJudge judge(job, asset);
-    for (std::size_t i = 0; orphans.sketches && i < labels.size(); ++i) {
-        const auto found = cases.find(labels.size() == 1 ? job.name : fmt::format("{}#{}", job.name, labels[i]));
-        if (found == cases.end()) continue;
-        CaseResult& result = *found->second;
-        const Sequence& clip = asset.clips[i];
-        std::optional<Finding> rename;
-        const auto orphan =
-            orphans.sketches->claim(sketch_of(scenes_of(clip)[0], job.entry->diff), [&](std::size_t index) {
-                if (stale.contains(path_text(orphans.paths[index])))
-                    rename = judge.rename_from(orphans.paths[index], clip, result);
-                return rename.has_value();
+void inherit_known(Source& source, const Orphan& old, const std::string& label, std::vector<Known>& inherited) {
+    KnownFile file(old.path.parent_path(), {});
+    file.read(source);
+    for (Known& known : file.of(old.clip)) {
+        if (!known.like.clip.empty()) known.like.clip = label;
+        inherited.push_back(std::move(known));
+    }
+}
+
+void follow_in_file(const Suite& suite, const Job& job, JobOptions options, Orphans& orphans,
+                    std::set<std::string>& stale, std::vector<CaseResult>& cases) {
+    Source& source = *suite.project.source;
+    const Asset asset = load_input(suite, job, suite.project.source, true);
+    std::map<std::string, std::size_t> lacking;
+    for (std::size_t i = 0; i < cases.size(); ++i) {
+        if (cases[i].lacked_golden) lacking[cases[i].name] = i;
+    }
+    Job owner = job;  // ours, with the folder of the golden that it is held against
+    std::optional<Baseline> baseline;
+    std::map<std::size_t, Finding> renames;
+    for (const NamedClip& now : named_clips(job, asset)) {
+        const auto found = lacking.find(now.case_name);
+        if (found == lacking.end()) continue;
+        const auto index =
+            orphans.sketches.claim(sketch_of(scenes_of(*now.clip)[0], job.entry->diff), [&](std::size_t i) {
+                const Path& path = orphans.all[i].path;
+                if (!baseline || std::exchange(owner.goldens, path.parent_path()) != path.parent_path()) {
+                    owner.goldens = path.parent_path();
+                    baseline.emplace(owner, asset, source);
+                }
+                return stale.contains(path_text(path)) && baseline->matches(path, *now.clip);
             });
-        if (!orphan || !rename) continue;
-        result.old_goldens = take_goldens(orphans.paths[*orphan], stale);
-        const auto is_missing = [](const Message& each) { return each.kind == message_kinds::missing_golden; };
-        if (std::erase_if(result.problems, is_missing) > 0)
-            result.problems.push_back(
-                with_finding({.text = rename->message, .file = result.file, .updatable = true}, *rename));
+        if (!index) continue;
+        renames.emplace(found->second, rename_of(orphans.all[*index], job, now));
+        inherit_known(source, orphans.all[*index], now.label, options.inherited);
+        cases[found->second].old_goldens = take_goldens(orphans.all[*index].path, stale);
+    }
+    std::vector<CaseResult> again =
+        options.inherited.empty() ? std::vector<CaseResult>{} : run_job(suite, job, options).cases;
+    for (auto& [index, rename] : renames) {
+        CaseResult& result = cases[index];
+        if (again.size() == cases.size()) result.verdict = std::move(again[index].verdict);
+        result.updated = result.updated || (again.size() == cases.size() && again[index].updated);
+        std::vector<Finding>& findings = result.verdict.findings;
+        if (std::erase_if(findings, [](const Finding& each) { return each.check == checks::missing_golden; }) > 0)
+            findings.push_back(std::move(rename));
     }
 }
 
 }  // namespace
 
-void follow_renames(const Suite& suite, std::span<const Job> jobs, const JobOptions& options, SuiteResult& result) {
-    std::set<std::string> stale(result.stale.begin(), result.stale.end());
-    std::map<std::string, std::map<std::string, CaseResult*>> lacking;
-    for (CaseResult& each : result.cases) {
-        if (each.lacked_golden) lacking[each.input][each.name] = &each;
-    }
+void follow_renames(const Suite& suite, std::span<const Job> jobs, const JobOptions& options,
+                    std::span<JobResult> results, std::vector<std::string>& stale) {
+    std::set<std::string> left(stale.begin(), stale.end());
     std::map<const SuiteEntry*, Orphans> orphans;
-    for (const Job& job : jobs) {
-        if (stale.empty() || !lacking.contains(job.name)) continue;
-        if (!orphans.contains(job.entry)) orphans.emplace(job.entry, orphans_for(*job.entry, stale));
+    for (std::size_t i = 0; i < jobs.size() && !left.empty(); ++i) {
+        const SuiteEntry* entry = jobs[i].entry;
+        if (std::ranges::none_of(results[i].cases, &CaseResult::lacked_golden)) continue;
+        if (!orphans.contains(entry)) orphans.emplace(entry, orphans_for(*suite.project.source, *entry, left));
         try {
-            FilesRead read;
-            follow_in_file(job, load_job(suite, job, options, read), lacking[job.name], orphans[job.entry], stale);
+            follow_in_file(suite, jobs[i], options, orphans.at(entry), left, results[i].cases);
         } catch (const Error&) {
             continue;  // what can't be compared stays missing, and stale
         }
     }
-    result.stale.assign(stale.begin(), stale.end());
-    for (const CaseResult& each : result.cases) {
-        if (each.updated) prune(suite.goldens, each.old_goldens);
+    stale.assign(left.begin(), left.end());
+    for (const JobResult& result : results) {
+        for (const CaseResult& each : result.cases) {
+            if (each.updated) prune(suite.goldens, each.old_goldens);
+        }
     }
 }
 

@@ -1,7 +1,7 @@
 // Runs a whole suite, or one shard of it.
 #pragma once
 
-#include "suite/run_job.hpp"
+#include "suite/job.hpp"
 
 namespace animstep::cli {
 
@@ -11,17 +11,13 @@ struct RunOptions {
     std::vector<std::string> cases;  ///< whole names, of cases or of files
     Shard shard;
     bool prune = false;
-    bool strict = false;  ///< whatever the suite says
     std::optional<Path> cache;
 
-    /// Told of each file that the run rests on, from any thread. It may throw Error to stop the run.
-    std::function<void(std::span<const Path>)> on_inputs = [](std::span<const Path> /*inputs*/) {};
-
-    /// Called for each file's cases in the suite's order, one call at a time, with how many files are done of how many.
+    /// Called for each job's cases in the suite's order, one call at a time, with how many jobs are done of how many.
     std::function<void(std::span<const CaseResult>, std::size_t done, std::size_t total)> on_progress;
 };
 
-/// Runs the files in parallel, and keeps of each only its verdicts.
+/// Runs the jobs in parallel, and keeps of each only its verdicts.
 [[nodiscard]] SuiteResult run_suite(const Suite& suite, RunOptions options);
 
 }  // namespace animstep::cli

@@ -4,19 +4,9 @@
 #include <animstep/base/text.hpp>
 #include <animstep/system/files.hpp>
 
+#include "cli/outputs.hpp"
+
 namespace animstep::cli {
-namespace {
-
-/// Both kinds of golden name their case in their first few bytes.
-bool is_golden(const Path& path) {
-    if (extension_of(path) != ".json" && extension_of(path) != ".png") return false;
-    const OpenFile file(os::open_file(path, os::Access::read));
-    std::string head(96, '\0');
-    return file && std::fread(head.data(), 1, head.size(), file.get()) > 0 && contains(head, "animstep") &&
-           contains(head, "\"golden_of\"");
-}
-
-}  // namespace
 
 std::vector<std::string> find_stale(const Path& goldens, const OwnedGoldens& owned) {
     std::vector<std::string> stale;
@@ -30,7 +20,9 @@ std::vector<std::string> find_stale(const Path& goldens, const OwnedGoldens& own
             const auto& names = owner->second;
             if (!names || std::ranges::count(*names, path.filename().string()) > 0) continue;
         }
-        if (is_temporary_file(path) || is_golden(path)) stale.push_back(path_text(path));
+        if (is_temporary_file(path) ||
+            ((extension_of(path) == ".json" || extension_of(path) == ".png") && is_golden(path)))
+            stale.push_back(path_text(path));
     }
     if (error && error != std::errc::no_such_file_or_directory)
         fail_at({path_text(goldens)}, "can't look through all the goldens: {}; make each folder readable",

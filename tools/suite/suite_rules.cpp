@@ -16,7 +16,7 @@ namespace animstep::cli {
 namespace {
 
 /// Tries the rule alone, so that one that names nothing doesn't take the others with it.
-void add_suite_rule(Rule rule, Sequence& scene, std::vector<Error>& broken) {
+void add_suite_rule(Rule rule, Sequence& scene, std::vector<Finding>& broken) {
     std::vector<Rule> rules = std::exchange(scene.rules, {rule});
     add_windows_for_rules(scene);
     try {
@@ -24,7 +24,8 @@ void add_suite_rule(Rule rule, Sequence& scene, std::vector<Error>& broken) {
         validate_scene(scene, heard_before);
         rules.push_back(std::move(rule));
     } catch (const Error& error) {
-        if (rule.kind != RuleKind::count || rule.least.value_or(0) > 0) broken.push_back(error);
+        if (rule.kind != RuleKind::count || rule.least.value_or(0) > 0)
+            broken.push_back({.check = checks::count_rule, .message = error.message(), .where = error.where()});
     }
     scene.rules = std::move(rules);
     std::erase_if(scene.tracks, is_windows_track);
@@ -39,32 +40,31 @@ bool SuiteRule::applies_to(const std::string& file, const std::string& clip) con
            });
 }
 
-void read_suite_rules(const Node& parent, std::vector<SuiteRule>& rules) {
-    for (const Node& node : parent.items("rules")) {
-        auto text = std::make_shared<Document>(node.where().file);
-        text->add(NodeType::map, {}, node.line(), node.where().column);
-        for (const auto& [key, value] : node.members()) {
-            if (same_word(key.text(), "clips")) continue;
-            add_copy(*text, key);
-            add_copy(*text, value);
-        }
-        text->close();
-
-        // A mistake in the rule itself is the suite's, and not each clip's.
-        std::vector<Entity> named;
-        for (const char* key : {"visible", "camera"}) {
-            if (const auto entity = node.find(key)) named.push_back({.id = entity->string()});
-        }
-        std::ignore = read_rule(text->root(), {}, EntityIndex(named));
-
-        SuiteRule& rule = rules.emplace_back(SuiteRule{std::move(text)});
-        for (const Node& pattern : one_or_more(node, "clips")) rule.clips.push_back(pattern.string());
-        if (node.find("clips") && rule.clips.empty()) node.fail("`clips` is empty; leave it out to mean every clip");
+SuiteRule read_suite_rule(const Node& node) {
+    auto text = std::make_shared<Document>(node.where().file);
+    text->add(NodeType::map, {}, node.line(), node.where().column);
+    for (const auto& [key, value] : node.members()) {
+        if (same_word(key.text(), "clips")) continue;
+        add_copy(*text, key);
+        add_copy(*text, value);
     }
+    text->close();
+
+    // A mistake in the rule itself is the suite's, and not each clip's.
+    std::vector<Entity> named;
+    for (const char* key : {"visible", "camera"}) {
+        if (const auto entity = node.find(key)) named.push_back({.id = entity->string()});
+    }
+    std::ignore = read_rule(text->root(), {}, EntityIndex(named));
+
+    SuiteRule rule{std::move(text)};
+    for (const Node& pattern : one_or_more(node, "clips")) rule.clips.push_back(pattern.string());
+    if (node.find("clips") && rule.clips.empty()) node.fail("`clips` is empty; leave it out to mean every clip");
+    return rule;
 }
 
 std::optional<Sequence> with_suite_rules(const Sequence& clip, const std::string& file,
-                                         std::span<const SuiteRule> rules, std::vector<Error>& broken) {
+                                         std::span<const SuiteRule> rules, std::vector<Finding>& broken) {
     const auto applies = [&](const SuiteRule& rule) { return rule.applies_to(file, clip_label(clip)); };
     if (std::ranges::none_of(rules, applies)) return {};
     Sequence ruled = clip;
@@ -76,26 +76,6 @@ std::optional<Sequence> with_suite_rules(const Sequence& clip, const std::string
         add_windows_for_rules(scene);
     }
     return ruled;
-}
-
-void UnusedRules::expect(std::span<const SuiteRule> rules) {
-    for (const SuiteRule& rule : rules) {
-        if (!rule.clips.empty()) unused_[{rule.where().line, rule.where().column}] = &rule;
-    }
-}
-
-void UnusedRules::offer(std::span<const SuiteRule> rules, const std::string& file, std::span<const std::string> clips) {
-    for (const SuiteRule& rule : rules) {
-        if (std::ranges::any_of(clips, [&](const std::string& clip) { return rule.applies_to(file, clip); }))
-            unused_.erase({rule.where().line, rule.where().column});
-    }
-}
-
-void UnusedRules::report(Evidence& evidence) const {
-    for (const auto& [place, rule] : unused_) {
-        evidence.skip(fmt::format("the rule on line {} of the suite, since {} matches no clip", place.first,
-                                  quote(join(rule->clips, ", "))));
-    }
 }
 
 }  // namespace animstep::cli

@@ -12,26 +12,14 @@ struct SuiteRule {
     std::vector<std::string> clips;        ///< patterns for a clip's name or FILE#NAME; none means every clip
 
     [[nodiscard]] bool applies_to(const std::string& file, const std::string& clip) const;
-    [[nodiscard]] Location where() const { return text->root().where(); }
 };
 
-/// Adds those under `rules` in a suite or one of its cases.
-void read_suite_rules(const Node& parent, std::vector<SuiteRule>& rules);
+/// One item of `rules` in a suite or one of its cases.
+[[nodiscard]] SuiteRule read_suite_rule(const Node& node);
 
 /// The clip with the rules that apply to it, if any do. One that names an event which the clip lacks can't hold, so it
 /// goes to `broken` instead.
 [[nodiscard]] std::optional<Sequence> with_suite_rules(const Sequence& clip, const std::string& file,
-                                                       std::span<const SuiteRule> rules, std::vector<Error>& broken);
-
-/// Finds the rules whose `clips` match nothing, and which so could never fail.
-class UnusedRules {
-public:
-    void expect(std::span<const SuiteRule> rules);
-    void offer(std::span<const SuiteRule> rules, const std::string& file, std::span<const std::string> clips);
-    void report(Evidence& evidence) const;
-
-private:
-    std::map<std::pair<std::uint32_t, std::uint32_t>, const SuiteRule*> unused_;  // by line and column
-};
+                                                       std::span<const SuiteRule> rules, std::vector<Finding>& broken);
 
 }  // namespace animstep::cli

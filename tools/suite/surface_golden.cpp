@@ -11,11 +11,9 @@
 
 namespace animstep::cli {
 
-SurfaceGolden::SurfaceGolden(const Job& job, const Asset& asset, FilesRead& read)
-    : job_(&job), clip_(asset.clips.data()), read_(&read), path_(job.goldens / surface_golden_name) {
-    if (std::error_code ignored; !job.entry->diff.surface || !is_regular_file(path_, ignored)) return;
-    bytes_ = read_bytes(path_);
-    read.emplace_back(path_, hash_of(*bytes_));
+SurfaceGolden::SurfaceGolden(const Job& job, const Asset& asset, Source& source)
+    : job_(&job), clip_(asset.clips.data()), source_(&source), path_(job.goldens / surface_golden_name) {
+    if (job.entry->diff.surface && source.has_file(path_)) bytes_ = source.read(path_, limits::file_bytes);
 }
 
 std::optional<bool> SurfaceGolden::mark() const {
@@ -31,8 +29,7 @@ void SurfaceGolden::rewrite() {
     bytes_ = write_surface_json(*clip_, job_->name);
     stored_.reset();
     write_file(path_, *bytes_);
-    std::erase_if(*read_, [&](const auto& each) { return each.first.parent_path() == job_->goldens; });
-    read_->emplace_back(path_, hash_of(*bytes_));
+    std::ignore = source_->hash(path_);  // so that the cache rests on the file as it now is
 }
 
 std::optional<std::string> SurfaceGolden::attach(Asset& golden) {

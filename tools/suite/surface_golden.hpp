@@ -5,14 +5,14 @@
 #include <animstep/formats/asset.hpp>
 #include <animstep/formats/sequence_file/surface_file.hpp>
 
-#include "suite/convert.hpp"
+#include "suite/job.hpp"
 
 namespace animstep::cli {
 
 class SurfaceGolden {
 public:
     /// Reads it, if the job compares surfaces and it is there.
-    SurfaceGolden(const Job& job, const Asset& asset, FilesRead& read);
+    SurfaceGolden(const Job& job, const Asset& asset, Source& source);
 
     /// For a clip's golden: whether the input has meshes, or nothing if the job doesn't look at them.
     [[nodiscard]] std::optional<bool> mark() const;
@@ -40,7 +40,7 @@ private:
 
     const Job* job_;
     const Sequence* clip_;
-    FilesRead* read_;
+    Source* source_;
     Path path_;
     std::optional<std::string> bytes_;
     std::optional<std::vector<StoredSurface>> stored_;  // parsed when first needed

@@ -22,7 +22,6 @@ export const casesById = new Map();
 for (const [index, each] of cases.entries()) {
     each.index = index;
     each.id = casesById.has(each.name) ? `${each.name}@${index}` : each.name;
-    each.messages = each.messages.filter((message) => message.kind !== "summary");
     each.messages.sort((a, b) => b.weight - a.weight || b.excess - a.excess);
     casesById.set(each.id, each);
 }

@@ -36,6 +36,8 @@ struct Finding {
     std::string_view explained_by;  ///< the id of the change that this only follows from
     double excess = 0;              ///< a change's error as a multiple of the tolerance, by which reports rank it
     bool known = false;             ///< the team has seen it, which makes it a note
+
+    [[nodiscard]] bool fails(bool strict) const { return severity >= (strict ? Severity::warning : Severity::error); }
 };
 
 /// Keeps the first hundred findings of each check and subject, since a fault in a loop comes round on every lap.

@@ -20,7 +20,9 @@ std::vector<std::string> Evidence::not_checked() const {
 
 void Evidence::add(const Evidence& other) {
     for (const auto& [things, number] : other.checked) count(things, number);
-    for (const Finding& gap : other.gaps) skip(gap.message, gap.check);
+    for (const Finding& gap : other.gaps) {
+        if (std::ranges::count(gaps, gap.message, &Finding::message) == 0) gaps.push_back(gap);
+    }
     given = given || other.given;
     judged = judged || other.judged;
 }
@@ -31,9 +33,7 @@ void Verdict::add(Verdict other) {
 }
 
 bool Verdict::passes(bool strict) const {
-    const auto fails = [&](const Finding& each) {
-        return each.severity >= (strict ? Severity::warning : Severity::error);
-    };
+    const auto fails = [&](const Finding& each) { return each.fails(strict); };
     return std::ranges::none_of(findings, fails) && std::ranges::none_of(evidence.gaps, fails) &&
            !evidence.judged_nothing();
 }

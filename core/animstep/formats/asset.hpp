@@ -41,6 +41,8 @@ struct Asset {
     std::shared_ptr<GltfFile> gltf;  ///< what a bake to glTF passes through, if the clips came from one
     Diagnostics diagnostics;
     GoldenMark golden;
+    std::optional<BvhPositions>
+        likely_bvh_positions;              ///< where a BVH's data speaks against the mode that it was read in
     std::shared_ptr<const FbxOrigin> fbx;  ///< if the clips came from an FBX
 };
 

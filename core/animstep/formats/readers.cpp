@@ -31,6 +31,17 @@ constexpr std::array formats{
     Format{"sequence", ".yaml .yml .json", nullptr, read_sequence_file, limits::text_bytes, is_like_sequence_file},
 };
 
+/// Other programs' files use the same words, so one that doesn't load counts only if it has tracks like ours.
+bool is_damaged_sequence(const std::string& bytes, const Path& path) {
+    try {
+        const Document document = parse_document(bytes, path_text(path));
+        const std::vector<Node> tracks = document.root().items("tracks");
+        return !tracks.empty() && tracks[0].find("kind") && tracks[0].find("keys");
+    } catch (const Error&) {
+        return contains(bytes, "\ntracks:") && contains(bytes, "kind:") && contains(bytes, "keys:");
+    }
+}
+
 void refuse_foreign(std::string_view bytes, const Path& path) {
     const Location where{path_text(path)};
     refuse_lfs_pointer(bytes, where.file);
@@ -61,6 +72,19 @@ const Format& recognise_format(std::string_view bytes, const Path& path) {
     refuse_foreign(bytes, path);
     const Format* named = format_of_extension(path);
     return named != nullptr ? *named : formats.back();
+}
+
+bool holds_animation(const std::shared_ptr<Source>& source, const Path& path) {
+    const Format& format = *format_of_extension(path);
+    if (format.holds_animation == nullptr) return true;
+    std::string bytes;
+    try {
+        bytes = read_animation_bytes(*source, path);
+        if (!format.holds_animation(bytes)) return false;
+        return format.mostly_still || !parse_asset(bytes, path, {.keep_faults = true, .source = source}).clips.empty();
+    } catch (const Error&) {
+        return format.mostly_still || is_damaged_sequence(bytes, path);
+    }
 }
 
 std::string format_names() {

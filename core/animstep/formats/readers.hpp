@@ -32,7 +32,7 @@ struct Format {
     void (*read)(std::string&& bytes, const Reading& reading);
     std::size_t most_bytes = limits::text_bytes;
 
-    /// For extensions that files with no animation have too: whether `init` should take this one for a clip.
+    /// For extensions that files with no animation have too: whether this one may hold some.
     bool (*holds_animation)(std::string_view bytes) = nullptr;
 
     /// Whether a suite's wildcards pass over the files that hold none, because a project gains those every day.
@@ -47,6 +47,10 @@ struct Format {
 /// By content, since git hands its diff tools files without their names; else by extension; else a sequence file.
 /// Throws Error, naming it, for a kind of file that is no animation.
 [[nodiscard]] const Format& recognise_format(std::string_view bytes, const Path& path);
+
+/// For a file with a format's extension: whether it holds animation, as most YAML, JSON and scene files don't. A
+/// damaged one counts, so that it is reported.
+[[nodiscard]] bool holds_animation(const std::shared_ptr<Source>& source, const Path& path);
 
 /// "glTF, BVH or sequence"
 [[nodiscard]] std::string format_names();

@@ -22,8 +22,8 @@ Path Source::resolve(const FileReference& reference) {
     };
     const Path way_down = full(path).lexically_relative(full(*reference.fence));
     if (way_down.empty() || *way_down.begin() == "..")
-        fail("{} lies outside the file's own folder or project; move it there, or pass --allow-outside",
-             quote(reference.name));
+        fail("{} lies outside {}; move it there, or pass --allow-outside", quote(reference.name),
+             reference.links_may_leave ? "the project" : "the file's own folder");
     return path;
 }
 

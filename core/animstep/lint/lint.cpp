@@ -141,17 +141,11 @@ bool is_selected(const LintCheck& check, const LintSettings& settings) {
 }
 
 void add_lint_finding(Finding finding, const LintSettings& settings, Verdict& verdict) {
-    const bool accepted = std::ranges::any_of(settings.accepted, [&](const Accepted& each) {
-        const std::string_view joint = finding.subject;
-        return each.check == finding.check.id && (matches_pattern(each.entity, joint) ||
-                                                  matches_pattern(each.entity, joint.substr(joint.rfind(':') + 1)));
-    });
-    if (accepted) return verdict.evidence.count("accepted findings", 1);
     const auto severity = settings.severities.find(finding.check.id);
     if (severity != settings.severities.end()) finding.severity = severity->second;
-    if (finding.severity == Severity::warning && std::ranges::count(settings.known, finding.check.id) > 0)
-        finding.severity = Severity::note;
-    verdict.findings.push_back(std::move(finding));
+    Verdict one{{std::move(finding)}};
+    set_aside(settings.known, one);
+    verdict.add(std::move(one));
 }
 
 std::vector<Verdict> lint_clips(std::span<const Sequence> clips, std::span<const LintRequest> requests) {

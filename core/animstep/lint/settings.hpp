@@ -2,6 +2,7 @@
 #pragma once
 
 #include <animstep/base/error.hpp>
+#include <animstep/base/known.hpp>
 #include <animstep/base/quantity.hpp>
 #include <map>
 
@@ -9,20 +10,13 @@ namespace animstep {
 
 enum class Travel : std::uint8_t { in_place, travelling };
 
-/// Findings that someone has looked at, and wants kept.
-struct Accepted {
-    std::string check;
-    std::string entity = "*";  ///< a pattern
-};
-
 /// Checks go by their ids, and joints and events by patterns.
 struct LintSettings {
     std::vector<std::string> only;
     std::vector<std::string> skip;
     std::map<std::string, Distance, std::less<>> limits;  ///< in the unit that the check's row gives
     std::map<std::string, Severity, std::less<>> severities;
-    std::vector<Accepted> accepted;
-    std::vector<std::string> known;  ///< checks whose warnings, but not their errors, become notes
+    std::vector<Known> known;
 
     std::optional<bool> loop;  ///< in place of what the file says
     std::vector<std::string> feet;

@@ -6,6 +6,9 @@
 
 namespace animstep::cli {
 
+/// Nothing says which gaps a clip had when an earlier golden was made.
+inline constexpr int first_golden_with_known = 3;
+
 /// Gives the golden what it could not have held, as the clip has it, and makes a note of that. Returns whether
 /// there was any such thing, so that an update is due.
 bool fill_in_old_golden(const Asset& asset, const Sequence& clip, Sequence& golden, Evidence& evidence);

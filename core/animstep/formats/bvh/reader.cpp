@@ -206,6 +206,7 @@ void warn_of_other_reading(const Skeleton& skeleton, const float* first_row, Bvh
     }
     if (judged == 0 || against * 4 < judged * 3) return;
     const bool adding = mode == BvhPositions::add;
+    asset.likely_bvh_positions = adding ? BvhPositions::replace : BvhPositions::add;
     warn(asset.diagnostics, {asset.file},
          "in {} of {} joints the position channels look meant to {} OFFSET; try --bvh-positions {}", against, judged,
          adding ? "replace" : "be added to", adding ? "replace" : "add");

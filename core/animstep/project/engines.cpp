@@ -1,0 +1,40 @@
+#include <algorithm>
+#include <animstep/base/text.hpp>
+#include <animstep/project/engines.hpp>
+
+namespace animstep {
+namespace {
+
+bool is_unity_root(Source& source, const Path& folder) {
+    return source.has_folder(folder / "Assets") &&
+           (source.has_folder(folder / "ProjectSettings") || source.has_folder(folder / "Library"));
+}
+
+bool is_made_by_unity(Source& /*source*/, const Path& root, const Path& folder) {
+    constexpr std::array<std::string_view, 5> made{"library", "temp", "logs", "obj", "usersettings"};
+    return folder.parent_path() == root && std::ranges::count(made, lower(folder.filename().string())) > 0;
+}
+
+bool is_godot_root(Source& source, const Path& folder) { return source.has_file(folder / "project.godot"); }
+
+/// What Godot makes for itself is in hidden folders, which no search enters.
+bool is_ignored_by_godot(Source& source, const Path& /*root*/, const Path& folder) {
+    return source.has_file(folder / ".gdignore");
+}
+
+bool is_build_folder(Source& source, const Path& /*root*/, const Path& folder) {
+    return source.has_file(folder / "CACHEDIR.TAG") ||
+           (source.has_file(folder / "CMakeCache.txt") && !source.has_file(folder / "CMakeLists.txt"));
+}
+
+constexpr std::array engine_rows{
+    Engine{is_unity_root, is_made_by_unity},
+    Engine{is_godot_root, is_ignored_by_godot},
+    Engine{[](Source& /*source*/, const Path& /*folder*/) { return false; }, is_build_folder},
+};
+
+}  // namespace
+
+std::span<const Engine> all_engines() { return engine_rows; }
+
+}  // namespace animstep

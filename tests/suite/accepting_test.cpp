@@ -1,0 +1,74 @@
+// One update gets back to green, and what it records excuses nothing else.
+#include <fmt/format.h>
+
+#include "support/workspace.hpp"
+
+namespace animstep {
+namespace {
+
+using Accepting = Faults;
+
+TEST_F(Accepting, DeletingThePatternsLastFileIsAChangeLikeAnyOther) {
+    write("art/a/door.yaml", read("door.yaml"));
+    for (const std::string inputs : {"'art/**/*.yaml'", "art/a/door.yaml", "art", "'art/**/*.yaml', logo.yaml"}) {
+        write("art/a/door.yaml", read("door.yaml"));
+        accept("cases: [{inputs: [" + inputs + "]}]");
+        remove(path("art/a/door.yaml"));
+        EXPECT_THAT(run("test", 1).out, HasSubstr("door.json")) << inputs;
+        run("test --update --prune");
+        run("test");
+        write("shard.out", run("test --shard 1/1 --json").out);
+        run("merge shard.out");
+    }
+    edit("animstep.yaml", "logo.yaml", "lgoo.yaml");
+    EXPECT_THAT(run("test --update --prune", 2).errors, HasSubstr("lgoo.yaml"));
+}
+
+TEST_F(Accepting, ABrokenRuleTakesAcceptErrorsAndTheNextOneFailsAgain) {
+    accept("cases: [{inputs: door.yaml}]");
+    edit("animstep.yaml", "}", ", rules: [{count: footstep, is: 2}]}");
+    EXPECT_THAT(run("test --update --prune", 1).out, HasSubstr("--accept-errors"));
+    run("test --accept-errors", 2);
+    run("test --update --accept-errors");
+    run("test --no-cache");
+    edit("animstep.yaml", "2}", "2}, {count: creak, is: 2}");
+    const auto problems = run("test --json", 1).json()["cases"][0]["problems"];
+    ASSERT_THAT(problems, SizeIs(1));
+    EXPECT_EQ(problems[0]["check"], "count");
+    EXPECT_EQ(problems[0]["event"], "creak");
+}
+
+TEST_F(Accepting, ANewGapFailsUntilAnUpdateRecordsIt) {
+    write("knight.tscn", read_bytes(fixture("godot/knight.tscn")));
+    accept("cases: [{inputs: knight.tscn}]");
+    edit("knight.tscn", "name=\"Shape\"", "name=\"Box\"");
+    EXPECT_THAT(run("test", 1).out, HasSubstr("new, and not checked"));
+    run("test --update");
+    EXPECT_THAT(run("test --strict").out, HasSubstr("not checked: what the tracks"));
+    remove(path("goldens/knight.tscn/@known.json"));
+    run("test", 1);
+}
+
+TEST_F(Accepting, InitCoversFoldersThatComeLaterButNotABuildsCopies) {
+    write("game/hero/door.yaml", read("door.yaml"));
+    run("init game");
+    run("test --update game");
+    for (const char* folder : {"out", "cmake-debug"})
+        write(fmt::format("game/{}/door.yaml", folder), read("door.yaml"));
+    write("game/cmake-debug/CMakeCache.txt", "");
+    write("game/report.json", run("test --json game").out);
+    write("game/inspected.json", run("inspect --json door.yaml").out);
+    run("test game");
+    write("game/enemy/walk.yaml", read("walk.yaml"));
+    EXPECT_THAT(run("test game", 1).out, HasSubstr("enemy/walk.yaml"));
+}
+
+TEST_F(Accepting, NoReportSaysThatRulesHoldBesideABrokenOne) {
+    for (const std::string command : {"check", "stress"}) {
+        EXPECT_THAT(run(command + " door.yaml --crossing closed", 1).out, Not(HasSubstr("rules hold"))) << command;
+        EXPECT_TRUE(run(command + " door.yaml --crossing closed --json", 1).json()["guaranteed_fps"].is_null());
+    }
+}
+
+}  // namespace
+}  // namespace animstep

@@ -1,0 +1,178 @@
+#include "suite/clip_cases.hpp"
+
+#include <algorithm>
+#include <animstep/base/text.hpp>
+#include <animstep/formats/png/png.hpp>
+#include <animstep/io/encoding.hpp>
+#include <animstep/render/finding_sheet.hpp>
+#include <animstep/sequence/signal.hpp>
+
+#include "reports/next_steps.hpp"
+#include "reports/page_clip.hpp"
+#include "suite/baseline.hpp"
+#include "suite/played_clip.hpp"
+
+namespace animstep::cli {
+namespace {
+
+struct ClipCase {
+    NamedClip named;
+    Verdict lint;
+    bool wanted = false;
+    bool may_update = false;  // this run is an update, and no new error of lint's stands in its way
+    bool knows_gaps = true;
+    CaseResult result;  // of comparing, until the rest is added
+};
+
+bool needs_writing(const ClipCase& each) {
+    return each.may_update && (each.result.outdated || !each.result.verdict.findings.empty());
+}
+
+void compare(const JobRun& run, Baseline& baseline, ClipCase& each) {
+    CaseResult fresh = run.new_case(each.named.case_name);
+    try {
+        each.knows_gaps = baseline.compare(each.named, run.options.pictures && !each.may_update, fresh);
+    } catch (const Error& error) {
+        fresh.verdict.findings.push_back(as_finding(error));
+    }
+    fresh.updated = each.result.updated;
+    fresh.lacked_golden = fresh.lacked_golden || each.result.lacked_golden;
+    each.result = std::move(fresh);
+}
+
+/// The meshes are accepted with any clip's change, unless that would accept a change in a clip that was left out.
+/// Returns that clip.
+const ClipCase* accept_meshes(Baseline& baseline, std::span<ClipCase> cases) {
+    const auto other = std::ranges::find_if(cases, [&](const ClipCase& each) {
+        return !each.may_update && baseline.has(each.named.label) && baseline.surface().matters_to(*each.named.clip);
+    });
+    if (other != cases.end()) return &*other;
+    baseline.surface().rewrite();
+    return nullptr;
+}
+
+/// Whatever is written is compared again, so an update that passes is followed by a run that passes.
+void accept_changes(const JobRun& run, Baseline& baseline, std::span<ClipCase> cases) {
+    if (std::ranges::none_of(cases, needs_writing)) return;
+    const bool has_new_meshes = baseline.surface().is_out_of_date();
+    const ClipCase* other = has_new_meshes ? accept_meshes(baseline, cases) : nullptr;
+    for (ClipCase& each : cases) {
+        if (has_new_meshes && each.wanted && !needs_writing(each)) compare(run, baseline, each);
+        for (int round = 0; round < 2 && needs_writing(each); ++round) {  // a new golden of motion may redraw the strip
+            baseline.accept(each.named, each.result);
+            each.result.updated = true;
+            compare(run, baseline, each);
+        }
+        if (other == nullptr || !needs_writing(each)) continue;
+        const std::string whole = command_line(std::array<std::string, 3>{"--update", "--case", run.job.name});
+        each.result.verdict.findings.clear();
+        each.result.verdict.evidence.skip(
+            fmt::format(
+                "its new meshes are not accepted, because they change the clip {} too; {}", quote(other->named.label),
+                other->wanted ? "mend what lint finds in that first" : "accept the whole file, with `" + whole + "`"),
+            checks::not_judged);
+    }
+}
+
+void add_pictures(const Sequence& clip, const Verdict& lint, CaseResult& result) {
+    if (result.status() == Status::error || (result.passed() && !result.has_warning())) return;
+    if (const Finding* worst = worst_finding(lint.findings);
+        worst != nullptr && worst->severity != Severity::note && worst->time)
+        result.pictures.insert(result.pictures.begin(), encode_base64(encode_png(draw_finding(clip, *worst))));
+    if (!result.players.empty()) return;
+    for (const Sequence& scene : scenes_of(clip)) result.players.push_back(page_clip(scene, result.verdict.findings));
+}
+
+void finish_case(JobRun& run, bool is_first, ClipCase& each) {
+    CaseResult& result = each.result;
+    Verdict lint = each.lint;
+    // The comparison counts the clip already.
+    lint.evidence.count("linted clips", lint.evidence.checked["clips"]);
+    lint.evidence.checked.erase("clips");
+    result.verdict.add(std::move(lint));
+    try {
+        play_clip(run, *each.named.clip, result);
+    } catch (const Error& error) {
+        result.verdict.findings.push_back(as_finding(error));
+    }
+    result.verdict.evidence.given = false;  // each part has said for itself what it couldn't judge
+    // A strict suite of an earlier release passed only with no gap, so there any is new.
+    for (Finding& gap : result.verdict.evidence.gaps) {
+        if (gap.check == checks::not_checked && (each.knows_gaps || run.job.entry->strict))
+            gap.severity = Severity::error;
+    }
+    run.known.settle(each.named.label, each.may_update ? run.options.accepts : Accepting::nothing, result, is_first);
+    set_aside(run.known.of(each.named.label), each.lint);
+    if (run.options.pictures) add_pictures(*each.named.clip, each.lint, result);
+}
+
+/// A file that was known not to be readable passes while its bytes stay as they are.
+void add_unreadable(JobRun& run, const Error& error) {
+    std::string bytes = run.source->read(run.job.path, limits::file_bytes);
+    std::erase(bytes, '\r');  // which git adds on Windows
+    CaseResult result = run.new_case(run.job.name);
+    Finding& finding = result.verdict.findings.emplace_back(as_finding(error));
+    finding.subject = hash_of(bytes);
+    const std::vector<Known> known = run.known.of({});
+    const auto before = std::ranges::find(known, checks::bad_input, [](const Known& each) { return each.like.check; });
+    const bool was_known = before != known.end();
+    if (was_known && !run.options.updates() && before->like.subject != finding.subject) {
+        finding.check = checks::bytes;
+        finding.message.insert(0, "the file has changed, and still can't be read: ");
+    }
+    const bool records = run.options.accepts == Accepting::bad_input || (was_known && run.options.updates());
+    run.known.settle({}, records ? Accepting::bad_input : Accepting::nothing, result);
+    run.result.cases.push_back(std::move(result));
+}
+
+}  // namespace
+
+void run_clip_cases(JobRun& run) {
+    const JobOptions& options = run.options;
+    const SuiteEntry& entry = *run.job.entry;
+    Asset asset;
+    try {
+        asset = load_input(run.suite, run.job, run.source, options.needs_meshes);
+    } catch (const Error& error) {
+        if (!run.source->has_file(run.job.path)) throw;
+        return add_unreadable(run, error);
+    }
+    const std::vector<NamedClip> clips = named_clips(run.job, asset);
+    Baseline baseline(run.job, asset, *run.source);
+    std::vector<Verdict> linted = entry.lints && !options.names_only
+                                      ? lint_by_plan(entry.lint, asset.clips, {clips[0].clip, clips.size()})
+                                      : std::vector<Verdict>(clips.size());
+    run.result.listed.clear();
+    std::vector<ClipCase> cases;
+    for (const NamedClip& named : clips) {
+        const auto has_events = [](const Sequence& scene) { return !signals_of(scene).empty(); };
+        run.result.listed.push_back(
+            {named.case_name, clip_label(*named.clip), std::ranges::any_of(scenes_of(*named.clip), has_events)});
+        ClipCase& each =
+            cases.emplace_back(ClipCase{named, std::move(linted[cases.size()]), options.wanted(named.case_name)});
+        each.result = run.new_case(named.case_name);
+        if (!each.wanted || options.names_only) continue;
+        Verdict unknown{each.lint.findings};
+        set_aside(run.known.of(named.label), unknown);
+        each.may_update = options.updates() && (options.accepts >= Accepting::errors || unknown.passes(false));
+        if (options.compares) compare(run, baseline, each);
+        if (options.advance) options.advance(1.0 / static_cast<double>(clips.size()));
+    }
+    accept_changes(run, baseline, cases);
+
+    for (ClipCase& each : cases) {
+        if (!each.wanted) continue;
+        for (const Diagnostic& said : std::exchange(asset.diagnostics, {}))
+            each.result.warnings.push_back(to_string(said));
+        if (!options.names_only) finish_case(run, &each == cases.data(), each);
+        each.result.clips_in_input = clips.size();
+        run.result.cases.push_back(std::move(each.result));
+    }
+    // While its golden is there, a clip may turn out to have been renamed.
+    run.known.forget([&](const std::string& label) {
+        return !label.empty() && std::ranges::count(clips, label, &NamedClip::label) == 0 && !baseline.has(label);
+    });
+    run.result.goldens = baseline.files_of(clips);
+}
+
+}  // namespace animstep::cli

@@ -42,6 +42,19 @@ TEST(Reach, VanishesWithAJointThatIsScaledToNothing) {
     EXPECT_NEAR(error_of_turned_hand(1, 0.001, 0.001), 0.0001, 1e-7);
 }
 
+TEST(Reach, ABakeKeepsATurnUnderAKeyedScale) {
+    const Sequence source = parse_asset(R"(
+entities: [{name: root, scale: 100}, {name: hand, parent: root}]
+tracks:
+  - {kind: scale, target: root, keys: [{time: 0, value: 1}]}
+  - {kind: rotation, target: hand, keys: [{time: 0, value: 0}, {time: 1, value: 10}, {time: 2, value: 0}]}
+)",
+                                        "arm.yaml")
+                                .clips[0];
+    const Quat turn = pose_at(bake(source, {.tolerance = 0.001}).sequence, 1).entities[1].local.rotation;
+    EXPECT_LT(degrees_between(turn, Quat(about_axis(2, 10))), 0.573) << "which is 1 mm at 10 cm";
+}
+
 TEST(Lookalikes, ClipsThatDifferOnlyForAMomentEachFindTheirCopy) {
     std::vector<Sketch> sketches;
     for (int i = 0; i < 200; ++i) {

@@ -129,6 +129,23 @@ TEST_F(Surfaces, AFormatThatHoldsNoMeshLeavesThemNotChecked) {
     run("diff surface/arm.gltf arm.json --strict --no-surface");
 }
 
+TEST_F(Surfaces, TheFirstReleasesStripOfADracoMeshStillPasses) {
+    // That release drew no such mesh, and so a skeleton.
+    patch("arm-draco.gltf", "hero.gltf",
+          R"([{"op": "replace", "path": "/meshes/0/primitives/0/attributes", "value": {}}])");
+    accept("cases: [{inputs: hero.gltf, strip: true}]");
+    write("hero.gltf", read("surface/arm-draco.gltf"));
+    EXPECT_THAT(run("test", 1).out, HasSubstr("the strip changed"));
+
+    run("bake hero.gltf -o clip.json");
+    nlohmann::json golden = nlohmann::json::parse(read("clip.json"));
+    golden.erase("data");
+    golden["golden_of"] = "hero.gltf";
+    write("goldens/hero.gltf/clip.json", golden.dump());
+    std::filesystem::remove(path("goldens/hero.gltf/@surface.json"));
+    run("test");
+}
+
 TEST_F(Surfaces, GoldensHoldThemOnceForEachInput) {
     patch("arm.gltf", "hero.gltf", R"([{"op": "copy", "from": "/animations/0", "path": "/animations/-"},
         {"op": "replace", "path": "/animations/1/name", "value": "other"}])");

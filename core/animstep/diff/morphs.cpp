@@ -25,12 +25,24 @@ struct MorphTarget {
 
 using MorphTargets = std::vector<MorphTarget>;
 
-void add_offsets(const MeshPoints& mesh, std::uint32_t point, std::size_t pair, MorphTargets& targets) {
-    const Patch& patch = mesh.patches[mesh.points[point].patch];
-    const Surface& surface = *patch.surface;
+/// Whether both files have the very same targets on the very same points, as on most days.
+bool has_untouched_targets(const SurfacePairing& pairing) {
+    const auto& [a, b] = pairing.sides;
+    const auto names_of = [](const Patch& patch) { return patch.surface->morph_names; };
+    return a.offsets == b.offsets && a.rest == b.rest &&
+           std::ranges::equal(a.patches, b.patches, {}, names_of, names_of) &&
+           std::ranges::equal(a.points, b.points, {}, &MeshPoint::offsets, &MeshPoint::offsets) &&
+           std::ranges::all_of(pairing.pairs, [](const PointPair& pair) { return pair.expected == pair.actual; });
+}
+
+void list_targets(const Surface& surface, MorphTargets& targets) {
     for (std::size_t shape = targets.size(); shape < surface.morphs.size(); ++shape)
         targets.push_back({surface.morph_names ? std::optional((*surface.morph_names)[shape]) : std::nullopt,
                            surface.stages.empty() ? 1 : surface.stages[shape].full_at});
+}
+
+void add_offsets(const MeshPoints& mesh, std::uint32_t point, std::size_t pair, MorphTargets& targets) {
+    const Patch& patch = mesh.patches[mesh.points[point].patch];
     const auto scale = static_cast<float>(distance_between(mesh.rest[mesh.influences_of(point)[0].joint][0], {}));
     for (const auto& [shape, by] : mesh.offsets_of(point))
         targets[shape - patch.first_shape].offsets.push_back({pair, mesh.placed_offset(point, by), by * scale});
@@ -136,6 +148,7 @@ void match_targets(MorphTargets& ours, MorphTargets& theirs, const ClipDiff& dif
 std::vector<MorphMatch> match_morphs(const ClipDiff& diff) {
     if (!diff.meshes || diff.meshes->sides[0].shapes + diff.meshes->sides[1].shapes == 0) return {};
     const auto& [a, b] = diff.meshes->sides;
+    const bool untouched = has_untouched_targets(*diff.meshes);
     struct Mesh {
         MorphMatch match;
         MorphTargets ours;
@@ -152,6 +165,9 @@ std::vector<MorphMatch> match_morphs(const ClipDiff& diff) {
             mesh.match = {.carriers = {a.carrier_of(ours), b.carrier_of(theirs)},
                           .mesh = mesh_name(diff, 0, a.points[pair.expected].patch)};
         if (diff.surface.by_pair[ours.instance].distance > diff.tolerance) mesh.match.within_tolerance = false;
+        list_targets(*ours.surface, mesh.ours);
+        list_targets(*theirs.surface, mesh.theirs);
+        if (untouched) continue;
         add_offsets(a, pair.expected, i, mesh.ours);
         add_offsets(b, pair.actual, i, mesh.theirs);
     }

@@ -2,7 +2,6 @@
 #include <nanoflann.hpp>
 
 namespace animstep {
-namespace {
 
 /// The interface that nanoflann asks of its input.
 struct IndexedPoints {
@@ -17,6 +16,8 @@ struct IndexedPoints {
         return false;
     }
 };
+
+namespace {
 
 using KNNResults = nanoflann::KNNResultSet<float, std::uint32_t>;
 

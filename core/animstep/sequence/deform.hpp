@@ -27,7 +27,8 @@ namespace animstep {
 
 /// Whether the clip was loaded with meshes, readable or not.
 [[nodiscard]] inline bool has_meshes(const Sequence& clip) {
-    return clip.geometry && (!clip.geometry->instances.empty() || !clip.geometry->unread.empty());
+    return clip.geometry &&
+           (!clip.geometry->instances.empty() || !clip.geometry->not_checked.empty() || !clip.geometry->unread.empty());
 }
 
 }  // namespace animstep

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <animstep/base/digest.hpp>
 #include <animstep/base/text.hpp>
 #include <animstep/formats/fbx/scene.hpp>
 #include <animstep/sequence/deform.hpp>
@@ -16,16 +15,6 @@ Affine geometric_transform(const Properties& model) {
     const glm::dvec3 scale = model.lanes("GeometricScaling", glm::dvec3(1));
     return {Vec3(axes[0] * scale.x), Vec3(axes[1] * scale.y), Vec3(axes[2] * scale.z),
             Vec3(model.lanes("GeometricTranslation", glm::dvec3(0)))};
-}
-
-/// Of what the record holds. Its own fields are an id, which changes with each export, and a name.
-std::string digest_of(const Record& owner) {
-    Digest digest;
-    for (const Record& record : std::span(&owner, owner.extent).subspan(1)) {
-        digest.add_text(record.name);
-        for (const Field& field : std::span(record.fields, record.field_count)) digest.add_text(field.bytes);
-    }
-    return fmt::format("{:016x}", digest.value);
 }
 
 /// Reads the mesh of one model.
@@ -228,16 +217,12 @@ private:
 Geometry read_geometry(const Scene& scene) {
     Geometry geometry;
     std::map<const Object*, std::size_t> shared;
-    std::map<const Object*, std::string> digests;
     for (EntityId entity = 0; entity < scene.models.size(); ++entity) {
         const Model& model = scene.models[entity];
         if (model.mesh != nullptr) MeshReader(scene, entity, geometry).read(shared);
         for (const Object* shape : model.object->sources_of("Geometry")) {
             const bool is_curve = shape->subtype == "Line" || shape->subtype == "NurbsCurve";  // a rig's handles
             if (shape == model.mesh || is_curve) continue;
-            const auto [known, added] = digests.try_emplace(shape);
-            if (added) known->second = digest_of(*shape->record);
-            geometry.unread.push_back({entity, known->second});
             geometry.not_checked.push_back(fmt::format("the {} geometry of {} is not read", printable(shape->subtype),
                                                        quote(scene.entities[entity].id)));
         }

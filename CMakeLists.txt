@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(animstep VERSION 0.2.0 DESCRIPTION "Regression testing for motion" LANGUAGES CXX)
+project(animstep VERSION 0.3.0 DESCRIPTION "Regression testing for motion" LANGUAGES CXX)
 
 option(ANIMSTEP_TESTS "Build the tests" OFF)
 option(ANIMSTEP_BENCHMARKS "Build the benchmarks" OFF)

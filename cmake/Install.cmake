@@ -12,7 +12,7 @@ install(FILES cmake/animstepConfig.cmake cmake/Dependencies.cmake tools/cmake/An
 
 install(DIRECTORY schemas tools/adapters DESTINATION ${CMAKE_INSTALL_DATADIR}/animstep)
 install(DIRECTORY docs fixtures DESTINATION ${CMAKE_INSTALL_DOCDIR} PATTERN .animstep-cache EXCLUDE)
-install(FILES README.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(FILES README.md CHANGELOG.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)
 
 set(shells bash zsh fish)

@@ -49,6 +49,18 @@ TEST_F(Accepting, ANewGapFailsUntilAnUpdateRecordsIt) {
     run("test", 1);
 }
 
+TEST_F(Accepting, AnUpdateMendsADamagedGoldenButWritesNoneThatItCouldNotCompare) {
+    accept("cases: [{inputs: door.yaml, strip: {count: 1}}]");
+    const std::string golden = read("goldens/door.yaml/door.json");
+    write("goldens/door.yaml/door.json", golden.substr(0, 200));
+    EXPECT_THAT(run("test", 2).out, HasSubstr("if the golden is damaged"));
+    run("test --update");
+    edit("door.yaml", "value: -95", "value: -90");
+    edit("animstep.yaml", "strip", "ignore: '*', strip");
+    run("test --update", 2);
+    EXPECT_EQ(read("goldens/door.yaml/door.json"), golden);
+}
+
 TEST_F(Accepting, InitCoversFoldersThatComeLaterButNotABuildsCopies) {
     write("game/hero/door.yaml", read("door.yaml"));
     run("init game");

@@ -27,7 +27,7 @@ public:
     [[nodiscard]] bool has(const std::string& label) const { return source_->has_file(motion_path(label)); }
 
     /// Adds what differs to the result, with pictures of it if `draws`. Returns whether the golden is from a release
-    /// that recorded which gaps were known. Throws Error for a damaged golden.
+    /// that recorded which gaps were known. A damaged golden is a finding, which `accept` mends.
     bool compare(const NamedClip& named, bool draws, CaseResult& result);
 
     /// Writes the clip's goldens of motion and picture, where `compared` found them wrong or wanting.

@@ -34,6 +34,7 @@ void compare(const JobRun& run, Baseline& baseline, ClipCase& each) {
         each.knows_gaps = baseline.compare(each.named, run.options.pictures && !each.may_update, fresh);
     } catch (const Error& error) {
         fresh.verdict.findings.push_back(as_finding(error));
+        each.may_update = false;
     }
     fresh.updated = each.result.updated;
     fresh.lacked_golden = fresh.lacked_golden || each.result.lacked_golden;
@@ -106,13 +107,18 @@ void finish_case(JobRun& run, bool is_first, ClipCase& each) {
     if (run.options.pictures) add_pictures(*each.named.clip, each.lint, result);
 }
 
-/// A file that was known not to be readable passes while its bytes stay as they are.
+/// A file that was known not to be readable passes while it, and what reading it opened, stay as they are.
 void add_unreadable(JobRun& run, const Error& error) {
-    std::string bytes = run.source->read(run.job.path, limits::file_bytes);
-    std::erase(bytes, '\r');  // which git adds on Windows
+    std::string hashes;
+    for (const auto& [path, state] : run.source->reads()) {
+        if (state.hash.empty() || path.parent_path() == run.job.goldens) continue;
+        std::string bytes = run.source->read(path, limits::file_bytes);
+        std::erase(bytes, '\r');  // which git adds on Windows
+        hashes += hash_of(bytes);
+    }
     CaseResult result = run.new_case(run.job.name);
     Finding& finding = result.verdict.findings.emplace_back(as_finding(error));
-    finding.subject = hash_of(bytes);
+    finding.subject = hash_of(hashes.empty() ? run.source->hash(run.job.path) : hashes);
     const std::vector<Known> known = run.known.of({});
     const auto before = std::ranges::find(known, checks::bad_input, [](const Known& each) { return each.like.check; });
     const bool was_known = before != known.end();
@@ -122,6 +128,8 @@ void add_unreadable(JobRun& run, const Error& error) {
     }
     const bool records = run.options.accepts == Accepting::bad_input || (was_known && run.options.updates());
     run.known.settle({}, records ? Accepting::bad_input : Accepting::nothing, result);
+    if (result.passed())
+        result.verdict.evidence.skip("its motion, since it can't be read; only its bytes are compared");
     run.result.cases.push_back(std::move(result));
 }
 

@@ -72,10 +72,9 @@ bool Baseline::compare(const NamedClip& named, bool draws, CaseResult& result) {
         if (job_->entry->draws_strip) compare_strip(strip_path(path), plain ? *plain : *named.clip, draws, result);
     } catch (const Error& error) {
         if (Path(error.where().file).parent_path() != job_->goldens) throw;
-        fail_at(
-            error.where(),
-            "{}; if the golden is damaged, restore it, or run `animstep test --update` to accept the clip as it is now",
-            error.message());
+        result.verdict.findings.push_back(as_finding(error));
+        result.verdict.findings.back().message +=
+            "; if the golden is damaged, restore it, or run `animstep test --update` to accept the clip as it is now";
     }
     return version >= first_golden_with_known;
 }

@@ -96,6 +96,21 @@ TEST_F(ClosedWorld, WhatAReExportChangesIsNoChange) {
     EXPECT_THAT(gltf_changes(before, after), IsEmpty());
 }
 
+TEST_F(ClosedWorld, APointerInAnExtensionNamesItsNode) {
+    const json graph = with(avatar(), "/extensions/ACME_graph/sets", "/nodes/2/scale");
+    EXPECT_THAT(gltf_changes(graph, with(graph, "/extensions/ACME_graph/sets", "/nodes/0/scale")),
+                ElementsAre("the extension ACME_graph/sets is now /nodes/hips/scale, in place of /nodes/arm.r/scale"));
+}
+
+TEST_F(ClosedWorld, ANodeThatOnlyHoldsAMeshCantComeInSilenceWithAConstraint) {
+    json before = with(avatar(), "/meshes/0/primitives/0", {{"attributes", {{"POSITION", 1}}}, {"mode", 0}});
+    json after = with(with(before, "/nodes/3", {{"name", "hat"}, {"mesh", 0}}), "/nodes/0/children/2", 3);
+    before["nodes"][0]["mesh"] = 0;
+    EXPECT_THAT(gltf_changes(before, after), IsEmpty());
+    after["nodes"][3]["extensions"]["VRMC_node_constraint"]["constraint"]["aim"]["source"] = 1;
+    EXPECT_THAT(gltf_changes(before, after), ElementsAre(R"(the constraint aim of "hat" was added)"));
+}
+
 TEST_F(ClosedWorld, GltfpackMayDropANodesExtrasAndNotAnAnimations) {
     const json tagged = with(avatar(), "/nodes/2/extras/mass", 3);
     const json packed = with(avatar(), "/asset/generator", "gltfpack 0.22");
@@ -131,6 +146,19 @@ TEST_F(ClosedWorld, AGoldenWithoutTheDataPassesWithANoteUntilItIsUpdated) {
     EXPECT_THAT(run("test").out, HasSubstr("`animstep test --update` adds that"));
     run("test --update");
     EXPECT_THAT(read("goldens/a.gltf/wave.json"), HasSubstr("leftUpperArm"));
+}
+
+TEST_F(ClosedWorld, AnOldGoldensNamesThatWereReadAsLatin1StillFit) {
+    write("a.bvh",
+          "HIERARCHY\nROOT H\xFC"
+          "fte\n{\nOFFSET 0 0 0\nCHANNELS 1 Xposition\n}\nMOTION\nFrames: 1\nFrame Time: 0.1\n2\n");
+    write("animstep.yaml", "cases: [{inputs: a.bvh}]");
+    write("goldens/a.bvh/a.json",
+          R"({"animstep": 1, "golden_of": "a.bvh", "golden_version": 2, "surface": false, "name": "a",
+"entities": [{"name": "H\u00fcfte"}], "tracks": [["position", "H\u00fcfte", "0 2 0 0"]]})");
+    run("test");
+    edit("a.bvh", "fte", "ften");
+    run("test", 1);
 }
 
 constexpr const char* plain_fbx = R"(; FBX 7.5.0 project file

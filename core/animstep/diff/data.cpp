@@ -65,10 +65,32 @@ void compare_leaves(const Check& check, const DataLeaves& before, const DataLeav
     add_lone(after, before, "was added", ", as ");
 }
 
-/// For each entity of a side that is compared, the id that it has after.
+/// For the entities of one side whose data is compared, the ids that they have after.
 using IdsAfter = std::map<std::string_view, std::string_view>;
 
-/// What belongs to an entity that came, went or is ignored is left out.
+/// An entity that came or went is a change that covers its data. One that only holds a mesh may do so in silence, and
+/// then `with_strays` has its data speak.
+std::array<IdsAfter, 2> ids_after(const DiffOptions& options, const ClipDiff& diff, bool with_strays) {
+    std::array<IdsAfter, 2> ids;
+    for (const std::size_t side : {0, 1}) {
+        const Sequence& clip = side == 0 ? *diff.before : *diff.after;
+        for (EntityId entity = 0; with_strays && entity < clip.entities.size(); ++entity) {
+            if (!is_ignored(clip, entity, options)) ids[side][clip.entities[entity].id] = clip.entities[entity].id;
+        }
+    }
+    for (const Finding& change : diff.changes) {
+        if (change.check == checks::entity_removed) ids[0].erase(change.subject);
+        if (change.check == checks::entity_added) ids[1].erase(change.subject);
+    }
+    for (EntityId entity = 0; entity < diff.match.size(); ++entity) {
+        if (diff.match[entity] == no_entity) continue;
+        const std::string& id = diff.after->entities[diff.match[entity]].id;
+        ids[1].erase(id);
+        if (!is_ignored(*diff.before, entity, options)) ids[0][diff.before->entities[entity].id] = ids[1][id] = id;
+    }
+    return ids;
+}
+
 DataLeaves with_ids(const DataLeaves& leaves, const IdsAfter& ids) {
     DataLeaves result;
     for (const auto& [key, value] : leaves) {
@@ -103,15 +125,10 @@ void compare_data(const DiffOptions& options, ClipDiff& diff) {
     const Sequence& b = *diff.after;
     compare_leaves(checks::setting, as_leaves(a.settings), as_leaves(b.settings), diff);
 
-    std::array<IdsAfter, 2> ids;
     for (const auto& [name, ours] : a.data) {
         const auto theirs = b.data.find(name);
         if (theirs == b.data.end() || (ours->empty() && theirs->second->empty())) continue;
-        for (EntityId entity = ids[0].empty() ? 0 : no_entity; entity < a.entities.size(); ++entity) {
-            if (diff.match[entity] == no_entity || is_ignored(a, entity, options)) continue;
-            const std::string& id = b.entities[diff.match[entity]].id;
-            ids[0][a.entities[entity].id] = ids[1][id] = id;
-        }
+        const std::array<IdsAfter, 2> ids = ids_after(options, diff, name != gltf_extras);
         compare_leaves(checks::data, with_ids(*ours, ids[0]), with_ids(*theirs->second, ids[1]), diff);
     }
 }

@@ -72,6 +72,28 @@ void KeyPlaces::find(const Track& track, std::span<const Time> times) {
     std::fill_n(&fraction_[count_], vector_lanes, 0.0F);
 }
 
+SplitKey split_stretch(const Track& track, std::size_t key, Time time) {
+    SplitKey split{{track.value(key).begin(), track.value(key).end()}, std::vector<float>(track.lanes)};
+    const CurveKind curve = stretch_after(track, key);
+    if (curve == CurveKind::step) return split;
+    const Time length = track.times[key + 1] - track.times[key];
+    const double t = ratio(time - track.times[key], length);
+    for (std::size_t lane = 0, at = key * track.lanes; lane < track.lanes; ++lane, ++at) {
+        const double rise = double{track.values[at + track.lanes]} - track.values[at];
+        split.value[lane] =
+            static_cast<float>(curve == CurveKind::cubic ? hermite(track, key, lane, t) : track.values[at] + rise * t);
+        if (curve != CurveKind::cubic) continue;
+        const double leaving = track.out_tangents.empty() ? 0 : track.out_tangents[at];
+        const double arriving = track.in_tangents.empty() ? 0 : track.in_tangents[at + track.lanes];
+        split.slope[lane] = static_cast<float>(6 * t * (1 - t) * rise / length.seconds() +
+                                               (1 - t) * (1 - 3 * t) * leaving - t * (2 - 3 * t) * arriving);
+    }
+    // A quaternion's line is a slerp.
+    if (curve == CurveKind::linear && quaternion_lane(track) && !is_in_degrees(track))
+        split.value = sample_track(track, std::array{time});
+    return split;
+}
+
 bool same_timing(const Track& a, const Track& b) {
     return is_in_degrees(a) == is_in_degrees(b) && a.times == b.times && a.styles == b.styles;
 }

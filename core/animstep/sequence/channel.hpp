@@ -53,6 +53,15 @@ private:
 /// Writes one column of `out`: the value that far along the shaped stretch after `key`.
 void sample_shaped(const Track& track, std::size_t key, double progress, Rows out);
 
+/// The key at which a stretch can be cut in two with its shape kept.
+struct SplitKey {
+    std::vector<float> value;
+    std::vector<float> slope;  ///< a second, in a cubic; otherwise 0
+};
+
+/// For a time in the hold, line or cubic after `key`.
+[[nodiscard]] SplitKey split_stretch(const Track& track, std::size_t key, Time time);
+
 /// Whether one KeyPlaces serves both tracks.
 [[nodiscard]] bool same_timing(const Track& a, const Track& b);
 

@@ -33,4 +33,7 @@ using Data = std::map<std::string, std::shared_ptr<const DataLeaves>>;
 /// The part for tracks whose keys can't be played, or say more than their values do.
 inline constexpr const char* unread_tracks = "unread tracks";
 
+/// The part for what optimisers drop, with a node or without.
+inline constexpr const char* gltf_extras = "glTF extras";
+
 }  // namespace animstep

@@ -63,5 +63,13 @@ TEST(Bvh, EachMistakeHasItsOwnMessage) {
         EXPECT_THAT(load_error(replaced(arm_bvh, from, to), "arm.bvh"), HasSubstr(message)) << to;
 }
 
+TEST(Bvh, BytesThatAreNotUtf8AreReplacedAndUtf16NeedsItsMark) {
+    const std::string latin1 =
+        "HIERARCHY\nROOT H\xFC"
+        "fte\n{\nOFFSET 0 0 0\nCHANNELS 1 Xposition\n}\nMOTION\nFrames: 1\nFrame Time: 0.1\n2\n";
+    EXPECT_EQ(parse_asset(latin1, "a.bvh").clips[0].entities[0].name, "H\uFFFDfte");
+    EXPECT_THAT(load_error(utf16(replaced(latin1, "\xFC", "u")).substr(2), "a.bvh"), HasSubstr("save it as UTF-8"));
+}
+
 }  // namespace
 }  // namespace animstep

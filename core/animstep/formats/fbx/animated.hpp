@@ -1,8 +1,8 @@
 // A property's value through a take, with its layers put together.
 #pragma once
 
-#include <animstep/formats/fbx/euler.hpp>
 #include <animstep/formats/fbx/take.hpp>
+#include <animstep/formats/keyed/euler.hpp>
 #include <animstep/render/sheet.hpp>
 
 namespace animstep::fbx {

@@ -46,6 +46,4 @@ std::vector<Time> read_fbx_takes(std::string&& bytes, const Reading& reading) {
     return starts;
 }
 
-void read_fbx(std::string&& bytes, const Reading& reading) { std::ignore = read_fbx_takes(std::move(bytes), reading); }
-
 }  // namespace animstep

@@ -6,9 +6,7 @@
 namespace animstep {
 
 [[nodiscard]] bool is_fbx(std::string_view head, std::string_view bytes);
-void read_fbx(std::string&& bytes, const Reading& reading);
-
-/// What read_fbx does. Returns where each clip starts on the file's own timeline.
+/// Returns where each clip starts on the file's own timeline.
 [[nodiscard]] std::vector<Time> read_fbx_takes(std::string&& bytes, const Reading& reading);
 
 }  // namespace animstep

@@ -176,13 +176,17 @@ private:
         return at >= 0 && at < std::ssize(names) && names[at].is_scalar() ? std::optional(names[at]) : std::nullopt;
     }
 
-    /// What an index or a URI leads to, so that the file may be put in another order. Any other value is itself.
+    /// What an index, a pointer or a URI leads to, so that the file may be put in another order. Any other value is
+    /// itself.
     DataValue referred_to(std::string_view key, const Node& value, const Place& place) {
         const bool in_vrm = place.extension.starts_with("VRM");
         try {
             if (is_among("node, nodes, *Node, *Nodes", key) ||
                 (in_vrm && is_among("bones, *Bone, center, source", key))) {
                 if (const auto node = index_in("nodes", value)) return {(*nodes_)[*node].id, true};
+            } else if (value.text().starts_with("/nodes/")) {
+                file_->spend(value, nodes_->size());
+                return {pointer_with_names(file_->root(), value.text())};
             } else if (key == "mesh") {
                 const auto mesh = index_in("meshes", value);
                 if (mesh && holders("mesh", "meshes").contains(*mesh))
@@ -281,7 +285,7 @@ Data read_gltf_data(GltfFile& file, const Rig& nodes) {
     // Without -ke, gltfpack keeps no extras, and then it is a format that has no place for them.
     const auto generator = file.root().at("asset").find("generator");
     const bool packed = generator && generator->is_scalar() && generator->text().starts_with("gltfpack");
-    if (auto extras = reader.extras.finish(); !packed || !extras->empty()) data["glTF extras"] = std::move(extras);
+    if (auto extras = reader.extras.finish(); !packed || !extras->empty()) data[gltf_extras] = std::move(extras);
     return data;
 }
 

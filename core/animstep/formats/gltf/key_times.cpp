@@ -52,24 +52,11 @@ KeyTimes read_key_times(GltfFile& file, const Node& input, Diagnostics& warnings
 }
 
 void cut_at_zero(Time start, Track& track) {
-    if (stretch_after(track, 0) == CurveKind::step) return;
-    if (stretch_after(track, 0) == CurveKind::linear) {
-        track.times[0] = start;
-        std::ranges::copy(sample_track(track, std::array{Time{}}), track.values.begin());
-        track.times[0] = {};
-        return;
-    }
-    const double length = (track.times[1] - start).seconds();
-    const double t = -start.seconds() / length;
-    for (std::size_t lane = 0; lane < track.lanes; ++lane) {
-        const double leaving = track.out_tangents[lane] * length;
-        const double arriving = track.in_tangents[track.lanes + lane] * length;
-        const double rise = double{track.values[track.lanes + lane]} - track.values[lane];
-        const double square = 3 * rise - 2 * leaving - arriving;
-        const double cube = leaving + arriving - 2 * rise;
-        track.values[lane] += static_cast<float>(t * (leaving + t * (square + t * cube)));
-        track.out_tangents[lane] = static_cast<float>((leaving + t * (2 * square + 3 * t * cube)) / length);
-    }
+    track.times[0] = start;
+    const SplitKey key = split_stretch(track, 0, {});
+    track.times[0] = {};
+    std::ranges::copy(key.value, track.values.begin());
+    if (!track.out_tangents.empty()) std::ranges::copy(key.slope, track.out_tangents.begin());
 }
 
 }  // namespace animstep

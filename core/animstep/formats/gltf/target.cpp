@@ -21,8 +21,17 @@ std::string_view name_in(const Node& object) {
     return name && name->is_scalar() ? name->text() : "";
 }
 
-/// So that an exporter may reorder its materials, lights and cameras.
-std::string with_names(const Node& root, std::string_view pointer) {
+/// One number, or a vector, for each key.
+bool is_plain_value(GltfFile& file, const Node& sampler) {
+    const Node output = file.item(sampler.at("output"), "accessors");
+    const std::size_t keys = size_field(file.item(sampler.at("input"), "accessors"), "count");
+    const bool cubic = sampler.find("interpolation") && sampler.at("interpolation").text() == "CUBICSPLINE";
+    return !output.at("type").text().starts_with("MAT") && size_field(output, "count") <= keys * (cubic ? 3 : 1);
+}
+
+}  // namespace
+
+std::string pointer_with_names(const Node& root, std::string_view pointer) {
     std::string named;
     std::optional<Node> at = root;
     for (std::string_view part : split(pointer.substr(pointer.starts_with('/') ? 1 : 0), '/')) {
@@ -39,16 +48,6 @@ std::string with_names(const Node& root, std::string_view pointer) {
     }
     return named;
 }
-
-/// One number, or a vector, for each key.
-bool is_plain_value(GltfFile& file, const Node& sampler) {
-    const Node output = file.item(sampler.at("output"), "accessors");
-    const std::size_t keys = size_field(file.item(sampler.at("input"), "accessors"), "count");
-    const bool cubic = sampler.find("interpolation") && sampler.at("interpolation").text() == "CUBICSPLINE";
-    return !output.at("type").text().starts_with("MAT") && size_field(output, "count") <= keys * (cubic ? 3 : 1);
-}
-
-}  // namespace
 
 std::optional<GltfTarget> read_target(GltfFile& file, const Node& animation, const Node& channel) {
     const Node target = channel.at("target");
@@ -73,12 +72,12 @@ std::optional<GltfTarget> read_target(GltfFile& file, const Node& animation, con
             pointer.fail("KHR_animation_pointer to {} is not supported; export ordinary channels", quote(text));
     }
     if (!is_plain_value(file, sampler_of(animation.items("samplers"), channel))) return {};
-    return GltfTarget{TrackKind::number, {}, with_names(file.root(), text)};
+    return GltfTarget{TrackKind::number, {}, pointer_with_names(file.root(), text)};
 }
 
 std::string unread_target_name(GltfFile& file, const Node& channel) {
     const auto pointing = extension(channel.at("target"), "KHR_animation_pointer");
-    return pointing ? with_names(file.root(), pointing->at("pointer").text())
+    return pointing ? pointer_with_names(file.root(), pointing->at("pointer").text())
                     : channel.at("target").at("path").string();
 }
 

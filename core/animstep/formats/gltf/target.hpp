@@ -18,6 +18,9 @@ struct GltfTarget {
 /// which a bake passes through as it is.
 [[nodiscard]] std::optional<GltfTarget> read_target(GltfFile& file, const Node& animation, const Node& channel);
 
+/// A JSON pointer with names for its indices, so that an exporter may reorder its nodes, materials and lights.
+[[nodiscard]] std::string pointer_with_names(const Node& root, std::string_view pointer);
+
 /// Its pointer, with names as a value has them, or else its path.
 [[nodiscard]] std::string unread_target_name(GltfFile& file, const Node& channel);
 

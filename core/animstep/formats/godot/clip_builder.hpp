@@ -1,7 +1,7 @@
 // Makes a clip of one Animation, as a player in the scene would play it.
 #pragma once
 
-#include <animstep/formats/godot/rig.hpp>
+#include <animstep/formats/godot/rig_builder.hpp>
 
 namespace animstep::godot {
 

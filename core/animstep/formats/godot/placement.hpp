@@ -2,6 +2,7 @@
 #pragma once
 
 #include <animstep/formats/godot/variant.hpp>
+#include <animstep/formats/keyed/euler.hpp>
 #include <animstep/formats/keyed/turns.hpp>
 
 namespace animstep::godot {
@@ -40,7 +41,7 @@ struct Placement {
     glm::dvec3 scale{1};
     glm::dvec3 degrees{0};
     std::optional<glm::dquat> quaternion;  ///< in place of the angles
-    std::string_view order = "YXZ";
+    RotationOrder order{2, 0, 1};          ///< Godot's "YXZ", which turns about Z first
 
     void set(const Setter& setter, const Lanes& value);
     void set(const Transform& transform);

@@ -20,9 +20,9 @@ struct Listed {
 /// Finds every animation of a file, and who plays it.
 class Catalogue {
 public:
-    Catalogue(Project& project, SceneTree& tree) : project_(&project) {
+    Catalogue(ResourceFiles& resources, SceneTree& tree) : resources_(&resources) {
         for (const std::string& path : tree.own_paths()) add_player(path, tree);
-        const ResourceFile& file = project.main();
+        const ResourceFile& file = resources.main();
         if (file.resource != nullptr) add_loose(*file.resource, Path(file.name).stem().string());
         // Those that only a script holds. Libraries go first, since they have the names.
         for (const char* type : {"AnimationLibrary", "Animation"}) {
@@ -40,9 +40,9 @@ private:
     /// Null for an empty slot, and for a file that we can't read, which is noted.
     const Section* resolve(const Variant& reference, const ResourceFile& file, std::string_view type) {
         if (reference.type == Variant::Type::null) return nullptr;
-        const Section* section = &Project::declaration(reference, file);
+        const Section* section = &ResourceFiles::declaration(reference, file);
         if (section->tag == "ext_resource") {
-            const Opened& opened = project_->open(*section);
+            const Opened& opened = resources_->open(*section);
             if (opened.file == nullptr) {
                 const std::string problem = fmt::format("the {} {} {}", type, quote(opened.path), opened.problem);
                 if (opened.missing) fail_at(section->where(), "{}", problem);
@@ -103,7 +103,7 @@ private:
         if (resource.type() == "Animation") listed.push_back({&resource, {}, {name, name, name}});
     }
 
-    Project* project_;
+    ResourceFiles* resources_;
     std::set<const Section*> seen_;
 };
 
@@ -140,9 +140,9 @@ void read_godot(std::string&& bytes, const Reading& reading) {
     Asset& asset = reading.asset;
     if (godot::is_binary_resource(bytes))
         fail_at({asset.file}, "this is Godot's binary format (.res, .scn); save it from Godot as .tres or .tscn");
-    godot::Project project(std::move(bytes), reading);
-    godot::SceneTree tree(project);
-    godot::Catalogue catalogue(project, tree);
+    godot::ResourceFiles resources(std::move(bytes), reading);
+    godot::SceneTree tree(resources);
+    godot::Catalogue catalogue(resources, tree);
     if (catalogue.listed.empty() && !catalogue.unread.empty())
         throw Error(catalogue.unread[0].where, catalogue.unread[0].message);
     if (catalogue.listed.empty())

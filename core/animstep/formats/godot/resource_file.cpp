@@ -117,9 +117,9 @@ void spell_into(std::string& text, const Variant& value, const ResourceFile& fil
         text += close;
     };
     if (value.is_call("ExtResource")) {
-        text += Project::declaration(value, file).attribute("path");
+        text += ResourceFiles::declaration(value, file).attribute("path");
     } else if (value.is_call("SubResource")) {
-        const Section& resource = Project::declaration(value, file);
+        const Section& resource = ResourceFiles::declaration(value, file);
         text += resource.type() + "(";
         const bool spelled = --budget >= 0;
         for (const auto& [name, property] : resource.properties) {
@@ -209,14 +209,14 @@ Location Section::where() const { return {file->name, line}; }
 
 bool is_binary_resource(std::string_view bytes) { return bytes.starts_with("RSRC") || bytes.starts_with("RSCC"); }
 
-Project::Project(std::string bytes, const Reading& reading) : reading_(&reading) {
+ResourceFiles::ResourceFiles(std::string bytes, const Reading& reading) : reading_(&reading) {
     parse(std::move(bytes), reading.asset.file);
     for (const Path& folder : folders_above(reading.asset.file)) {
         if (root_.empty() && reading.source().has_file(folder / "project.godot")) root_ = folder;
     }
 }
 
-const ResourceFile& Project::parse(std::string bytes, const std::string& name) {
+const ResourceFile& ResourceFiles::parse(std::string bytes, const std::string& name) {
     ResourceFile& file = files_.emplace_back(ResourceFile{name, decode_text(std::move(bytes), name)});
     SectionScanner(file).run();
     const Section& header = file.sections[0];
@@ -236,7 +236,7 @@ const ResourceFile& Project::parse(std::string bytes, const std::string& name) {
     return file;
 }
 
-const Section& Project::declaration(const Variant& reference, const ResourceFile& file) {
+const Section& ResourceFiles::declaration(const Variant& reference, const ResourceFile& file) {
     const Location where{file.name, reference.line};
     if (!reference.is_call("SubResource") && !reference.is_call("ExtResource"))
         fail_at(where, "expected a SubResource or an ExtResource");
@@ -246,7 +246,7 @@ const Section& Project::declaration(const Variant& reference, const ResourceFile
     return *found->second;
 }
 
-FileReference Project::locate(const std::string& written, const ResourceFile& from) const {
+FileReference ResourceFiles::locate(const std::string& written, const ResourceFile& from) const {
     constexpr std::string_view scheme = "res://";
     const Path home = root_.empty() ? Path(main().name).parent_path() : root_;
     FileReference reference{Path(from.name).parent_path(), written, home, true};
@@ -264,7 +264,7 @@ FileReference Project::locate(const std::string& written, const ResourceFile& fr
     return reference;
 }
 
-const Opened& Project::open(const Section& ext_resource) {
+const Opened& ResourceFiles::open(const Section& ext_resource) {
     const std::string written = ext_resource.attribute("path");
     Source& source = reading_->source();
     const Path path = located(ext_resource.where(),
@@ -290,7 +290,7 @@ const Opened& Project::open(const Section& ext_resource) {
     return opened;
 }
 
-std::string Project::spell(const Variant& value, const ResourceFile& file) {
+std::string ResourceFiles::spell(const Variant& value, const ResourceFile& file) {
     constexpr std::size_t longest = 2000;
     std::string text;
     int budget = 32;

@@ -65,9 +65,9 @@ struct Opened {
 void add_unread_file(const Opened& opened, DataBuilder& data);
 
 /// Owns the file being read and those that it needs.
-class Project {
+class ResourceFiles {
 public:
-    Project(std::string bytes, const Reading& reading);
+    ResourceFiles(std::string bytes, const Reading& reading);
 
     [[nodiscard]] const ResourceFile& main() const { return files_.front(); }
 

@@ -19,7 +19,7 @@ constexpr std::array<Named<std::string_view>, 5> keyed_types{
 double finite_number(const Variant& value, const SavedTrack& track) {
     if (!value.is_number() || !(std::abs(value.number) <= limits::magnitude))
         fail_at({track.where.file, value.line}, "expected a finite number, found {}",
-                quote(Project::spell(value, *track.file)));
+                quote(ResourceFiles::spell(value, *track.file)));
     return value.number;
 }
 
@@ -91,7 +91,7 @@ SavedTrack read_saved_track(const Section& animation, const std::string& prefix)
     } else if (keyed != keyed_types.end()) {
         read_listed_keys(field("keys"), keyed->value, track);
     } else {
-        track.opaque = Project::spell(field("keys"), *animation.file);
+        track.opaque = ResourceFiles::spell(field("keys"), *animation.file);
     }
     // Godot sorts a method track as it loads it, and trusts the others.
     if (track.type == "method") std::ranges::stable_sort(track.keys, {}, &SavedKey::seconds);

@@ -7,9 +7,9 @@ namespace animstep::godot {
 
 std::string parent_of(const std::string& path) { return contains(path, "/") ? path.substr(0, path.rfind('/')) : ""; }
 
-SceneTree::SceneTree(Project& project) : project_(&project) {
+SceneTree::SceneTree(ResourceFiles& resources) : resources_(&resources) {
     std::size_t depth = 0;
-    for (const ResourceFile* file = &project.main(); file != nullptr && file->nodes.contains(""); ++depth) {
+    for (const ResourceFile* file = &resources.main(); file != nullptr && file->nodes.contains(""); ++depth) {
         for (const auto& node : file->nodes) own_.push_back(node.first);
         const Opened* base = instanced_by(*file->nodes.at(""), depth);
         file = base == nullptr ? nullptr : base->file;
@@ -24,9 +24,9 @@ const Opened* SceneTree::instanced_by(const Section& node, std::size_t depth) {
     if (depth > limits::source_depth)
         fail_at(node.where(), "scenes instance each other in a ring, or deeper than the limit of {}",
                 limits::source_depth);
-    const Section& scene = Project::declaration(instance->second, *node.file);
+    const Section& scene = ResourceFiles::declaration(instance->second, *node.file);
     static const Opened embedded{.path = "a PackedScene", .problem = "is packed inside the file"};
-    return scene.tag == "ext_resource" ? &project_->open(scene) : &embedded;
+    return scene.tag == "ext_resource" ? &resources_->open(scene) : &embedded;
 }
 
 void SceneTree::gather(const ResourceFile& file, const std::string& path, std::size_t depth, SceneNode& node) {
@@ -55,7 +55,7 @@ const SceneNode& SceneTree::at(const std::string& path) {
     SceneNode& node = entry->second;
     if (!added) return node;
     node.name = path.empty() ? "(root)" : path.substr(path.rfind('/') + 1);
-    if (!path.starts_with("..") && !path.starts_with('/')) gather(project_->main(), path, 0, node);
+    if (!path.starts_with("..") && !path.starts_with('/')) gather(resources_->main(), path, 0, node);
     return node;
 }
 

@@ -18,7 +18,7 @@ struct SceneNode {
 /// A path leads from the root, whose own is "".
 class SceneTree {
 public:
-    explicit SceneTree(Project& project);
+    explicit SceneTree(ResourceFiles& resources);
 
     /// The nodes that the file and the scenes that it inherits list, parents first. Those within an instance are left
     /// to the instanced scene.
@@ -33,7 +33,7 @@ private:
     void gather(const ResourceFile& file, const std::string& path, std::size_t depth, SceneNode& node);
     [[nodiscard]] const Opened* instanced_by(const Section& node, std::size_t depth);
 
-    Project* project_;
+    ResourceFiles* resources_;
     std::vector<std::string> own_;
     std::map<std::string, SceneNode> nodes_;
 };

@@ -1,4 +1,4 @@
-// Rotations in double precision, as lanes and as Euler angles.
+// Rotations in double precision, as lanes.
 #pragma once
 
 #include <animstep/base/transform.hpp>
@@ -15,11 +15,5 @@ namespace animstep {
 /// Along the great circle between two unit quaternions, which may be the long way round.
 [[nodiscard]] Lanes arc_slerp(const Lanes& from, const Lanes& to, double amount);
 [[nodiscard]] Lanes short_slerp(const Lanes& from, const Lanes& to, double amount);
-
-/// `product` names the factors from left to right, so "YXZ" turns about Z first.
-[[nodiscard]] glm::dquat from_euler(const glm::dvec3& degrees, std::string_view product);
-
-/// The angles whose middle factor lies from -90 to 90.
-[[nodiscard]] glm::dvec3 to_euler(const glm::dquat& rotation, std::string_view product);
 
 }  // namespace animstep

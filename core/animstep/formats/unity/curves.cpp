@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <animstep/base/quantity.hpp>
+#include <animstep/formats/keyed/euler.hpp>
 #include <animstep/formats/keyed/turns.hpp>
 #include <animstep/formats/unity/curves.hpp>
 #include <animstep/formats/unity/saved_yaml.hpp>
@@ -154,14 +155,12 @@ void read_unity_curve(const Node& curve, const UnityTimes& times, Track& track) 
 }
 
 void read_unity_euler_curve(const Node& curve, const UnityTimes& times, Track& track) {
-    // Unity names an order by what turns first, which is the last factor.
-    constexpr std::array<std::string_view, 6> products{"ZYX", "YZX", "XZY", "ZXY", "YXZ", "XYZ"};
     const auto order = curve.find("m_RotationOrder");
-    const std::string_view product = products[order ? order->integer(0, 5) : 4];
+    const RotationOrder axes = rotation_orders[order ? order->integer(0, 5) : 4];
     const std::vector<UnityKey> keys = read_unity_keys(curve, times, 3);
     if (keys.empty()) return;
     Motion motion = motion_through(keys, 3);
-    motion.at = [angles = motion.at, product](Time time) { return to_lanes(from_euler(angles(time), product)); };
+    motion.at = [angles = motion.at, axes](Time time) { return to_lanes(from_euler(angles(time), axes)); };
     fit_keys(motion, times.duration, times.rate, track);
 }
 

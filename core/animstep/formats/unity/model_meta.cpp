@@ -22,38 +22,17 @@ void add_cut_key(const Track& track, Time time, Time new_time, Track& part) {
     const std::size_t key = before.value_or(0);
     const bool on_key = track.times[key] == time;
     const CurveKind curve = before ? stretch_after(track, key) : CurveKind::step;
-    std::vector<float> value(track.value(key).begin(), track.value(key).end());
-    std::vector<float> in(track.lanes);
-    std::vector<float> out(track.lanes);
-    for (std::size_t lane = 0, at = key * track.lanes; lane < track.lanes; ++lane, ++at) {
-        if (on_key && !track.in_tangents.empty()) {
-            in[lane] = track.in_tangents[at];
-            out[lane] = track.out_tangents[at];
-        } else if (!on_key && curve == CurveKind::cubic) {
-            const Time length = track.times[key + 1] - track.times[key];
-            const double t = ratio(time - track.times[key], length);
-            const double rise = double{track.values[at + track.lanes]} - track.values[at];
-            const double leaving = track.in_tangents.empty() ? 0 : track.out_tangents[at] * length.seconds();
-            const double arriving =
-                track.in_tangents.empty() ? 0 : track.in_tangents[at + track.lanes] * length.seconds();
-            value[lane] +=
-                static_cast<float>(t * t * (3 - 2 * t) * rise + t * (1 - t) * ((1 - t) * leaving - t * arriving));
-            in[lane] = out[lane] = static_cast<float>(
-                (6 * t * (1 - t) * rise + (1 - t) * (1 - 3 * t) * leaving - t * (2 - 3 * t) * arriving) /
-                length.seconds());
-        } else if (!on_key && curve == CurveKind::linear) {
-            const double t = ratio(time - track.times[key], track.times[key + 1] - track.times[key]);
-            value[lane] += static_cast<float>((double{track.values[at + track.lanes]} - track.values[at]) * t);
-        }
-    }
-    if (!on_key && curve == CurveKind::linear && track.kind != TrackKind::position && moves_entity(track.kind) &&
-        !is_in_degrees(track))
-        value = sample_track(track, std::array{time});  // a quaternion's line is a slerp
+    const bool between = before && !on_key;
+    const SplitKey split =
+        between ? split_stretch(track, key, time)
+                : SplitKey{{track.value(key).begin(), track.value(key).end()}, std::vector<float>(track.lanes)};
     const bool holds = !before || key + 1 == track.size() || !is_blended(track.kind);
-    add_key(part, new_time, value, holds ? KeyStyle{} : KeyStyle{{curve}, on_key && track.style(key).teleport});
+    add_key(part, new_time, split.value, holds ? KeyStyle{} : KeyStyle{{curve}, on_key && track.style(key).teleport});
     if (track.in_tangents.empty()) return;
-    part.in_tangents.insert(part.in_tangents.end(), in.begin(), in.end());
-    part.out_tangents.insert(part.out_tangents.end(), out.begin(), out.end());
+    for (const auto tangents : {&Track::in_tangents, &Track::out_tangents}) {
+        const float* slope = on_key ? &(track.*tangents)[key * track.lanes] : split.slope.data();
+        (part.*tangents).insert((part.*tangents).end(), slope, slope + track.lanes);
+    }
 }
 
 std::span<const Time> within(std::span<const Time> times, Time from, Time length) {

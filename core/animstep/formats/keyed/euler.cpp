@@ -1,8 +1,8 @@
 #include <animstep/base/trig.hpp>
-#include <animstep/formats/fbx/euler.hpp>
+#include <animstep/formats/keyed/euler.hpp>
 #include <cstdint>
 
-namespace animstep::fbx {
+namespace animstep {
 namespace {
 
 double degrees_of(double y, double x) { return portable::atan2(y, x) * (180 / portable::pi); }
@@ -70,4 +70,4 @@ glm::dquat part_of(const glm::dquat& turn, double share) {
     return {cos, axis * ((turn.w < 0 ? -sin : sin) / sine)};
 }
 
-}  // namespace animstep::fbx
+}  // namespace animstep

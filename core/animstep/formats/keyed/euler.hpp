@@ -1,15 +1,15 @@
-// Euler angles in degrees, in FBX's rotation orders.
+// Euler angles in degrees, in any rotation order.
 #pragma once
 
 #include <animstep/base/transform.hpp>
 #include <glm/gtc/quaternion.hpp>
 
-namespace animstep::fbx {
+namespace animstep {
 
 /// The axes in the order that they are turned about.
 using RotationOrder = std::array<int, 3>;
 
-/// By the value of the `RotationOrder` property. The last, "spheric XYZ", poses as XYZ does.
+/// XYZ, XZY, YZX, YXZ, ZXY and ZYX, as FBX and Unity number them. FBX's last, "spheric XYZ", poses as XYZ does.
 inline constexpr std::array<RotationOrder, 7> rotation_orders{
     {{0, 1, 2}, {0, 2, 1}, {1, 2, 0}, {1, 0, 2}, {2, 0, 1}, {2, 1, 0}, {0, 1, 2}}};
 
@@ -23,4 +23,4 @@ inline constexpr glm::dquat no_turn{1, 0, 0, 0};
 /// That share of a turn, the short way round.
 [[nodiscard]] glm::dquat part_of(const glm::dquat& turn, double share);
 
-}  // namespace animstep::fbx
+}  // namespace animstep

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <animstep/base/fail.hpp>
 #include <animstep/base/text.hpp>
-#include <animstep/formats/godot/rig.hpp>
+#include <animstep/formats/godot/rig_builder.hpp>
 #include <glm/gtc/quaternion.hpp>
 
 namespace animstep::godot {
@@ -41,7 +41,8 @@ void read_placement(const Properties& properties, const std::string& prefix, Pla
 }
 
 Placement placement_of(const SceneNode& node) {
-    constexpr std::array<std::string_view, 6> orders{"XYZ", "XZY", "YXZ", "YZX", "ZXY", "ZYX"};
+    // Godot's XYZ, XZY, YXZ, YZX, ZXY and ZYX each name last what turns first.
+    constexpr std::array<RotationOrder, 6> orders{{{2, 1, 0}, {1, 2, 0}, {2, 0, 1}, {0, 2, 1}, {1, 0, 2}, {0, 1, 2}}};
     Placement placement;
     if (const Variant order = value_of(node.properties, "rotation_order");
         order.is_number() && order.number >= 0 && order.number < 6)
@@ -103,7 +104,7 @@ EntityId RigBuilder::node(const std::string& path) {
     const EntityId id = add(path, std::move(entity), placement);
     for (const auto& [name, property] : source.properties) {
         if (is_among("skew, pivot_offset, rect_pivot_offset, anchor_*", name))
-            unapplied_.emplace_back(id, name, Project::spell(property.value(), *property.file));
+            unapplied_.emplace_back(id, name, ResourceFiles::spell(property.value(), *property.file));
     }
     add_bones(path, id);
     return id;

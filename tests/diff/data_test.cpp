@@ -286,6 +286,17 @@ TEST_F(ClosedWorld, TheTextTracksOfAnOldBakeAreSettings) {
     EXPECT_THAT(changes("old.yaml", "new.yaml"), ElementsAre("the setting loopBlend is now 2, in place of 1"));
 }
 
+TEST_F(ClosedWorld, AShearThatGodotsPosesCantHoldIsData) {
+    // The second axis is as long either way, and leans to the other side.
+    const std::string leaning = R"([gd_resource type="Animation" format=3]
+[resource]
+tracks/0/type = "value"
+tracks/0/path = NodePath("flag:transform")
+tracks/0/keys = {"times": PackedFloat32Array(0), "values": [Transform2D(1, 0, 0.5, 1, 0, 0)]}
+)";
+    EXPECT_THAT(after_edit("a.tres", leaning, "0.5", "-0.5"), ElementsAre(HasSubstr("sheared key of flag:transform")));
+}
+
 TEST_F(ClosedWorld, WhatAGodotSceneLeansOnIsData) {
     write("project.godot", "");
     write("more.res", "RSRC one");

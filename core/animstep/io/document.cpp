@@ -219,6 +219,7 @@ void Node::raise(const std::string& message) const {
 
 Document parse_document(std::string bytes, const std::string& file) {
     const std::string text = decode_text(std::move(bytes), file);
+    refuse_binary(text, file);
     if (trim(text).empty()) fail_at({file}, "the file is empty");
     if (extension_of(file) == ".json") return parse_json(text, file);
     if (trim(text).starts_with('{')) {

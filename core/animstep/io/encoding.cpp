@@ -53,15 +53,18 @@ std::string valid_utf8(std::string text) {
 std::string decode_text(std::string bytes, const std::string& file) {
     bytes = valid_utf8(has_utf16_mark(bytes) ? from_utf16(bytes) : std::move(bytes));
     if (bytes.starts_with("\xEF\xBB\xBF")) bytes.erase(0, 3);
-    // A crash can leave zeros at the end of a capture, which its reader deals with.
-    if (const std::size_t zero = bytes.find('\0'); bytes.find_first_not_of('\0', zero) != std::string::npos) {
-        fail_at({file, static_cast<std::uint32_t>(std::ranges::count(bytes.substr(0, zero), '\n') + 1)},
-                "byte 0x00 is not UTF-8 text; if this is a text file, save it as UTF-8");
-    }
+    refuse_binary(std::string_view(bytes).substr(0, 4), file);
     unify_line_ends(bytes);
     refuse_lfs_pointer(bytes, file);
     refuse_conflict(bytes, file);
     return bytes;
+}
+
+void refuse_binary(std::string_view text, const std::string& file) {
+    if (const std::size_t zero = text.find('\0'); zero != std::string_view::npos) {
+        fail_at({file, static_cast<std::uint32_t>(std::ranges::count(text.substr(0, zero), '\n') + 1)},
+                "byte 0x00 is not UTF-8 text; if this is a text file, save it as UTF-8");
+    }
 }
 
 void refuse_lfs_pointer(std::string_view bytes, const std::string& file) {

@@ -20,6 +20,9 @@ namespace animstep {
 [[nodiscard]] std::string decode_base64(std::string_view text);
 [[nodiscard]] std::string encode_base64(std::string_view bytes);
 
+/// Throws Error at a NUL. Exporters leave those in some formats' strings, so `decode_text` looks only at the start.
+void refuse_binary(std::string_view text, const std::string& file);
+
 /// Throws Error for a file that Git LFS hasn't fetched.
 void refuse_lfs_pointer(std::string_view bytes, const std::string& file);
 

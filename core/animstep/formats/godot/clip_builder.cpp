@@ -193,6 +193,11 @@ private:
             if (uneven && track.file->godot3 && key.value.is_call("Transform2D") && !is_discrete(track)) return false;
             poses.push_back(*pose);
         }
+        for (const SavedKey& key : track.keys) {
+            if (is_sheared(key.value))
+                data_.add({"", "sheared key of " + value_name(track, path)},
+                          {ResourceFiles::spell(key.value, *track.file)});
+        }
         track.interpolation = std::min(track.interpolation, 1);
         write_parts(moved(path), track, poses, std::span(whole_setters).subspan(track.property == "basis" ? 1 : 0));
         moves_in_3d_ = moves_in_3d_ || !track.keys[0].value.is_call("Transform2D");

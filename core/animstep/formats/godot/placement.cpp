@@ -61,6 +61,18 @@ std::optional<Transform> transform_of(const Variant& value) {
     return mirrored;
 }
 
+bool is_sheared(const Variant& value) {
+    if (!transform_of(value)) return false;
+    const auto at = [&](std::size_t i) { return value.items[i].number; };
+    const glm::dmat3 axes = value.items.size() == 6
+                                ? glm::dmat3(at(0), at(1), 0, at(2), at(3), 0, 0, 0, 1)
+                                : glm::dmat3(at(0), at(3), at(6), at(1), at(4), at(7), at(2), at(5), at(8));
+    return std::ranges::any_of(std::array{0, 1, 2}, [&](int axis) {
+        const glm::dvec3& next = axes[(axis + 1) % 3];
+        return std::abs(glm::dot(axes[axis], next)) > 1e-3 * glm::length(axes[axis]) * glm::length(next);
+    });
+}
+
 std::optional<Setter> setter_of(std::string_view property, const Numbers& value) {
     using Unit = Setter::Unit;
     constexpr std::array<Named<Setter>, 9> known{{{"position", {TrackKind::position}},

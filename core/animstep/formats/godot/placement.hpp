@@ -22,6 +22,9 @@ struct Numbers {
 /// From a Transform2D, a Transform3D or a Basis. Shear is lost.
 [[nodiscard]] std::optional<Transform> transform_of(const Variant& value);
 
+/// Whether it is one of those, with axes that aren't at right angles.
+[[nodiscard]] bool is_sheared(const Variant& value);
+
 /// What a property such as `position:x` sets.
 struct Setter {
     enum class Unit : std::uint8_t { plain, radians, degrees, quaternion };

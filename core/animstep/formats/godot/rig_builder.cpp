@@ -103,7 +103,8 @@ EntityId RigBuilder::node(const std::string& path) {
              value_of(source.properties, "transform").items.size() == 12;
     const EntityId id = add(path, std::move(entity), placement);
     for (const auto& [name, property] : source.properties) {
-        if (is_among("skew, pivot_offset, rect_pivot_offset, anchor_*", name))
+        if (is_among("skew, pivot_offset, rect_pivot_offset, anchor_*", name) ||
+            (name == "transform" && is_sheared(property.value())))
             unapplied_.emplace_back(id, name, ResourceFiles::spell(property.value(), *property.file));
     }
     add_bones(path, id);

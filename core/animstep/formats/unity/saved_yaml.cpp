@@ -181,6 +181,7 @@ private:
 
 Document parse_unity_yaml(std::string bytes, const std::string& file, std::span<const std::string_view> skipped) {
     const std::string text = decode_text(std::move(bytes), file);
+    refuse_binary(text, file);
     Document document(file, true);
     SavedYamlParser(text, skipped, document).run();
     return document;

@@ -217,6 +217,15 @@ TEST_F(ClosedWorld, AnFbxsUnreadPartsAreData) {
         EXPECT_THAT(after(from, to), IsEmpty()) << to;
 }
 
+TEST_F(ClosedWorld, AnOldGoldenKeepsTheFileNameThatLatin1GaveIt) {
+    const std::string take = "AnimationStack: 9, \"AnimStack::Rig|Gr\u00fcn\", \"\" {\n}\n Model: 2";
+    write("a.fbx", replaced(plain_fbx, "Model: 2", take));
+    write("animstep.yaml", "cases: [{inputs: a.fbx}]");
+    run("test --update");
+    edit("a.fbx", "\u00fc", "\xFC");
+    run("test");
+}
+
 TEST_F(ClosedWorld, AnFbxThatIsTurnedUpsideDownFailsItsGolden) {
     write("a.fbx", plain_fbx);
     write("animstep.yaml", "cases: [{inputs: a.fbx}]");

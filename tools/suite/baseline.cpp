@@ -32,11 +32,12 @@ Finding missing(const Path& path) {
 
 }  // namespace
 
-std::vector<NamedClip> named_clips(const Job& job, const Asset& asset) {
+std::vector<NamedClip> named_clips(const Job& job, const Asset& asset, Source& source) {
     const std::optional<std::string>& only = job.entry->clip;
     const std::span<const Sequence> clips = only ? std::span(&find_clip(asset, *only), 1) : asset.clips;
     std::vector<std::string> labels(clips.size());
     std::ranges::transform(clips, labels.begin(), clip_label);
+    adopt_misread_labels(source, job.goldens, labels);
     std::vector<NamedClip> named;
     for (const std::string& label : distinct_labels(std::move(labels)))
         named.push_back({&clips[named.size()], label, asset.clips.size() == 1 ? job.name : job.name + "#" + label});
@@ -105,7 +106,7 @@ bool Baseline::matches(const Path& path, const Sequence& clip) {
 int Baseline::compare_motion(const Path& path, const Sequence& clip, bool draws, CaseResult& result) {
     Asset golden = read_motion(*source_, path, *job_->entry);
     Evidence& evidence = result.verdict.evidence;
-    if (golden.golden.version < golden_version) fill_in_old_golden(*asset_, clip, golden.clips[0], evidence);
+    const bool lacks_some = fill_in_old_golden(*asset_, clip, golden.clips[0], evidence);
     DiffOptions options = job_->entry->diff;
     if (const std::optional<std::string> why = surface_.attach(golden)) {
         result.verdict.findings.push_back({.check = checks::missing_golden, .message = *why});
@@ -117,7 +118,7 @@ int Baseline::compare_motion(const Path& path, const Sequence& clip, bool draws,
     }
     const Diff diff = diff_clips(golden.clips, std::span(&clip, 1), options, surface_.pairings());
     add_changes(diff, result);
-    result.outdated = surface_.note_what_it_lacks(evidence) || golden.golden.version < golden_version ||
+    result.outdated = surface_.note_what_it_lacks(evidence) || lacks_some || golden.golden.version < golden_version ||
                       std::ranges::count(evidence.gaps, checks::not_in_golden, &Finding::check) > 0;
     if (!draws || diff.same()) return golden.golden.version;
     for (const ClipDiff& scene : diff.clips) result.players.push_back(page_clip(scene));

@@ -14,7 +14,7 @@ struct NamedClip {
 };
 
 /// Those that the job's entry tests.
-[[nodiscard]] std::vector<NamedClip> named_clips(const Job& job, const Asset& asset);
+[[nodiscard]] std::vector<NamedClip> named_clips(const Job& job, const Asset& asset, Source& source);
 
 /// Its arguments outlive it.
 class Baseline {

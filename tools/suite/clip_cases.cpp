@@ -145,7 +145,7 @@ void run_clip_cases(JobRun& run) {
         if (!run.source->has_file(run.job.path)) throw;
         return add_unreadable(run, error);
     }
-    const std::vector<NamedClip> clips = named_clips(run.job, asset);
+    const std::vector<NamedClip> clips = named_clips(run.job, asset, *run.source);
     Baseline baseline(run.job, asset, *run.source);
     std::vector<Verdict> linted = entry.lints && !options.names_only
                                       ? lint_by_plan(entry.lint, asset.clips, {clips[0].clip, clips.size()})

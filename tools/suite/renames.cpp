@@ -93,7 +93,7 @@ void follow_in_file(const Suite& suite, const Job& job, JobOptions options, Orph
     Job owner = job;  // ours, with the folder of the golden that it is held against
     std::optional<Baseline> baseline;
     std::map<std::size_t, Finding> renames;
-    for (const NamedClip& now : named_clips(job, asset)) {
+    for (const NamedClip& now : named_clips(job, asset, source)) {
         const auto found = lacking.find(now.case_name);
         if (found == lacking.end()) continue;
         const auto index =

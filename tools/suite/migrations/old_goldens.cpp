@@ -3,7 +3,10 @@
 #include <algorithm>
 #include <animstep/base/text.hpp>
 #include <animstep/formats/gltf/nodes.hpp>
+#include <charconv>
 #include <set>
+
+#include "reports/escape.hpp"
 
 namespace animstep::cli {
 
@@ -36,12 +39,16 @@ void add_second_version(const Asset& asset, const Sequence& now, Sequence& then,
 }
 
 /// Versions 1 and 2 read bytes that aren't UTF-8 as Latin-1, where those are now replaced.
+constexpr std::string_view replaced_byte = "\xEF\xBF\xBD";
+
+bool was_misread(std::string then, std::string now) {
+    const auto is_not_ascii = [](char c) { return static_cast<unsigned char>(c) >= 0x80; };
+    return contains(now, replaced_byte) && std::erase_if(then, is_not_ascii) > 0 &&
+           std::erase_if(now, is_not_ascii) > 0 && then == now;
+}
+
 void adopt_if_misread(std::string& then, const std::string& now) {
-    const auto ascii_of = [](std::string text) {
-        std::erase_if(text, [](char c) { return static_cast<unsigned char>(c) >= 0x80; });
-        return text;
-    };
-    if (contains(now, "\xEF\xBF\xBD") && ascii_of(then) == ascii_of(now)) then = now;
+    if (was_misread(then, now)) then = now;
 }
 
 void adopt_misread_names(const Sequence& now, Sequence& then) {
@@ -72,6 +79,27 @@ bool note_missing_data(const Sequence& now, Sequence& then, Lacking& lacking) {
 }
 
 }  // namespace
+
+void adopt_misread_labels(Source& source, const Path& folder, std::span<std::string> labels) {
+    const auto has_replaced = [](const std::string& label) { return contains(label, replaced_byte); };
+    if (std::ranges::none_of(labels, has_replaced)) return;
+    const std::vector<std::string> names = source.find(folder, "*.json", {});
+    for (std::string& label : labels) {
+        const std::string own = escape_file_name(label) + ".json";
+        const auto is_its = [&](const std::string& name) { return was_misread(name, own); };
+        if (std::ranges::count_if(names, is_its) != 1) continue;
+        const std::string& name = *std::ranges::find_if(names, is_its);
+        // The file's name has the label's letters, with some of its ASCII escaped.
+        const std::string stem = name.substr(0, name.rfind('.'));
+        label.clear();
+        for (std::size_t at = 0; at < stem.size(); ++at) {
+            unsigned char byte = stem[at];
+            if (byte == '%' && at + 2 < stem.size())
+                at = std::from_chars(&stem[at + 1], &stem[at + 3], byte, 16).ptr - stem.data() - 1;
+            label += static_cast<char>(byte);
+        }
+    }
+}
 
 bool fill_in_old_golden(const Asset& asset, const Sequence& clip, Sequence& golden, Evidence& evidence) {
     if (scenes_of(golden).size() != scenes_of(clip).size()) return false;

@@ -3,6 +3,7 @@
 
 #include <animstep/base/verdict.hpp>
 #include <animstep/formats/asset.hpp>
+#include <animstep/io/source.hpp>
 
 namespace animstep::cli {
 
@@ -12,5 +13,8 @@ inline constexpr int first_golden_with_known = 3;
 /// Gives the golden what it could not have held, as the clip has it, and makes a note of that. Returns whether
 /// there was any such thing, so that an update is due.
 bool fill_in_old_golden(const Asset& asset, const Sequence& clip, Sequence& golden, Evidence& evidence);
+
+/// A clip whose name isn't UTF-8 keeps the label that its golden in `folder` has from when that was read as Latin-1.
+void adopt_misread_labels(Source& source, const Path& folder, std::span<std::string> labels);
 
 }  // namespace animstep::cli

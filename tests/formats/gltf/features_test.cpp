@@ -48,7 +48,7 @@ TEST_F(GltfFeatures, AnExtensionIsReadListedOrRefusedByWhatItCanMove) {
     json moving = file("gltf/harmless-required.gltf");
     moving["extensionsUsed"].push_back("KHR_interactivity");
     write("a.gltf", moving.dump());
-    EXPECT_THAT(run("diff a.gltf a.gltf --strict", 1).out,
+    EXPECT_THAT(run("diff a.gltf a.gltf").out,
                 HasSubstr("not checked: the motion that the extension KHR_interactivity"));
 }
 

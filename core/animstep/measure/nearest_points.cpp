@@ -12,6 +12,7 @@ namespace {
 struct Cloud {
     std::vector<glm::vec4> positions;
     double size = 0;
+    std::vector<std::uint32_t> nearest;  // in the other cloud, or `no_point`
 };
 
 Cloud cloud_of(const MeshPoints& mesh, std::span<const std::uint32_t> points, Space space) {
@@ -70,7 +71,7 @@ public:
         std::vector<double> gaps;
         for (std::size_t side = 0; side < 2; ++side) {
             for (std::size_t i = 0; i < input_->points[side].size(); ++i) {
-                std::uint32_t nearest = 0;
+                std::uint32_t& nearest = clouds_[side].nearest.emplace_back(no_point);
                 if (!indices[1 - side].around(clouds_[side].positions[i], widest + rounding_, {&nearest, 1}).empty())
                     gaps.push_back(gap(side, i, nearest));
                 else if (!input_->sides[side]->points[input_->points[side][i]].only_in_slivers)
@@ -111,12 +112,21 @@ private:
     void add_pairs(std::size_t side, const PointIndex& others, double radius, std::vector<PointPair>& pairs) const {
         std::array<std::uint32_t, PointIndex::most_found> room{};
         for (std::size_t i = 0; i < clouds_[side].positions.size(); ++i) {
-            const std::span<const std::uint32_t> found = others.around(clouds_[side].positions[i], radius, room);
-            std::optional<std::pair<double, PointPair>> best;
-            for (const std::uint32_t candidate : found) {
+            const auto paired_with = [&](std::uint32_t candidate) {
                 const std::uint32_t own = input_->points[side][i];
                 const std::uint32_t other = input_->points[1 - side][candidate];
-                const PointPair pair = side == 0 ? PointPair{own, other} : PointPair{other, own};
+                return side == 0 ? PointPair{own, other} : PointPair{other, own};
+            };
+            const std::uint32_t nearest = clouds_[side].nearest[i];
+            if (nearest == no_point) continue;
+            const bool is_twin = clouds_[side].positions[i] == clouds_[1 - side].positions[nearest] &&
+                                 unlikeness(paired_with(nearest)) <= 1e-7 * input_->sides[0]->size;
+            const std::span<const std::uint32_t> found = is_twin
+                                                             ? std::span<const std::uint32_t>(&nearest, 1)
+                                                             : others.around(clouds_[side].positions[i], radius, room);
+            std::optional<std::pair<double, PointPair>> best;
+            for (const std::uint32_t candidate : found) {
+                const PointPair pair = paired_with(candidate);
                 const std::pair scored(found.size() == 1 ? 0 : unlikeness(pair) + gap(side, i, candidate) / per_unit_,
                                        pair);
                 if (!best || scored < *best) best = scored;

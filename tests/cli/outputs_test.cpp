@@ -69,7 +69,7 @@ TEST_F(Faults, AnOutputReplacesItsOwnKindAndNothingElse) {
         for (int again = 0; again < 2; ++again) EXPECT_LT(shell(command).code, 2) << command;
         for (const std::string& other :
              {read("stutter.csv"), read("walk.yaml"), read("text/package.json"), read("goldens/logo.yaml/logo.json"),
-              read("goldens/logo.yaml/logo.png"), std::string("# Read me\n\nAll about it.\n"),
+              read("goldens/logo.yaml/logo.png"), std::string("{}"), std::string("# Read me\n\nAll about it.\n"),
               std::string("<!doctype html>\n<p>Mine")}) {
             write(own, other);
             EXPECT_THAT(shell(command).errors, HasSubstr("would replace this file")) << command;

@@ -36,6 +36,41 @@ TEST_F(Accepting, ABrokenRuleTakesAcceptErrorsAndTheNextOneFailsAgain) {
     ASSERT_THAT(problems, SizeIs(1));
     EXPECT_EQ(problems[0]["check"], "count");
     EXPECT_EQ(problems[0]["event"], "creak");
+    edit("animstep.yaml", "count: creak, is: 2", "count: footstep, is: 5");
+    EXPECT_THAT(run("test --update --json", 1).json()["cases"][0]["problems"], SizeIs(1));
+}
+
+TEST_F(Accepting, ASlipThatMakesAClipUnlikeOneIsBadInputAndNoDeletion) {
+    write("game/door.yaml", read("door.yaml"));
+    run("init game");
+    run("test --update game");
+    edit("game/door.yaml", "tracks:", "trakcs:");
+    EXPECT_THAT(run("test --update --prune --accept-errors game", 2).out, HasSubstr("did you mean \"tracks\""));
+    EXPECT_TRUE(exists(path("game/goldens/door.yaml/door.json")));
+}
+
+TEST_F(Accepting, ANewUnreadableFileAndADamagedRecordTakeAcceptErrors) {
+    accept("cases: [{inputs: bake}]");
+    write("bake/bad.glb", "junk");
+    run("test --update", 2);
+    run("test --update --accept-errors");
+    EXPECT_THAT(run("test").out, HasSubstr("only its own bytes are compared"));
+    write("goldens/bake/metres.yaml/@known.json", "<<<<<<< ours\n");
+    run("test", 2);
+    run("test --update");
+    run("test");
+}
+
+TEST_F(Accepting, NoShardPrunesTheGoldenOfAFileThatAnotherWillFindRenamed) {
+    accept("cases: [{inputs: bake}]");
+    std::string old_name = "bake/metres.yaml";
+    for (const std::string name : {"bake/a.yaml", "bake/b.yaml", "bake/c.yaml"}) {
+        rename(path(std::exchange(old_name, name)), path(name));
+        const std::string out =
+            shell("for i in 1 2 3; do animstep test --update --prune --shard $i/3 || echo red; done").out;
+        EXPECT_THAT(out, testing::AllOf(Not(HasSubstr("red\n")), Not(HasSubstr("pruned"))));
+        run("test");
+    }
 }
 
 TEST_F(Accepting, ANewGapFailsUntilAnUpdateRecordsIt) {

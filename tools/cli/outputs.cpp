@@ -71,14 +71,15 @@ bool bakes_in_place(const Arguments& arguments, const Option& option) {
            is_same_file(arguments.text(option.name), split_clip_path(arguments.text("FILE")).file);
 }
 
-/// A build may leave a few bytes in an output's place, too few to be a picture, a model or a document. Any text can be
+/// A build may leave a word in an output's place, too few to be a picture, a model or a document. Any text can be
 /// Markdown or a table.
 bool holds_something(const Path& path, FileKind kind) {
     constexpr std::array structured{".png", ".glb", ".gltf", ".json", ".xml", ".html"};
     const bool is_named_so = std::ranges::count(structured, extension_of(path)) > 0 &&
                              (kind == FileKind::gltf || row_of(kind).value.ends_with(extension_of(path)));
     std::error_code ignored;
-    return is_regular_file(path, ignored) && file_size(path, ignored) > (is_named_so ? 16 : 0);
+    const bool may_be_stub = is_named_so && first_bytes(path, 16).find_first_of("{[<") == std::string::npos;
+    return is_regular_file(path, ignored) && file_size(path, ignored) > (may_be_stub ? 16 : 0);
 }
 
 [[noreturn]] void refuse_to_replace(const Option& option, const Path& path, std::string_view why) {

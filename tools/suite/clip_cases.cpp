@@ -126,10 +126,14 @@ void add_unreadable(JobRun& run, const Error& error) {
         finding.check = checks::bytes;
         finding.message.insert(0, "the file has changed, and still can't be read: ");
     }
-    const bool records = run.options.accepts == Accepting::bad_input || (was_known && run.options.updates());
+    // A file with goldens could be read once, so only `init` takes it as it is.
+    const Accepting needed = was_known                                 ? Accepting::changes
+                             : run.source->has_folder(run.job.goldens) ? Accepting::bad_input
+                                                                       : Accepting::errors;
+    const bool records = run.options.accepts >= needed;
     run.known.settle({}, records ? Accepting::bad_input : Accepting::nothing, result);
     if (result.passed())
-        result.verdict.evidence.skip("its motion, since it can't be read; only its bytes are compared");
+        result.verdict.evidence.skip("its motion, since it can't be read; only its own bytes are compared");
     run.result.cases.push_back(std::move(result));
 }
 
@@ -142,7 +146,6 @@ void run_clip_cases(JobRun& run) {
     try {
         asset = load_input(run.suite, run.job, run.source, options.needs_meshes);
     } catch (const Error& error) {
-        if (!run.source->has_file(run.job.path)) throw;
         return add_unreadable(run, error);
     }
     const std::vector<NamedClip> clips = named_clips(run.job, asset, *run.source);

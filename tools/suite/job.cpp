@@ -50,7 +50,7 @@ JobResult run_job(const Suite& suite, const Job& job, const JobOptions& options)
     const auto source = std::make_shared<RecordingSource>(suite.project.source);
     JobRun run{suite, job, options, source, KnownFile(job.goldens, job.name)};
     try {
-        run.known.read(*source, options.inherited);
+        run.known.read(*source, options.updates(), options.inherited);
         job.run(run);
         if (options.updates()) run.known.write(*source);
     } catch (const Error& error) {

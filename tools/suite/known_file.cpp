@@ -37,7 +37,7 @@ Json known_json(const Finding& like) {
 KnownFile::KnownFile(const Path& folder, std::string owner)
     : path_(folder / known_golden_name), owner_(std::move(owner)) {}
 
-void KnownFile::read(Source& source, std::span<const Known> inherited) {
+void KnownFile::read(Source& source, bool will_write, std::span<const Known> inherited) {
     if (source.has_file(path_)) {
         try {
             const Document document = parse_document(source.read(path_, limits::text_bytes), path_text(path_));
@@ -46,11 +46,14 @@ void KnownFile::read(Source& source, std::span<const Known> inherited) {
                 by_clip_[like.clip].push_back({like});
             }
         } catch (const Error& error) {
-            fail_at(error.where(), "{}; mend the file, or delete it and run `animstep test --update --accept-errors`",
-                    error.message());
+            if (!will_write)
+                fail_at(error.where(), "{}; mend the file, or run `animstep test --update --accept-errors`",
+                        error.message());
+            by_clip_.clear();
+            as_read_ = error.message();
         }
     }
-    as_read_ = text();
+    if (as_read_.empty()) as_read_ = text();
     for (const Known& each : inherited) by_clip_[each.like.clip].push_back(each);
 }
 

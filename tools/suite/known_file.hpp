@@ -13,8 +13,8 @@ class KnownFile {
 public:
     KnownFile(const Path& folder, std::string owner);
 
-    /// Throws Error for a damaged file.
-    void read(Source& source, std::span<const Known> inherited = {});
+    /// Throws Error for a damaged file, unless it is to be written anew.
+    void read(Source& source, bool will_write, std::span<const Known> inherited = {});
 
     /// Only if it has changed. One with no entry is removed.
     void write(Source& source) const;

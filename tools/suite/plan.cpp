@@ -32,6 +32,16 @@ bool is_excluded(const SuiteEntry& entry, const std::set<std::string>& matches, 
            });
 }
 
+/// Wildcards stay as they are.
+Path goldens_of(const std::string& name, bool is_pattern = false) {
+    Path folder;
+    for (const std::string_view part : split(name, '/')) {
+        if (!part.empty() && part != ".")
+            folder /= is_pattern && has_wildcard(part) ? std::string(part) : escape_file_name(part);
+    }
+    return folder;
+}
+
 std::set<std::string> inputs_of(const Suite& suite, const SuiteEntry& entry, Plan& plan) {
     Project project = suite.project;
     std::set<std::string> excluded{suite.file.filename().string()};
@@ -47,7 +57,10 @@ std::set<std::string> inputs_of(const Suite& suite, const SuiteEntry& entry, Pla
         std::erase(found, suite.file.filename().string());
         plan.seen.insert(plan.seen.end(), found.begin(), found.end());
         keep_if(found, [&](const std::string& file) {
-            return is_folder ? project.holds_animation(file) : !has_wildcard(pattern.text) || !project.is_still(file);
+            if (!is_folder) return !has_wildcard(pattern.text) || !project.is_still(file);
+            // A file that was a clip, and that a slip has made unlike one, is an error and not a deletion.
+            return project.holds_animation(file) ||
+                   (project.source->has_folder(suite.goldens / goldens_of(file)) && !project.is_still(file));
         });
         if (found.empty()) plan.emptied.push_back(pattern);
         std::erase_if(found, [&](const std::string& file) { return is_excluded(entry, excluded, file); });
@@ -60,16 +73,6 @@ std::set<std::string> inputs_of(const Suite& suite, const SuiteEntry& entry, Pla
         plan.emptied.push_back(entry.inputs[0]);
     plan.seen.insert(plan.seen.end(), excluded.begin(), excluded.end());
     return files;
-}
-
-/// Wildcards stay as they are.
-Path goldens_of(const std::string& name, bool is_pattern = false) {
-    Path folder;
-    for (const std::string_view part : split(name, '/')) {
-        if (!part.empty() && part != ".")
-            folder /= is_pattern && has_wildcard(part) ? std::string(part) : escape_file_name(part);
-    }
-    return folder;
 }
 
 /// Inputs whose names differ only in case would share a folder on Windows. Whichever has its folder already keeps it.

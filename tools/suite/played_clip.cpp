@@ -50,12 +50,13 @@ void play_clip(const JobRun& run, const Sequence& clip, CaseResult& result) {
                 diagnostic({loaded.name}, "warning", fmt::format("`display`: {}", display_unused)));
         play_under_trace(entry, played, loaded, verdict);
     }
-    std::set<std::tuple<std::string_view, std::string, std::uint32_t>> said;
+    std::set<std::tuple<std::string_view, std::string, std::string>> said;
     for (Finding& finding : std::exchange(verdict.findings, {})) {
         // Root motion jumps at the seam on purpose, and only lint's `loop-seam` can tell.
         if (finding.check == checks::seam && entry.lints) continue;
         if (finding.check == checks::seam) finding.severity = Severity::note;
-        if (finding.subject.empty() || said.insert({finding.check.id, finding.subject, finding.where.line}).second)
+        if (finding.subject.empty() ||
+            said.insert({finding.check.id, finding.subject, to_string(finding.where)}).second)
             verdict.findings.push_back(std::move(finding));
     }
     result.verdict.add(std::move(verdict));

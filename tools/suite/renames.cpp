@@ -75,7 +75,7 @@ std::vector<std::string> take_goldens(const Path& path, std::set<std::string>& s
 
 void inherit_known(Source& source, const Orphan& old, const std::string& label, std::vector<Known>& inherited) {
     KnownFile file(old.path.parent_path(), {});
-    file.read(source);
+    file.read(source, false);
     for (Known& known : file.of(old.clip)) {
         if (!known.like.clip.empty()) known.like.clip = label;
         inherited.push_back(std::move(known));

@@ -21,7 +21,7 @@ namespace {
 void excuse_emptied(const Suite& suite, const Plan& plan, bool updates) {
     Source& source = *suite.project.source;
     KnownFile file(suite.own_goldens(), suite.file.filename().string());
-    file.read(source);
+    file.read(source, updates);
     const std::vector<Known> known = file.of({});
     CaseResult emptied;
     for (const Phrase& pattern : plan.emptied) {
@@ -143,7 +143,13 @@ SuiteResult run_suite(const Suite& suite, RunOptions options) {
         spare_other_suites(suite, whole.stale);
         follow_renames(suite, jobs, options.job, results, whole.stale);
         // The accepted cases are not at fault for what others left behind.
-        if (!options.cases.empty() && (options.job.updates() || options.prune)) whole.stale.clear();
+        // And a file that another shard has still to record may turn out to own them, under a new name.
+        const auto is_unrecorded = [&](const Job& job) {
+            return !suite.project.source->has_folder(job.goldens) && job.path != suite.file;
+        };
+        if ((options.job.updates() || options.prune) &&
+            (!options.cases.empty() || std::ranges::any_of(others, is_unrecorded)))
+            whole.stale.clear();
         if (options.prune) prune(suite.goldens, whole.stale);
     }
     for (JobResult& result : results)

@@ -24,7 +24,9 @@ bool covers(const Known& known, const Finding& finding) {
         return matches_pattern(like.subject, subject) ||
                matches_pattern(like.subject, subject.substr(subject.rfind(':') + 1));
     if (finding.severity == Severity::note || like.subject != subject) return false;
-    if (subject.empty() && !finding.time) return like.message == finding.message;
+    // Only its message says which rule it is, and how badly it is broken.
+    if (finding.check.about == About::rule || (subject.empty() && !finding.time))
+        return like.message == finding.message;
     return is_at_same_place(like, finding) &&
            std::abs(finding.size.value_or(0)) <= known_growth * std::abs(like.size.value_or(0));
 }

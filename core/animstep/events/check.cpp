@@ -216,12 +216,12 @@ EventVerdict check_common_rates(const std::shared_ptr<const Sequence>& scene, co
         return index < rates ? std::optional(RuleScope{.wall_gaps = min_fps.has_value()}) : std::nullopt;
     };
     EventVerdict whole;
-    std::set<std::tuple<std::string_view, std::string, std::uint32_t>> reported;
+    std::set<std::tuple<std::string_view, std::string, std::string>> reported;
     bool first = true;
     for (EventVerdict& verdict : play_and_judge(std::move(scripts), options, scope)) {
         if (!std::exchange(first, false)) verdict.fired.clear();
         std::erase_if(verdict.findings, [&](const Finding& each) {
-            return !reported.insert({each.check.id, each.subject, each.where.line}).second;
+            return !reported.insert({each.check.id, each.subject, to_string(each.where)}).second;
         });
         whole.add(std::move(verdict));
     }

@@ -27,8 +27,7 @@ std::set<std::string> signed_suites(const Suite& suite) {
                                  ? decode_text(read_bytes(signatures_of(suite)), path_text(signatures_of(suite)))
                                  : "";
     std::set<std::string> names;
-    for (std::string_view line : split(text, '\n')) {
-        if (line.ends_with('\r')) line.remove_suffix(1);
+    for (const std::string_view line : split(text, '\n')) {
         if (!line.empty()) names.emplace(line);
     }
     return names;

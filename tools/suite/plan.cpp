@@ -26,10 +26,13 @@ void keep_if(std::vector<std::string>& files, const std::function<bool(const std
     std::erase(files, "");
 }
 
-bool is_excluded(const SuiteEntry& entry, const std::set<std::string>& matches, const std::string& file) {
-    return matches.contains(file) || std::ranges::any_of(entry.excluded, [&](const Phrase& folder) {
-               return file.starts_with(path_text(Path(folder.text + "/").lexically_normal()));
-           });
+/// One whose searches also leave out the folders that an entry excludes.
+Project without_excluded(Project project, const SuiteEntry& entry) {
+    for (const Phrase& pattern : entry.excluded) {
+        if (project.source->has_folder(project.folder / pattern.text))
+            project.left_out.push_back(project.folder / pattern.text);
+    }
+    return project;
 }
 
 /// Wildcards stay as they are.
@@ -43,33 +46,37 @@ Path goldens_of(const std::string& name, bool is_pattern = false) {
 }
 
 std::set<std::string> inputs_of(const Suite& suite, const SuiteEntry& entry, Plan& plan) {
-    Project project = suite.project;
-    std::set<std::string> excluded{suite.file.filename().string()};
+    const Project project = without_excluded(suite.project, entry);
+    const auto is_folder = [&](const Phrase& pattern) {
+        return project.source->has_folder(project.folder / pattern.text);
+    };
+    std::set<std::string> excluded;
     for (const Phrase& pattern : entry.excluded) {
-        for (std::string& file : suite.project.files(pattern.text)) excluded.insert(std::move(file));
-        project.left_out.push_back(project.folder / pattern.text);
+        // A search for a folder's clips never enters an excluded one, so it needn't be listed for that.
+        if (is_folder(pattern) && std::ranges::all_of(entry.inputs, is_folder)) continue;
+        for (std::string& file : suite.project.files(pattern.text + (is_folder(pattern) ? "/**" : "")))
+            excluded.insert(std::move(file));
     }
     std::set<std::string> files;
     const std::size_t emptied_before = plan.emptied.size();
     for (const Phrase& pattern : entry.inputs) {
-        const bool is_folder = project.source->has_folder(project.folder / pattern.text);
-        std::vector<std::string> found = is_folder ? project.assets(pattern.text) : suite.project.files(pattern.text);
+        const bool whole = is_folder(pattern);
+        std::vector<std::string> found = whole ? project.assets(pattern.text) : suite.project.files(pattern.text);
         std::erase(found, suite.file.filename().string());
         plan.seen.insert(plan.seen.end(), found.begin(), found.end());
         keep_if(found, [&](const std::string& file) {
-            if (!is_folder) return !has_wildcard(pattern.text) || !project.is_still(file);
+            if (!whole) return !has_wildcard(pattern.text) || !project.is_still(file);
             // A file that was a clip, and that a slip has made unlike one, is an error and not a deletion.
             return project.holds_animation(file) ||
                    (project.source->has_folder(suite.goldens / goldens_of(file)) && !project.is_still(file));
         });
         if (found.empty()) plan.emptied.push_back(pattern);
-        std::erase_if(found, [&](const std::string& file) { return is_excluded(entry, excluded, file); });
+        std::erase_if(found, [&](const std::string& file) { return excluded.contains(file); });
         files.insert(found.begin(), found.end());
     }
     // A folder stands for whatever the other cases leave, which may be nothing.
-    const bool has_folder = std::ranges::any_of(
-        entry.inputs, [&](const Phrase& each) { return project.source->has_folder(project.folder / each.text); });
-    if (files.empty() && !has_folder && !entry.inputs.empty() && plan.emptied.size() == emptied_before)
+    if (files.empty() && std::ranges::none_of(entry.inputs, is_folder) && !entry.inputs.empty() &&
+        plan.emptied.size() == emptied_before)
         plan.emptied.push_back(entry.inputs[0]);
     plan.seen.insert(plan.seen.end(), excluded.begin(), excluded.end());
     return files;
@@ -141,7 +148,7 @@ std::vector<std::string> uncovered_files(const Suite& suite, const Plan& plan) {
     Project project = suite.project;
     project.unreadable = &unreadable;
     for (const SuiteEntry& entry : suite.entries) {
-        for (const Phrase& pattern : entry.excluded) project.left_out.push_back(project.folder / pattern.text);
+        project = without_excluded(project, entry);
         if (std::ranges::count(entry.inputs, ".", &Phrase::text) > 0) return {};
     }
     const std::set<std::string> seen(plan.seen.begin(), plan.seen.end());

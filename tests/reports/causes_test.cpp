@@ -142,6 +142,17 @@ TEST_F(Causes, SoIsARenamedFileThroughShardsToo) {
     EXPECT_EQ(shell("ls goldens").out, "b.glb\ndoor.yaml\n");
 }
 
+TEST_F(Causes, MovedFilesThatDifferOnlyInTheirDataAreEachRenamed) {
+    for (int i = 0; i < 24; ++i)
+        write(fmt::format("old/{}.gltf", i),
+              fmt::format(R"({{"asset": {{"version": "2.0"}}, "nodes": [{{"extensions": {{"X_y": {{"z": {}}}}}}}]}})",
+                          i));
+    accept("cases: [{inputs: '*/*.gltf'}]");
+    for (int i = 0; i < 24; ++i) write(fmt::format("new/{}.gltf", i), read(fmt::format("old/{}.gltf", i)));
+    remove_all(path("old"));
+    EXPECT_THAT(run("test --json", 1).json()["stale"], IsEmpty());
+}
+
 TEST_F(Causes, AnOlderGreenReportDoesNotOutliveAnError) {
     accept("cases: [{inputs: door.yaml}]");
     const std::string reports = " --html r.html --junit=r.xml --markdown r.md";

@@ -63,7 +63,7 @@ TEST_F(Accepting, ANewUnreadableFileAndADamagedRecordTakeAcceptErrors) {
 
 TEST_F(Accepting, NoShardPrunesTheGoldenOfAFileThatAnotherWillFindRenamed) {
     accept("cases: [{inputs: bake}]");
-    std::string old_name = "bake/metres.yaml";
+    std::string old_name = "bake/mixed-units.yaml";
     for (const std::string name : {"bake/a.yaml", "bake/b.yaml", "bake/c.yaml"}) {
         rename(path(std::exchange(old_name, name)), path(name));
         const std::string out =

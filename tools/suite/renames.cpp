@@ -17,6 +17,8 @@ bool is_shared_golden(const Path& path) {
     return path.filename() == surface_golden_name || path.filename() == known_golden_name;
 }
 
+std::string last_part(const std::string& name) { return name.substr(name.rfind('/', name.find('#')) + 1); }
+
 /// A stale golden of motion.
 struct Orphan {
     Path path;
@@ -28,6 +30,7 @@ struct Orphan {
 struct Orphans {
     std::vector<Orphan> all;
     Lookalikes sketches;
+    std::multimap<std::string, std::size_t> by_name;  // of their case, without its folders
 };
 
 Orphans orphans_for(Source& source, const SuiteEntry& entry, const std::set<std::string>& stale) {
@@ -43,7 +46,9 @@ Orphans orphans_for(Source& source, const SuiteEntry& entry, const std::set<std:
             continue;  // a damaged golden is only stale
         }
     }
-    return {std::move(all), Lookalikes(std::move(sketches))};
+    Orphans orphans{std::move(all), Lookalikes(std::move(sketches))};
+    for (const Orphan& each : orphans.all) orphans.by_name.emplace(last_part(each.of), orphans.by_name.size());
+    return orphans;
 }
 
 Finding rename_of(const Orphan& old, const Job& job, const NamedClip& now) {
@@ -96,15 +101,19 @@ void follow_in_file(const Suite& suite, const Job& job, JobOptions options, Orph
     for (const NamedClip& now : named_clips(job, asset, source)) {
         const auto found = lacking.find(now.case_name);
         if (found == lacking.end()) continue;
-        const auto index =
-            orphans.sketches.claim(sketch_of(scenes_of(*now.clip)[0], job.entry->diff), [&](std::size_t i) {
-                const Path& path = orphans.all[i].path;
-                if (!baseline || std::exchange(owner.goldens, path.parent_path()) != path.parent_path()) {
-                    owner.goldens = path.parent_path();
-                    baseline.emplace(owner, asset, source);
-                }
-                return stale.contains(path_text(path)) && baseline->matches(path, *now.clip);
-            });
+        const auto is_it = [&](std::size_t i) {
+            const Path& path = orphans.all[i].path;
+            if (!stale.contains(path_text(path))) return false;
+            if (std::exchange(owner.goldens, path.parent_path()) != path.parent_path() || !baseline)
+                baseline.emplace(owner, asset, source);
+            return baseline->matches(path, *now.clip);
+        };
+        // A file that was only moved keeps its name, which tells it from others that differ only in their meshes.
+        const auto [namesake, end] = orphans.by_name.equal_range(last_part(now.case_name));
+        const bool is_namesake = namesake != end && std::next(namesake) == end && is_it(namesake->second);
+        const auto index = is_namesake
+                               ? namesake->second
+                               : orphans.sketches.claim(sketch_of(scenes_of(*now.clip)[0], job.entry->diff), is_it);
         if (!index) continue;
         renames.emplace(found->second, rename_of(orphans.all[*index], job, now));
         inherit_known(source, orphans.all[*index], now.label, options.inherited);

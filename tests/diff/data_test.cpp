@@ -102,6 +102,58 @@ TEST_F(ClosedWorld, APointerInAnExtensionNamesItsNode) {
                 ElementsAre("the extension ACME_graph/sets is now /nodes/hips/scale, in place of /nodes/arm.r/scale"));
 }
 
+TEST_F(ClosedWorld, AHumanoidsRestPoseCountsWhereTheClipKeysIt) {
+    json hips = with(avatar(), "/extensions/VRMC_vrm/humanoid/humanBones/hips/node", 0);
+    hips["animations"][0]["channels"][0]["target"]["node"] = 0;
+    EXPECT_THAT(gltf_changes(hips, with(hips, "/nodes/0/translation", {0, 2, 0})),
+                ElementsAre(R"(the rest position of "hips" is now 0 2 0, in place of 0 0 0)"));
+    EXPECT_THAT(after_setting("/nodes/1/translation", {0, 2, 0}), IsEmpty());
+
+    const json turned = with(avatar(), "/nodes/1/rotation", {0, 1, 0, 0});
+    EXPECT_THAT(gltf_changes(avatar(), turned),
+                testing::Contains(R"(the rest rotation of "arm.l" was added, as 0 1 0 0)"));
+    EXPECT_THAT(gltf_changes(turned, with(turned, "/nodes/1/rotation", {0, -1, 0, 1e-8})), IsEmpty());
+}
+
+TEST_F(ClosedWorld, AJointsNodesAreNamedAndLongWholeNumbersAreExact) {
+    const json joint = with(avatar(), "/extensions/OMI_physics_joint/nodeA", 1);
+    EXPECT_THAT(gltf_changes(joint, with(joint, "/extensions/OMI_physics_joint/nodeA", 2)),
+                ElementsAre(HasSubstr(R"(nodeA is now "arm.r", in place of "arm.l")")));
+    for (const char* place : {"/extras/id", "/extras/ids/0"}) {
+        EXPECT_THAT(gltf_changes(with(avatar(), place, 9007199254740993), with(avatar(), place, 9007199254740992)),
+                    SizeIs(1));
+    }
+}
+
+TEST_F(ClosedWorld, AMeshCantLeaveAnAnimatedMaterialInSilence) {
+    json before = with(avatar(), "/meshes/0/primitives/0", {{"attributes", {{"POSITION", 1}}}, {"mode", 0}});
+    before["nodes"][0]["mesh"] = before["meshes"][0]["primitives"][0]["material"] = 0;
+    before["materials"] = {{{"name", "glow"}}, {{"name", "dull"}}};
+    before["animations"][0]["channels"][0]["target"] = {
+        {"path", "pointer"}, {"extensions", {{"KHR_animation_pointer", {{"pointer", "/materials/0/emissiveFactor"}}}}}};
+    json after = with(before, "/meshes/0/primitives/0/material", 1);
+    EXPECT_THAT(gltf_changes(before, after), ElementsAre(HasSubstr(R"(animated material glow of "hips" was removed)")));
+    std::swap(after["materials"][0], after["materials"][1]);
+    after["animations"][0]["channels"][0]["target"]["extensions"]["KHR_animation_pointer"]["pointer"] =
+        "/materials/1/emissiveFactor";
+    EXPECT_THAT(gltf_changes(before, after), IsEmpty());
+}
+
+TEST_F(ClosedWorld, AnEndSiteCantComeOrGoInSilence) {
+    const std::string end = "End Site { OFFSET 1 0 0 }\n";
+    const std::string bvh = "HIERARCHY\nROOT hip { OFFSET 0 0 0 CHANNELS 1 Xposition\n" + end +
+                            "}\nMOTION\nFrames: 1\nFrame Time: 0.1\n2\n";
+    EXPECT_THAT(after_edit("a.bvh", bvh, end, "End Site { OFFSET 0 3 0 }\n" + end),
+                ElementsAre(R"(the further End Site of "hip" was added, as 0 3 0)"));
+    EXPECT_THAT(after_edit("a.bvh", bvh, end, ""), ElementsAre(HasSubstr(R"(the tip of "hip")")));
+    EXPECT_THAT(changes("new/a.bvh", "old/a.bvh"), SizeIs(1));
+
+    write("animstep.yaml", "cases: [{inputs: old/a.bvh}]");
+    run("test --update");
+    edit("old/a.bvh", end, "");
+    run("test", 1);
+}
+
 TEST_F(ClosedWorld, ANodeThatOnlyHoldsAMeshCantComeInSilenceWithAConstraint) {
     json before = with(avatar(), "/meshes/0/primitives/0", {{"attributes", {{"POSITION", 1}}}, {"mode", 0}});
     json after = with(with(before, "/nodes/3", {{"name", "hat"}, {"mesh", 0}}), "/nodes/0/children/2", 3);
@@ -215,6 +267,21 @@ TEST_F(ClosedWorld, AnFbxsUnreadPartsAreData) {
     for (const auto& [from, to] :
          {std::pair("45,50", "45,60"), {"\"UH\",4", "\"UH\",9"}, {"0.5", "0.7"}, {"One", "Two"}})
         EXPECT_THAT(after(from, to), IsEmpty()) << to;
+}
+
+TEST_F(ClosedWorld, AFaceThatBecomesAHoleIsData) {
+    const std::string mesh = R"(Geometry: 6, "Geometry::", "Mesh" {
+  Vertices: *9 { a: 0,0,0,1,0,0,0,1,0 }
+  PolygonVertexIndex: *3 { a: 0,1,-3 }
+  LayerElementHole: 0 {
+   Hole: *1 { a: 0 }
+  }
+ }
+ Model: 3, "Model::bat", "Mesh")";
+    const std::string fbx = replaced(replaced(plain_fbx, R"(Model: 3, "Model::bat", "Null")", mesh), "Connections: {",
+                                     "Connections: {\n C: \"OO\",6,3");
+    EXPECT_THAT(after_edit("a.fbx", fbx, "{ a: 0 }", "{ a: 1 }"), ElementsAre(HasSubstr(R"(of "bat" was added)")));
+    EXPECT_THAT(after_edit("a.fbx", fbx, "Hole: *1 { a: 0 }", ""), IsEmpty());
 }
 
 TEST_F(ClosedWorld, AnOldGoldenKeepsTheFileNameThatLatin1GaveIt) {

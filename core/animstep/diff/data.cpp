@@ -17,8 +17,9 @@ bool is_same_datum(const DataValue& a, const DataValue& b) {
     return std::ranges::equal(split(a.text, ' '), split(b.text, ' '), [](std::string_view p, std::string_view q) {
         const auto x = try_number(p);
         const auto y = try_number(q);
-        if (p == q || !x || !y || !(contains(p, ".") || contains(q, ".") || std::abs(*x - *y) < 1e-6)) return p == q;
-        return std::abs(*x - *y) <= 1e-6 + 5e-6 * std::abs(*x);
+        if (p == q || !x || !y) return p == q;
+        if (contains(p, ".") || contains(q, ".")) return std::abs(*x - *y) <= 1e-6 + 5e-6 * std::abs(*x);
+        return std::abs(*x - *y) < 1e-6 && std::abs(*x) < exact_wholes;
     });
 }
 

@@ -45,7 +45,9 @@ void compare_looks(const DiffOptions& options, const Entity& a, const Entity& b,
         add("color", a.color ? to_string(p) : "none", b.color ? to_string(q) : "none");
 
     // An export to a format that has no tips loses them, and that is no change.
-    const bool tip_lost = a.tip.has_value() != b.tip.has_value() && !(a.tip ? diff.after : diff.before)->guesses_frame;
+    const Sequence& without = a.tip ? *diff.after : *diff.before;
+    const bool tip_lost =
+        a.tip.has_value() != b.tip.has_value() && (!without.guesses_frame || without.data.contains(bvh_data));
     const double tips_apart = a.tip && b.tip ? distance_between(*a.tip, *b.tip) : 0;
     if (tip_lost || tips_apart > diff.tolerance) {
         add("tip", a.tip ? vector_text(*a.tip) : "none", b.tip ? vector_text(*b.tip) : "none");

@@ -23,6 +23,9 @@ struct DataValue {
     friend bool operator==(const DataValue&, const DataValue&) = default;
 };
 
+/// A double keeps every digit of a whole number below this.
+inline constexpr double exact_wholes = 1e15;
+
 using DataLeaves = std::map<DataKey, DataValue>;
 
 /// All that is neither understood nor known to have no effect on motion. It is compared as it stands. It comes in named
@@ -32,6 +35,9 @@ using Data = std::map<std::string, std::shared_ptr<const DataLeaves>>;
 
 /// The part for tracks whose keys can't be played, or say more than their values do.
 inline constexpr const char* unread_tracks = "unread tracks";
+
+/// The part that every BVH has.
+inline constexpr const char* bvh_data = "BVH";
 
 /// The part for what optimisers drop, with a node or without.
 inline constexpr const char* gltf_extras = "glTF extras";

@@ -7,9 +7,11 @@
 
 #include <animstep/base/fail.hpp>
 #include <animstep/formats/bvh/reader.hpp>
+#include <animstep/formats/data_builder.hpp>
 #include <animstep/sequence/float_time.hpp>
 #include <cmath>
 #include <tuple>
+#include <utility>
 
 namespace animstep {
 namespace {
@@ -93,6 +95,7 @@ struct Skeleton {
     std::vector<Entity> entities;
     std::vector<Joint> joints;
     std::size_t columns = 0;
+    std::vector<std::pair<EntityId, Vec3>> further_ends;  // a joint has one tip, which is its last End Site
 };
 
 Vec3 read_offset(Words& words) { return {words.number(), words.number(), words.number()}; }
@@ -134,7 +137,8 @@ Skeleton read_hierarchy(Words& words) {
             std::ignore = words.name();
             words.expect("{");
             words.expect("OFFSET");
-            skeleton.entities[open].tip = read_offset(words);
+            if (const auto earlier = std::exchange(skeleton.entities[open].tip, read_offset(words)))
+                skeleton.further_ends.emplace_back(open, *earlier);
             words.expect("}");
         } else if (word == "}") {
             open = skeleton.entities[open].parent;
@@ -256,6 +260,11 @@ void read_bvh(std::string&& bytes, const Reading& reading) {
                   .entities = skeleton.entities,
                   .file = asset.file,
                   .guesses_frame = true};
+    DataBuilder data;
+    for (const auto& [joint, end] : skeleton.further_ends)
+        data.add({skeleton.entities[joint].id, "further End Site"},
+                 {numbers_text(std::array<double, 3>{end.x, end.y, end.z})});
+    clip.data[bvh_data] = data.finish();
     for (EntityId entity = 0; entity < skeleton.joints.size(); ++entity) {
         const auto add = [&](TrackKind kind, std::size_t lanes, const std::vector<BvhChannel>& channels) {
             if (!channels.empty())

@@ -89,6 +89,7 @@ template <class T>
 std::vector<T> whole_numbers(const File& file, const Record& record, const Field& field) {
     if (field.type == words_field) return parsed<T>(file, record, field);
     if (field.type == 'l') return widened<std::int64_t, T>(file, record, field);
+    if (width_of(field.type) == 1) return widened<std::uint8_t, T>(file, record, field);
     if (field.type != 'i') file.corrupt(record, "holds the wrong type of number");
     return widened<std::int32_t, T>(file, record, field);
 }

@@ -87,9 +87,12 @@ public:
     }
 
     /// What the mesh reader doesn't evaluate.
-    void add_skins(EntityId entity, bool has_faults) {
+    void add_mesh(EntityId entity, bool has_faults) {
         const Model& model = scene_->models[entity];
         const std::string& id = scene_->entities[entity].id;
+        if (const Record* holes = model.mesh->record->child("LayerElementHole");
+            holes != nullptr && std::ranges::count(file_->reals(*holes, "Hole"), 1.0) > 0)
+            add_arrays(*holes, {id, "mesh"}, {"Hole"});
         const std::vector<const Object*> skins = model.mesh->sources_of("Deformer", "Skin");
         for (const Object* skin : skins) {
             const std::string label = skin == skins[0] ? "" : "further skin/";
@@ -291,7 +294,7 @@ void add_data(const Scene& scene, std::span<Sequence> clips) {
     if (const std::shared_ptr<const Geometry>& geometry = clips[0].geometry) {
         FbxDataReader skins(scene);
         for (EntityId entity = 0; entity < scene.models.size(); ++entity) {
-            if (scene.models[entity].mesh != nullptr) skins.add_skins(entity, !geometry->not_checked.empty());
+            if (scene.models[entity].mesh != nullptr) skins.add_mesh(entity, !geometry->not_checked.empty());
         }
         shared["FBX skins"] = skins.data.finish();
     }

@@ -6,6 +6,8 @@
 #include <animstep/formats/gltf/accessor.hpp>
 #include <animstep/formats/gltf/data.hpp>
 #include <animstep/formats/gltf/target.hpp>
+#include <cmath>
+#include <set>
 
 namespace animstep {
 namespace {
@@ -117,6 +119,7 @@ public:
     void add_animation(const Node& animation) {
         add_object(animation, "", "animation's ", "name, channels, samplers", &fields);
         const std::vector<Node> samplers = animation.items("samplers");
+        std::map<std::size_t, std::string> materials;
         for (const Node& channel : animation.items("channels")) {
             const Node sampler = sampler_of(samplers, channel);
             const auto target = read_target(*file_, animation, channel);
@@ -128,12 +131,18 @@ public:
             add_object(channel, entity, label, "sampler, target", &fields);
             add_object(channel.at("target"), entity, label, "node, path", &fields);
             add_object(sampler, entity, label, "input, output, interpolation", &fields);
+            const auto pointing = extension(channel.at("target"), "KHR_animation_pointer");
+            if (pointing && pointing->at("pointer").text().starts_with("/materials/")) {
+                if (const auto index = try_integer(split(pointing->at("pointer").text(), '/')[2]))
+                    materials[*index] = split(name, '/')[2];
+            }
             if (target) continue;
             const auto curve = sampler.find("interpolation");
             fields.add({"", label + "interpolation"}, {curve ? curve->string() : "LINEAR"});
             fields.add({"", label + "times"}, referred_to("accessor", sampler.at("input"), {}));
             fields.add({"", label + "values"}, referred_to("accessor", sampler.at("output"), {}));
         }
+        add_wearers(materials);
     }
 
 private:
@@ -144,15 +153,19 @@ private:
         std::optional<Node> object;  // that has the key
     };
 
-    /// For each mesh, skin or camera in use, the least id of a node that has it. Optimisers move a mesh to a child with
-    /// no name, so the parent of such a node stands for it.
+    /// Optimisers move a mesh to a child with no name, so the parent of such a node stands for it.
+    [[nodiscard]] const std::string& holder_id(EntityId node) const {
+        const Entity& own = (*nodes_)[node];
+        return own.name.empty() && own.parent != no_entity ? (*nodes_)[own.parent].id : own.id;
+    }
+
+    /// For each mesh, skin or camera in use, the least id of a node that has it.
     const std::map<std::size_t, std::string>& holders(const char* key, const char* list) {
         const auto [entry, added] = holders_.try_emplace(key);
         for (EntityId node = 0; added && node < nodes_->size(); ++node) {
             const auto index = index_in(list, file_->list("nodes")[node].find(key));
             if (!index) continue;
-            const Entity& own = (*nodes_)[node];
-            const std::string& id = own.name.empty() && own.parent != no_entity ? (*nodes_)[own.parent].id : own.id;
+            const std::string& id = holder_id(node);
             std::string& least = entry->second.try_emplace(*index, id).first->second;
             least = std::min(least, id);
         }
@@ -181,7 +194,7 @@ private:
     DataValue referred_to(std::string_view key, const Node& value, const Place& place) {
         const bool in_vrm = place.extension.starts_with("VRM");
         try {
-            if (is_among("node, nodes, *Node, *Nodes", key) ||
+            if (is_among("node, node?, node_?, *Node, *Nodes", key) ||
                 (in_vrm && is_among("bones, *Bone, center, source", key))) {
                 if (const auto node = index_in("nodes", value)) return {(*nodes_)[*node].id, true};
             } else if (value.text().starts_with("/nodes/")) {
@@ -219,6 +232,10 @@ private:
 
     void add_tree(const Node& tree, DataKey key, const Place& place, DataBuilder& into) {
         if (key.path.size() > 300) key.path = fingerprint(key.path);
+        if (const auto bone = place.key == "node" && contains(key.path, "/humanoid/humanBones/")
+                                  ? index_in("nodes", tree)
+                                  : std::nullopt)
+            add_rest((*nodes_)[*bone], key.path.ends_with("/hips/node"));
         if (tree.is_scalar())
             return add_leaf(std::move(key),
                             place.extension.empty() ? DataValue{tree.string()} : referred_to(place.key, tree, place),
@@ -234,7 +251,9 @@ private:
             return;
         }
         const std::vector<Node> items = tree.items();
-        const auto is_number = [](const Node& item) { return item.is_scalar() && try_number(item.text()); };
+        const auto is_number = [](const Node& item) {
+            return item.is_scalar() && std::abs(try_number(item.text()).value_or(exact_wholes)) < exact_wholes;
+        };
         if (!items.empty() && !is_among("nodes, *Nodes, bones", place.key) && std::ranges::all_of(items, is_number)) {
             std::vector<double> numbers(items.size());
             std::ranges::transform(items, numbers.begin(),
@@ -243,6 +262,35 @@ private:
         }
         for (std::size_t i = 0; i < items.size(); ++i)
             add_tree(items[i], {key.entity, key.path + "/" + step_to(items[i], i, place)}, place, into);
+    }
+
+    /// Retargeting starts from each bone's rest rotation and scales by the hips' height, whatever a clip keys.
+    void add_rest(const Entity& bone, bool is_hips) {
+        const Quat& turn = bone.rest.rotation;
+        if (degrees_between(turn, Transform{}.rotation) > 0.001) {
+            // Of the two quaternions for a turn, the one whose last clear lane is positive.
+            double sign = 1;
+            for (const float lane : lanes_of(turn)) sign = std::abs(lane) > 0.001F ? std::copysign(1.0, lane) : sign;
+            fields.add({bone.id, "rest rotation"},
+                       {numbers_text(std::array{sign * turn.x, sign * turn.y, sign * turn.z, sign * turn.w})});
+        }
+        const glm::dvec3 place(bone.rest.position);
+        if (is_hips) fields.add({bone.id, "rest position"}, {numbers_text(std::array{place.x, place.y, place.z})});
+    }
+
+    /// A channel that animates a material shows only on the meshes that have it.
+    void add_wearers(const std::map<std::size_t, std::string>& animated) {
+        for (EntityId node = 0; !animated.empty() && node < nodes_->size(); ++node) {
+            const auto mesh = index_in("meshes", file_->list("nodes")[node].find("mesh"));
+            if (!mesh) continue;
+            std::set<std::string> worn;
+            for (const Node& primitive : items_of(file_->list("meshes")[*mesh], "primitives")) {
+                file_->spend(primitive, 10);
+                const auto material = index_in("materials", member_of(primitive, "material"));
+                if (material && animated.contains(*material)) worn.insert(animated.at(*material));
+            }
+            for (const std::string& name : worn) fields.add({holder_id(node), "animated material " + name}, {"in use"});
+        }
     }
 
     static void add_leaf(DataKey key, DataValue value, DataBuilder& into) {

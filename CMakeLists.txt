@@ -33,7 +33,7 @@ if(ANIMSTEP_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 if(ANIMSTEP_RACES)
-  add_compile_options(-fsanitize=thread -gline-tables-only)
+  add_compile_options(-fsanitize=thread -gline-tables-only -DANIMSTEP_RACES)
   add_link_options(-fsanitize=thread)
 endif()
 

@@ -53,6 +53,10 @@ private:
         job.taken += share;
         if (job.taken == job.count) std::erase(open_, &job);
         lock.unlock();
+#ifdef ANIMSTEP_RACES
+        // A race shows only between shares that overlap, and a short job would be over before another thread woke.
+        if (first == 0) std::this_thread::sleep_for(std::chrono::milliseconds(2));
+#endif
         for (std::size_t index = first; index < first + share; ++index) (*job.work)(index);
         lock.lock();
         job.done += share;

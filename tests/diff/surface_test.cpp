@@ -90,6 +90,15 @@ TEST_F(Surfaces, AMovedPivotIsNotBlamedForItsParentsNewMotion) {
     EXPECT_EQ(changes[0]["entity"], "elbow");
 }
 
+TEST_F(Surfaces, AMeshIsNotBlamedWhenItsRootTakesOverARemovedParentsPlace) {
+    patch("arm.gltf", "before.gltf", R"([{"op": "replace", "path": "/scenes/0/nodes", "value": [3, 2]},
+        {"op": "add", "path": "/nodes/-", "value": {"name": "stand", "translation": [0, 1, 0], "children": [0]}}])");
+    patch("arm.gltf", "after.gltf", R"([{"op": "add", "path": "/nodes/0/translation", "value": [0, 1, 0]},
+        {"op": "replace", "path": "/animations/0/samplers/0/interpolation", "value": "STEP"}])");
+    EXPECT_THAT(run("diff before.gltf after.gltf", 1).out,
+                testing::AllOf(HasSubstr("\"elbow\" turned"), Not(HasSubstr("the mesh \"arm\" is"))));
+}
+
 TEST_F(Surfaces, AMeshThatCameOrWentIsAChangeUnlessItIsIgnored) {
     write_rigid_arm("bare.gltf", R"({"op": "remove", "path": "/nodes/2/mesh"})");
     EXPECT_THAT(run("diff surface/arm.gltf bare.gltf", 1).out, HasSubstr("the mesh \"arm\" has vanished"));

@@ -1,19 +1,18 @@
 #include <algorithm>
 #include <animstep/bake/bake_context.hpp>
 #include <animstep/bake/quantise.hpp>
-#include <animstep/bake/reduce_rig.hpp>
+#include <animstep/bake/reduce_poses.hpp>
 #include <animstep/bake/reduce_values.hpp>
 #include <animstep/bake/resample.hpp>
 #include <animstep/bake/storage.hpp>
 #include <animstep/base/fail.hpp>
 #include <animstep/base/limits.hpp>
 #include <animstep/base/parallel.hpp>
-#include <animstep/measure/points.hpp>
-
 #include <animstep/sequence/drivers.hpp>
 #include <animstep/sequence/float_time.hpp>
 #include <animstep/sequence/validate.hpp>
 #include <animstep/sequence/well_formed.hpp>
+#include <tuple>
 
 namespace animstep {
 namespace {
@@ -70,10 +69,15 @@ private:
         }
         if (options_.tolerance && !options_.keep_keys && (meshes_ || worst.distance <= *options_.tolerance))
             reduce(result.sequence, worst);
-        if (meshes_) measure_mesh(result, worst);
+        if (meshes_) {
+            // The true errors of the pose and of the mesh, in place of the one that bounds both.
+            PoseError surface;
+            if (!keeps_keys(result.sequence, has_target))
+                std::tie(worst, surface) = reference().pose_and_surface_errors(result.sequence);
+            result.surface_error = located_error(surface);
+        }
 
-        result.pose_error = {worst.distance, worst.entity == no_entity ? "" : source_->entities[worst.entity].id,
-                             worst.time, clip_label(*source_)};
+        result.pose_error = located_error(worst);
         result.value_error = worst_value_error(result.sequence);
         result.within_tolerance =
             !options_.tolerance ||
@@ -82,34 +86,35 @@ private:
         return result;
     }
 
-    /// The true errors of the mesh and of the pose, in place of the one that bounds both.
-    void measure_mesh(Bake& result, PoseError& worst) const {
-        const auto unchanged = [](const Track* source, const Track& track) {
-            return !is_baked(track) || !has_target(track.kind) || has_same_keys(*source, track);
-        };
-        result.surface_error = {.scene = clip_label(*source_)};
-        if (std::ranges::equal(channels_, result.sequence.tracks, unchanged)) return;
-        const auto [pose, error] = reference().pose_and_surface_errors(result.sequence);
-        worst = pose;
-        result.surface_error = {error.distance, source_->entities[error.entity].id, error.time, clip_label(*source_)};
+    [[nodiscard]] BakeError located_error(const PoseError& error) const {
+        return {error.distance, error.entity == no_entity ? "" : source_->entities[error.entity].id, error.time,
+                clip_label(*source_)};
+    }
+
+    /// Exports are mostly baked at the rate that they were keyed at, and then no key moves.
+    [[nodiscard]] bool keeps_keys(const Sequence& baked, bool (*counts)(TrackKind)) const {
+        return std::ranges::equal(channels_, baked.tracks, [&](const Track* source, const Track& track) {
+            return !is_baked(track) || !counts(track.kind) || has_same_keys(*source, track);
+        });
     }
 
     /// Where morph weights move a mesh, they get this part of the tolerance and the joints the rest.
     [[nodiscard]] double morph_share() const {
         const auto moves_mesh = [&](const Track* track) {
             return track->kind == TrackKind::weights && is_baked(*track) && !is_constant(*track) &&
-                   reference().morph_levers()[track->target] > 0;
+                   reference().leverages()[track->target].morphs > 0;
         };
         return meshes_ && std::ranges::any_of(channels_, moves_mesh) ? 0.25 : 0;
     }
 
     /// For a track that is no position, rotation or scale. `levers` are the reference's.
-    [[nodiscard]] double tolerance_of(const Track& track, std::span<const double> levers, double morphs) const {
-        if (track.kind != TrackKind::weights || levers[track.target] == 0 || morphs == 0)
+    [[nodiscard]] double tolerance_of(const Track& track, std::span<const Leverage> levers, double morphs) const {
+        if (track.kind != TrackKind::weights || levers[track.target].morphs == 0 || morphs == 0)
             return options_.value_tolerance;
         return std::min(options_.value_tolerance,
-                        options_.tolerance.value_or(0) * share_ * morphs / levers[track.target]);
+                        options_.tolerance.value_or(0) * share_ * morphs / levers[track.target].morphs);
     }
+
     template <class Convert>
     [[nodiscard]] Sequence convert(const Convert& convert_track) const {
         Sequence result = without_tracks(*source_);
@@ -137,19 +142,13 @@ private:
 
     /// Made on first use, so never ask for it from inside a parallel loop such as `convert`'s.
     [[nodiscard]] const Reference& reference() const {
-        if (!reference_)
-            reference_ = std::make_unique<Reference>(
-                *source_, options_.reach, options_.tolerance.value_or(std::numeric_limits<double>::infinity()),
-                meshes_.get());
+        constexpr double none = std::numeric_limits<double>::infinity();
+        if (!reference_) reference_.emplace(*source_, options_.reach, options_.tolerance.value_or(none), meshes_.get());
         return *reference_;
     }
 
     [[nodiscard]] PoseError measure(const Sequence& baked) const {
-        // Exports are mostly baked at the rate that they were keyed at, and then no key moves.
-        const auto unchanged = [](const Track* source, const Track& track) {
-            return !is_baked(track) || !moves_entity(track.kind) || has_same_keys(*source, track);
-        };
-        if (std::ranges::equal(channels_, baked.tracks, unchanged)) return {0, baked.entities.empty() ? no_entity : 0};
+        if (keeps_keys(baked, moves_entity)) return {0, baked.entities.empty() ? no_entity : 0};
         return reference().bounding_error(baked);
     }
 
@@ -157,19 +156,20 @@ private:
     [[nodiscard]] Sequence fine_enough_lines(PoseError& worst) const {
         const double tolerance = options_.tolerance.value_or(0);
         const bool curved = std::ranges::any_of(channels_, [](const Track* track) { return !track->styles.empty(); });
-        const Extent extent = reference().extent();
-        const std::span<const double> levers = reference().morph_levers();
+        const double extent = reference().extent();
+        const std::span<const Leverage> levers = reference().leverages();
         const double morphs = morph_share();
         for (double share = 1.0 / 32;; share /= 8) {
             Sequence lines = convert([&](const Track& track) {
-                const double lever = track.kind == TrackKind::position ? 1 : 2 * extent.size;
+                const double lever = track.kind == TrackKind::position ? 1 : 2 * extent;
                 const double each = moves_entity(track.kind) ? tolerance * share * share_ / lever
                                                              : tolerance_of(track, levers, morphs) / 16;
                 return without_repeated_holds(
                     linearise(track, end_, each, rate_, options_.float_times && !is_value(track.kind)));
             });
             worst = measure(lines);
-            if (!curved || worst.distance <= std::max(tolerance / 8, 2 * extent.noise) || share < 1e-5) return lines;
+            if (!curved || worst.distance <= std::max(tolerance / 8, 2 * reference().noise()) || share < 1e-5)
+                return lines;
         }
     }
 
@@ -178,7 +178,7 @@ private:
         for (std::size_t i = 0; i < channels_.size(); ++i) {
             Track& track = baked.tracks[i];
             if (!is_baked(track) || moves_entity(track.kind)) continue;
-            const double allowed = tolerance_of(track, reference().morph_levers(), morphs);
+            const double allowed = tolerance_of(track, reference().leverages(), morphs);
             if (options_.form == KeyForm::meshopt && track.kind == TrackKind::weights && track.size() > 2 &&
                 value_error(*channels_[i], track, end_).difference < allowed / 2)
                 round_to_steps(track.values, allowed / 2);
@@ -258,7 +258,7 @@ private:
     std::vector<const Track*> channels_;
     std::shared_ptr<const SurfacePairing> meshes_;
     double share_ = 1;  // of the tolerance that reduction may use
-    mutable std::unique_ptr<Reference> reference_;
+    mutable std::optional<Reference> reference_;
 };
 
 }  // namespace

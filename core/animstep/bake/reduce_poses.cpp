@@ -22,7 +22,7 @@ constexpr double share_without_middles = 0.97;
 /// The limit for each attempt, as a share of the ceiling. The last removes nothing.
 constexpr std::array shares{0.992, 0.985, 0.97, 0.94, 0.88, 0.75, 0.5, 0.0};
 
-struct Part {
+struct WindowResult {
     std::span<const Time> times;
     KeysByTrack removed;
     PoseError worst;
@@ -30,11 +30,11 @@ struct Part {
 };
 
 /// Windows share their end columns, and none spans a change of parents.
-std::vector<Part> cut_windows(std::span<const Time> times, const Sequence& dense) {
+std::vector<WindowResult> cut_windows(std::span<const Time> times, const Sequence& dense) {
     const std::size_t windows = times.size() * dense.entities.size() / cells_in_window + 1;
     const std::size_t longest = std::max(fewest_columns, (times.size() / windows + 2) & ~std::size_t{1});
     const std::vector<Time> reparents = reparent_times(dense);
-    std::vector<Part> parts;
+    std::vector<WindowResult> parts;
     for (std::size_t first = 0; first + 1 < times.size();) {
         const auto next = std::ranges::upper_bound(reparents, times[first]);
         const auto era_end = next == reparents.end()
@@ -59,10 +59,10 @@ std::vector<Time> without_middles(std::span<const Time> times, std::span<const S
                                                                         : std::vector(times.begin(), times.end());
 }
 
-Track without_removed(const Track& track, std::size_t index, std::span<const Part> parts) {
-    if (!moves_entity(track.kind) || !track.plays()) return track;
+Track without_removed(const Track& track, std::size_t index, std::span<const WindowResult> parts) {
+    if (!plays_motion(track)) return track;
     std::vector<bool> gone(track.size());
-    for (const Part& part : parts) {
+    for (const WindowResult& part : parts) {
         for (const std::size_t key : part.removed[index]) gone[key] = true;
     }
     std::vector<std::size_t> kept;
@@ -76,7 +76,7 @@ Track without_removed(const Track& track, std::size_t index, std::span<const Par
 
 /// Measures each part that isn't verified yet, on the stretches that start in it.
 void verify(const PoseComparer& comparer, std::span<const Stretch> stretches, double ceiling, double noise,
-            std::span<Part> parts) {
+            std::span<WindowResult> parts) {
     const auto first_of = [&](std::size_t part) {
         return part == parts.size() ? stretches.end()
                                     : std::ranges::lower_bound(stretches, parts[part].times[0], {}, &Stretch::from);
@@ -98,7 +98,7 @@ ReducedPoses reduce_poses(const Sampler& reference, const Sequence& dense, const
     if (pairs.empty()) return {dense};
     const std::vector<Stretch> stretches = smooth_stretches(reference.sequence(), dense);
     const std::vector<Time> times = probe_times(stretches);
-    std::vector<Part> parts = cut_windows(times, dense);
+    std::vector<WindowResult> parts = cut_windows(times, dense);
     const Sampler dense_sampler(dense);
     // The choice rests on size alone, never on the machine.
     const bool thorough = reduction.fewest_keys && times.size() * pairs.size() <= cells_in_window;
@@ -128,9 +128,9 @@ ReducedPoses reduce_poses(const Sampler& reference, const Sequence& dense, const
         const Sampler sampler(reduced.sequence);
         verify({reference, sampler, pairs}, smooth_stretches(reference.sequence(), reduced.sequence), reduction.ceiling,
                reduction.noise, parts);
-        if (std::ranges::all_of(parts, &Part::verified)) break;
+        if (std::ranges::all_of(parts, &WindowResult::verified)) break;
     }
-    for (const Part& part : parts) keep_worse(reduced.worst, part.worst);
+    for (const WindowResult& part : parts) keep_worse(reduced.worst, part.worst);
     return reduced;
 }
 

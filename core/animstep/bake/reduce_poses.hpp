@@ -1,7 +1,7 @@
 // Removes position, rotation and scale keys, and verifies the result.
 #pragma once
 
-#include <animstep/measure/pose_error.hpp>
+#include <animstep/bake/reference.hpp>
 
 namespace animstep {
 
@@ -23,5 +23,8 @@ struct ReducedPoses {
 /// Keeps few of `dense`'s position, rotation and scale keys, such that the pose error against `reference` is at most
 /// the ceiling wherever `dense`'s own is. `dense` has the same entities, and separate linear channels.
 [[nodiscard]] ReducedPoses reduce_poses(const Sampler& reference, const Sequence& dense, const Reduction& reduction);
+
+/// As reduce_poses, against the reference's near entities. The error of those that are too far is not in the result.
+[[nodiscard]] ReducedPoses reduce_rig(const Reference& reference, const Sequence& dense, const Reduction& reduction);
 
 }  // namespace animstep

@@ -1,5 +1,6 @@
+// Reduces a whole rig, a branch at a time where that is quicker.
 #include <algorithm>
-#include <animstep/bake/reduce_rig.hpp>
+#include <animstep/bake/reduce_poses.hpp>
 #include <animstep/bake/resample.hpp>
 #include <animstep/base/parallel.hpp>
 #include <animstep/measure/branches.hpp>

@@ -32,13 +32,6 @@ std::size_t furthest_reach(const Track& track, std::size_t from, double toleranc
     return reached;
 }
 
-bool stays_near_first_key(const Track& track, double tolerance) {
-    for (std::size_t i = 0; i < track.values.size(); ++i) {
-        if (std::abs(double{track.values[i]} - track.values[i % track.lanes]) > tolerance) return false;
-    }
-    return true;
-}
-
 }  // namespace
 
 bool is_pinned(const Track& track, std::size_t key) {
@@ -62,7 +55,7 @@ Track without_repeated_holds(const Track& track) {
 
 Track reduce_values(const Track& track, double tolerance) {
     std::vector<std::size_t> kept{0};
-    if (!stays_near_first_key(track, tolerance)) {
+    if (!stays_near(track, track.value(0), tolerance)) {
         while (kept.back() + 1 < track.size()) kept.push_back(furthest_reach(track, kept.back(), tolerance));
     }
     return select_keys(track, kept);

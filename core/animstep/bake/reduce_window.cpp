@@ -53,9 +53,7 @@ std::vector<std::size_t> with_edits(const std::vector<std::size_t>& kept, std::s
 
 bool turns_too_far(const Track& track, std::size_t from, std::size_t to) {
     if (track.kind != TrackKind::rotation) return false;
-    const float* a = &track.values[from * 4];
-    const float* b = &track.values[to * 4];
-    return std::abs(quaternion_dot(a, b)) < least_quaternion_dot;
+    return std::abs(quaternion_dot(track.value(from).data(), track.value(to).data())) < least_quaternion_dot;
 }
 
 class Window {
@@ -64,7 +62,7 @@ public:
            std::span<const Time> times, const WindowOptions& options)
         : pairs_(pairs),
           times_(times),
-          whole_(options.whole),
+          is_whole_clip_(options.is_whole_clip),
           hierarchy_(hierarchy_at(dense.sequence(), times[0])),
           strands_(pairs.size()),
           depth_(pairs.size()),
@@ -83,8 +81,7 @@ public:
         stack_.resize((std::ranges::max(depth_) + 1) * kernels::affine_rows, columns_in_block);
         const std::vector<Track>& tracks = dense.sequence().tracks;
         for (std::size_t index = 0; index < tracks.size(); ++index) {
-            if (moves_entity(tracks[index].kind) && tracks[index].plays() && !(*options.untouched)[index])
-                add_strand(tracks[index], index);
+            if (plays_motion(tracks[index]) && !(*options.untouched)[index]) add_strand(tracks[index], index);
         }
     }
 
@@ -94,7 +91,7 @@ public:
         for (place_ = 0; place_ < hierarchy_.order.size(); ++place_) {
             const EntityId entity = hierarchy_.order[place_];
             for (Strand& strand : strands_[entity]) {
-                if (whole_) try_ends(strand);
+                if (is_whole_clip_) try_ends(strand);
                 for (std::size_t offset = 0; offset < 2; ++offset) try_edits(strand, merges(strand, 1, offset));
                 if (!thorough) continue;
                 try_edits(strand, merges(strand, 2, round % 3));
@@ -130,8 +127,7 @@ private:
             strand.columns.push_back(column);
             strand.kept.push_back(key);
         }
-        if (strand.kept.size() < 2) return;
-        strands_[track.target].push_back(std::move(strand));
+        if (strand.kept.size() > 1) strands_[track.target].push_back(std::move(strand));
     }
 
     [[nodiscard]] ConstRows parent_rows(EntityId entity) const {
@@ -280,7 +276,7 @@ private:
 
     std::span<const EntityPair> pairs_;
     std::span<const Time> times_;
-    bool whole_;
+    bool is_whole_clip_;
     Hierarchy hierarchy_;
     std::vector<std::vector<Strand>> strands_;  // by entity
     std::vector<std::size_t> depth_;

@@ -9,9 +9,9 @@ namespace animstep {
 using KeysByTrack = std::vector<std::vector<std::size_t>>;
 
 struct WindowOptions {
-    double limit = 0;       ///< on the pose error
-    bool whole = false;     ///< the window is the whole clip, so a track's first and last keys may go too
-    bool thorough = false;  ///< finer stages and more rounds: a few percent fewer keys, for many times the work
+    double limit = 0;            ///< on the pose error
+    bool is_whole_clip = false;  ///< the window is the whole clip, so a track's first and last keys may go too
+    bool thorough = false;       ///< finer stages and more rounds: a few percent fewer keys, for many times the work
     const std::vector<bool>* untouched = nullptr;  ///< by track
 };
 

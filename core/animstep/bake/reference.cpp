@@ -1,18 +1,10 @@
 #include <algorithm>
 #include <animstep/bake/reference.hpp>
-#include <animstep/bake/surface_reach.hpp>
 #include <animstep/measure/branches.hpp>
 #include <animstep/measure/recentre.hpp>
 #include <animstep/measure/surface_error.hpp>
 
 namespace animstep {
-namespace {
-
-std::vector<EntityId> children_first(const Hierarchy& hierarchy) {
-    return {hierarchy.order.rbegin(), hierarchy.order.rend()};
-}
-
-}  // namespace
 
 Reference::Reference(const Sequence& source, double reach, double tolerance, const SurfacePairing* meshes)
     : tolerance_(tolerance),
@@ -22,13 +14,10 @@ Reference::Reference(const Sequence& source, double reach, double tolerance, con
       sampler_(shifted_source_ ? *shifted_source_ : source),
       own_pairs_(pair_by_index(source, reach)),
       pairs_(own_pairs_),
-      leverages_(pairs_.size()),
-      morph_levers_(pairs_.size()),
-      carries_far_(pairs_.size()),
-      carries_shifted_(pairs_.size()) {
+      leverages_(pairs_.size()) {
     if (meshes != nullptr) {
         widen_to_mesh(meshes->sides[0], source, pairs_);
-        morph_levers_ = animstep::morph_levers(meshes->sides[0], sampler_);
+        measure_morph_levers(meshes->sides[0], sampler_, leverages_);
     }
     measure_leverages();
 }
@@ -40,10 +29,14 @@ void Reference::measure_leverages() {
     std::vector<double> sizes(pairs_.size());  // how far its points, or any above it, get from the origin
     std::vector<double> scales(pairs_.size());
     std::vector<double> bones(pairs_.size());
+    for (const Sampler::Feed& feed : sampler_.feeds()) {
+        if (moves_entity(feed.channel.track().kind)) ++leverages_[feed.channel.track().target].links;
+    }
     for (const EntityId entity : hierarchy.order) {
         const EntityId above = hierarchy.above[entity];
         Leverage& own = leverages_[entity];
         if (above != no_entity) sizes[entity] = sizes[above];
+        if (above != no_entity) own.links += leverages_[above].links;
         if (above != no_entity && !hierarchy.follows[entity]) own.unit = scales[above];
         for (std::size_t look = 0; look < glances; ++look) {
             const Affine matrix = world_in(world.rows(), entity, look);
@@ -57,41 +50,28 @@ void Reference::measure_leverages() {
                 bones[entity] =
                     std::max(bones[entity], distance_between(matrix[3], world_in(world.rows(), above, look)[3]));
         }
-        extent_.size = std::max(extent_.size, sizes[entity]);
+        extent_ = std::max(extent_, sizes[entity]);
     }
-    extent_.noise = noise_per_size * extent_.size;
 
     // Where parents change, anything may come to carry the furthest entity.
-    if (!reparent_times(clip).empty()) std::ranges::fill(sizes, extent_.size);
-    for (const EntityId entity : children_first(hierarchy)) {
+    if (!reparent_times(clip).empty()) std::ranges::fill(sizes, extent_);
+    const std::vector<EntityId> children_first(hierarchy.order.rbegin(), hierarchy.order.rend());
+    for (const EntityId entity : children_first) {
+        Leverage& own = leverages_[entity];
         if (3 * noise_per_size * sizes[entity] < tolerance_) {
             near_.push_back(entity);
             near_noise_ = std::max(near_noise_, noise_per_size * sizes[entity]);
         } else {
-            carries_far_[entity] = true;
+            own.carries_far = true;
         }
-        const EntityId above = hierarchy.above[entity];
-        if (above == no_entity) continue;
-        if (carries_far_[entity]) carries_far_[above] = true;
-        if (carries_shifted_[entity] || offsets_[entity] != Vec3(0)) carries_shifted_[above] = true;
-        leverages_[above].radius = std::max(leverages_[above].radius, bones[entity] + leverages_[entity].radius);
+        if (hierarchy.above[entity] == no_entity) continue;
+        Leverage& above = leverages_[hierarchy.above[entity]];
+        if (own.carries_far) above.carries_far = true;
+        if (own.carries_shifted || offsets_[entity] != Vec3(0)) above.carries_shifted = true;
+        above.radius = std::max(above.radius, bones[entity] + own.radius);
+        above.links = std::max(above.links, own.links);
     }
     std::ranges::sort(near_);
-    count_links(hierarchy);
-}
-
-void Reference::count_links(const Hierarchy& hierarchy) {
-    for (const Sampler::Feed& feed : sampler_.feeds()) {
-        if (moves_entity(feed.channel.track().kind)) ++leverages_[feed.channel.track().target].links;
-    }
-    for (const EntityId entity : hierarchy.order) {
-        if (const EntityId above = hierarchy.above[entity]; above != no_entity)
-            leverages_[entity].links += leverages_[above].links;
-    }
-    for (const EntityId entity : children_first(hierarchy)) {
-        if (const EntityId above = hierarchy.above[entity]; above != no_entity)
-            leverages_[above].links = std::max(leverages_[above].links, leverages_[entity].links);
-    }
 }
 
 std::optional<Sequence> Reference::shifted(const Sequence& version) const {
@@ -103,14 +83,14 @@ std::optional<Sequence> Reference::shifted(const Sequence& version) const {
 
 PoseError Reference::bounding_error(const Sequence& baked) const {
     const std::optional<Sequence> moved = shifted(baked);
-    return worst_by_branch(sampler_, Sampler(moved ? *moved : baked), pairs_, tolerance_, extent_.noise);
+    return worst_by_branch(sampler_, Sampler(moved ? *moved : baked), pairs_, tolerance_, noise());
 }
 
 std::pair<PoseError, PoseError> Reference::pose_and_surface_errors(const Sequence& baked) const {
     const std::optional<Sequence> moved = shifted(baked);
     const Sampler actual(moved ? *moved : baked);
-    return {worst_by_branch(sampler_, actual, own_pairs_, tolerance_, extent_.noise),
-            surface_error(*meshes_, sampler_, actual, tolerance_, extent_.noise).worst};
+    return {worst_by_branch(sampler_, actual, own_pairs_, tolerance_, noise()),
+            surface_error(*meshes_, sampler_, actual, tolerance_, noise()).worst};
 }
 
 }  // namespace animstep

@@ -8,10 +8,20 @@ namespace animstep {
 
 /// About how much an entity's keys matter, in world lengths. It guides choices, and the result is then measured.
 struct Leverage {
-    double radius = 0;  ///< the furthest that anything hanging from it gets from it
-    double unit = 1;    ///< of its position
-    double links = 0;   ///< moving tracks on the busiest way from a root through it, whose errors add up
+    double radius = 0;             ///< the furthest that anything hanging from it gets from it
+    double unit = 1;               ///< of its position
+    double links = 0;              ///< moving tracks on the busiest way from a root through it, whose errors add up
+    double morphs = 0;             ///< how far its mesh can move if every morph weight is out by 1
+    bool carries_far = false;      ///< it, or something below it, is too far out for floats to show the tolerance
+    bool carries_shifted = false;  ///< something below it is measured nearer the origin
 };
+
+/// Lengthens each entity's reach until the solid between its six points holds every vertex that hangs from it. A
+/// skinned vertex is a weighted mean of such places, so its error is then at most the pose error.
+void widen_to_mesh(const MeshPoints& mesh, const Sequence& clip, std::span<EntityPair> pairs);
+
+/// Fills in each entity's `morphs`.
+void measure_morph_levers(const MeshPoints& mesh, const Sampler& clip, std::span<Leverage> leverages);
 
 /// Measures near the origin, where floats have the most digits. The source and the meshes outlive it.
 class Reference {
@@ -32,11 +42,11 @@ public:
     /// The true errors of the pose and of the mesh.
     [[nodiscard]] std::pair<PoseError, PoseError> pose_and_surface_errors(const Sequence& baked) const;
 
-    [[nodiscard]] Extent extent() const { return extent_; }
-    [[nodiscard]] std::span<const Leverage> leverages() const { return leverages_; }
+    /// The furthest that an entity's points get from the origin, and what rounding can add to an error there.
+    [[nodiscard]] double extent() const { return extent_; }
+    [[nodiscard]] double noise() const { return noise_per_size * extent_; }
 
-    /// For each entity, how far its mesh can move if every morph weight is out by 1.
-    [[nodiscard]] std::span<const double> morph_levers() const { return morph_levers_; }
+    [[nodiscard]] std::span<const Leverage> leverages() const { return leverages_; }
 
     /// The entities for which floats can show an error as small as the tolerance, and their rounding noise.
     [[nodiscard]] const std::vector<EntityId>& near_entities() const { return near_; }
@@ -44,12 +54,12 @@ public:
 
     /// Whether the track has to stay as it is, because it carries something far away.
     [[nodiscard]] bool must_stay(const Track& track) const {
-        return carries_far_[track.target] || (track.kind != TrackKind::position && carries_shifted_[track.target]);
+        const Leverage& own = leverages_[track.target];
+        return own.carries_far || (track.kind != TrackKind::position && own.carries_shifted);
     }
 
 private:
     void measure_leverages();
-    void count_links(const Hierarchy& hierarchy);
 
     double tolerance_;
     const SurfacePairing* meshes_;
@@ -58,13 +68,10 @@ private:
     Sampler sampler_;
     std::vector<EntityPair> own_pairs_;
     std::vector<EntityPair> pairs_;
-    Extent extent_;
+    double extent_ = 0;
     std::vector<Leverage> leverages_;
-    std::vector<double> morph_levers_;
     std::vector<EntityId> near_;
     double near_noise_ = 0;
-    std::vector<bool> carries_far_;
-    std::vector<bool> carries_shifted_;
 };
 
 }  // namespace animstep

@@ -4,7 +4,6 @@
 #include <animstep/sequence/channel.hpp>
 #include <animstep/sequence/deform.hpp>
 #include <animstep/sequence/drivers.hpp>
-#include <functional>
 #include <glm/gtc/quaternion.hpp>
 #include <utility>
 
@@ -70,14 +69,15 @@ private:
     glm::dmat3 scales_;
 };
 
+bool needs_simplifying(const Track& track) { return track.kind == TrackKind::transform || is_in_degrees(track); }
+
 /// Leaves only position, scale and quaternion tracks to move the entities.
 void simplify_tracks(Sequence& clip) {
-    const auto is_other = [](const Track& track) { return track.kind == TrackKind::transform || is_in_degrees(track); };
-    if (std::ranges::none_of(clip.tracks, is_other)) return;
+    if (std::ranges::none_of(clip.tracks, needs_simplifying)) return;
     std::deque<Track> storage;
     std::vector<Track> tracks;
     for (const Track* track : separate_channels(clip.tracks, storage)) {
-        if (is_other(*track) && !track->plays()) continue;
+        if (needs_simplifying(*track) && !track->plays()) continue;
         tracks.push_back(is_in_degrees(*track) ? linearise(*track, track->times.back(), 1e-6, clip.rate) : *track);
     }
     clip.tracks = std::move(tracks);
@@ -88,9 +88,9 @@ std::optional<Similarity> as_holder(const Sequence& clip, EntityId entity) {
     std::array<float, transform_lanes> lanes = write_lanes(clip.entities[entity].rest);
     for (const Track& track : clip.tracks) {
         if (track.kind == TrackKind::parent || std::ranges::count(track.entities, entity) > 0) return {};
-        const bool is_other = track.kind == TrackKind::transform || is_in_degrees(track);
-        if (track.target != entity && !is_other) continue;
-        if (is_other || !moves_entity(track.kind) || !is_constant(track)) return {};
+        if (needs_simplifying(track)) return {};
+        if (track.target != entity) continue;
+        if (!moves_entity(track.kind) || !is_constant(track)) return {};
         if (track.plays()) std::ranges::copy(track.value(0), &lanes[first_lane(track.kind)]);
     }
     const auto [position, rotation, scale] = read_lanes(lanes);

@@ -8,22 +8,16 @@
 #include <animstep/sequence/channel.hpp>
 #include <animstep/sequence/float_time.hpp>
 #include <cmath>
-#include <set>
 
 namespace animstep {
 namespace {
 
-/// What sampling a separate channel at its own keys gives.
-std::vector<float> own_values(const Track& track) {
-    std::vector<float> values = track.values;
-    if (track.kind == TrackKind::rotation) normalise_each(values);
-    return values;
-}
-
 /// A linear track through `track` at `times`, which include both ends of each hold that they reach.
 Track through(const Track& track, std::vector<Time> times) {
     Track result = without_keys(track);
-    result.values = times == track.times && !is_in_degrees(track) ? own_values(track) : sample_track(track, times);
+    const bool on_own_keys = times == track.times && !is_in_degrees(track);
+    result.values = on_own_keys ? track.values : sample_track(track, times);
+    if (on_own_keys && track.kind == TrackKind::rotation) normalise_each(result.values);  // as sampling would
     result.lanes = result.values.size() / times.size();
     for (std::size_t i = 0; !track.styles.empty() && i < times.size(); ++i) {
         const auto key = key_at(track, times[i]);
@@ -50,12 +44,7 @@ Track through(const Track& track, std::vector<Time> times) {
 bool is_flat(const Track& track) {
     float slack = 0;
     for (const float lane : track.value(0)) slack = std::max(slack, 4e-7F * std::abs(lane));
-    for (std::size_t key = 1; key < track.size(); ++key) {
-        for (std::size_t lane = 0; lane < track.lanes; ++lane) {
-            if (std::abs(track.values[key * track.lanes + lane] - track.values[lane]) > slack) return false;
-        }
-    }
-    return true;
+    return stays_near(track, track.value(0), slack);
 }
 
 Track one_key(const Track& track) {
@@ -163,6 +152,15 @@ bool has_same_keys(const Track& a, const Track& b) {
         const Quat p = normalised(quat_from(&a.values[at]));
         const Quat q = normalised(quat_from(&b.values[at]));
         if (p != q && p != -q) return false;
+    }
+    return true;
+}
+
+bool stays_near(const Track& track, std::span<const float> value, double tolerance) {
+    for (std::size_t at = 0; at < track.values.size(); at += track.lanes) {
+        for (std::size_t lane = 0; lane < track.lanes; ++lane) {
+            if (std::abs(double{track.values[at + lane]} - value[lane]) > tolerance) return false;
+        }
     }
     return true;
 }

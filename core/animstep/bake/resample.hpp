@@ -2,7 +2,6 @@
 #pragma once
 
 #include <animstep/sequence/sequence.hpp>
-#include <deque>
 
 namespace animstep {
 
@@ -18,6 +17,9 @@ void keep_to_one_hemisphere(Track& track);
 
 /// Whether two linear channels have the same keys, but for a quaternion's sign and length, or are the same constant.
 [[nodiscard]] bool has_same_keys(const Track& a, const Track& b);
+
+/// Whether each lane of each key is within `tolerance` of that lane of `value`.
+[[nodiscard]] bool stays_near(const Track& track, std::span<const float> value, double tolerance);
 
 /// Just these keys, given as rising indices. The track has no tangents.
 [[nodiscard]] Track select_keys(const Track& track, std::span<const std::size_t> keys);

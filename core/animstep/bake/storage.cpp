@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <animstep/bake/quantise.hpp>
+#include <animstep/bake/resample.hpp>
 #include <animstep/bake/storage.hpp>
 #include <animstep/base/parallel.hpp>
 #include <cmath>
@@ -8,8 +9,6 @@
 namespace animstep {
 
 namespace {
-
-bool is_motion(const Track& track) { return moves_entity(track.kind) && track.plays(); }
 
 /// How far a change of 1 in the track's lanes moves the furthest point.
 double lever_of(const Track& track, const Reference& reference) {
@@ -57,14 +56,10 @@ bool pays_to_reduce(const Track& track, double kept, KeyForm form) {
 bool snap_to_rest(Track& track, const Entity& entity, double within) {
     const std::array<float, transform_lanes> all = write_lanes(entity.rest);
     const auto rest = std::span(all).subspan(first_lane(track.kind), track.lanes);
-    const auto is_near = [&](float sign) {
-        for (std::size_t i = 0; i < track.values.size(); ++i) {
-            if (std::abs(sign * track.values[i] - rest[i % track.lanes]) > within) return false;
-        }
-        return true;
-    };
+    const std::array negated = lanes_of(-entity.rest.rotation);
     if (std::ranges::any_of(track.styles, &KeyStyle::teleport)) return false;
-    if (!is_near(1) && !(track.kind == TrackKind::rotation && is_near(-1))) return false;
+    if (!stays_near(track, rest, within) && !(track.kind == TrackKind::rotation && stays_near(track, negated, within)))
+        return false;
     track = without_keys(track);
     add_key(track, {}, rest);
     return true;
@@ -77,12 +72,12 @@ std::vector<bool> tracks_to_keep_whole(const Sequence& lines, const Reference& r
     const auto earlier = [](const Track* a, const Track* b) { return a->times != b->times && a->times < b->times; };
     std::map<const Track*, int, decltype(earlier)> users(earlier);  // of the same times
     for (const Track& track : lines.tracks) {
-        if (is_motion(track) && track.size() > 2 && form != KeyForm::floats) ++users[&track];
+        if (plays_motion(track) && track.size() > 2 && form != KeyForm::floats) ++users[&track];
     }
     std::vector<char> whole(lines.tracks.size());
     parallel_for(whole.size(), [&](std::size_t i) {
         const Track& track = lines.tracks[i];
-        if (!is_motion(track)) return;
+        if (!plays_motion(track)) return;
         const auto same = users.find(&track);
         const auto kept = [&] { return keys_likely_kept(track, lane_share(track, reference, 2 * tolerance)); };
         whole[i] = static_cast<char>(reference.must_stay(track) ||
@@ -95,7 +90,7 @@ void round_for_storage(Sequence& lines, const Reference& reference, const std::v
                        const RoundingBudget& budget) {
     parallel_for(lines.tracks.size(), [&](std::size_t i) {
         Track& track = lines.tracks[i];
-        if (!is_motion(track) || reference.must_stay(track)) return;
+        if (!plays_motion(track) || reference.must_stay(track)) return;
         const double share = lane_share(track, reference, budget.steps);
         // With so few keys, a float's shorter accessor makes up for its bytes.
         if (snap_to_rest(track, lines.entities[track.target], share / 100) || track.size() < 3) return;

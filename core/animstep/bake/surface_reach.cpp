@@ -1,7 +1,7 @@
-#include <animstep/bake/surface_reach.hpp>
+// Turns a bound on the mesh into bounds on joints and morph weights, which reduction can work with.
+#include <animstep/bake/reference.hpp>
 #include <animstep/sequence/deform.hpp>
 #include <animstep/sequence/drivers.hpp>
-#include <animstep/sequence/hierarchy.hpp>
 
 namespace animstep {
 
@@ -77,9 +77,8 @@ void widen_to_mesh(const MeshPoints& mesh, const Sequence& clip, std::span<Entit
     }
 }
 
-std::vector<double> morph_levers(const MeshPoints& mesh, const Sampler& clip) {
-    std::vector<double> levers(clip.sequence().entities.size());
-    if (mesh.shapes == 0) return levers;
+void measure_morph_levers(const MeshPoints& mesh, const Sampler& clip, std::span<Leverage> leverages) {
+    if (mesh.shapes == 0) return;
     std::vector<double> scales(mesh.anchors.size(), 0);
     const Batch world = glance_at(clip);
     for (int look = 0; look < glances; ++look) {
@@ -101,10 +100,9 @@ std::vector<double> morph_levers(const MeshPoints& mesh, const Sampler& clip) {
         double scale = 0;
         for (const auto& [shape, by] : mesh.offsets_of(point)) length += distance_between(by, {}) * slopes[shape];
         for (const auto& [anchor, weight] : mesh.influences_of(point)) scale += scales[anchor] * std::abs(weight);
-        double& lever = levers[mesh.carrier_of(mesh.patches[mesh.points[point].patch])];
+        double& lever = leverages[mesh.carrier_of(mesh.patch_of(point))].morphs;
         lever = std::max(lever, length * scale);
     }
-    return levers;
 }
 
 }  // namespace animstep

@@ -47,9 +47,8 @@ void add_meshes(const ClipDiff& diff, std::size_t side, std::vector<MeshesBelow>
         meshes.skinned = meshes.skinned && mesh.patches[i].skinned;
     }
     for (const PointCluster& cluster : pairing.clusters) {
-        for (const PointPair& pair : std::span(pairing.pairs).subspan(cluster.first, cluster.count)) {
-            MeshesBelow& meshes =
-                below[mesh.carrier_of(mesh.patches[mesh.points[side == 0 ? pair.expected : pair.actual].patch])];
+        for (const PointPair& pair : pairing.pairs_in(cluster)) {
+            MeshesBelow& meshes = below[mesh.carrier_of(mesh.patch_of(pair.on(side)))];
             meshes.within_tolerance =
                 meshes.within_tolerance && diff.surface.by_pair[cluster.instance].distance <= diff.tolerance;
             meshes.placed_alike =
@@ -74,7 +73,7 @@ bool has_other_frame(const ClipDiff& diff, EntityId ours, EntityId theirs) {
 }  // namespace
 
 std::vector<Carrying> carrying_of(const ClipDiff& diff, std::size_t side) {
-    const Sequence& clip = side == 0 ? *diff.before : *diff.after;
+    const Sequence& clip = diff.clip(side);
     std::vector<Carrying> carrying(clip.entities.size());
     if (!diff.meshes) return carrying;
     std::vector<MeshesBelow> below = entities_that_matter(clip);

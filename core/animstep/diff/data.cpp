@@ -1,12 +1,8 @@
 // Compares settings and data, which nothing here plays, as they stand.
-#include <fmt/format.h>
 #include <algorithm>
-#include <utility>
-
-#include <animstep/base/quantity.hpp>
-#include <animstep/base/text.hpp>
 #include <animstep/diff/parts.hpp>
 #include <cmath>
+#include <utility>
 
 namespace animstep {
 namespace {
@@ -74,7 +70,7 @@ using IdsAfter = std::map<std::string_view, std::string_view>;
 std::array<IdsAfter, 2> ids_after(const DiffOptions& options, const ClipDiff& diff, bool with_strays) {
     std::array<IdsAfter, 2> ids;
     for (const std::size_t side : {0, 1}) {
-        const Sequence& clip = side == 0 ? *diff.before : *diff.after;
+        const Sequence& clip = diff.clip(side);
         for (EntityId entity = 0; with_strays && entity < clip.entities.size(); ++entity) {
             if (!is_ignored(clip, entity, options)) ids[side][clip.entities[entity].id] = clip.entities[entity].id;
         }

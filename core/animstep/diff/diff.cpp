@@ -1,31 +1,29 @@
 #include <algorithm>
 #include <animstep/base/fail.hpp>
 #include <animstep/base/parallel.hpp>
-#include <animstep/base/text.hpp>
 #include <animstep/diff/explain.hpp>
 #include <animstep/diff/lookalikes.hpp>
 #include <animstep/diff/parts.hpp>
-#include <animstep/measure/match.hpp>
-#include <animstep/measure/recentre.hpp>
-#include <animstep/sequence/float_time.hpp>
-#include <cmath>
 #include <utility>
 
 namespace animstep {
 namespace {
 
-void require_something_left(const Diff& diff, const DiffOptions& options) {
-    bool any_ignored = false;
+/// Of the entities on either side of any pair.
+template <class Test>
+bool any_entity(const Diff& diff, const Test& test) {
     for (const ClipDiff& clip : diff.clips) {
         for (const Sequence* side : {clip.before, clip.after}) {
             for (EntityId entity = 0; entity < side->entities.size(); ++entity) {
-                if (!is_ignored(*side, entity, options)) return;
-                any_ignored = true;
+                if (test(*side, entity)) return true;
             }
         }
     }
-    if (any_ignored)
-        fail("ignoring {} leaves no entity to compare; narrow the pattern", quote(join(options.ignore, ", ")));
+    return false;
+}
+
+bool ignores_any(const Diff& diff, const DiffOptions& options) {
+    return any_entity(diff, [&](const Sequence& clip, EntityId entity) { return is_ignored(clip, entity, options); });
 }
 
 ClipDiff diff_pair(const Sequence& a, const Sequence& b, const DiffOptions& options, SurfacePairings& pairings) {
@@ -48,12 +46,14 @@ std::vector<const Sequence*> all_scenes(std::span<const Sequence> clips) {
     return scenes;
 }
 
-Finding clip_change(const Sequence& clip, const Check& check) {
+void add_unpaired(const Sequence& clip, const Check& check, Diff& diff) {
+    const std::string name = clip_label(clip);
     const char* what = check == checks::clip_added ? "added" : "removed";
-    return {.check = check,
-            .subject = clip_label(clip),
-            .message = fmt::format("the clip {} was {}", quote(clip_label(clip)), what),
-            .clip = clip_label(clip)};
+    diff.findings.push_back({.check = check,
+                             .subject = name,
+                             .message = fmt::format("the clip {} was {}", quote(name), what),
+                             .clip = name});
+    diff.unpaired.push_back(&clip);
 }
 
 /// A clip left over on one side was renamed if one left over on the other is the same in all else.
@@ -74,17 +74,14 @@ void pair_renamed(std::span<const Sequence* const> gone, std::vector<const Seque
             return pair.changes.empty();
         });
         if (!other) {
-            diff.findings.push_back(clip_change(*gone[i], checks::clip_removed));
-            diff.unpaired.push_back(gone[i]);
+            add_unpaired(*gone[i], checks::clip_removed, diff);
             continue;
         }
         diff.findings.push_back(renamed_clip(pair.name, clip_label(*std::exchange(come[*other], nullptr))));
         diff.clips.push_back(std::move(pair));
     }
     for (const Sequence* clip : come) {
-        if (clip == nullptr) continue;
-        diff.findings.push_back(clip_change(*clip, checks::clip_added));
-        diff.unpaired.push_back(clip);
+        if (clip != nullptr) add_unpaired(*clip, checks::clip_added, diff);
     }
 }
 
@@ -160,12 +157,13 @@ Diff diff_clips(std::span<const Sequence> before, std::span<const Sequence> afte
         diff.clips[i] = diff_pair(*diff.clips[i].before, *diff.clips[i].after, options, pairings);
     });
     const bool chains = !before.empty() && !after.empty() && !before[0].scenes.empty() && !after[0].scenes.empty();
-    if (chains && !std::ranges::is_sorted(diff.clips, {}, &ClipDiff::after)) {
+    if (chains && !std::ranges::is_sorted(diff.clips, {}, &ClipDiff::after))
         diff.findings.push_back({checks::scene_order, "scenes", "the scenes play in another order"});
-    }
     std::erase(others, nullptr);
     pair_renamed(unpaired, std::move(others), options, pairings, diff);
-    require_something_left(diff, options);
+    const auto is_compared = [&](const Sequence& clip, EntityId entity) { return !is_ignored(clip, entity, options); };
+    if (!any_entity(diff, is_compared) && ignores_any(diff, options))
+        fail("ignoring {} leaves no entity to compare; narrow the pattern", quote(join(options.ignore, ", ")));
     diff.evidence.judged = !diff.findings.empty();
     for (const ClipDiff& clip : diff.clips) diff.add({clip.changes, clip.evidence});
     return diff;
@@ -173,14 +171,7 @@ Diff diff_clips(std::span<const Sequence> before, std::span<const Sequence> afte
 
 std::vector<std::string> unused_patterns(const Diff& diff, const DiffOptions& options) {
     std::vector<std::string> unused = options.ignore;
-    for (const ClipDiff& clip : diff.clips) {
-        for (const Sequence* side : {clip.before, clip.after}) {
-            for (EntityId entity = 0; entity < side->entities.size(); ++entity)
-                std::erase_if(unused, [&](const std::string& pattern) {
-                    return is_ignored(*side, entity, {.ignore = {pattern}});
-                });
-        }
-    }
+    std::erase_if(unused, [&](const std::string& pattern) { return ignores_any(diff, {.ignore = {pattern}}); });
     return unused;
 }
 

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <animstep/bake/bake.hpp>
-#include <animstep/base/finding.hpp>
 #include <animstep/base/quantity.hpp>
 #include <animstep/base/verdict.hpp>
 #include <animstep/measure/pose_error.hpp>
@@ -47,6 +46,8 @@ struct ClipDiff {
     std::shared_ptr<const SurfacePairing> meshes;  ///< null unless both sides have geometry
     ErrorProfile surface;                          ///< as surface_error gives it; no entity is worst if no vertex pairs
     std::vector<EntityPair> carriers;              ///< left out of `pairs`, since only their meshes show where they are
+
+    [[nodiscard]] const Sequence& clip(std::size_t side) const { return side == 0 ? *before : *after; }
 
     /// Of the pose and the surface.
     [[nodiscard]] const PoseError& largest_error() const {

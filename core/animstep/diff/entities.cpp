@@ -1,25 +1,20 @@
 // Pairs two clips' entities, measures them and their meshes, and reports those that came, went or changed.
-#include <fmt/format.h>
-#include <animstep/base/text.hpp>
 #include <animstep/diff/parts.hpp>
-#include <animstep/measure/match.hpp>
 #include <animstep/measure/recentre.hpp>
 
 namespace animstep {
 
 namespace {
 
-void measure_poses(const Sampler& before, const Sampler& after, const DiffOptions& options, double noise,
-                   ClipDiff& diff) {
-    const PoseComparer comparer(before, after, diff.pairs);
-    diff.profile =
-        options.rate ? comparer.at(compared_frames(diff, *options.rate)) : comparer.everywhere(diff.tolerance, noise);
+void measure_poses(const Motions& motions, const DiffOptions& options, ClipDiff& diff) {
+    const PoseComparer comparer(motions.before, motions.after, diff.pairs);
+    diff.profile = options.rate ? comparer.at(compared_frames(diff, *options.rate))
+                                : comparer.everywhere(diff.tolerance, motions.noise);
 }
 
 /// Takes out of the pose error each node that is over the tolerance with no effect on the meshes that are all it
 /// carries.
-void excuse_carriers(const Sampler& before, const Sampler& after, const DiffOptions& options, double noise,
-                     ClipDiff& diff) {
+void excuse_carriers(const Motions& motions, const DiffOptions& options, ClipDiff& diff) {
     if (!diff.meshes || diff.profile.worst.distance <= diff.tolerance) return;
     const std::array carrying{carrying_of(diff, 0), carrying_of(diff, 1)};
     std::vector<EntityPair> kept;
@@ -30,7 +25,7 @@ void excuse_carriers(const Sampler& before, const Sampler& after, const DiffOpti
         (excused ? diff.carriers : kept).push_back(pair);
     }
     diff.pairs = std::move(kept);
-    if (!diff.carriers.empty()) measure_poses(before, after, options, noise, diff);
+    if (!diff.carriers.empty()) measure_poses(motions, options, diff);
 }
 
 void note_coarse_floats(double noise, ClipDiff& diff) {
@@ -43,42 +38,19 @@ void note_coarse_floats(double noise, ClipDiff& diff) {
     diff.evidence.judged = noise <= 4 * diff.tolerance;
 }
 
-void compare_motion(const Sampler& before, const Sampler& after, const DiffOptions& options, double noise,
-                    SurfacePairings& pairings, ClipDiff& diff) {
-    measure_poses(before, after, options, noise, diff);
-    measure_surfaces(before, after, options, noise, pairings, diff);
-    excuse_carriers(before, after, options, noise, diff);
-    blame_poses(before, after, diff);
-    compare_weights(options, diff);
-    blame_surfaces(before, after, diff);
-    note_coarse_floats(noise, diff);
-}
-
-/// A node that only holds a mesh may come, go or change its parent, unless it hides that mesh.
-class SilentNodes {
-public:
-    explicit SilentNodes(const ClipDiff& diff) : diff_(&diff) {}
-
-    bool has(std::size_t side, EntityId entity) {
-        if (!diff_->meshes) return false;
-        if (carrying_[side].empty()) carrying_[side] = carrying_of(*diff_, side);
-        const Sequence& clip = side == 0 ? *diff_->before : *diff_->after;
-        const auto hides = [&](const Track& track) {
-            return track.kind == TrackKind::visible && track.target == entity && track.plays();
-        };
-        return carrying_[side][entity].only_meshes && clip.entities[entity].visible &&
-               std::ranges::none_of(clip.tracks, hides);
-    }
-
-private:
-    const ClipDiff* diff_;
-    std::array<std::vector<Carrying>, 2> carrying_;
-};
-
 void compare_membership(const DiffOptions& options, ClipDiff& diff) {
     const Sequence& a = *diff.before;
     const Sequence& b = *diff.after;
-    SilentNodes silent(diff);
+    // A node that only holds a mesh may come, go or change its parent, unless it hides that mesh.
+    std::array<std::vector<Carrying>, 2> carrying;  // worked out on first use
+    const auto is_silent = [&](std::size_t side, EntityId entity) {
+        if (carrying[side].empty()) carrying[side] = carrying_of(diff, side);
+        const auto hides = [&](const Track& track) {
+            return track.kind == TrackKind::visible && track.target == entity && track.plays();
+        };
+        return carrying[side][entity].only_meshes && diff.clip(side).entities[entity].visible &&
+               std::ranges::none_of(diff.clip(side).tracks, hides);
+    };
     std::vector<bool> matched(b.entities.size());
     for (EntityId entity = 0; entity < a.entities.size(); ++entity) {
         const EntityId other = diff.match[entity];
@@ -86,21 +58,27 @@ void compare_membership(const DiffOptions& options, ClipDiff& diff) {
         if (is_ignored(a, entity, options)) continue;
         const std::string& id = a.entities[entity].id;
         if (other == no_entity) {
-            if (!silent.has(0, entity))
-                diff.changes.push_back({checks::entity_removed, id, quote(id) + " was removed"});
+            if (!is_silent(0, entity)) diff.changes.push_back({checks::entity_removed, id, quote(id) + " was removed"});
             continue;
         }
         const auto first = std::ssize(diff.changes);
         compare_entity(options, {entity, other}, diff);
         const auto moved = std::ranges::find(diff.changes.begin() + first, diff.changes.end(),
                                              checks::entity_reparented, &Finding::check);
-        if (moved != diff.changes.end() && silent.has(0, entity) && silent.has(1, other)) diff.changes.erase(moved);
+        if (moved != diff.changes.end() && is_silent(0, entity) && is_silent(1, other)) diff.changes.erase(moved);
     }
     for (EntityId entity = 0; entity < b.entities.size(); ++entity) {
         const std::string& id = b.entities[entity].id;
-        if (!matched[entity] && !is_ignored(b, entity, options) && !silent.has(1, entity))
+        if (!matched[entity] && !is_ignored(b, entity, options) && !is_silent(1, entity))
             diff.changes.push_back({checks::entity_added, id, quote(id) + " was added"});
     }
+}
+
+/// "root/hips/spine"
+std::string entity_path(const Sequence& sequence, EntityId entity) {
+    std::string path = sequence.entities[entity].id;
+    while ((entity = sequence.entities[entity].parent) != no_entity) path.insert(0, sequence.entities[entity].id + "/");
+    return path;
 }
 
 }  // namespace
@@ -113,25 +91,36 @@ bool is_ignored(const Sequence& sequence, EntityId entity, const DiffOptions& op
     });
 }
 
+const std::string& latest_id(const ClipDiff& diff, std::size_t side, EntityId entity) {
+    const EntityId now = side == 0 ? diff.match[entity] : entity;
+    return now == no_entity ? diff.before->entities[entity].id : diff.after->entities[now].id;
+}
+
 void compare_entities(const DiffOptions& options, SurfacePairings& pairings, ClipDiff& diff) {
-    const Sampler before(*diff.before);
-    const Sampler after(*diff.after);
-    diff.match = match_entities(before, after);
+    Motions motions{Sampler(*diff.before), Sampler(*diff.after)};
+    diff.match = match_entities(motions.before, motions.after);
     for (EntityPair pair : pair_by_index(*diff.before, diff.reach)) {
         pair.actual = diff.match[pair.expected];
         if (pair.actual != no_entity && !is_ignored(*diff.before, pair.expected, options)) diff.pairs.push_back(pair);
     }
     diff.evidence.count("entities", diff.pairs.size());
+    motions.noise = rounding_noise(motions.before, diff.reach);
     // Nearer the origin, floats have more digits to measure with.
-    const double noise = extent_of(before, diff.reach).noise;
-    if (const auto nearer = 16 * noise > diff.tolerance
-                                ? recentred(*diff.before, *diff.after, diff.match, 10'000 * diff.tolerance)
-                                : std::nullopt) {
-        const Sampler ours((*nearer)[0]);
-        compare_motion(ours, Sampler((*nearer)[1]), options, extent_of(ours, diff.reach).noise, pairings, diff);
-    } else {
-        compare_motion(before, after, options, noise, pairings, diff);
+    const auto nearer = 16 * motions.noise > diff.tolerance
+                            ? recentred(*diff.before, *diff.after, diff.match, 10'000 * diff.tolerance)
+                            : std::nullopt;
+    if (nearer) {
+        motions = {Sampler((*nearer)[0]), Sampler((*nearer)[1])};
+        motions.noise = rounding_noise(motions.before, diff.reach);
     }
+    measure_poses(motions, options, diff);
+    measure_surfaces(motions, options, pairings, diff);
+    excuse_carriers(motions, options, diff);
+    blame_poses(motions, diff);
+    const std::vector<MorphMatch> morphs = match_morphs(diff);
+    compare_weights(options, morphs, diff);
+    if (diff.meshes) compare_mesh_parts(blame_surfaces(motions, morphs, diff), morphs, diff);
+    note_coarse_floats(motions.noise, diff);
     compare_settings(diff);
     compare_membership(options, diff);
 }

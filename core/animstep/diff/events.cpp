@@ -1,6 +1,3 @@
-#include <animstep/base/fail.hpp>
-#include <animstep/base/quantity.hpp>
-#include <animstep/base/text.hpp>
 #include <animstep/diff/parts.hpp>
 #include <animstep/sequence/signal.hpp>
 #include <animstep/sequence/windows.hpp>
@@ -9,25 +6,25 @@
 namespace animstep {
 namespace {
 
-/// Takes the times that both lists have out of both.
-void drop_common(std::vector<Time>& a, std::vector<Time>& b) {
-    std::vector<Time> only_a;
-    std::vector<Time> only_b;
+/// One name's firings before and after, in time order: when each is, and what it passes to its handler.
+using Firings = std::array<std::vector<std::pair<Time, std::string>>, 2>;
+
+/// The times at which only one side fires.
+std::array<std::vector<Time>, 2> unshared_times(const Firings& firings) {
+    const auto& [a, b] = firings;
+    std::array<std::vector<Time>, 2> only;
     for (std::size_t i = 0, j = 0; i < a.size() || j < b.size();) {
-        if (i < a.size() && j < b.size() && abs(a[i] - b[j]) <= slack_at(a[i])) {
+        if (i < a.size() && j < b.size() && is_same_moment(a[i].first, b[j].first)) {
             ++i;
             ++j;
-        } else if (j == b.size() || (i < a.size() && a[i] < b[j])) {
-            only_a.push_back(a[i++]);
+        } else if (j == b.size() || (i < a.size() && a[i].first < b[j].first)) {
+            only[0].push_back(a[i++].first);
         } else {
-            only_b.push_back(b[j++]);
+            only[1].push_back(b[j++].first);
         }
     }
-    a = std::move(only_a);
-    b = std::move(only_b);
+    return only;
 }
-
-using Passed = std::pair<Time, std::string>;
 
 /// All that a handler is told besides the name.
 std::string payload_of(const Sequence& clip, const Signal& signal) {
@@ -41,11 +38,10 @@ std::string payload_of(const Sequence& clip, const Signal& signal) {
 }
 
 /// Each firing is held against the one at its time, or in its turn if both sides have as many.
-void report_payloads(const std::string& name, std::array<std::vector<Passed>, 2>& sides, ClipDiff& diff) {
-    for (std::vector<Passed>& side : sides) std::ranges::sort(side);
-    const auto& [ours, theirs] = sides;
+void report_payloads(const std::string& name, const Firings& firings, ClipDiff& diff) {
+    const auto& [ours, theirs] = firings;
     for (std::size_t i = 0, j = 0; i < ours.size() && j < theirs.size();) {
-        if (ours.size() != theirs.size() && abs(ours[i].first - theirs[j].first) > slack_at(ours[i].first)) {
+        if (ours.size() != theirs.size() && !is_same_moment(ours[i].first, theirs[j].first)) {
             ++(ours[i].first < theirs[j].first ? i : j);
             continue;
         }
@@ -97,21 +93,20 @@ void report_event(const std::string& name, const std::vector<Time>& a, const std
 }  // namespace
 
 void compare_events(ClipDiff& diff) {
-    std::map<std::string, std::array<std::vector<Time>, 2>> times;
-    std::map<std::string, std::array<std::vector<Passed>, 2>> passed;
+    std::map<std::string, Firings> by_name;
     for (const std::size_t side : {0, 1}) {
-        const Sequence& clip = side == 0 ? *diff.before : *diff.after;
+        const Sequence& clip = diff.clip(side);
         for (const Signal& signal : signals_of(clip)) {
             if (is_windows_track(clip.tracks[signal.track])) continue;
-            times[signal.name][side].push_back(signal.time);
-            passed[signal.name][side].push_back({signal.time, payload_of(clip, signal)});
+            by_name[signal.name][side].emplace_back(signal.time, payload_of(clip, signal));
             diff.evidence.count("events", 1 - side);
         }
     }
-    for (auto& [name, sides] : times) {
-        drop_common(sides[0], sides[1]);
-        report_event(name, sides[0], sides[1], diff);
-        report_payloads(name, passed[name], diff);
+    for (auto& [name, firings] : by_name) {
+        for (auto& side : firings) std::ranges::sort(side);
+        const auto [lost, gained] = unshared_times(firings);
+        report_event(name, lost, gained, diff);
+        report_payloads(name, firings, diff);
     }
 }
 

@@ -1,8 +1,5 @@
-#include <fmt/format.h>
-#include <animstep/base/text.hpp>
 #include <animstep/diff/explain.hpp>
 #include <animstep/diff/parts.hpp>
-#include <set>
 #include <utility>
 
 namespace animstep {
@@ -67,12 +64,10 @@ std::vector<Finding> explained_changes(const Guess& guess, const ClipDiff& diff,
     return changes;
 }
 
-bool moves_joints(const ClipDiff& diff) { return std::ranges::count(diff.changes, checks::pose, &Finding::check) > 0; }
-
 }  // namespace
 
 void explain_motion(const DiffOptions& options, SurfacePairings& pairings, ClipDiff& diff) {
-    if (!moves_joints(diff)) return;
+    if (!has_change(diff, checks::pose)) return;
     const TryGuess attempt = [&](const Guess& guess) {
         DiffOptions exact = options;
         exact.tolerance.value *= guess.shrinks_by;
@@ -82,7 +77,8 @@ void explain_motion(const DiffOptions& options, SurfacePairings& pairings, ClipD
         const ClipDiff rest = compare_pair(guess.outcome, *diff.after, exact,
                                            guess.outcome.geometry == diff.before->geometry ? pairings : own);
         const auto keeps_partner = [](EntityId then, EntityId now) { return then == no_entity || now == then; };
-        if (moves_joints(rest) || !rest.evidence.judged || !std::ranges::equal(diff.match, rest.match, keeps_partner))
+        if (has_change(rest, checks::pose) || !rest.evidence.judged ||
+            !std::ranges::equal(diff.match, rest.match, keeps_partner))
             return false;
         diff.changes = explained_changes(guess, diff, rest);
         diff.evidence.add({.gaps = rest.evidence.gaps});

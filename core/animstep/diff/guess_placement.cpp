@@ -1,10 +1,7 @@
 // Guesses that the whole rig was rescaled, or turned from one axis to another, as a wrong export setting does.
-#include <fmt/format.h>
 #include <animstep/bake/reframe.hpp>
-#include <animstep/base/text.hpp>
 #include <animstep/diff/explain.hpp>
 #include <animstep/diff/parts.hpp>
-#include <animstep/sequence/hierarchy.hpp>
 #include <glm/gtc/quaternion.hpp>
 
 namespace animstep {
@@ -58,12 +55,7 @@ std::vector<Sighted> sight_joints(const ClipDiff& diff) {
     const std::array times{Time{}, scaled(length, 3, 11), scaled(length, 7, 11),
                            std::min(length, diff.profile.worst.time)};
     std::array<Batch, 2> worlds;
-    for (std::size_t side = 0; side < 2; ++side) {
-        const Sampler sampler(side == 0 ? *diff.before : *diff.after);
-        Batch local;
-        sampler.sample(times, local);
-        sampler.compose(times, local, worlds[side]);
-    }
+    for (std::size_t side = 0; side < 2; ++side) sample_world(Sampler(diff.clip(side)), times, worlds[side]);
     const std::vector<Carrying> carrying = carrying_of(diff, 0);
     const bool only_meshes =
         std::ranges::all_of(diff.pairs, [&](const EntityPair& pair) { return carrying[pair.expected].only_meshes; });

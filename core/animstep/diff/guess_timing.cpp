@@ -1,7 +1,5 @@
 // Guesses that the old motion was trimmed, played at another speed, or sampled on other frames.
-#include <fmt/format.h>
 #include <animstep/bake/resample.hpp>
-#include <animstep/base/text.hpp>
 #include <animstep/diff/explain.hpp>
 #include <animstep/diff/parts.hpp>
 #include <utility>
@@ -109,11 +107,11 @@ public:
         const double factor = ratio(b_->timing.duration, a_->timing.duration);
         const std::string frames = describe_frames(a_->timing.duration, a_->rate);
         const std::string frames_now = describe_frames(b_->timing.duration, b_->rate);
-        const std::string detail =
-            frames == frames_now && a_->rate != b_->rate
-                ? fmt::format(": its {} now have a frame rate of {} in place of {}", frames, hertz(*b_), hertz(*a_))
-                : fmt::format(": {} ({}) in place of {} ({})", describe(b_->timing.duration), frames_now,
-                              describe(a_->timing.duration), frames);
+        const std::string detail = frames == frames_now && a_->rate != b_->rate
+                                       ? fmt::format(": its {} now have a frame rate of {} in place of {}", frames,
+                                                     rate_text(*b_), rate_text(*a_))
+                                       : fmt::format(": {} ({}) in place of {} ({})", describe(b_->timing.duration),
+                                                     frames_now, describe(a_->timing.duration), frames);
         Finding finding = explanation(checks::retimed, trimmed_decimals(factor, 4) + " times as long", detail, factor);
         Sequence outcome = stretched_like(*a_, *b_);
         if (agrees_on_frames(outcome) && (*attempt_)({{finding}, outcome})) return true;
@@ -122,10 +120,7 @@ public:
         const ErrorProfile lost =
             PoseComparer(exact, after_, diff_->pairs).at(probe_times(smooth_stretches(outcome, *b_)));
         if (4 * lost.worst.distance > diff_->profile.worst.distance) return false;
-        finding.message +=
-            fmt::format("; sampling it on new frames strays by up to {}, at {} at {}",
-                        describe_distance(lost.worst.distance, diff_->metres),
-                        quote(a_->entities[lost.worst.entity].id), describe_moment(lost.worst.time, b_->rate));
+        finding.message += "; sampling it on new frames " + straying(lost.worst, b_->rate);
         return fits_when_sampled(finding, stretched_like);
     }
 
@@ -133,21 +128,24 @@ public:
     bool resampled() {
         const Time apart = abs(a_->timing.duration - b_->timing.duration);
         if (a_->rate == b_->rate || apart >= frame_time(b_->rate, 1)) return false;
-        const PoseError& worst = diff_->largest_error();
-        std::string detail = fmt::format(": between its frames it strays by up to {}, at {} at {}",
-                                         describe_distance(worst.distance, diff_->metres),
-                                         quote(a_->entities[worst.entity].id), describe_moment(worst.time, a_->rate));
-        if (std::ranges::count(diff_->changes, checks::duration, &Finding::check) > 0)
+        std::string detail = ": between its frames it " + straying(diff_->largest_error(), a_->rate);
+        if (has_change(*diff_, checks::duration))
             detail += fmt::format(", and it ends at {} in place of {}", describe(b_->timing.duration),
                                   describe(a_->timing.duration));
         return fits_when_sampled(
-            explanation(checks::resampled, fmt::format("at a frame rate of {} in place of {}", hertz(*b_), hertz(*a_)),
-                        detail, b_->rate.hz()),
+            explanation(checks::resampled,
+                        fmt::format("at a frame rate of {} in place of {}", rate_text(*b_), rate_text(*a_)), detail,
+                        b_->rate.hz()),
             [](Sequence clip, const Sequence& other) { return trimmed_like(std::move(clip), other, {}); });
     }
 
 private:
-    static std::string hertz(const Sequence& clip) { return trimmed_decimals(clip.rate.hz(), 3); }
+    static std::string rate_text(const Sequence& clip) { return trimmed_decimals(clip.rate.hz(), 3); }
+
+    [[nodiscard]] std::string straying(const PoseError& error, Rate rate) const {
+        return fmt::format("strays by up to {}, at {} at {}", describe_distance(error.distance, diff_->metres),
+                           quote(a_->entities[error.entity].id), describe_moment(error.time, rate));
+    }
 
     [[nodiscard]] Finding explanation(const Check& check, const std::string& how, const std::string& detail,
                                       double size) const {
@@ -215,7 +213,7 @@ bool guess_timing(const ClipDiff& diff, const TryGuess& attempt) {
     const Time from = diff.before->timing.duration;
     const Time to = diff.after->timing.duration;
     if (from == Time{} || to == Time{}) return false;
-    const bool same_length = std::ranges::count(diff.changes, checks::duration, &Finding::check) == 0;
+    const bool same_length = !has_change(diff, checks::duration);
     if (same_length && diff.before->rate == diff.after->rate) return false;
     TimingGuesser guesser(diff, attempt);
     return guesser.resampled() || (!same_length && ((to < from && guesser.trimmed()) || guesser.retimed()));

@@ -1,7 +1,6 @@
 #include <animstep/base/digest.hpp>
 #include <animstep/diff/lookalikes.hpp>
 #include <animstep/diff/parts.hpp>
-#include <animstep/sequence/geometry.hpp>
 #include <animstep/sequence/player.hpp>
 
 namespace animstep {
@@ -164,7 +163,6 @@ std::vector<std::size_t> Lookalikes::nearest_by_summary(const Sketch& sketch) co
 
 std::vector<std::size_t> Lookalikes::nearest_by_features(const Sketch& sketch) const {
     // Any one feature rules out those that are far from it, so take the one that leaves the fewest.
-    using Valued = std::pair<double, std::size_t>;
     std::optional<std::span<const Valued>> fewest;
     for (const Feature& feature : sketch.features) {
         const auto found = by_feature_.find(feature.key);

@@ -30,14 +30,15 @@ public:
     std::optional<std::size_t> claim(const Sketch& sketch, const std::function<bool(std::size_t)>& is_match);
 
 private:
+    using Valued = std::pair<double, std::size_t>;  // a number, and the index of the sketch that has it
+
     /// The likeliest first.
     [[nodiscard]] std::vector<std::size_t> nearest_by_summary(const Sketch& sketch) const;
     [[nodiscard]] std::vector<std::size_t> nearest_by_features(const Sketch& sketch) const;
 
     std::vector<Sketch> sketches_;
-    std::set<std::pair<double, std::size_t>> free_;  // by summary
-    std::map<std::size_t, std::vector<std::pair<double, std::size_t>>>
-        by_feature_;  // sorted, for each key that all have
+    std::set<Valued> free_;                                  // by summary
+    std::map<std::size_t, std::vector<Valued>> by_feature_;  // sorted, for each key that all have
 };
 
 }  // namespace animstep

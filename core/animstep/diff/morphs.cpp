@@ -1,8 +1,4 @@
 // Pairs morph targets by their shapes, so that their weights can be compared in any order, and says which changed.
-#include <fmt/format.h>
-
-#include <animstep/base/quantity.hpp>
-#include <animstep/base/text.hpp>
 #include <animstep/diff/parts.hpp>
 
 namespace animstep {
@@ -42,7 +38,7 @@ void list_targets(const Surface& surface, MorphTargets& targets) {
 }
 
 void add_offsets(const MeshPoints& mesh, std::uint32_t point, std::size_t pair, MorphTargets& targets) {
-    const Patch& patch = mesh.patches[mesh.points[point].patch];
+    const Patch& patch = mesh.patch_of(point);
     const auto scale = static_cast<float>(distance_between(mesh.rest[mesh.influences_of(point)[0].joint][0], {}));
     for (const auto& [shape, by] : mesh.offsets_of(point))
         targets[shape - patch.first_shape].offsets.push_back({pair, mesh.placed_offset(point, by), by * scale});
@@ -157,8 +153,8 @@ std::vector<MorphMatch> match_morphs(const ClipDiff& diff) {
     std::map<std::pair<EntityId, EntityId>, Mesh> meshes;  // by carriers
     for (std::size_t i = 0; i < diff.meshes->pairs.size(); ++i) {
         const PointPair& pair = diff.meshes->pairs[i];
-        const Patch& ours = a.patches[a.points[pair.expected].patch];
-        const Patch& theirs = b.patches[b.points[pair.actual].patch];
+        const Patch& ours = a.patch_of(pair.expected);
+        const Patch& theirs = b.patch_of(pair.actual);
         if (ours.surface->morphs.empty() && theirs.surface->morphs.empty()) continue;
         Mesh& mesh = meshes[{a.carrier_of(ours), b.carrier_of(theirs)}];
         if (mesh.match.mesh.empty())

@@ -38,7 +38,7 @@ void local_gaps(ConstRows a, ConstRows b, float reach, std::span<float> gaps) {
 
 }  // namespace
 
-std::vector<OwnChange> own_changes(const Sampler& before, const Sampler& after, const ClipDiff& diff) {
+std::vector<OwnChange> own_changes(const Motions& motions, const ClipDiff& diff) {
     const std::vector<EntityPair> pairs = carried_pairs(diff);
     if (pairs.empty()) return {};
     std::array<std::vector<Time>, 2> times;
@@ -56,9 +56,9 @@ std::vector<OwnChange> own_changes(const Sampler& before, const Sampler& after, 
     std::array<Batch, 2> local;
     std::vector<float> gaps;
     for (std::size_t first = 0; first < times[0].size(); first += gaps.size()) {
-        gaps.resize(std::min(before.good_batch_size(), times[0].size() - first));
-        before.sample(std::span(times[0]).subspan(first, gaps.size()), local[0]);
-        after.sample(std::span(times[1]).subspan(first, gaps.size()), local[1]);
+        gaps.resize(std::min(motions.before.good_batch_size(), times[0].size() - first));
+        motions.before.sample(std::span(times[0]).subspan(first, gaps.size()), local[0]);
+        motions.after.sample(std::span(times[1]).subspan(first, gaps.size()), local[1]);
         for (std::size_t i = 0; i < pairs.size(); ++i) {
             const EntityPair& pair = pairs[i];
             local_gaps(std::as_const(local[0]).rows(transform_lanes * pair.expected),

@@ -1,14 +1,31 @@
 // The comparisons behind diff_clips. Each adds to the pair's changes.
 #pragma once
 
+#include <fmt/format.h>
+#include <animstep/base/text.hpp>
 #include <animstep/diff/diff.hpp>
 #include <animstep/diff/moments.hpp>
+#include <animstep/measure/match.hpp>
 #include <animstep/sequence/float_time.hpp>
 #include <set>
 
 namespace animstep {
 
+/// The two clips as they are measured, which may be nearer the origin than the files have them.
+struct Motions {
+    Sampler before;
+    Sampler after;
+    double noise = 0;  ///< what rounding alone can add to an error
+};
+
+[[nodiscard]] inline bool has_change(const ClipDiff& diff, const Check& check) {
+    return std::ranges::count(diff.changes, check, &Finding::check) > 0;
+}
+
 [[nodiscard]] bool is_ignored(const Sequence& sequence, EntityId entity, const DiffOptions& options);
+
+/// The id that an entity of the clip before (0) or after (1) goes by now, or went by if it was removed.
+[[nodiscard]] const std::string& latest_id(const ClipDiff& diff, std::size_t side, EntityId entity);
 
 /// Every change as it is measured, with no explanation of the whole.
 [[nodiscard]] ClipDiff compare_pair(const Sequence& a, const Sequence& b, const DiffOptions& options,
@@ -18,7 +35,7 @@ namespace animstep {
 void compare_entities(const DiffOptions& options, SurfacePairings& pairings, ClipDiff& diff);
 
 /// Names the joints where the profile's errors start.
-void blame_poses(const Sampler& before, const Sampler& after, ClipDiff& diff);
+void blame_poses(const Motions& motions, ClipDiff& diff);
 
 struct OwnChange {
     EntityId joint = no_entity;
@@ -27,26 +44,18 @@ struct OwnChange {
 
 /// For each joint that is over the tolerance under a parent that is too: when its own transform differs most, if it
 /// ever does. They are in time order.
-[[nodiscard]] std::vector<OwnChange> own_changes(const Sampler& before, const Sampler& after, const ClipDiff& diff);
+[[nodiscard]] std::vector<OwnChange> own_changes(const Motions& motions, const ClipDiff& diff);
 
 /// The change for a joint whose motion is within the tolerance close by, and takes a mesh over it. `error` is the
 /// mesh's, at the world position `point`, which hangs from `joint`.
-[[nodiscard]] Finding blame_for_mesh(const Sampler& before, const Sampler& after, const PoseError& error,
-                                     EntityId joint, const Vec3& point, ClipDiff& diff);
+[[nodiscard]] Finding blame_for_mesh(const Motions& motions, const PoseError& error, EntityId joint, const Vec3& point,
+                                     ClipDiff& diff);
 
 /// Fills in `meshes` and `surface`, and compares as they are stored the meshes that can't be measured.
-void measure_surfaces(const Sampler& before, const Sampler& after, const DiffOptions& options, double noise,
-                      SurfacePairings& pairings, ClipDiff& diff);
+void measure_surfaces(const Motions& motions, const DiffOptions& options, SurfacePairings& pairings, ClipDiff& diff);
 
 /// The id of the entity that carries a patch, or of the one above if an optimiser added that without a name.
 [[nodiscard]] std::string mesh_name(const ClipDiff& diff, std::size_t side, std::size_t patch);
-
-/// Every change to the meshes, with its cause. The poses have been blamed.
-void blame_surfaces(const Sampler& before, const Sampler& after, ClipDiff& diff);
-
-/// Meshes that have come or gone, lost their skin, or have other faces or morph targets. None of that depends on the
-/// motion. Those in `blamed` have been reported with their error, and its cause.
-void compare_mesh_parts(const std::set<std::string>& blamed, ClipDiff& diff);
 
 /// What an entity's mesh has to say about a change to that entity.
 struct Carrying {
@@ -70,7 +79,14 @@ struct MorphMatch {
 [[nodiscard]] std::vector<MorphMatch> match_morphs(const ClipDiff& diff);
 
 /// Morph weights, by the shapes that they drive where there are meshes.
-void compare_weights(const DiffOptions& options, ClipDiff& diff);
+void compare_weights(const DiffOptions& options, std::span<const MorphMatch> morphs, ClipDiff& diff);
+
+/// Meshes that deform differently, each with its cause. The poses have been blamed. Returns the names that it reported.
+std::set<std::string> blame_surfaces(const Motions& motions, std::span<const MorphMatch> morphs, ClipDiff& diff);
+
+/// Meshes that have come or gone, lost their skin, or have other faces or morph targets. None of that depends on the
+/// motion. Those in `blamed` have been reported with their error, and its cause.
+void compare_mesh_parts(const std::set<std::string>& blamed, std::vector<MorphMatch> morphs, ClipDiff& diff);
 
 /// Cuts, visibility, parents, teleports and values.
 void compare_tracks(const DiffOptions& options, ClipDiff& diff);
@@ -93,12 +109,14 @@ void compare_data(const DiffOptions& options, ClipDiff& diff);
 void compare_entity(const DiffOptions& options, const EntityPair& pair, ClipDiff& diff);
 
 /// The change, if `after` is the same motion as `before` some frames later or earlier.
-[[nodiscard]] std::optional<Finding> find_shift(const Sampler& before, const Sampler& after, const ClipDiff& diff);
+[[nodiscard]] std::optional<Finding> find_shift(const Motions& motions, const ClipDiff& diff);
 
 /// Moved, added, removed and changed events.
 void compare_events(ClipDiff& diff);
 
 /// Two keys this close are at the same time.
 [[nodiscard]] inline Time slack_at(Time time) { return std::max(float_slack(time), nanoseconds(1000)); }
+
+[[nodiscard]] inline bool is_same_moment(Time a, Time b) { return abs(a - b) <= slack_at(a); }
 
 }  // namespace animstep

@@ -1,7 +1,5 @@
 #include <algorithm>
 #include <animstep/base/borrowed.hpp>
-#include <animstep/base/fail.hpp>
-#include <animstep/base/text.hpp>
 #include <animstep/base/trig.hpp>
 #include <animstep/diff/parts.hpp>
 #include <animstep/sequence/player.hpp>
@@ -50,8 +48,8 @@ struct Snapshot {
 /// Traces each entity's error up the hierarchy to the joints whose own transform changed.
 class Blame {
 public:
-    Blame(const Sampler& before, const Sampler& after, ClipDiff& diff)
-        : diff_(&diff), before_(borrowed(before)), after_(borrowed(after)) {}
+    Blame(const Motions& motions, ClipDiff& diff)
+        : diff_(&diff), before_(borrowed(motions.before)), after_(borrowed(motions.after)) {}
 
     /// Good until the next call.
     const Snapshot& at(Time time) {
@@ -82,11 +80,7 @@ public:
             }
         }
         for (const OwnChange& own : own_changes) add_if_hidden(own.joint, own.time, change_of);
-        for (const auto& [origin, index] : change_of) {
-            Finding& change = diff_->changes[index];
-            change.cause = what_changed(change);
-            change.message = sentence(change);
-        }
+        for (const auto& [origin, index] : change_of) diff_->changes[index].message = sentence(diff_->changes[index]);
     }
 
     Finding change_for_mesh(const PoseError& error, EntityId joint, const Vec3& point) {
@@ -94,7 +88,6 @@ public:
             origins_of({error.distance, joint == no_entity ? error.entity : joint, error.time}, point);
         const Origin origin = origins.empty() ? Origin{error.entity} : origins[0];
         Finding change = change_at(origin.joint, error, origin.parts);
-        change.cause = what_changed(change);
         change.message = fmt::format("{} at {}, which takes the mesh {} out by {}", change.cause,
                                      describe_moment(error.time, diff_->before->rate), quote(id_of(error.entity)),
                                      describe_distance(error.distance, diff_->metres));
@@ -113,10 +106,7 @@ private:
     [[nodiscard]] PoseParts local_parts(const Snapshot& snapshot, EntityId joint) const {
         const EntityState& before = snapshot.before.entities[joint];
         const EntityState& after = snapshot.after.entities[diff_->match[joint]];
-        const bool same_parent =
-            (before.parent == no_entity ? no_entity : diff_->match[before.parent]) == after.parent &&
-            (before.parent == no_entity) == (after.parent == no_entity);
-        if (!same_parent)
+        if (!are_partners(diff_->match, before.parent, after.parent))
             return parts_between(decompose(snapshot.world_before[joint]),
                                  decompose(snapshot.world_after[diff_->match[joint]]));
         PoseParts parts = parts_between(before.local, after.local);
@@ -190,26 +180,24 @@ private:
                 .time = error.time,
                 .size = error.distance,
                 .worst_entity = id_of(error.entity),
-                .parts = parts};
+                .parts = parts,
+                .cause = quote(id_of(origin)) + " " + what_changed(parts)};
     }
 
-    [[nodiscard]] std::string what_changed(const Finding& change) const {
-        const double metres = diff_->metres;
-        const PoseParts parts = change.parts.value_or(PoseParts{});
+    [[nodiscard]] std::string what_changed(const PoseParts& parts) const {
         std::vector<std::string> what;
         if (parts.position > diff_->tolerance / 10)
-            what.push_back("moved " + describe_distance(parts.position, metres));
+            what.push_back("moved " + describe_distance(parts.position, diff_->metres));
         if (parts.degrees > 0.005) what.push_back(fmt::format("turned {} degrees", trimmed_decimals(parts.degrees, 2)));
         if (parts.scale > 1e-4)
             what.push_back(fmt::format("changed scale by {}%", trimmed_decimals(parts.scale * 100, 2)));
-        return quote(change.subject) + " " + (what.empty() ? "changed" : join(what, ", "));
+        return what.empty() ? "changed" : join(what, ", ");
     }
 
     [[nodiscard]] std::string sentence(const Finding& change) const {
-        const double metres = diff_->metres;
         const std::string text =
             change.cause + " at " + describe_moment(change.time.value_or(Time{}), diff_->before->rate);
-        const std::string error = describe_distance(change.size.value_or(0), metres);
+        const std::string error = describe_distance(change.size.value_or(0), diff_->metres);
         if (change.carried.empty()) return fmt::format("{}, with an error of {}", text, error);
         return fmt::format("{}, and carries {} (error {} at {})", text, counted(change.carried.size(), "descendant"),
                            error, quote(change.worst_entity));
@@ -224,24 +212,24 @@ private:
 
 }  // namespace
 
-Finding blame_for_mesh(const Sampler& before, const Sampler& after, const PoseError& error, EntityId joint,
-                       const Vec3& point, ClipDiff& diff) {
-    return Blame(before, after, diff).change_for_mesh(error, joint, point);
+Finding blame_for_mesh(const Motions& motions, const PoseError& error, EntityId joint, const Vec3& point,
+                       ClipDiff& diff) {
+    return Blame(motions, diff).change_for_mesh(error, joint, point);
 }
 
-void blame_poses(const Sampler& before, const Sampler& after, ClipDiff& diff) {
+void blame_poses(const Motions& motions, ClipDiff& diff) {
     const PoseError& worst = diff.profile.worst;
     if (worst.entity == no_entity || worst.distance == 0) return;
-    Blame blame(before, after, diff);
+    Blame blame(motions, diff);
     const Snapshot& snapshot = blame.at(worst.time);
     diff.worst_parts = parts_between(decompose(snapshot.world_before[worst.entity]),
                                      decompose(snapshot.world_after[diff.match[worst.entity]]));
     if (worst.distance <= diff.tolerance) return;
     diff.over_tolerance = ranges_over(diff.profile, diff.tolerance);
-    const auto shift = find_shift(before, after, diff);
+    const auto shift = find_shift(motions, diff);
     if (shift) diff.changes.push_back(*shift);
     const std::size_t first = diff.changes.size();
-    blame.add_changes(shift ? std::vector<OwnChange>{} : own_changes(before, after, diff));
+    blame.add_changes(shift ? std::vector<OwnChange>{} : own_changes(motions, diff));
     if (shift) diff.changes.resize(first + 1);  // a shift moves every joint; the worst is enough
 }
 

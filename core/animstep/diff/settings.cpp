@@ -1,6 +1,4 @@
 // What a clip or an entity states once, and no track drives.
-#include <fmt/format.h>
-#include <animstep/base/text.hpp>
 #include <animstep/diff/parts.hpp>
 #include <animstep/sequence/validate.hpp>
 
@@ -8,15 +6,15 @@ namespace animstep {
 
 namespace {
 
-std::string parent_name(const Sequence& sequence, EntityId parent) {
-    return parent == no_entity ? "no parent" : quote(sequence.entities[parent].id);
+std::string id_or(const Sequence& clip, EntityId entity, const char* none) {
+    return entity == no_entity ? none : quote(clip.entities[entity].id);
 }
 
 std::string vector_text(const Vec3& v) { return fmt::format("[{}, {}, {}]", v.x, v.y, v.z); }
 
-void add_setting(const std::string& subject, const std::string& what, const std::string& from, const std::string& to,
-                 ClipDiff& diff) {
-    diff.changes.push_back({checks::setting, subject, fmt::format("{} changed from {} to {}", what, from, to)});
+Finding& add_setting(const std::string& subject, const std::string& what, std::string_view from, std::string_view to,
+                     ClipDiff& diff, const Check& check = checks::setting) {
+    return diff.changes.emplace_back(Finding{check, subject, fmt::format("{} changed from {} to {}", what, from, to)});
 }
 
 std::string lens_text(const Entity& entity) {
@@ -29,14 +27,12 @@ std::string lens_text(const Entity& entity) {
 std::string shape_text(Shape shape) { return std::string(to_string(shape == Shape::joint ? Shape::none : shape)); }
 
 void compare_looks(const DiffOptions& options, const Entity& a, const Entity& b, ClipDiff& diff) {
-    const auto add = [&](const char* what, const std::string& from, const std::string& to) {
-        add_setting(a.id, fmt::format("the {} of {}", what, quote(a.id)), from, to, diff);
+    const auto add = [&](const char* what, const std::string& from, const std::string& to) -> Finding& {
+        return add_setting(a.id, fmt::format("the {} of {}", what, quote(a.id)), from, to, diff);
     };
     if (shape_text(a.shape) != shape_text(b.shape)) add("shape", shape_text(a.shape), shape_text(b.shape));
-    if (const double apart = distance_between(a.size, b.size); apart > diff.tolerance) {
-        add("size", vector_text(a.size), vector_text(b.size));
-        diff.changes.back().size = apart;
-    }
+    if (const double apart = distance_between(a.size, b.size); apart > diff.tolerance)
+        add("size", vector_text(a.size), vector_text(b.size)).size = apart;
 
     const Color p = a.color.value_or(Color{-1});
     const Color q = b.color.value_or(Color{-1});
@@ -46,13 +42,10 @@ void compare_looks(const DiffOptions& options, const Entity& a, const Entity& b,
 
     // An export to a format that has no tips loses them, and that is no change.
     const Sequence& without = a.tip ? *diff.after : *diff.before;
-    const bool tip_lost =
-        a.tip.has_value() != b.tip.has_value() && (!without.guesses_frame || without.data.contains(bvh_data));
-    const double tips_apart = a.tip && b.tip ? distance_between(*a.tip, *b.tip) : 0;
-    if (tip_lost || tips_apart > diff.tolerance) {
+    if (a.tip.has_value() != b.tip.has_value() && (!without.guesses_frame || without.data.contains(bvh_data)))
         add("tip", a.tip ? vector_text(*a.tip) : "none", b.tip ? vector_text(*b.tip) : "none");
-        if (!tip_lost) diff.changes.back().size = tips_apart;
-    }
+    if (a.tip && b.tip && distance_between(*a.tip, *b.tip) > diff.tolerance)
+        add("tip", vector_text(*a.tip), vector_text(*b.tip)).size = distance_between(*a.tip, *b.tip);
 
     if (std::abs(a.fov.value_or(0) - b.fov.value_or(0)) > 0.001F)
         add("fov", fmt::to_string(a.fov.value_or(0)), fmt::to_string(b.fov.value_or(0)));
@@ -68,8 +61,7 @@ void compare_frame(ClipDiff& diff) {
         add_setting("units", "the units", units_name(metres_per_unit(a)),
                     units_name(metres_per_unit(b)) + "; poses are compared by their numbers", diff);
     }
-    if (both_know && a.up != b.up)
-        add_setting("up", "the up axis", std::string(to_string(a.up)), std::string(to_string(b.up)), diff);
+    if (both_know && a.up != b.up) add_setting("up", "the up axis", to_string(a.up), to_string(b.up), diff);
     const auto view = [](const Sequence& clip) {
         return clip.view ? fmt::format("{} x {}", clip.view->x, clip.view->y) : "fitted";
     };
@@ -77,22 +69,17 @@ void compare_frame(ClipDiff& diff) {
 }
 
 void compare_rules(ClipDiff& diff) {
-    std::map<std::string, std::pair<int, std::string>> counts;  // 1 for before and 2 for after, and the event
-    for (const Rule& rule : diff.before->rules) {
-        const EntityId other = rule.entity == no_entity ? no_entity : diff.match[rule.entity];
-        const std::string entity = other != no_entity         ? diff.after->entities[other].id
-                                   : rule.entity != no_entity ? diff.before->entities[rule.entity].id
-                                                              : "";
-        counts[describe(rule, entity)] = {1, rule.events[0]};
+    std::map<std::string, std::array<const Rule*, 2>> by_text;
+    for (const std::size_t side : {0, 1}) {
+        for (const Rule& rule : diff.clip(side).rules)
+            by_text[describe(rule, rule.entity == no_entity ? "" : latest_id(diff, side, rule.entity))][side] = &rule;
     }
-    for (const Rule& rule : diff.after->rules) {
-        auto& count = counts[describe(rule, rule.entity == no_entity ? "" : diff.after->entities[rule.entity].id)];
-        count = {count.first | 2, rule.events[0]};
-    }
-    for (const auto& [text, count] : counts) {
-        const auto& [sides, event] = count;
-        if (sides == 1) diff.changes.push_back({checks::rule_removed, event, "the rule " + text + " was removed"});
-        if (sides == 2) diff.changes.push_back({checks::rule_added, event, "the rule " + text + " was added"});
+    for (const auto& [text, rules] : by_text) {
+        const auto [was, now] = rules;
+        if (now == nullptr)
+            diff.changes.push_back({checks::rule_removed, was->events[0], "the rule " + text + " was removed"});
+        else if (was == nullptr)
+            diff.changes.push_back({checks::rule_added, now->events[0], "the rule " + text + " was added"});
     }
     diff.evidence.count("rules", diff.before->rules.size());
 }
@@ -102,24 +89,18 @@ void compare_rules(ClipDiff& diff) {
 void compare_entity(const DiffOptions& options, const EntityPair& pair, ClipDiff& diff) {
     const Entity& a = diff.before->entities[pair.expected];
     const Entity& b = diff.after->entities[pair.actual];
-    const auto is_same = [&](EntityId ours, EntityId theirs) {
-        return ours == no_entity ? theirs == no_entity : theirs != no_entity && diff.match[ours] == theirs;
-    };
     if (a.name != b.name)
         diff.changes.push_back(
             {checks::entity_renamed, a.id, fmt::format("{} was renamed to {}", quote(a.id), quote(b.id))});
-    if (!is_same(a.parent, b.parent)) {
-        diff.changes.push_back({checks::entity_reparented, a.id,
-                                fmt::format("{} moved from {} to {}", quote(a.id), parent_name(*diff.before, a.parent),
-                                            parent_name(*diff.after, b.parent))});
+    if (!are_partners(diff.match, a.parent, b.parent)) {
+        diff.changes.push_back(
+            {checks::entity_reparented, a.id,
+             fmt::format("{} moved from {} to {}", quote(a.id), id_or(*diff.before, a.parent, "no parent"),
+                         id_or(*diff.after, b.parent, "no parent"))});
     }
-    if (!is_same(a.follow, b.follow)) {
-        const auto name = [](const Sequence& clip, EntityId entity) {
-            return entity == no_entity ? "nothing" : quote(clip.entities[entity].id);
-        };
-        add_setting(a.id, "what " + quote(a.id) + " follows", name(*diff.before, a.follow), name(*diff.after, b.follow),
-                    diff);
-    }
+    if (!are_partners(diff.match, a.follow, b.follow))
+        add_setting(a.id, "what " + quote(a.id) + " follows", id_or(*diff.before, a.follow, "nothing"),
+                    id_or(*diff.after, b.follow, "nothing"), diff);
     if (a.interpolate != b.interpolate)
         diff.changes.push_back(
             {checks::setting, a.id, fmt::format("{} now has interpolate: {}", quote(a.id), b.interpolate)});
@@ -131,12 +112,9 @@ void compare_settings(ClipDiff& diff) {
     const Sequence& b = *diff.after;
     const auto compare_length = [&](const Check& check, const char* what, Time from, Time to) {
         if (abs(to - from) <= std::max(float_slack(from), nanoseconds(10'000))) return;  // exporters print six digits
-        diff.changes.push_back({check,
-                                what,
-                                fmt::format("the {} changed from {} to {} ({} to {})", what, describe(from),
-                                            describe(to), frame_number(from, a.rate), describe_frames(to, b.rate)),
-                                {},
-                                (to - from).seconds()});
+        const std::string message = fmt::format("the {} changed from {} to {} ({} to {})", what, describe(from),
+                                                describe(to), frame_number(from, a.rate), describe_frames(to, b.rate));
+        diff.changes.push_back({check, what, message, {}, (to - from).seconds()});
     };
     compare_length(checks::duration, "duration", a.timing.duration, b.timing.duration);
     compare_length(checks::fade, "fade-in", a.fade_in, b.fade_in);
@@ -146,11 +124,8 @@ void compare_settings(ClipDiff& diff) {
         return std::string(to_string(timing.loop)) +
                (timing.laps && timing.loop != Loop::once ? " for " + counted(*timing.laps, "lap") : "");
     };
-    if (looping(a.timing) != looping(b.timing)) {
-        diff.changes.push_back(
-            {checks::loop, "loop",
-             fmt::format("the loop mode changed from {} to {}", looping(a.timing), looping(b.timing))});
-    }
+    if (looping(a.timing) != looping(b.timing))
+        add_setting("loop", "the loop mode", looping(a.timing), looping(b.timing), diff, checks::loop);
     const auto slowest = [](const Sequence& clip) { return clip.min_fps ? to_string(*clip.min_fps) : "none"; };
     if (a.min_fps != b.min_fps) add_setting("min_fps", "min_fps", slowest(a), slowest(b), diff);
     compare_rules(diff);

@@ -1,6 +1,4 @@
 // Tells when all that changed is that the motion comes earlier or later.
-#include <fmt/format.h>
-#include <animstep/base/text.hpp>
 #include <animstep/diff/parts.hpp>
 
 namespace animstep {
@@ -10,13 +8,13 @@ namespace {
 constexpr std::int64_t furthest_shift = 30;  // frames, besides the change in duration
 
 /// Whether `after` is `before` that much later, and where that leaves it room, holds still or comes round again.
-bool is_shifted(const Sampler& before, const Sampler& after, const ClipDiff& diff, Time shift) {
+bool is_shifted(const Motions& motions, const ClipDiff& diff, Time shift) {
     const Time length = diff.before->timing.duration;
     const Time from = std::max(-shift, Time{});
     const Time to = std::min(length, diff.after->timing.duration - shift);
     if ((to - from) * 2 < length || to <= from) return false;
     const auto fits = [&](std::span<const Time> times, Time by) {
-        return PoseComparer(before, after, diff.pairs, by).at(times).worst.distance <= diff.tolerance;
+        return PoseComparer(motions.before, motions.after, diff.pairs, by).at(times).worst.distance <= diff.tolerance;
     };
     std::vector<Time> times{std::clamp(diff.profile.worst.time, from, to)};
     for (int i = 0; i < 4; ++i) times.push_back(from + scaled(to - from, 2 * i + 1, 8));
@@ -37,7 +35,7 @@ bool is_shifted(const Sampler& before, const Sampler& after, const ClipDiff& dif
 
 }  // namespace
 
-std::optional<Finding> find_shift(const Sampler& before, const Sampler& after, const ClipDiff& diff) {
+std::optional<Finding> find_shift(const Motions& motions, const ClipDiff& diff) {
     const Rate rate = diff.before->rate;
     std::vector<Time> shifts;
     for (std::int64_t frames = 1; frames <= furthest_shift; ++frames)
@@ -48,10 +46,10 @@ std::optional<Finding> find_shift(const Sampler& before, const Sampler& after, c
     std::optional<Time> best;
     float best_error = 0;
     for (const Time shift : shifts) {
-        if (!is_shifted(before, after, diff, shift)) continue;
+        if (!is_shifted(motions, diff, shift)) continue;
         const std::array worst{
             std::clamp(diff.profile.worst.time, std::max(-shift, Time{}), diff.before->timing.duration)};
-        const float error = PoseComparer(before, after, diff.pairs, shift).at(worst).worst.distance;
+        const float error = PoseComparer(motions.before, motions.after, diff.pairs, shift).at(worst).worst.distance;
         if (best && error >= best_error) continue;
         best = shift;
         best_error = error;

@@ -1,12 +1,9 @@
 // Measures the meshes of two clips, and says what of them could not be compared.
-#include <fmt/format.h>
 #include <animstep/base/digest.hpp>
-#include <animstep/base/text.hpp>
 #include <animstep/diff/parts.hpp>
 #include <animstep/measure/recentre.hpp>
 #include <animstep/measure/surface_error.hpp>
 #include <animstep/sequence/deform.hpp>
-#include <set>
 
 namespace animstep {
 
@@ -68,12 +65,9 @@ void compare_digests(const std::array<std::vector<MeshDigest>, 2>& digests, std:
                      const DiffOptions& options, ClipDiff& diff) {
     std::map<std::string, std::array<std::multiset<std::string>, 2>> by_name;
     for (std::size_t side = 0; side < 2; ++side) {
-        const Sequence& clip = side == 0 ? *diff.before : *diff.after;
         for (const auto& [entity, digest] : digests[side]) {
-            const EntityId now = side == 0 ? diff.match[entity] : entity;
-            if (!is_ignored(clip, entity, options))
-                by_name[now == no_entity ? clip.entities[entity].id : diff.after->entities[now].id][side].insert(
-                    digest);
+            if (!is_ignored(diff.clip(side), entity, options))
+                by_name[latest_id(diff, side, entity)][side].insert(digest);
         }
     }
     for (const auto& [name, sides] : by_name) {
@@ -101,13 +95,12 @@ bool is_unchanged(const ClipDiff& diff) {
 
 std::string mesh_name(const ClipDiff& diff, std::size_t side, std::size_t patch) {
     const MeshPoints& mesh = diff.meshes->sides[side];
-    const Entity& carrier = (side == 0 ? diff.before : diff.after)->entities[mesh.carrier_of(mesh.patches[patch])];
+    const Entity& carrier = diff.clip(side).entities[mesh.carrier_of(mesh.patches[patch])];
     const EntityId owner = diff.meshes->fates[side][patch].owner;
     return carrier.name.empty() && owner != no_entity ? diff.before->entities[owner].id : carrier.id;
 }
 
-void measure_surfaces(const Sampler& before, const Sampler& after, const DiffOptions& options, double noise,
-                      SurfacePairings& pairings, ClipDiff& diff) {
+void measure_surfaces(const Motions& motions, const DiffOptions& options, SurfacePairings& pairings, ClipDiff& diff) {
     const Sequence& a = *diff.before;
     const Sequence& b = *diff.after;
     if (!options.surface || (!has_meshes(a) && !has_meshes(b))) return;
@@ -133,7 +126,7 @@ void measure_surfaces(const Sampler& before, const Sampler& after, const DiffOpt
         return;
     }
     const std::vector<Time> frames = options.rate ? compared_frames(diff, *options.rate) : std::vector<Time>{};
-    diff.surface = surface_error(*diff.meshes, before, after, diff.tolerance, noise, frames);
+    diff.surface = surface_error(*diff.meshes, motions.before, motions.after, diff.tolerance, motions.noise, frames);
     diff.surface.stretches = {};
 }
 

@@ -1,10 +1,7 @@
 // Says why a mesh deforms differently. It gives the new mesh the old motion: what then still differs is in the mesh.
-#include <fmt/format.h>
 #include <animstep/base/borrowed.hpp>
-#include <animstep/base/text.hpp>
 #include <animstep/diff/parts.hpp>
 #include <animstep/sequence/player.hpp>
-#include <set>
 #include <tuple>
 
 namespace animstep {
@@ -21,12 +18,12 @@ struct Furthest {
 
 class SurfaceBlame {
 public:
-    SurfaceBlame(const Sampler& before, const Sampler& after, ClipDiff& diff)
+    SurfaceBlame(const Motions& motions, std::span<const MorphMatch> morphs, const ClipDiff& diff)
         : diff_(&diff),
           pairing_(diff.meshes.get()),
-          before_(borrowed(before)),
-          after_(borrowed(after)),
-          morphs_(match_morphs(diff)) {}
+          before_(borrowed(motions.before)),
+          after_(borrowed(motions.after)),
+          morphs_(morphs) {}
 
     /// For each mesh instance.
     std::vector<Furthest> furthest_at(Time time, bool old_motion, bool morphed = true) {
@@ -40,7 +37,7 @@ public:
         const std::vector<Vec3> b = posed_points(pairing_->sides[1], *diff_->after, theirs);
         std::vector<Furthest> furthest(diff_->surface.by_pair.size());
         for (const PointCluster& cluster : pairing_->clusters) {
-            for (const PointPair& pair : std::span(pairing_->pairs).subspan(cluster.first, cluster.count)) {
+            for (const PointPair& pair : pairing_->pairs_in(cluster)) {
                 const double distance = distance_between(a[pair.expected], b[pair.actual]);
                 Furthest& kept = furthest[cluster.instance];
                 if (std::tie(distance, pair) >= std::tie(kept.distance, kept.pair))
@@ -52,8 +49,8 @@ public:
 
     std::string cause_of(const Furthest& found, std::size_t instance) {
         const auto& [a, b] = pairing_->sides;
-        const Patch& ours = a.patches[a.points[found.pair.expected].patch];
-        const Patch& theirs = b.patches[b.points[found.pair.actual].patch];
+        const Patch& ours = a.patch_of(found.pair.expected);
+        const Patch& theirs = b.patch_of(found.pair.actual);
         if (ours.skinned != theirs.skinned) return ours.skinned ? "it is no longer skinned" : "it is now skinned";
         if (a.shapes + b.shapes > 0 && 2 * furthest_at(found.time, true, false)[instance].distance < found.distance) {
             const auto match = std::ranges::find(morphs_, a.carrier_of(ours),
@@ -120,7 +117,7 @@ private:
         for (const EntityPair& pair : diff_->pairs) {
             const EntityState& from = ours.entities[pair.expected];
             EntityState& to = theirs.entities[pair.actual];
-            if ((from.parent == no_entity ? no_entity : diff_->match[from.parent]) == to.parent) to.local = from.local;
+            if (are_partners(diff_->match, from.parent, to.parent)) to.local = from.local;
         }
         for (const MorphMatch& match : morphs_) {
             if (match.targets && !is_reordered(match))
@@ -128,38 +125,36 @@ private:
         }
     }
 
-    ClipDiff* diff_;
+    const ClipDiff* diff_;
     const SurfacePairing* pairing_;
     Poser before_;
     Poser after_;
-    std::vector<MorphMatch> morphs_;
+    std::span<const MorphMatch> morphs_;
 };
 
 }  // namespace
 
-void blame_surfaces(const Sampler& before, const Sampler& after, ClipDiff& diff) {
-    if (!diff.meshes) return;
-    const bool explained = std::ranges::any_of(
-        diff.changes, [](const Finding& each) { return each.check == checks::pose || each.check == checks::weights; });
-    std::set<std::string> named;
+std::set<std::string> blame_surfaces(const Motions& motions, std::span<const MorphMatch> morphs, ClipDiff& diff) {
+    const bool explained = has_change(diff, checks::pose) || has_change(diff, checks::weights);
     std::vector<std::size_t> over;
     for (std::size_t i = 0; i < diff.surface.by_pair.size(); ++i) {
         if (diff.surface.by_pair[i].distance > diff.tolerance) over.push_back(i);
     }
+    if (over.empty()) return {};
     std::ranges::stable_sort(over, std::greater<>(), [&](std::size_t i) { return diff.surface.by_pair[i].distance; });
-    std::optional<SurfaceBlame> blame;
+    SurfaceBlame blame(motions, morphs, diff);
+    std::set<std::string> named;
     std::map<Time, std::vector<Furthest>> with_old_motion;
     const MeshPoints& mesh = diff.meshes->sides[0];
     for (const std::size_t instance : over) {
-        if (!blame) blame.emplace(before, after, diff);
         const PoseError& error = diff.surface.by_pair[instance];
-        if (!with_old_motion.contains(error.time)) with_old_motion[error.time] = blame->furthest_at(error.time, true);
+        if (!with_old_motion.contains(error.time)) with_old_motion[error.time] = blame.furthest_at(error.time, true);
         const Furthest& found = with_old_motion[error.time][instance];
         if (found.distance > diff.tolerance || (!explained && 2 * found.distance > error.distance)) {
             const std::string name = mesh_name(diff, 0, mesh.points[found.pair.expected].patch);
             if (!named.insert(name).second) continue;
             const double size = explained ? found.distance : error.distance;
-            const std::string cause = blame->cause_of(found, instance);
+            const std::string cause = blame.cause_of(found, instance);
             diff.changes.push_back({checks::surface, name,
                                     fmt::format("the mesh {} is {} out at {}, because {}", quote(name),
                                                 describe_distance(size, diff.metres),
@@ -167,14 +162,12 @@ void blame_surfaces(const Sampler& before, const Sampler& after, ClipDiff& diff)
                                     error.time, size});
             diff.changes.back().cause = fmt::format("the mesh {}: {}", quote(name), cause);
         } else if (!explained) {
-            const Furthest moved = blame->furthest_at(error.time, false)[instance];
-            Finding change = blame_for_mesh(before, after, error,
-                                            mesh.anchors[mesh.influences_of(moved.pair.expected)[0].joint].entity,
-                                            moved.place, diff);
+            const Furthest moved = blame.furthest_at(error.time, false)[instance];
+            Finding change = blame_for_mesh(motions, error, mesh.main_joint_of(moved.pair.expected), moved.place, diff);
             if (named.insert(change.subject).second) diff.changes.push_back(std::move(change));
         }
     }
-    compare_mesh_parts(named, diff);
+    return named;
 }
 
 }  // namespace animstep

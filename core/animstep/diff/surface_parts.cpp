@@ -1,7 +1,4 @@
 // Reports what changed in the meshes themselves, whatever the clip does with them.
-#include <fmt/format.h>
-
-#include <animstep/base/text.hpp>
 #include <animstep/diff/parts.hpp>
 
 namespace animstep {
@@ -61,7 +58,7 @@ std::vector<std::string> changes_to_faces(const MeshTally& before, const MeshTal
 
 }  // namespace
 
-void compare_mesh_parts(const std::set<std::string>& blamed, ClipDiff& diff) {
+void compare_mesh_parts(const std::set<std::string>& blamed, std::vector<MorphMatch> morphs, ClipDiff& diff) {
     const auto report = [&](const std::string& name, std::string_view what, std::string_view before = "") {
         diff.changes.push_back({checks::surface, name, fmt::format("{}the mesh {} {}", before, quote(name), what)});
     };
@@ -93,7 +90,7 @@ void compare_mesh_parts(const std::set<std::string>& blamed, ClipDiff& diff) {
             report(name, "is no longer skinned");
     }
     constexpr std::size_t most_listed = 4;
-    for (MorphMatch& match : match_morphs(diff)) {
+    for (MorphMatch& match : morphs) {
         if (match.changes.empty() || blamed.contains(match.mesh)) continue;
         if (const std::size_t count = match.changes.size(); count > most_listed) {
             match.changes.resize(most_listed - 1);

@@ -1,11 +1,8 @@
 #include <algorithm>
-#include <animstep/base/fail.hpp>
-#include <animstep/base/text.hpp>
 #include <animstep/diff/parts.hpp>
 #include <animstep/sequence/drivers.hpp>
 #include <animstep/timestep/simulate/step_pair.hpp>
 #include <map>
-#include <set>
 
 namespace animstep {
 namespace {
@@ -77,14 +74,13 @@ public:
         compare_values();
     }
 
-    void compare_all_weights() {
+    void compare_all_weights(std::span<const MorphMatch> morphs) {
         std::set<EntityId> ours;
         std::set<EntityId> theirs;
-        for (const MorphMatch& match : match_morphs(*diff_)) {
+        for (const MorphMatch& match : morphs) {
             ours.insert(match.carriers.expected);
             theirs.insert(match.carriers.actual);
-            // With other targets, or with these reordered and the mesh out, weights mean nothing and the surface says
-            // why.
+            // With other targets, or reordered ones and the mesh out, weights mean nothing. The surface says why.
             if (!match.targets || (!match.within_tolerance && !std::ranges::is_sorted(*match.targets))) continue;
             constexpr double rounding_to_a_byte = 1.0 / 255;
             compare_weights(match.carriers, *match.targets, match.within_tolerance ? rounding_to_a_byte : 0);
@@ -119,9 +115,9 @@ private:
         }
         const auto agree = [&](Time time) {
             const std::int64_t state = a.at(time + slack_at(time));
-            const bool names_entity = (kind == TrackKind::camera || kind == TrackKind::parent) && state != no_entity;
-            if (names_entity && diff_->match[state] == no_entity) return false;
-            return (names_entity ? diff_->match[state] : state) == b.at(time + slack_at(time));
+            const std::int64_t other = b.at(time + slack_at(time));
+            return kind == TrackKind::camera || kind == TrackKind::parent ? are_partners(diff_->match, state, other)
+                                                                          : state == other;
         };
         const auto from = std::ranges::find_if_not(times, agree);
         if (from == times.end()) return;
@@ -210,9 +206,10 @@ private:
     void compare_values() {
         for (const auto& [name, track] : ours_.values()) {
             const auto other = theirs_.values().find(name);
-            if (other == theirs_.values().end())
+            if (other == theirs_.values().end()) {
                 diff_->changes.push_back({checks::value_removed, name, "the value " + quote(name) + " was removed"});
-            if (other == theirs_.values().end()) continue;
+                continue;
+            }
             compare_blended(checks::value, name, "the value " + quote(name), *track, *other->second);
             compare_teleports(name, {track}, {other->second});
             diff_->evidence.count("values", 1);
@@ -235,12 +232,12 @@ private:
 
 }  // namespace
 
-void compare_weights(const DiffOptions& options, ClipDiff& diff) {
+void compare_weights(const DiffOptions& options, std::span<const MorphMatch> morphs, ClipDiff& diff) {
     const auto has_weights = [](const Sequence* clip) {
         return std::ranges::count(clip->tracks, TrackKind::weights, &Track::kind) > 0 ||
                std::ranges::any_of(clip->entities, [](const Entity& entity) { return !entity.weights.empty(); });
     };
-    if (has_weights(diff.before) || has_weights(diff.after)) TrackComparer(options, diff).compare_all_weights();
+    if (has_weights(diff.before) || has_weights(diff.after)) TrackComparer(options, diff).compare_all_weights(morphs);
 }
 
 void compare_tracks(const DiffOptions& options, ClipDiff& diff) { TrackComparer(options, diff).run(); }

@@ -1,17 +1,10 @@
 // Says a change to a switch, a sprite or a reference in their own words.
-#include <fmt/format.h>
 #include <algorithm>
-
-#include <animstep/base/quantity.hpp>
-#include <animstep/base/text.hpp>
 #include <animstep/diff/parts.hpp>
-#include <animstep/sequence/sampler.hpp>
 #include <animstep/sequence/windows.hpp>
 
 namespace animstep {
 namespace {
-
-bool is_same_moment(Time a, Time b) { return abs(a - b) <= slack_at(a); }
 
 std::string seconds_text(Time time) { return trimmed_decimals(time.seconds(), 4); }
 

@@ -24,8 +24,7 @@ struct BranchLoad {
 std::vector<double> most_keys_by_entity(const Sequence& clip) {
     std::vector<double> keys(clip.entities.size());
     for (const Track& track : clip.tracks) {
-        if (moves_entity(track.kind) && track.plays())
-            keys[track.target] = std::max(keys[track.target], static_cast<double>(track.size()));
+        if (plays_motion(track)) keys[track.target] = std::max(keys[track.target], static_cast<double>(track.size()));
     }
     return keys;
 }
@@ -80,7 +79,7 @@ std::vector<Branch> split_into_branches(const Sequence& clip) {
 BranchCutter::BranchCutter(const Sequence& clip) : clip_(&clip), tracks_(clip.entities.size()) {
     for (std::size_t index = 0; index < clip.tracks.size(); ++index) {
         const Track& track = clip.tracks[index];
-        if (moves_entity(track.kind) && track.plays()) tracks_[track.target].push_back(index);
+        if (plays_motion(track)) tracks_[track.target].push_back(index);
     }
 }
 

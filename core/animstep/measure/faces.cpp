@@ -113,7 +113,7 @@ private:
         return pairing_->sides[face.side].points[face.points[i]];
     }
     [[nodiscard]] bool is_mirrored(const Face& face) const {
-        return pairing_->sides[face.side].patches[corner(face, 0).patch].mirrored;
+        return pairing_->sides[face.side].patch_of(face.points[0]).mirrored;
     }
     [[nodiscard]] PatchFate& fate_of(const Face& face) const {
         return pairing_->fates[face.side][corner(face, 0).patch];

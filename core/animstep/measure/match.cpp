@@ -11,8 +11,8 @@ constexpr int fingerprint_times = 7;
 constexpr std::size_t most_candidates = 512;
 
 /// One clip's entities, with what tells them apart.
-struct Side {
-    explicit Side(const Sampler& sampler, Time duration)
+struct EntityTraits {
+    explicit EntityTraits(const Sampler& sampler, Time duration)
         : entities(sampler.sequence().entities),
           order(rest_hierarchy(sampler.sequence()).order),
           shape(entities.size()),
@@ -76,11 +76,8 @@ struct Side {
 
 class Matcher {
 public:
-    Matcher(const Sampler& a, const Sampler& b)
-        : a_(a, std::min(a.sequence().timing.duration, b.sequence().timing.duration)),
-          b_(b, std::min(a.sequence().timing.duration, b.sequence().timing.duration)),
-          match_(a_.entities.size(), no_entity),
-          taken_(b_.entities.size()) {}
+    Matcher(const Sampler& a, const Sampler& b, Time shared)
+        : a_(a, shared), b_(b, shared), match_(a_.entities.size(), no_entity), taken_(b_.entities.size()) {}
 
     std::vector<EntityId> run() {
         std::map<std::string_view, std::array<std::vector<EntityId>, 2>> by_name;
@@ -172,8 +169,9 @@ private:
             ++tried;
             const double motion = motion_difference(entity, other);
             const double apart = same_name && motion > 0 ? std::min(motion, mesh_difference(entity, other)) : motion;
-            const double cost =
-                apart + (a_.shape[entity] == b_.shape[other] ? 0 : 1e6) + 1e-4 * below_difference(entity, other);
+            // Two still, unnamed parents are told apart by where their descendants are.
+            const double below = distance_between(a_.below[entity], b_.below[other]);
+            const double cost = apart + (a_.shape[entity] == b_.shape[other] ? 0 : 1e6) + 1e-4 * below;
             if (cost >= best_cost || (same_name ? cost > most : !looks_renamed(entity, other, motion))) continue;
             best = other;
             best_cost = cost;
@@ -181,13 +179,8 @@ private:
         if (best != no_entity) take(entity, best);
     }
 
-    /// Tells apart two still, unnamed parents by where their descendants are.
-    [[nodiscard]] double below_difference(EntityId entity, EntityId other) const {
-        return distance_between(a_.below[entity], b_.below[other]);
-    }
-
-    Side a_;
-    Side b_;
+    EntityTraits a_;
+    EntityTraits b_;
     std::vector<EntityId> match_;
     std::vector<bool> taken_;
     std::map<EntityId, std::vector<EntityId>> children_;  // in b, by parent
@@ -195,12 +188,8 @@ private:
 
 }  // namespace
 
-std::vector<EntityId> match_entities(const Sampler& a, const Sampler& b) { return Matcher(a, b).run(); }
-
-std::string entity_path(const Sequence& sequence, EntityId entity) {
-    std::string path = sequence.entities[entity].id;
-    while ((entity = sequence.entities[entity].parent) != no_entity) path.insert(0, sequence.entities[entity].id + "/");
-    return path;
+std::vector<EntityId> match_entities(const Sampler& a, const Sampler& b) {
+    return Matcher(a, b, std::min(a.sequence().timing.duration, b.sequence().timing.duration)).run();
 }
 
 }  // namespace animstep

@@ -10,7 +10,9 @@ namespace animstep {
 /// entity left over that has the place and the pose of one left over in `b` was renamed.
 [[nodiscard]] std::vector<EntityId> match_entities(const Sampler& a, const Sampler& b);
 
-/// "root/hips/spine"
-[[nodiscard]] std::string entity_path(const Sequence& sequence, EntityId entity);
+/// Whether the two are paired, or are both no_entity.
+[[nodiscard]] inline bool are_partners(std::span<const EntityId> match, EntityId ours, EntityId theirs) {
+    return ours == no_entity ? theirs == no_entity : theirs != no_entity && match[ours] == theirs;
+}
 
 }  // namespace animstep

@@ -151,12 +151,8 @@ double weight_apart(const std::array<const MeshPoints*, 2>& sides, std::span<con
                     const PointPair& pair) {
     const auto& [a, b] = sides;
     const auto partner = [&](EntityId entity) { return entity < match.size() ? match[entity] : entity; };
-    if (!a->patches[a->points[pair.expected].patch].skinned && !b->patches[b->points[pair.actual].patch].skinned) {
-        return partner(a->anchors[a->influences_of(pair.expected)[0].joint].entity) ==
-                       b->anchors[b->influences_of(pair.actual)[0].joint].entity
-                   ? 0
-                   : 1e-4;
-    }
+    if (!a->patch_of(pair.expected).skinned && !b->patch_of(pair.actual).skinned)
+        return partner(a->main_joint_of(pair.expected)) == b->main_joint_of(pair.actual) ? 0 : 1e-4;
     double shared = 0;
     for (const Influence& ours : a->influences_of(pair.expected)) {
         const EntityId joint = a->anchors[ours.joint].entity;

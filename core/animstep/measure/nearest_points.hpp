@@ -2,7 +2,6 @@
 #pragma once
 
 #include <animstep/measure/points.hpp>
-#include <animstep/sequence/track.hpp>
 
 namespace animstep {
 
@@ -10,6 +9,7 @@ struct PointPair {
     std::uint32_t expected = 0;
     std::uint32_t actual = 0;
 
+    [[nodiscard]] std::uint32_t on(std::size_t side) const { return side == 0 ? expected : actual; }
     friend auto operator<=>(const PointPair&, const PointPair&) = default;
 };
 

@@ -217,7 +217,7 @@ MeshPoints points_of(const Sequence& clip) {
             blended(mesh.influences_of(i), mesh.rest, {mesh.points[i].position, 1});
         if (!(distance_between(placed, {}) < 1e18))
             fail_at({clip.file}, "the mesh of {} overflows 32-bit floats; check its scale and bind matrices",
-                    quote(clip.entities[mesh.carrier_of(mesh.patches[mesh.points[i].patch])].id));
+                    quote(clip.entities[mesh.carrier_of(mesh.patch_of(i))].id));
         box.add(placed);
     }
     mesh.size = box.longest_side();

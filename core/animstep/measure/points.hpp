@@ -74,6 +74,13 @@ struct MeshPoints {
         return std::span(offsets).subspan(points[point].first_offset, points[point].offsets);
     }
 
+    [[nodiscard]] const Patch& patch_of(std::uint32_t point) const { return patches[points[point].patch]; }
+
+    /// The entity that pulls on it most.
+    [[nodiscard]] EntityId main_joint_of(std::uint32_t point) const {
+        return anchors[influences_of(point)[0].joint].entity;
+    }
+
     [[nodiscard]] EntityId carrier_of(const Patch& patch) const { return geometry->instances[patch.instance].entity; }
 
     /// A point's morph offset as it shows in the world, in the rest pose.

@@ -1,9 +1,7 @@
 #include <algorithm>
 #include <animstep/base/parallel.hpp>
 #include <animstep/measure/pose_error.hpp>
-#include <animstep/measure/usual_scale.hpp>
 #include <animstep/sequence/group_sampler.hpp>
-#include <animstep/sequence/pose.hpp>
 #include <cmath>
 
 namespace animstep {
@@ -21,12 +19,6 @@ std::vector<Time> within_clip(const Sampler& sampler, std::vector<Time> times, T
     return times;
 }
 
-void sample_world(const Sampler& sampler, std::span<const Time> times, Batch& world) {
-    thread_local Batch local;
-    sampler.sample(times, local);
-    sampler.compose(times, local, world);
-}
-
 GroupSampler in_groups(const Sampler& sampler, std::span<const EntityPair> pairs, EntityId EntityPair::*side) {
     std::vector<EntityId> wanted;
     for (const EntityPair& pair : pairs) wanted.push_back(pair.*side);
@@ -40,17 +32,10 @@ void keep_worse(PoseError& kept, const PoseError& other) {
     if (worse || kept.entity == no_entity) kept = other;
 }
 
-std::vector<EntityPair> pair_by_index(const Sequence& expected, double reach) {
-    const std::vector<glm::dvec3> scales = usual_scales(expected, reach / 10);
-    std::vector<EntityPair> pairs;
-    for (EntityId entity = 0; entity < scales.size(); ++entity) {
-        EntityPair& pair = pairs.emplace_back(EntityPair{entity, entity});
-        for (int axis = 0; axis < 3; ++axis) {
-            const double scale = scales[entity][axis];
-            pair.reach[axis] = static_cast<float>(scale > 1e-12 && std::isfinite(scale) ? reach / scale : reach);
-        }
-    }
-    return pairs;
+void sample_world(const Sampler& sampler, std::span<const Time> times, Batch& world) {
+    thread_local Batch local;
+    sampler.sample(times, local);
+    sampler.compose(times, local, world);
 }
 
 Batch glance_at(const Sampler& sampler) {
@@ -61,14 +46,14 @@ Batch glance_at(const Sampler& sampler) {
     return world;
 }
 
-Extent extent_of(const Sampler& sampler, double reach) {
+double rounding_noise(const Sampler& sampler, double reach) {
     const Batch world = glance_at(sampler);
     double size = 0;
     for (EntityId entity = 0; entity < sampler.sequence().entities.size(); ++entity) {
         for (std::size_t i = 0; i < glances; ++i)
             size = std::max(size, distance_between(world_in(world.rows(), entity, i)[3], {}));
     }
-    return {size + reach, noise_per_size * (size + reach)};
+    return noise_per_size * (size + reach);
 }
 
 struct PoseComparer::Groups {
@@ -125,9 +110,6 @@ void PoseComparer::measure_chunk(std::span<const Stretch> stretches, const Group
 
 /// Appends to the profile's stretches.
 void PoseComparer::measure(std::span<const Stretch> stretches, ErrorProfile& profile) const {
-    const std::size_t before = profile.stretches.size();
-    profile.stretches.resize(before + stretches.size());
-    profile.by_pair.resize(pairs_.size());
     std::optional<Groups> groups;
     if (pairs_.size() > most_pairs_at_once && stretches.size() >= stretches_for_groups &&
         reparent_times(expected_->sequence()).empty() && reparent_times(actual_->sequence()).empty())
@@ -135,15 +117,26 @@ void PoseComparer::measure(std::span<const Stretch> stretches, ErrorProfile& pro
                   in_groups(*actual_, pairs_, &EntityPair::actual)};
     if (groups && !(groups->expected.pays() && groups->actual.pays())) groups.reset();
     const std::size_t chunk = groups ? stretches_for_groups : expected_->good_batch_size() / 2 - 1;
-    const std::size_t share = chunk * std::max<std::size_t>(groups ? 1 : 4, stretches.size() / chunk / 64);
-    std::vector<std::vector<PoseError>> found((stretches.size() + share - 1) / share);
+    const std::size_t chunks_in_task = std::max<std::size_t>(groups ? 1 : 4, stretches.size() / chunk / 64);
+    measure_in_chunks(stretches, chunk, chunks_in_task, std::vector<PoseError>(pairs_.size()), profile,
+                      [&](auto run, auto results, auto by_pair) {
+                          measure_chunk(run, groups ? &*groups : nullptr, results, by_pair);
+                      });
+}
+
+void measure_in_chunks(std::span<const Stretch> stretches, std::size_t chunk, std::size_t chunks_in_task,
+                       const std::vector<PoseError>& start, ErrorProfile& profile, const ChunkMeasure& measure) {
+    const std::size_t before = profile.stretches.size();
+    profile.stretches.resize(before + stretches.size());
+    profile.by_pair.resize(start.size());
+    const std::size_t share = chunk * chunks_in_task;
+    std::vector found((stretches.size() + share - 1) / share, start);
     parallel_for(found.size(), [&](std::size_t task) {
-        found[task].resize(pairs_.size());
         const std::size_t end = std::min(stretches.size(), (task + 1) * share);
         for (std::size_t first = task * share; first < end; first += chunk) {
             const std::size_t count = std::min(chunk, end - first);
-            measure_chunk(stretches.subspan(first, count), groups ? &*groups : nullptr,
-                          std::span(profile.stretches).subspan(before + first, count), found[task]);
+            measure(stretches.subspan(first, count), std::span(profile.stretches).subspan(before + first, count),
+                    found[task]);
         }
     });
     for (const std::vector<PoseError>& part : found) {
@@ -163,10 +156,7 @@ ErrorProfile PoseComparer::everywhere(double tolerance, double noise) const {
 }
 
 ErrorProfile PoseComparer::over(std::vector<Stretch> pending, double tolerance, double noise) const {
-    return measure_closely(
-        std::move(pending),
-        [&](std::span<const Stretch> stretches, ErrorProfile& profile) { measure(stretches, profile); }, tolerance,
-        noise, true);
+    return measure_closely(std::move(pending), std::bind_front(&PoseComparer::measure, this), tolerance, noise, true);
 }
 
 ErrorProfile measure_closely(std::vector<Stretch> pending, const StretchMeasure& measure, double tolerance,

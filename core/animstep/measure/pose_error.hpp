@@ -45,6 +45,13 @@ struct ErrorProfile {
 /// Appends its measure of each stretch to the profile, and keeps the profile's worst up to date.
 using StretchMeasure = std::function<void(std::span<const Stretch>, ErrorProfile&)>;
 
+/// Fills in a result for each of a few stretches, and raises each pair's error to the worst in them.
+using ChunkMeasure = std::function<void(std::span<const Stretch>, std::span<StretchError>, std::span<PoseError>)>;
+
+/// Does a StretchMeasure's job in parallel, `chunk` stretches at a time. Each task's errors rise from `start`.
+void measure_in_chunks(std::span<const Stretch> stretches, std::size_t chunk, std::size_t chunks_in_task,
+                       const std::vector<PoseError>& start, ErrorProfile& profile, const ChunkMeasure& measure);
+
 /// Halves each stretch that could hide the worst error or a crossing of `tolerance`, until the doubt is under `noise`
 /// or a five-hundredth of the error. With `place_crossings` it also narrows down where the known crossings are.
 [[nodiscard]] ErrorProfile measure_closely(std::vector<Stretch> pending, const StretchMeasure& measure,
@@ -53,18 +60,15 @@ using StretchMeasure = std::function<void(std::span<const Stretch>, ErrorProfile
 /// What rounding can add to a pose error, for each unit of distance from the origin.
 inline constexpr double noise_per_size = 4e-7;
 
+void sample_world(const Sampler& sampler, std::span<const Time> times, Batch& world);
+
 inline constexpr int glances = 16;
 
 /// World transforms at that many times, spread evenly over the clip.
 [[nodiscard]] Batch glance_at(const Sampler& sampler);
 
-/// How large a clip's motion is, which sets how small an error floats can show.
-struct Extent {
-    double size = 0;   ///< the furthest that an entity's points get from the origin
-    double noise = 0;  ///< what rounding alone can add to a pose error
-};
-
-[[nodiscard]] Extent extent_of(const Sampler& sampler, double reach);
+/// What rounding alone can add to a pose error, which grows with how far the entities' points get from the origin.
+[[nodiscard]] double rounding_noise(const Sampler& sampler, double reach);
 
 /// Measures pose error between two clips, each held at its own end. The samplers outlive it.
 class PoseComparer {

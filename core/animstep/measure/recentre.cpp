@@ -1,21 +1,20 @@
 #include <algorithm>
+#include <animstep/measure/match.hpp>
 #include <animstep/measure/recentre.hpp>
-#include <animstep/sequence/channel.hpp>
 #include <animstep/sequence/drivers.hpp>
-#include <animstep/sequence/hierarchy.hpp>
 #include <tuple>
 
 namespace animstep {
 
 namespace {
 
-struct Version {
+struct DrivenClip {
     const Sequence& clip;
     Drivers drivers{clip.tracks};
 };
 
 /// An entity's transform, in which only this part is right. Nothing if that part changes.
-std::optional<Transform> steady_part(const Version& version, EntityId entity, TrackKind part) {
+std::optional<Transform> steady_part(const DrivenClip& version, EntityId entity, TrackKind part) {
     const Track* track = version.drivers.find(part, entity);
     if (track == nullptr) return version.clip.entities[entity].rest;
     if (!is_constant(*track)) return {};
@@ -24,12 +23,12 @@ std::optional<Transform> steady_part(const Version& version, EntityId entity, Tr
     return read_lanes(lanes);
 }
 
-Vec3 first_position(const Version& version, EntityId entity) {
+Vec3 first_position(const DrivenClip& version, EntityId entity) {
     const Track* track = version.drivers.find(TrackKind::position, entity);
     return track == nullptr ? version.clip.entities[entity].rest.position : read_lanes(track->value(0)).position;
 }
 
-bool has_same_part(const Version& a, EntityId ours, const Version& b, EntityId theirs, TrackKind part) {
+bool has_same_part(const DrivenClip& a, EntityId ours, const DrivenClip& b, EntityId theirs, TrackKind part) {
     const Track* x = a.drivers.find(part, ours);
     const Track* y = b.drivers.find(part, theirs);
     if (x != nullptr && y != nullptr &&
@@ -47,11 +46,9 @@ bool has_same_part(const Version& a, EntityId ours, const Version& b, EntityId t
 
 bool hangs_alike(const Sequence& a, EntityId entity, const Sequence& b, std::span<const EntityId> match) {
     if (match[entity] == no_entity) return false;
-    const auto pairs = [&](EntityId ours, EntityId theirs) {
-        return ours == no_entity ? theirs == no_entity : theirs != no_entity && match[ours] == theirs;
-    };
     const Entity& other = b.entities[match[entity]];
-    return pairs(a.entities[entity].parent, other.parent) && pairs(a.entities[entity].follow, other.follow);
+    return are_partners(match, a.entities[entity].parent, other.parent) &&
+           are_partners(match, a.entities[entity].follow, other.follow);
 }
 
 }  // namespace
@@ -59,7 +56,7 @@ bool hangs_alike(const Sequence& a, EntityId entity, const Sequence& b, std::spa
 std::vector<Vec3> far_offsets(const Sequence& clip, double far) {
     std::vector<Vec3> offsets(clip.entities.size(), Vec3(0));
     if (!reparent_times(clip).empty()) return offsets;
-    const Version version{clip};
+    const DrivenClip version{clip};
     std::vector<double> scales(clip.entities.size());  // in the world; 0 once something has turned or grown
     for (const EntityId entity : rest_hierarchy(clip).order) {
         const EntityId parent = clip.entities[entity].parent;
@@ -86,8 +83,8 @@ void shift_entities(Sequence& clip, std::span<const Vec3> offsets) {
 
 std::optional<std::array<Sequence, 2>> recentred(const Sequence& a, const Sequence& b, std::span<const EntityId> match,
                                                  double far) {
-    const Version ours{a};
-    const Version theirs{b};
+    const DrivenClip ours{a};
+    const DrivenClip theirs{b};
     std::array offsets{std::vector<Vec3>(a.entities.size(), Vec3(0)), std::vector<Vec3>(b.entities.size(), Vec3(0))};
     if (!reparent_times(a).empty() || !reparent_times(b).empty()) return {};
     // A shift is the same in both worlds only under ancestors that turn and scale alike.
@@ -110,8 +107,8 @@ std::optional<std::array<Sequence, 2>> recentred(const Sequence& a, const Sequen
 }
 
 bool has_same_motion(const Sequence& a, const Sequence& b, std::span<const EntityId> match) {
-    const Version ours{a};
-    const Version theirs{b};
+    const DrivenClip ours{a};
+    const DrivenClip theirs{b};
     for (EntityId entity = 0; entity < a.entities.size(); ++entity) {
         if (match[entity] == no_entity) continue;
         if (!hangs_alike(a, entity, b, match)) return false;

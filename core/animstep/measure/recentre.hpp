@@ -2,7 +2,6 @@
 #pragma once
 
 #include <animstep/sequence/sequence.hpp>
-#include <animstep/sequence/track.hpp>
 
 namespace animstep {
 

@@ -1,15 +1,13 @@
-#include <algorithm>
 #include <animstep/measure/points.hpp>
 #include <animstep/measure/scale_advice.hpp>
 #include <animstep/sequence/player.hpp>
-#include <glm/common.hpp>
 
 namespace animstep {
 
 namespace {
 
-/// The sides of the box around the joints; 0 unless there are enough of them for a skeleton.
-Vec3 skeleton_box(const Sequence& clip, const Pose& pose) {
+/// The box around the joints; empty unless there are enough of them for a skeleton.
+Bounds skeleton_box(const Sequence& clip, const Pose& pose) {
     const std::vector<Affine> world = world_transforms(clip, pose);
     Bounds box;
     std::size_t joints = 0;
@@ -18,18 +16,15 @@ Vec3 skeleton_box(const Sequence& clip, const Pose& pose) {
         ++joints;
         box.add(world[entity][3]);
     }
-    return joints < 8 ? Vec3(0) : box.sides();
+    return joints < 8 ? Bounds{} : box;
 }
 
 }  // namespace
 
-double rig_size(const Sequence& clip) {
-    const Vec3 box = skeleton_box(clip, rest_pose(clip));
-    return std::max({box.x, box.y, box.z});
-}
+double rig_size(const Sequence& clip) { return skeleton_box(clip, rest_pose(clip)).longest_side(); }
 
 bool seems_to_lie_down(const Sequence& clip) {
-    const Vec3 box = skeleton_box(clip, Poser(clip).at({}));
+    const Vec3 box = skeleton_box(clip, Poser(clip).at({})).sides();
     return clip.up == Up::y && box.z > 2.5F * box.y;
 }
 

@@ -15,8 +15,8 @@ namespace {
 
 constexpr double widest_turn = 20;              // degrees in one stretch
 constexpr float cosine_of_half_turn = 0.9848F;  // of two quaternions that far apart
-constexpr double most_parts =
-    99'991;  // a prime, so that a round number of turns doesn't land each part on the same angle
+/// A prime, so that a round number of turns doesn't land each part on the same angle.
+constexpr double most_parts = 99'991;
 
 /// From the quaternion at `a` to the one `stride` floats later.
 bool is_narrow_turn(const float* a, std::size_t stride) {

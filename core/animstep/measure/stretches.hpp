@@ -13,6 +13,9 @@ struct Stretch {
     [[nodiscard]] Time middle() const { return from + (to - from) / 2; }
 };
 
+/// Whether the track plays, and moves an entity.
+[[nodiscard]] inline bool plays_motion(const Track& track) { return moves_entity(track.kind) && track.plays(); }
+
 /// Into how many equal parts the stretch after `key` must go for each to be close to a parabola.
 [[nodiscard]] std::int64_t parts_needed(const Track& track, std::size_t key);
 

@@ -1,4 +1,3 @@
-#include <animstep/base/parallel.hpp>
 #include <animstep/measure/surface_error.hpp>
 #include <animstep/sequence/deform.hpp>
 #include <animstep/sequence/drivers.hpp>
@@ -74,21 +73,16 @@ private:
     std::vector<const Track*> weight_tracks_;  // by patch
 };
 
-/// Measures runs of stretches one after another, and passes over each cluster that can't beat what it has found.
+/// Measures a run of stretches, and passes over each cluster that can't beat what has been found.
 class SurfaceSweep {
 public:
     SurfaceSweep(const SurfacePairing& pairing, const std::array<PosedMesh, 2>& meshes, double tolerance,
-                 const ErrorProfile& known)
-        : pairing_(&pairing),
-          meshes_(&meshes),
-          tolerance_(static_cast<float>(tolerance)),
-          by_instance_(known.by_pair),
-          worst_(known.worst.distance) {}
-
-    [[nodiscard]] const std::vector<PoseError>& by_instance() const { return by_instance_; }
+                 std::span<PoseError> by_instance)
+        : pairing_(&pairing), meshes_(&meshes), tolerance_(static_cast<float>(tolerance)), by_instance_(by_instance) {
+        for (const PoseError& error : by_instance) worst_ = std::max(worst_, error.distance);
+    }
 
     void measure(std::span<const Stretch> stretches, std::span<StretchError> results) {
-        starts_.clear();
         times_ = probe_times(stretches, &starts_);
         for (std::size_t side = 0; side < 2; ++side) (*meshes_)[side].sample(times_, rows(side));
         errors_.resize(2, times_.size());
@@ -134,7 +128,6 @@ private:
     }
 
     void bound_axes() {
-        axes_.clear();
         for (const auto& [ours, theirs] : pairing_->linked) {
             Vec3& apart = axes_.emplace_back();
             for (int axis = 0; axis < 3; ++axis)
@@ -150,7 +143,7 @@ private:
         float weighted = 0;
         for (const auto& [link, weight] : cluster.links) {
             for (std::size_t side = 0; side < 2; ++side) {
-                const Influence whole{side == 0 ? pairing_->linked[link].expected : pairing_->linked[link].actual, 1};
+                const Influence whole{pairing_->linked[link].on(side), 1};
                 kernels::deform(cluster.centre, {}, {}, {&whole, 1}, rows(side).matrices.rows(), times_.size(),
                                 rows(side).point.rows());
             }
@@ -164,7 +157,7 @@ private:
 
     void measure_cluster(const PointCluster& cluster, std::span<StretchError> results) {
         clear_errors();
-        for (const PointPair& pair : std::span(pairing_->pairs).subspan(cluster.first, cluster.count)) {
+        for (const PointPair& pair : pairing_->pairs_in(cluster)) {
             (*meshes_)[0].pose(pair.expected, times_.size(), rows(0));
             (*meshes_)[1].pose(pair.actual, times_.size(), rows(1));
             raise_errors(rows(0).point.rows(), rows(1).point.rows());
@@ -185,8 +178,8 @@ private:
     const SurfacePairing* pairing_;
     const std::array<PosedMesh, 2>* meshes_;
     float tolerance_;
-    std::vector<PoseError> by_instance_;
-    float worst_;
+    std::span<PoseError> by_instance_;
+    float worst_ = 0;
     std::vector<Time> times_;
     std::vector<std::size_t> starts_;
     std::vector<Vec3> axes_;  // by link: how far apart each axis of its two matrices gets
@@ -201,25 +194,11 @@ ErrorProfile surface_error(const SurfacePairing& pairing, const Sampler& expecte
     const StretchMeasure measure = [&](std::span<const Stretch> stretches, ErrorProfile& profile) {
         for (std::size_t i = profile.by_pair.size(); i < pairing.sides[0].geometry->instances.size(); ++i)
             profile.by_pair.push_back({0, pairing.sides[0].geometry->instances[i].entity});
-        const std::size_t before = profile.stretches.size();
-        profile.stretches.resize(before + stretches.size());
-        const std::size_t share =
-            stretches_in_chunk * std::max<std::size_t>(2, stretches.size() / stretches_in_chunk / 16);
-        std::vector<std::vector<PoseError>> found((stretches.size() + share - 1) / share);
-        parallel_for(found.size(), [&](std::size_t task) {
-            SurfaceSweep sweep(pairing, meshes, tolerance, profile);
-            const std::size_t end = std::min(stretches.size(), (task + 1) * share);
-            for (std::size_t first = task * share; first < end; first += stretches_in_chunk) {
-                const std::size_t count = std::min(stretches_in_chunk, end - first);
-                sweep.measure(stretches.subspan(first, count),
-                              std::span(profile.stretches).subspan(before + first, count));
-            }
-            found[task] = sweep.by_instance();
-        });
-        for (const std::vector<PoseError>& part : found) {
-            for (std::size_t i = 0; i < part.size(); ++i) keep_worse(profile.by_pair[i], part[i]);
-        }
-        for (const PoseError& error : profile.by_pair) keep_worse(profile.worst, error);
+        const std::size_t chunks_in_task = std::max<std::size_t>(2, stretches.size() / stretches_in_chunk / 16);
+        measure_in_chunks(stretches, stretches_in_chunk, chunks_in_task, profile.by_pair, profile,
+                          [&](auto run, auto results, auto by_instance) {
+                              SurfaceSweep(pairing, meshes, tolerance, by_instance).measure(run, results);
+                          });
     };
     return measure_closely(
         frames.empty() ? smooth_stretches(expected.sequence(), actual.sequence(), true) : instants_at(frames), measure,

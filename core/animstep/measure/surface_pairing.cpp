@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <animstep/base/parallel.hpp>
 #include <animstep/base/sort_uniquely.hpp>
-#include <animstep/measure/clusters.hpp>
 #include <animstep/measure/faces.hpp>
 #include <animstep/measure/surface_pairing.hpp>
 
@@ -154,7 +153,7 @@ private:
         for (std::size_t side = 0; side < 2; ++side) {
             const MeshPoints& mesh = pairing_->sides[side];
             std::vector<bool> paired(mesh.points.size());
-            for (const PointPair& pair : pairing_->pairs) paired[side == 0 ? pair.expected : pair.actual] = true;
+            for (const PointPair& pair : pairing_->pairs) paired[pair.on(side)] = true;
             for (std::size_t point = 0; point < paired.size(); ++point)
                 pairing_->fates[side][mesh.points[point].patch].paired += paired[point] ? 1 : 0;
         }
@@ -165,7 +164,7 @@ private:
         const auto& [a, b] = pairing_->sides;
         for (const PointPair& pair : pairing_->pairs) {
             const std::uint32_t patch = a.points[pair.expected].patch;
-            if (a.patches[patch].skinned && b.patches[b.points[pair.actual].patch].skinned &&
+            if (a.patches[patch].skinned && b.patch_of(pair.actual).skinned &&
                 weight_apart({&a, &b}, terms_->match, pair) >= 0.25)
                 ++pairing_->fates[0][patch].reweighted;
         }
@@ -188,19 +187,17 @@ private:
     std::map<EntityId, PatchGroup> groups_;
 };
 
+/// With no match, a clip is paired with itself, point for point.
 SurfacePairing pair_surfaces(const Sequence& expected, const Sequence& actual, const PairingTerms& terms) {
     SurfacePairing pairing;
-    parallel_for(2, [&](std::size_t side) { pairing.sides[side] = points_of(side == 0 ? expected : actual); });
-    SurfacePairer(expected, actual, terms, pairing).run();
-    make_clusters(pairing);
-    return pairing;
-}
-
-SurfacePairing pair_with_itself(const Sequence& clip) {
-    SurfacePairing pairing;
-    pairing.sides.fill(points_of(clip));
-    for (std::uint32_t point = 0; point < pairing.sides[0].points.size(); ++point)
-        pairing.pairs.push_back({point, point});
+    if (&expected == &actual && terms.match.empty()) {
+        pairing.sides.fill(points_of(expected));
+        for (std::uint32_t point = 0; point < pairing.sides[0].points.size(); ++point)
+            pairing.pairs.push_back({point, point});
+    } else {
+        parallel_for(2, [&](std::size_t side) { pairing.sides[side] = points_of(side == 0 ? expected : actual); });
+        SurfacePairer(expected, actual, terms, pairing).run();
+    }
     make_clusters(pairing);
     return pairing;
 }
@@ -219,10 +216,8 @@ std::shared_ptr<const SurfacePairing> SurfacePairings::find(const Sequence& expe
     }
     constexpr std::size_t most_kept = 2;
     if (known_.size() == most_kept) known_.erase(known_.begin());
-    const bool itself = &expected == &actual && terms.match.empty();
-    known_.push_back({terms, std::move(rests),
-                      std::make_shared<SurfacePairing>(itself ? pair_with_itself(expected)
-                                                              : pair_surfaces(expected, actual, terms))});
+    known_.push_back(
+        {terms, std::move(rests), std::make_shared<SurfacePairing>(pair_surfaces(expected, actual, terms))});
     return known_.back().pairing;
 }
 

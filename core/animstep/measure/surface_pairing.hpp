@@ -2,8 +2,6 @@
 #pragma once
 
 #include <animstep/measure/nearest_points.hpp>
-#include <animstep/measure/points.hpp>
-#include <animstep/sequence/track.hpp>
 #include <mutex>
 
 namespace animstep {
@@ -45,7 +43,14 @@ struct SurfacePairing {
     std::vector<PointPair> pairs;  ///< cluster by cluster, and without those that are ignored
     std::vector<PointCluster> clusters;
     std::vector<PointPair> linked;  ///< of anchors
+
+    [[nodiscard]] std::span<const PointPair> pairs_in(const PointCluster& cluster) const {
+        return std::span(pairs).subspan(cluster.first, cluster.count);
+    }
 };
+
+/// Reorders the pairs, and fills in the clusters and the links between anchors.
+void make_clusters(SurfacePairing& pairing);
 
 /// What a pairing rests on, besides the two geometries. Clips of the same two files mostly share one.
 struct PairingTerms {

@@ -1,7 +1,7 @@
+// How large each entity is in a clip, which its rest pose may not say.
 #include <algorithm>
-#include <animstep/measure/usual_scale.hpp>
+#include <animstep/measure/pose_error.hpp>
 #include <animstep/sequence/drivers.hpp>
-#include <animstep/sequence/hierarchy.hpp>
 #include <animstep/sequence/pose.hpp>
 
 namespace animstep {
@@ -43,8 +43,9 @@ double longest_axis(const Affine& matrix) {
 /// Animators hide things with a scale of 0, 0.001 or 0.01. One of about 1 is a change of units.
 bool is_next_to_nothing(double scale, double whole) { return scale < whole / 50 && scale < 0.5; }
 
-}  // namespace
-
+/// The world length of each entity's axes: as at rest, unless the clip never has it at that size. An entity that the
+/// clip scales to nothing keeps its rest size, so that it stays too small to matter. It isn't nothing if its part of
+/// the rig still has a bone longer than `visible`.
 std::vector<glm::dvec3> usual_scales(const Sequence& clip, double visible) {
     const std::vector<Affine> rest = world_transforms(clip, rest_pose(clip));
     std::vector<glm::dvec3> scales(rest.size());
@@ -80,6 +81,21 @@ std::vector<glm::dvec3> usual_scales(const Sequence& clip, double visible) {
         }
     }
     return scales;
+}
+
+}  // namespace
+
+std::vector<EntityPair> pair_by_index(const Sequence& expected, double reach) {
+    const std::vector<glm::dvec3> scales = usual_scales(expected, reach / 10);
+    std::vector<EntityPair> pairs;
+    for (EntityId entity = 0; entity < scales.size(); ++entity) {
+        EntityPair& pair = pairs.emplace_back(EntityPair{entity, entity});
+        for (int axis = 0; axis < 3; ++axis) {
+            const double scale = scales[entity][axis];
+            pair.reach[axis] = static_cast<float>(scale > 1e-12 && std::isfinite(scale) ? reach / scale : reach);
+        }
+    }
+    return pairs;
 }
 
 }  // namespace animstep

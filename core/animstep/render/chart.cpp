@@ -36,6 +36,8 @@ Axis axis_for(double low, double high, int about, double least_step) {
     return {first * step, step, std::max(1, static_cast<int>(std::ceil(high / step) - first))};
 }
 
+Axis time_axis(double end, int about) { return axis_for(0, end * 0.9999, about, 0.001); }
+
 Axis value_axis(const ChartPanel& panel) {
     double low = 0;
     double high = 0;
@@ -154,7 +156,7 @@ Image draw_chart(const std::string& title, std::span<const ChartPanel> panels) {
     Image image(page_width, bottom + 48);
     Canvas page(image);
     begin_page(page, title);
-    const Axis time = axis_for(0, end_of_panels(panels) * 0.9999, 14, 0.001);
+    const Axis time = time_axis(end_of_panels(panels), 14);
     Rect plot{left_margin, top_margin + heading_height, page_width - left_margin - right_margin, plot_height};
     for (const ChartPanel& panel : panels) {
         draw_panel(page, panel, plot, time, value_axis(panel));
@@ -187,14 +189,14 @@ Image draw_chart_grid(const std::string& title, std::span<const ChartPanel> wide
     for (const ChartCell& cell : cells) end = std::max(end, end_of_panels(cell.panels));
     Rect plot{left_margin, top_margin + heading_height, page_width - left_margin - right_margin, wide_height};
     for (const ChartPanel& panel : wide) {
-        const Axis time = axis_for(0, end * 0.9999, 14, 0.001);
+        const Axis time = time_axis(end, 14);
         draw_panel(page, panel, plot, time, value_axis(panel));
         draw_time_labels(page, plot, time);
         plot.y += heading_height + wide_height + label_height;
     }
     for (int i = 0; i < std::ssize(cells); ++i) {
         const ChartCell& cell = cells[i];
-        const Axis time = axis_for(0, (own_times ? end_of_panels(cell.panels) : end) * 0.9999, 10, 0.001);
+        const Axis time = time_axis(own_times ? end_of_panels(cell.panels) : end, 10);
         plot = {left_margin + i % 2 * (cell_width + left_margin), top + i / 2 * cell_height + heading_height,
                 cell_width, 0};
         page.text(plot.x, plot.y - 2, fit_text(cell.title, cell_width, Font::bold), palette::ink, Font::bold);

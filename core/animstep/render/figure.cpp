@@ -3,7 +3,6 @@
 #include <animstep/render/figure.hpp>
 #include <animstep/render/palette.hpp>
 #include <animstep/sequence/deform.hpp>
-#include <animstep/sequence/geometry.hpp>
 
 namespace animstep {
 
@@ -44,12 +43,9 @@ void add_mesh(const Shot& shot, const MeshInstance& instance, Figure& figure) {
 
 /// A root that stays at the origin while the hips move isn't part of the body, and a bone from it would look like a
 /// leg.
-bool is_anchor(const Shot& shot, EntityId entity, const std::vector<bool>& moves) {
-    const auto at_origin = [&](EntityId each) {
-        return distance_between(shot.world[each][3], {}) < 1e-4 && !moves[each];
-    };
+bool is_left_at_origin(const Shot& shot, EntityId entity, const std::vector<bool>& moves) {
     for (; entity != no_entity; entity = shot.pose.entities[entity].parent) {
-        if (!at_origin(entity)) return false;
+        if (moves[entity] || !(distance_between(shot.world[entity][3], {}) < 1e-4)) return false;
     }
     return shot.world.size() >= 8;
 }
@@ -58,9 +54,9 @@ void add_joint(const Shot& shot, EntityId entity, const std::vector<bool>& moves
     const Entity& joint = shot.scene->entities[entity];
     const EntityId parent = shot.pose.entities[entity].parent;
     const Vec3& here = shot.world[entity][3];
-    if (is_anchor(shot, entity, moves)) return;
-    const bool linked =
-        parent != no_entity && shot.scene->entities[parent].shape != Shape::none && !is_anchor(shot, parent, moves);
+    if (is_left_at_origin(shot, entity, moves)) return;
+    const bool linked = parent != no_entity && shot.scene->entities[parent].shape != Shape::none &&
+                        !is_left_at_origin(shot, parent, moves);
     const Color color = joint.color.value_or(palette::blue);
     figure.bones.push_back({linked ? shot.world[parent][3] : here, here, color});
     if (joint.tip) figure.bones.push_back({here, transform_point(shot.world[entity], *joint.tip), color, false});

@@ -1,5 +1,5 @@
+#include <fmt/core.h>
 #include <algorithm>
-#include <animstep/base/fail.hpp>
 #include <animstep/render/finding_sheet.hpp>
 #include <animstep/render/palette.hpp>
 #include <animstep/sequence/player.hpp>

@@ -1,5 +1,6 @@
+// Draws triangles with a depth buffer.
 #include <algorithm>
-#include <animstep/render/mesh_raster.hpp>
+#include <animstep/render/paint.hpp>
 #include <animstep/render/palette.hpp>
 #include <cmath>
 #include <glm/geometric.hpp>

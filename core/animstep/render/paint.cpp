@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <animstep/base/trig.hpp>
-#include <animstep/render/mesh_raster.hpp>
+#include <animstep/render/paint.hpp>
 #include <animstep/render/palette.hpp>
 #include <cmath>
 #include <glm/geometric.hpp>

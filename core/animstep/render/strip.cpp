@@ -15,6 +15,8 @@ constexpr int widest_page = 1500;
 constexpr int framing_looks = 33;
 constexpr std::size_t most_trails = 6;
 
+bool is_one_picture(Layout layout) { return layout == Layout::onion || layout == Layout::trails; }
+
 std::string time_label(Time time) { return fmt::format("{:.3f} s", time.seconds()); }
 
 Panel frame_panel(const StripFrame& frame) {
@@ -95,18 +97,17 @@ Framing framing_for(const Sequence& sequence, std::span<const StripRun> runs, co
     if (options.pinned) return *options.pinned;
     std::vector<Shot> shots;
     const bool simulated = !runs[0].title.empty();
-    StripRun looks =
-        sampled_run(sequence, {runs[0].frames.front().time, runs[0].frames.back().time, simulated ? 0 : framing_looks});
-    for (StripFrame& frame : looks.frames) shots.push_back(std::move(frame.shot));
+    const Time from = runs[0].frames.front().time;
+    const Time to = runs[0].frames.back().time;
+    for (StripFrame& frame : sampled_run(sequence, {from, to, simulated ? 0 : framing_looks}).frames)
+        shots.push_back(std::move(frame.shot));
     for (const StripRun& run : runs) {
         for (const StripFrame& frame : run.frames) shots.push_back(frame.shot);
     }
-    if (!simulated)
-        std::ranges::move(outermost_shots(sequence, runs[0].frames.front().time, runs[0].frames.back().time),
-                          std::back_inserter(shots));
+    if (!simulated) std::ranges::move(outermost_shots(sequence, from, to), std::back_inserter(shots));
     FramingRequest request = options.request;
-    const bool one_picture = options.layout == Layout::onion || options.layout == Layout::trails;
-    if (one_picture) request.follow = options.layout == Layout::onion && request.follow.value_or(false);
+    if (is_one_picture(options.layout))
+        request.follow = options.layout == Layout::onion && request.follow.value_or(false);
     return fit_framing(shots, request);
 }
 
@@ -125,7 +126,7 @@ Parts parse_parts(std::string_view name) {
 }
 
 DrawnSheet draw_strip(const Sequence& sequence, std::span<const StripRun> runs, const StripOptions& options) {
-    const bool one_picture = options.layout == Layout::onion || options.layout == Layout::trails;
+    const bool one_picture = is_one_picture(options.layout);
     Sheet sheet{.title = sequence.name.empty() ? "clip " + clip_label(sequence) : sequence.name,
                 .framing = framing_for(sequence, runs, options),
                 .parts = options.request.parts};

@@ -53,8 +53,8 @@ StripRun sampled_run(const Sequence& sequence, const StripSpan& span) {
     const Time from = span.from.value_or(Time{});
     const Time to = span.to.value_or(std::max(from, total_length(sequence)));
     if (to < from) fail("--to comes before --from");
-    std::vector<Poser> posers;
-    for (const Sequence& scene : scenes_of(sequence)) posers.emplace_back(scene);
+    const std::span<const Sequence> scenes = scenes_of(sequence);
+    std::vector<Poser> posers(scenes.begin(), scenes.end());
     TimelineEvents events(sequence);
     if (from > Time{}) std::ignore = events.advance_to(from - one_tick);
 
@@ -63,7 +63,7 @@ StripRun sampled_run(const Sequence& sequence, const StripSpan& span) {
     for (int i = 0; i < span.count; ++i) {
         const Time time = from + scaled(to - from, i, std::max(span.count - 1, 1));
         const Moment moment = moment_at(sequence, time);
-        const Sequence& scene = scenes_of(sequence)[moment.scene];
+        const Sequence& scene = scenes[moment.scene];
         const Pose& pose = posers[moment.scene].at(moment.time);
         StripFrame& frame =
             run.frames.emplace_back(StripFrame{make_shot(scene, pose, stacked_opacity(moment.fade, pose.fade)), time});
@@ -79,7 +79,7 @@ StripRun sampled_run(const Sequence& sequence, const StripSpan& span) {
     const Sequence* path_scene = nullptr;
     for (const Time offset : span.paths ? frame_times(sequence.rate, to - from) : std::vector<Time>{}) {
         const Moment moment = moment_at(sequence, from + offset);
-        const Sequence& scene = scenes_of(sequence)[moment.scene];
+        const Sequence& scene = scenes[moment.scene];
         const Pose& pose = posers[moment.scene].at(moment.time);
         extend_paths(scene, pose, world_transforms(scene, pose), path_scene, run);
     }
@@ -87,11 +87,11 @@ StripRun sampled_run(const Sequence& sequence, const StripSpan& span) {
 }
 
 std::vector<Shot> outermost_shots(const Sequence& sequence, Time from, Time to) {
-    std::vector<Poser> posers;
+    const std::span<const Sequence> scenes = scenes_of(sequence);
+    std::vector<Poser> posers(scenes.begin(), scenes.end());
     std::vector<EntityId> roots;
     std::int64_t entities = 1;
-    for (const Sequence& scene : scenes_of(sequence)) {
-        posers.emplace_back(scene);
+    for (const Sequence& scene : scenes) {
         roots.push_back(root_of(scene));
         entities = std::max(entities, std::ssize(scene.entities));
     }
@@ -100,8 +100,7 @@ std::vector<Shot> outermost_shots(const Sequence& sequence, Time from, Time to) 
     std::map<int, std::pair<float, Moment>> furthest;  // by direction
     for (std::int64_t frame = 0; frame < frames; frame += stride) {
         const Moment moment = moment_at(sequence, from + frame_time(sequence.rate, frame));
-        const std::vector<Affine> world =
-            world_transforms(scenes_of(sequence)[moment.scene], posers[moment.scene].at(moment.time));
+        const std::vector<Affine> world = world_transforms(scenes[moment.scene], posers[moment.scene].at(moment.time));
         for (int direction = 0; direction < 12 && !world.empty(); ++direction) {
             const int axis = direction % 3;
             const float origin = direction < 6 ? 0 : world[roots[moment.scene]][3][axis];
@@ -115,7 +114,7 @@ std::vector<Shot> outermost_shots(const Sequence& sequence, Time from, Time to) 
     std::vector<Shot> shots;
     for (const auto& [direction, record] : furthest) {
         const Moment& moment = record.second;
-        shots.push_back(make_shot(scenes_of(sequence)[moment.scene], posers[moment.scene].at(moment.time)));
+        shots.push_back(make_shot(scenes[moment.scene], posers[moment.scene].at(moment.time)));
     }
     return shots;
 }

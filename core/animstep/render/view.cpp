@@ -30,7 +30,7 @@ std::array<glm::dvec3, 3> axes_of(View view, Up up) {
     return axes;
 }
 
-struct Box {
+struct FlatBounds {
     Point low{1e300};
     Point high{-1e300};
 
@@ -45,8 +45,8 @@ struct Box {
 };
 
 /// Around everything drawn in each shot: as it is, and counted from the root.
-std::vector<std::array<Box, 2>> boxes_of(std::span<const Shot> shots, View view, Parts parts) {
-    std::vector<std::array<Box, 2>> boxes(shots.size());
+std::vector<std::array<FlatBounds, 2>> boxes_of(std::span<const Shot> shots, View view, Parts parts) {
+    std::vector<std::array<FlatBounds, 2>> boxes(shots.size());
     parallel_for(shots.size(), [&](std::size_t index) {
         const Figure figure = figure_of(shots[index], parts);
         for (const bool follows : {false, true}) {
@@ -116,7 +116,7 @@ Framing parse_framing(std::string_view text) {
     return framing;
 }
 
-Lens::Lens(const Framing& framing, const Shot& shot, EntityId anchor, const Rect& area)
+Lens::Lens(const Framing& framing, const Shot& shot, EntityId followed, const Rect& area)
     : axes_(axes_of(framing.view, shot.scene->up)),
       centre_(framing.centre),
       middle_(area.x + area.width / 2.0, area.y + area.height / 2.0),
@@ -132,8 +132,8 @@ Lens::Lens(const Framing& framing, const Shot& shot, EntityId anchor, const Rect
         perspective_ = true;
         centre_ = {};
         scale_ = area.height / 2.0 * cos / sin;
-    } else if (framing.follows && anchor != no_entity) {
-        origin_ = shot.world[anchor][3];
+    } else if (framing.follows && followed != no_entity) {
+        origin_ = shot.world[followed][3];
         origin_[shot.scene->up != Up::z ? 1 : 2] = 0;
     }
 }
@@ -177,13 +177,12 @@ EntityId root_of(const Sequence& scene) {
 Framing fit_framing(std::span<const Shot> shots, const FramingRequest& request) {
     Framing framing{.view = request.view.value_or(usual_view(shots)), .follows = request.follow.value_or(false)};
     const Sequence& first = *shots[0].scene;
-    if (first.view &&
-        (framing.view == View::camera || (framing.view == View::front && !request.follow.value_or(false)))) {
+    if (first.view && (framing.view == View::camera || (framing.view == View::front && !framing.follows))) {
         framing.size = *first.view;
         return framing;
     }
-    std::array<Box, 2> whole;
-    for (const std::array<Box, 2>& boxes : boxes_of(shots, framing.view, request.parts)) {
+    std::array<FlatBounds, 2> whole;
+    for (const std::array<FlatBounds, 2>& boxes : boxes_of(shots, framing.view, request.parts)) {
         for (std::size_t i = 0; i < 2 && !boxes[i].empty(); ++i) {
             whole[i].add(boxes[i].low);
             whole[i].add(boxes[i].high);
@@ -192,7 +191,7 @@ Framing fit_framing(std::span<const Shot> shots, const FramingRequest& request) 
     const bool is_rig = std::ranges::count(first.entities, Shape::joint, &Entity::shape) >= 8;
     if (!request.follow && framing.view != View::camera)
         framing.follows = is_rig && whole[0].longest() > 1.5 * whole[1].longest();
-    const Box& box = whole[framing.follows ? 1 : 0];
+    const FlatBounds& box = whole[framing.follows ? 1 : 0];
     if (box.empty()) return framing;
     const double longest = box.longest() > 1e-12 ? box.longest() : 1;
     // A camera shows what is in front of it in the middle.

@@ -26,8 +26,8 @@ struct Framing {
 /// Takes the world to a frame's pixels.
 class Lens {
 public:
-    /// `anchor` is the entity that a following framing follows.
-    Lens(const Framing& framing, const Shot& shot, EntityId anchor, const Rect& area);
+    /// `followed` counts only if the framing follows.
+    Lens(const Framing& framing, const Shot& shot, EntityId followed, const Rect& area);
 
     /// Right, up and towards the viewer, in world units from the view's origin.
     [[nodiscard]] glm::dvec3 to_view(const glm::dvec3& world) const;
@@ -56,8 +56,7 @@ private:
 [[nodiscard]] EntityId root_of(const Sequence& scene);
 
 struct FramingRequest {
-    std::optional<View>
-        view;  ///< default: the sequence's camera if it has one, front if it is flat, else three-quarter
+    std::optional<View> view;    ///< default: the sequence's camera, else front if it is flat, else three-quarter
     std::optional<bool> follow;  ///< default: if a rig travels much further than it is wide
     Parts parts = Parts::mesh;
 };

@@ -280,7 +280,8 @@ TEST_F(ClosedWorld, AFaceThatBecomesAHoleIsData) {
  Model: 3, "Model::bat", "Mesh")";
     const std::string fbx = replaced(replaced(plain_fbx, R"(Model: 3, "Model::bat", "Null")", mesh), "Connections: {",
                                      "Connections: {\n C: \"OO\",6,3");
-    EXPECT_THAT(after_edit("a.fbx", fbx, "{ a: 0 }", "{ a: 1 }"), ElementsAre(HasSubstr(R"(of "bat" was added)")));
+    EXPECT_THAT(after_edit("a.fbx", fbx, "{ a: 0 }", "{ a: 1 }"),
+                ElementsAre(R"(the list of faces that are holes of "bat" was added, as 1)"));
     EXPECT_THAT(after_edit("a.fbx", fbx, "Hole: *1 { a: 0 }", ""), IsEmpty());
 }
 

@@ -90,9 +90,9 @@ public:
     void add_mesh(EntityId entity, bool has_faults) {
         const Model& model = scene_->models[entity];
         const std::string& id = scene_->entities[entity].id;
-        if (const Record* holes = model.mesh->record->child("LayerElementHole");
-            holes != nullptr && std::ranges::count(file_->reals(*holes, "Hole"), 1.0) > 0)
-            add_arrays(*holes, {id, "mesh"}, {"Hole"});
+        const Record* layer = model.mesh->record->child("LayerElementHole");
+        const std::vector<double> holes = layer != nullptr ? file_->reals(*layer, "Hole") : std::vector<double>();
+        if (std::ranges::count(holes, 1.0) > 0) data.add({id, "list of faces that are holes"}, {numbers_text(holes)});
         const std::vector<const Object*> skins = model.mesh->sources_of("Deformer", "Skin");
         for (const Object* skin : skins) {
             const std::string label = skin == skins[0] ? "" : "further skin/";

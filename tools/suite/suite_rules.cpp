@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <animstep/base/text.hpp>
 #include <animstep/formats/sequence_file/reader.hpp>
-#include <animstep/io/document_copy.hpp>
+#include <animstep/io/document.hpp>
 #include <animstep/sequence/validate.hpp>
 #include <animstep/sequence/windows.hpp>
 #include <utility>
@@ -45,8 +45,8 @@ SuiteRule read_suite_rule(const Node& node) {
     text->add(NodeType::map, {}, node.line(), node.where().column);
     for (const auto& [key, value] : node.members()) {
         if (same_word(key.text(), "clips")) continue;
-        add_copy(*text, key);
-        add_copy(*text, value);
+        text->add_copy(key);
+        text->add_copy(value);
     }
     text->close();
 

@@ -6,7 +6,7 @@ namespace animstep::portable {
 
 double power(double base, double exponent) {
     if (base <= 0) return 0;
-    if (base >= 1) return 1;
+    if (base == 1) return 1;
     int twos = 0;
     const double mantissa = std::frexp(base, &twos);
     // ln(m) is 2 atanh(x), whose series is quick for m from a half to 1.

@@ -3,7 +3,7 @@
 
 namespace animstep::portable {
 
-/// For a base from 0 to 1 and an exponent above 0.
+/// For a finite base of 0 or more, and an exponent above 0.
 [[nodiscard]] double power(double base, double exponent);
 
 }  // namespace animstep::portable

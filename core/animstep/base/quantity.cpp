@@ -112,6 +112,14 @@ double parse_number(std::string_view text) {
     return *value;
 }
 
+float parse_float(std::string_view text) {
+    // Straight to float, because rounding through a double can change the last bit of what a bake wrote.
+    float value = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    const bool usual = error == std::errc{} && end == text.data() + text.size() && std::abs(value) <= limits::magnitude;
+    return usual ? value : static_cast<float>(parse_number(text));
+}
+
 double parse_tolerance(std::string_view text) {
     const double value = parse_number(text);
     if (value < 0) fail("{} is negative; give 0 or more", quote(text));

@@ -20,6 +20,7 @@ namespace animstep {
 [[nodiscard]] std::optional<Time> try_time_unit(std::string_view name);
 
 [[nodiscard]] double parse_number(std::string_view text);
+[[nodiscard]] float parse_float(std::string_view text);
 /// A number that isn't negative.
 [[nodiscard]] double parse_tolerance(std::string_view text);
 [[nodiscard]] std::int64_t parse_integer(std::string_view text, std::int64_t least, std::int64_t most);

@@ -2,7 +2,6 @@
 #include <animstep/base/quantity.hpp>
 #include <animstep/base/text.hpp>
 #include <animstep/formats/sequence_file/reader.hpp>
-#include <animstep/io/encoding.hpp>
 #include <animstep/io/files.hpp>
 #include <animstep/sequence/validate.hpp>
 #include <animstep/sequence/windows.hpp>

@@ -200,18 +200,18 @@ bool put_in_common_frame(Asset& a, Asset& b) {
     if (!is_export && from.scale == to.scale && from.rotation == to.rotation) return false;
     put_in_gltf_form(a, true);
     put_in_gltf_form(b, true);
+    std::vector<std::pair<EntityId, EntityId>> skinned;
     if (is_export) {
         for (const Sequence& take : a.clips) gather_take(take, a, b);
+        skinned = skinned_nodes(a, b);
     }
-    std::vector<std::pair<EntityId, EntityId>> skinned;
-    if (is_export) skinned = skinned_nodes(a, b);
     adopt_conventions(a, b, {from.scale / to.scale, glm::conjugate(to.rotation) * from.rotation});
     for (const auto& [source, node] : skinned) {
         put_at_origin(a, source);
         put_at_origin(b, node);
     }
-    if (is_export) dissolve_added_holders(a, b);
     if (is_export) {
+        dissolve_added_holders(a, b);
         const bool has_names = shorten_target_names(b, true);
         shorten_target_names(a, has_names);
     }

@@ -2,9 +2,8 @@
 #include <animstep/bake/resample.hpp>
 #include <animstep/formats/fbx/origin.hpp>
 #include <animstep/formats/gltf/file.hpp>
-#include <animstep/formats/gltf/mesh_writer.hpp>
+#include <animstep/formats/gltf/writer.hpp>
 #include <animstep/formats/gltf_form.hpp>
-#include <animstep/sequence/channel.hpp>
 #include <animstep/sequence/deform.hpp>
 #include <animstep/sequence/float_time.hpp>
 #include <glm/gtc/quaternion.hpp>

@@ -1,14 +1,9 @@
 #include <algorithm>
 #include <animstep/base/fail.hpp>
 #include <animstep/base/text.hpp>
-#include <animstep/formats/bvh/reader.hpp>
-#include <animstep/formats/fbx/reader.hpp>
-#include <animstep/formats/gltf/reader.hpp>
-#include <animstep/formats/godot/reader.hpp>
 #include <animstep/formats/readers.hpp>
 #include <animstep/formats/sequence_file/reader.hpp>
 #include <animstep/formats/unity/model_meta.hpp>
-#include <animstep/formats/unity/reader.hpp>
 #include <animstep/io/encoding.hpp>
 #include <animstep/system/files.hpp>
 
@@ -18,7 +13,9 @@ namespace {
 
 void read_model(std::string&& bytes, const Reading& reading) {
     const std::vector<Time> starts = read_fbx_takes(std::move(bytes), reading);
-    if (reading.options.meta) apply_model_meta(reading.source(), starts, reading.asset);
+    const std::string meta = reading.asset.file + ".meta";
+    if (reading.options.meta && reading.source().has_file(meta))
+        cut_takes(reading.source().read(meta, limits::text_bytes), meta, starts, reading.asset);
 }
 
 constexpr std::array formats{

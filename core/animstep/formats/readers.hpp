@@ -39,6 +39,21 @@ struct Format {
     bool mostly_still = false;
 };
 
+// The table's functions, each in its format's `reader.cpp`.
+[[nodiscard]] bool is_gltf(std::string_view head, std::string_view bytes);
+[[nodiscard]] bool is_fbx(std::string_view head, std::string_view bytes);
+[[nodiscard]] bool is_bvh(std::string_view head, std::string_view bytes);
+[[nodiscard]] bool is_unity(std::string_view head, std::string_view bytes);
+[[nodiscard]] bool is_godot(std::string_view head, std::string_view bytes);  ///< binary files too, to refuse by name
+[[nodiscard]] bool holds_godot_animation(std::string_view bytes);
+void read_gltf(std::string&& bytes, const Reading& reading);
+void read_bvh(std::string&& bytes, const Reading& reading);
+void read_unity(std::string&& bytes, const Reading& reading);
+void read_godot(std::string&& bytes, const Reading& reading);
+
+/// Returns where each clip starts on the file's own timeline.
+[[nodiscard]] std::vector<Time> read_fbx_takes(std::string&& bytes, const Reading& reading);
+
 [[nodiscard]] std::span<const Format> all_formats();
 
 /// Null if no format has the file's extension.

@@ -4,8 +4,6 @@
 #include <animstep/io/document.hpp>
 #include <animstep/io/encoding.hpp>
 #include <animstep/io/files.hpp>
-#include <charconv>
-#include <cmath>
 #include <set>
 
 namespace animstep {
@@ -56,6 +54,20 @@ void Document::add_copy_of(std::uint32_t index, std::uint32_t line, std::uint32_
     }
     if (!open_.empty()) ++entries_[open_.back()].size;
     for (std::uint32_t i = index; i < index + span; ++i) entries_.push_back(entries_[i]);
+}
+
+void Document::add_copy(const Node& node, std::uint32_t lines_down) {
+    add(node.type(), node.is_scalar() ? node.text() : "", node.line() + lines_down, node.where().column);
+    if (!is_container(node.type())) return;
+    if (node.is_list()) {
+        for (const Node& item : node.items()) add_copy(item, lines_down);
+    } else {
+        for (const auto& [key, value] : node.members()) {
+            add_copy(key, lines_down);
+            add_copy(value, lines_down);
+        }
+    }
+    close();
 }
 
 std::uint32_t Document::span_of(std::uint32_t index) const {
@@ -148,15 +160,7 @@ std::string_view Node::text() const {
     return std::string_view(document_->text_).substr(entry().extent, entry().size);
 }
 
-float Node::number() const {
-    // Straight to float, because rounding through a double can change the last bit of what a bake wrote.
-    const std::string_view digits = text();
-    float value = 0;
-    const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
-    if (error == std::errc{} && end == digits.data() + digits.size() && std::abs(value) <= limits::magnitude)
-        return value;
-    return static_cast<float>(as(parse_number));
-}
+float Node::number() const { return as(parse_float); }
 
 std::int64_t Node::integer(std::int64_t least, std::int64_t most) const { return as(parse_integer, least, most); }
 

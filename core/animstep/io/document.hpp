@@ -3,6 +3,7 @@
 
 #include <animstep/base/fail.hpp>
 #include <deque>
+#include <functional>
 #include <initializer_list>
 #include <optional>
 #include <span>
@@ -30,6 +31,9 @@ public:
     std::uint32_t add(NodeType type, std::string_view text, std::uint32_t line, std::uint32_t column);
     void close();
     void add_copy_of(std::uint32_t index, std::uint32_t line, std::uint32_t column);
+
+    /// Adds another document's node and all that it holds, `lines_down` further down the file.
+    void add_copy(const Node& node, std::uint32_t lines_down = 0);
 
 private:
     friend class Node;
@@ -75,6 +79,15 @@ public:
     [[nodiscard]] std::vector<std::pair<Node, Node>> members() const;
     [[nodiscard]] std::optional<Node> find(std::string_view key) const;
     [[nodiscard]] Node at(std::string_view key) const;
+
+    /// As `find`, for parts of a file that may be malformed without stopping anything: this need not be a map.
+    [[nodiscard]] std::optional<Node> peek(std::string_view key) const { return is_map() ? find(key) : std::nullopt; }
+
+    /// The same, and "" unless there is a single value.
+    [[nodiscard]] std::string_view peek_text(std::string_view key) const {
+        const auto value = peek(key);
+        return value && value->is_scalar() ? value->text() : "";
+    }
 
     /// Fails, with a suggestion, for any other key, and for a key that is there twice.
     void allow(std::string_view what, std::span<const std::string_view> keys) const;
@@ -136,5 +149,9 @@ private:
 
 /// A file that people type or save, in any usual encoding: JSON if it is named so, otherwise YAML or JSON.
 [[nodiscard]] Document parse_document(std::string bytes, const std::string& file);
+
+/// Calls `use` with each line of JSON Lines that isn't blank.
+void for_each_json_line(std::string_view text, const std::string& file, const std::function<void(const Node&)>& use,
+                        std::uint32_t first_line = 1);
 
 }  // namespace animstep

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <animstep/base/fail.hpp>
+#include <animstep/base/sort_uniquely.hpp>
 #include <animstep/base/text.hpp>
 #include <animstep/sequence/hierarchy.hpp>
 #include <animstep/sequence/kernels.hpp>
@@ -75,8 +76,7 @@ std::vector<Time> reparent_times(const Sequence& sequence) {
         if (track.kind != TrackKind::parent || !track.plays()) continue;
         times.insert(times.end(), track.times.begin(), track.times.end());
     }
-    std::ranges::sort(times);
-    times.erase(std::unique(times.begin(), times.end()), times.end());
+    sort_uniquely(times);
     return times;
 }
 

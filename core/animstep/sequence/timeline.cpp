@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <animstep/base/wide_int.hpp>
 #include <animstep/sequence/timeline.hpp>
 
 namespace animstep {
@@ -7,13 +8,19 @@ namespace {
 /// `255 * part / whole`, truncated.
 int share_of_255(Time part, Time whole) {
     if (part >= whole) return 255;
-    int share = static_cast<int>(ratio(std::max(part, Time{}), whole) * 255 + 1);
-    // The estimate may be one too high; the remainders settle it exactly without a 128-bit product.
-    const auto reaches = [&](int n) {
-        return whole.ticks / 255 * n + (whole.ticks % 255 * n + 254) / 255 <= part.ticks;
-    };
-    while (share > 0 && !reaches(share)) --share;
-    return share;
+    return part <= Time{} ? 0 : static_cast<int>(WideInt{part.ticks} * 255 / whole.ticks);
+}
+
+Time length_of_first(const Sequence& sequence, std::size_t scenes) {
+    Time total;
+    for (std::size_t index = 0; index < scenes; ++index) {
+        const Sequence& scene = scenes_of(sequence)[index];
+        const Timing timing = played_timing(sequence, index);
+        // Scaling by one checks the range, so that the next sum can't overflow.
+        total = scaled(total + end_of(timing).value_or(lap_length(timing)), 1, 1);
+        total = scaled(total + scene.fade_in + scene.fade_out, 1, 1);
+    }
+    return total;
 }
 
 }  // namespace
@@ -42,22 +49,6 @@ Timing played_timing(const Sequence& whole, std::size_t scene) {
     if (!timing.laps && (!whole.scenes.empty() || played.fade_out > Time{})) timing.laps = 1;
     return timing;
 }
-
-namespace {
-
-Time length_of_first(const Sequence& sequence, std::size_t scenes) {
-    Time total;
-    for (std::size_t index = 0; index < scenes; ++index) {
-        const Sequence& scene = scenes_of(sequence)[index];
-        const Timing timing = played_timing(sequence, index);
-        // Scaling by one checks the range, so that the next sum can't overflow.
-        total = scaled(total + end_of(timing).value_or(lap_length(timing)), 1, 1);
-        total = scaled(total + scene.fade_in + scene.fade_out, 1, 1);
-    }
-    return total;
-}
-
-}  // namespace
 
 Time scene_start(const Sequence& sequence, std::size_t scene) {
     return length_of_first(sequence, scene) + scenes_of(sequence)[scene].fade_in;

@@ -9,7 +9,6 @@
 #include <animstep/sequence/well_formed.hpp>
 #include <animstep/sequence/windows.hpp>
 #include <cmath>
-#include <map>
 #include <set>
 #include <tuple>
 #include <utility>

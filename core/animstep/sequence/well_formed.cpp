@@ -13,27 +13,6 @@ bool is_in_range(Time time) {
     return time >= -longest && time <= longest;
 }
 
-bool has_right_lanes(const Track& track) {
-    const std::size_t lanes = track.lanes;
-    switch (track.kind) {
-        case TrackKind::position:
-        case TrackKind::scale:
-            return lanes == 3;
-        case TrackKind::rotation:
-            return lanes == 4 || lanes == 1;
-        case TrackKind::transform:
-            return lanes == transform_lanes;
-        case TrackKind::weights:
-            return lanes >= 1 && lanes <= limits::morph_targets;
-        case TrackKind::point:
-            return lanes == 2 || lanes == 3;
-        case TrackKind::color:
-            return lanes == 4;
-        default:
-            return lanes == 1;
-    }
-}
-
 bool is_known(const Curve& curve) {
     return curve.kind <= CurveKind::bezier && (curve.kind != CurveKind::eased || curve.easing < count_easings());
 }
@@ -102,6 +81,27 @@ bool all_finite(std::span<const float> numbers) {
 }
 
 }  // namespace
+
+bool has_right_lanes(const Track& track) {
+    const std::size_t lanes = track.lanes;
+    switch (track.kind) {
+        case TrackKind::position:
+        case TrackKind::scale:
+            return lanes == 3;
+        case TrackKind::rotation:
+            return lanes == 4 || lanes == 1;
+        case TrackKind::transform:
+            return lanes == transform_lanes;
+        case TrackKind::weights:
+            return lanes >= 1 && lanes <= limits::morph_targets;
+        case TrackKind::point:
+            return lanes == 2 || lanes == 3;
+        case TrackKind::color:
+            return lanes == 4;
+        default:
+            return lanes == 1;
+    }
+}
 
 void require_well_formed(const Sequence& sequence) {
     require_timing(sequence);

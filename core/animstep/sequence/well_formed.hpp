@@ -5,6 +5,9 @@
 
 namespace animstep {
 
+/// For the kind of a track of numbers.
+[[nodiscard]] bool has_right_lanes(const Track& track);
+
 /// Throws Error for whatever would make sampling or playback read out of bounds. Its scenes are checked too.
 void require_well_formed(const Sequence& sequence);
 

@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <animstep/base/fail.hpp>
 #include <animstep/base/text.hpp>
 #include <animstep/sequence/drivers.hpp>

@@ -1,4 +1,4 @@
-#include <animstep/formats/fbx/reader.hpp>
+#include <animstep/formats/readers.hpp>
 #include <animstep/formats/sequence_file/writer.hpp>
 
 #include "helpers.hpp"

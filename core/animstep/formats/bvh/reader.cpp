@@ -1,12 +1,13 @@
+// Reads Biovision motion capture.
 #include <algorithm>
 #include <animstep/base/parallel.hpp>
 #include <animstep/base/quantity.hpp>
 #include <animstep/base/text.hpp>
+#include <animstep/formats/readers.hpp>
 #include <animstep/io/encoding.hpp>
 #include <animstep/io/files.hpp>
 
 #include <animstep/base/fail.hpp>
-#include <animstep/formats/bvh/reader.hpp>
 #include <animstep/formats/data_builder.hpp>
 #include <animstep/sequence/float_time.hpp>
 #include <cmath>

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <animstep/base/quantity.hpp>
+#include <animstep/base/sort_uniquely.hpp>
 #include <animstep/base/text.hpp>
 #include <animstep/formats/captures/readers.hpp>
 #include <map>
@@ -18,8 +19,7 @@ public:
     }
 
     [[nodiscard]] Trace to_trace(bool are_display_times) {
-        std::ranges::sort(stamps_);
-        stamps_.erase(std::unique(stamps_.begin(), stamps_.end()), stamps_.end());
+        sort_uniquely(stamps_);
         Trace trace;
         for (std::size_t i = 1; i < stamps_.size(); ++i) {
             trace.deltas.push_back(scaled(nanoseconds(1), stamps_[i] - stamps_[i - 1], 1));

@@ -68,10 +68,10 @@ void read_capframex_json(std::string_view text, Capture& capture) {
     const Document document = parse_json(text, capture.file, true);
     const Node root = document.root();
     if (!root.find("Runs")) root.fail("this JSON is not a CapFrameX capture: it has no `Runs`");
-    const auto process = root.find("Info") ? root.at("Info").find("ProcessName") : std::nullopt;
+    const std::string process(root.find("Info") ? root.at("Info").peek_text("ProcessName") : "");
     for (const Node& run : root.items("Runs")) {
         const Node data = run.at("CaptureData");
-        Stream stream{process && process->is_scalar() ? process->string() : "", {}, capture.streams.size()};
+        Stream stream{process, {}, capture.streams.size()};
         for (const Node& frame : data.items("MsBetweenPresents"))
             stream.trace.deltas.push_back(read_milliseconds(frame));
         stream.trace.shown = display_times(data, stream.trace.deltas.size());

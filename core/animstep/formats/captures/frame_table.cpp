@@ -32,12 +32,17 @@ void read_column(Table& table, std::size_t column, Time unit, Capture& capture) 
 
 void read_stamps(Table& table, std::size_t column, Time unit, Capture& capture) {
     std::vector<Time>& deltas = capture.streams.emplace_back().trace.deltas;
+    const bool fraps = capture.format == "fraps";
     std::optional<Time> previous;
     while (table.next_row()) {
-        const auto time = table.stamp(column, unit);
-        if (!time) table.fail_in(column, "is missing, and each row needs its time");
-        if (previous && *time < *previous)
-            table.fail_in(column, "is less than the row before; if these are frame times, leave out --timestamps");
+        const auto time = fraps ? table.length(column, unit) : table.stamp(column, unit);
+        if (!time) table.fail_in(column, "is missing, and each row needs its running time");
+        if (previous && *time < *previous) {
+            table.fail_in(column,
+                          fraps ? "is less than the row before, but Fraps writes a running time; if these are frame "
+                                  "times, name the column dt_ms"
+                                : "is less than the row before; if these are frame times, leave out --timestamps");
+        }
         if (previous) deltas.push_back(*time - *previous);
         previous = time;
     }
@@ -73,22 +78,6 @@ void refuse_running_times(const Capture& capture, std::string_view column) {
             "the column {} rises at every row, so it looks like running times; add --timestamps, or if these are frame "
             "times name the column dt_ms",
             quote(column));
-}
-
-void read_fraps(Table& table, std::size_t column, Capture& capture) {
-    std::vector<Time>& deltas = capture.streams.emplace_back().trace.deltas;
-    std::optional<Time> previous;
-    while (table.next_row()) {
-        const auto time = table.length(column, milliseconds(1));
-        if (!time) table.fail_in(column, "is missing, and each row needs its running time");
-        if (previous && *time < *previous) {
-            table.fail_in(column,
-                          "is less than the row before, but Fraps writes a running time; if these are frame times, "
-                          "name the column dt_ms");
-        }
-        if (previous) deltas.push_back(*time - *previous);
-        previous = time;
-    }
 }
 
 void read_mangohud(Table& table, std::size_t column, Capture& capture) {
@@ -175,7 +164,7 @@ bool read_frame_table(Lines& lines, const Header& header, Capture& capture) {
     if (const auto running = header.find({"time (ms)"}); running && header.has("frame")) {
         capture.format = "fraps";
         Table table(lines, header, *running, capture.warnings);
-        read_fraps(table, *running, capture);
+        read_stamps(table, *running, milliseconds(1), capture);
         return true;
     }
     const auto column = header.find({"frametime"});

@@ -1,8 +1,6 @@
 #include <algorithm>
-#include <animstep/base/quantity.hpp>
 #include <animstep/base/text.hpp>
 #include <animstep/formats/captures/readers.hpp>
-#include <animstep/io/document.hpp>
 #include <animstep/timestep/traces/trace_stats.hpp>
 #include <cmath>
 #include <map>

@@ -1,4 +1,3 @@
-#include <animstep/bake/resample.hpp>
 #include <animstep/base/fail.hpp>
 #include <animstep/base/text.hpp>
 #include <animstep/formats/csv/writer.hpp>
@@ -11,6 +10,15 @@
 
 namespace animstep {
 namespace {
+
+/// A text cell, quoted where it needs it, and marked as text where a spreadsheet would run it as a formula.
+std::string csv_cell(std::string_view text) {
+    const std::string_view start = trim(text).substr(0, 1);
+    std::string cell = (!start.empty() && contains("=+-@", start) ? "'" : "") + printable(text);
+    if (cell.find_first_of(",;\"") == std::string::npos) return cell;
+    for (std::size_t at = 0; (at = cell.find('"', at)) != std::string::npos; at += 2) cell.insert(at, 1, '"');
+    return '"' + cell + '"';
+}
 
 std::vector<std::string> column_names(const Sequence& scene, const Track& track) {
     const std::string kind(to_string(track.kind));
@@ -54,14 +62,6 @@ struct SceneColumns {
 };
 
 }  // namespace
-
-std::string csv_cell(std::string_view text) {
-    const std::string_view start = trim(text).substr(0, 1);
-    std::string cell = (!start.empty() && contains("=+-@", start) ? "'" : "") + printable(text);
-    if (cell.find_first_of(",;\"") == std::string::npos) return cell;
-    for (std::size_t at = 0; (at = cell.find('"', at)) != std::string::npos; at += 2) cell.insert(at, 1, '"');
-    return '"' + cell + '"';
-}
 
 void write_sequence_csv(const Sequence& sequence, AtomicFile& file) {
     const bool chain = !sequence.scenes.empty();

@@ -1,5 +1,5 @@
 #include <algorithm>
-#include <animstep/base/trig.hpp>
+#include <animstep/base/power.hpp>
 #include <animstep/formats/fbx/animated.hpp>
 
 namespace animstep::fbx {
@@ -21,12 +21,7 @@ PropertyId origin_of(PropertyId property) {
 double signed_power(double base, double power) {
     if (power == 0) return 1;
     if (power == 1 || base == 0 || !std::isfinite(base)) return base;
-    int exponent = 0;
-    const double fraction = std::frexp(std::abs(base), &exponent);
-    const double x = (fraction - 1) / (fraction + 1);
-    double series = 0;  // of atanh(x) / x
-    for (int n = 31; n >= 1; n -= 2) series = 1.0 / n + x * x * series;
-    return std::copysign(portable::exp2(power * (exponent + 2 * x * series / std::numbers::ln2)), base);
+    return std::copysign(portable::power(std::abs(base), power), base);
 }
 
 }  // namespace

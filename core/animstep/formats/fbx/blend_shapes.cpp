@@ -2,7 +2,6 @@
 #include <animstep/base/limits.hpp>
 #include <animstep/base/text.hpp>
 #include <animstep/formats/fbx/scene.hpp>
-#include <animstep/sequence/scene.hpp>
 #include <numeric>
 
 namespace animstep::fbx {

@@ -44,8 +44,7 @@ bool is_number(const Record& property) { return property.field_count > 4 && prop
 
 bool is_keyed(const Take& take, const PropertyId& property) {
     const auto found = take.driven.find(property);
-    const auto has_curve = [](const CurveNode& node) { return node.curves != decltype(node.curves){}; };
-    return found != take.driven.end() && std::ranges::any_of(found->second, has_curve);
+    return found != take.driven.end() && std::ranges::any_of(found->second, &CurveNode::is_keyed);
 }
 
 class FbxDataReader {
@@ -132,18 +131,14 @@ private:
                !(object.type == "Model" && is_among(read_model_fields, name));
     }
 
-    [[nodiscard]] const std::string& id_of(const Object& model) const {
-        return scene_->entities[scene_->entity_of[scene_->objects.index(model)]].id;
-    }
-
     /// An attribute or a geometry goes by its model, since exporters name those as they like.
     [[nodiscard]] DataKey key_of(const Object& object, std::string_view field) const {
         const std::string step = plain_text(*file_, field);
-        if (object.type == "Model") return {id_of(object), "property " + step};
+        if (object.type == "Model") return {scene_->id_of(object), "property " + step};
         if (object.type == "AnimationStack") return {"", "take's property " + step};
         const std::vector<const Object*> models = parents_of(object);
         const std::string subtype = plain_text(*file_, object.subtype);
-        if (!models.empty()) return {id_of(*models[0]), lower(subtype) + "/" + step};
+        if (!models.empty()) return {scene_->id_of(*models[0]), lower(subtype) + "/" + step};
         const std::string type = object.type == "AnimationLayer" ? "layer" : lower(plain_text(*file_, object.type));
         return {"", fmt::format("{}{} {}/{}", subtype.empty() ? "" : subtype + " ", type, object.name, step)};
     }
@@ -205,7 +200,7 @@ private:
         if (idle && object.subtype != "Character") return;
         for (const Link& link : object.sources) {
             if (link.object->type != "Model" || link.property.empty() || !link.source_property.empty()) continue;
-            data.add(key_of(object, link.property), {id_of(*link.object), true});
+            data.add(key_of(object, link.property), {scene_->id_of(*link.object), true});
         }
         if (idle) return;
         for (const Record* property : object.properties.own()) {
@@ -239,7 +234,7 @@ private:
                 const std::string side = part + (edge < 3 ? "Min" : "Max");
                 const std::string name = side + "XYZ"[edge % 3];
                 if (properties.integer(name, 0) == 0) continue;
-                data.add({id_of(model), "limit " + name},
+                data.add({scene_->id_of(model), "limit " + name},
                          {numbers_text(std::array{properties.lanes(side, glm::dvec3(0))[edge % 3]})});
             }
         }
@@ -247,7 +242,7 @@ private:
             data.add(key_of(model, "Visibility Inheritance"), {"0"});
         const std::vector<const Object*> parents = parents_of(model);
         for (std::size_t i = 1; i < parents.size(); ++i)
-            data.add({id_of(model), "further parent"}, {id_of(*parents[i]), true});
+            data.add({scene_->id_of(model), "further parent"}, {scene_->id_of(*parents[i]), true});
     }
 
     void add_weight(const Layer& layer) {

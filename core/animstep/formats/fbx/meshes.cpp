@@ -2,7 +2,6 @@
 #include <animstep/base/text.hpp>
 #include <animstep/formats/fbx/scene.hpp>
 #include <animstep/sequence/deform.hpp>
-#include <animstep/sequence/scene.hpp>
 
 namespace animstep::fbx {
 namespace {
@@ -173,7 +172,7 @@ private:
             if (is_vertex(indices[i]) && pull.weight > 0) pulls.emplace_back(indices[i], pull);
             if (pull.weight < -1e-6F) doubt("has negative skin weights, which are left out");
         }
-        skin.joints.push_back(scene_->entity_of[scene_->objects.index(*joints[0])]);
+        skin.joints.push_back(scene_->entity_of(*joints[0]));
         skin.inverse_binds.push_back(product(bind_of(*cluster.record), instance_.placement));
     }
 

@@ -1,7 +1,7 @@
+// Reads FBX 7, binary or ASCII. Each take becomes a clip.
 #include <animstep/base/text.hpp>
-#include <animstep/formats/fbx/reader.hpp>
 #include <animstep/formats/fbx/scene.hpp>
-#include <tuple>
+#include <animstep/formats/readers.hpp>
 
 namespace animstep {
 
@@ -32,7 +32,7 @@ std::vector<Time> read_fbx_takes(std::string&& bytes, const Reading& reading) {
                                .index = starts.size()});
         starts.push_back(take.start);
     }
-    const std::span<Sequence> clips = std::span(asset.clips).last(starts.size());
+    std::vector<Sequence>& clips = asset.clips;
     std::vector<Entity> entities = fbx::add_transforms(scene, clips);
     fbx::add_rest_values(scene, entities);
     const Rig rig = std::move(entities);

@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <animstep/base/limits.hpp>
 #include <animstep/formats/fbx/scene.hpp>
-#include <animstep/sequence/scene.hpp>
 
 namespace animstep::fbx {
 namespace {
@@ -18,9 +17,9 @@ bool is_bone(const Model& model) {
 void read_models(Scene& scene) {
     const std::vector<const Object*> objects = scene.objects.of("Model");
     if (objects.size() > limits::entities) fail("there are more models than the limit of {}", limits::entities);
-    scene.entity_of.assign(scene.objects.all().size(), no_entity);
+    scene.by_object.assign(scene.objects.all().size(), no_entity);
     for (const Object* object : objects) {
-        scene.entity_of[scene.objects.index(*object)] = static_cast<EntityId>(scene.models.size());
+        scene.by_object[scene.objects.index(*object)] = static_cast<EntityId>(scene.models.size());
         Model model{object, static_cast<Inheritance>(object->properties.choice("InheritType", 2, 1)),
                     first_source(*object, "Geometry", "Mesh"), first_source(*object, "NodeAttribute", "Camera")};
         if (model.mesh != nullptr) model.channels = read_blend_channels(scene, *model.mesh, *object);
@@ -34,7 +33,7 @@ void make_entities(Scene& scene) {
         // With a skeleton, the other models are scaffolding.
         Entity entity{.name = model.object->name, .shape = has_bones && !is_bone(model) ? Shape::none : Shape::joint};
         if (const std::vector<const Object*> parents = parents_of(*model.object); !parents.empty())
-            entity.parent = scene.entity_of[scene.objects.index(*parents[0])];
+            entity.parent = scene.entity_of(*parents[0]);
         scene.entities.push_back(std::move(entity));
     }
     assign_ids(scene.entities);

@@ -1,7 +1,6 @@
 // All that is read from a file before any clip is made, and the parts that make clips of it.
 #pragma once
 
-#include <animstep/base/settings.hpp>
 #include <animstep/formats/fbx/animated.hpp>
 #include <animstep/formats/fbx/origin.hpp>
 
@@ -40,8 +39,11 @@ struct Scene {
     std::vector<KeyCurve> curves;
     std::vector<Take> takes;  ///< at least one
     std::vector<Model> models;
-    std::vector<Entity> entities;     ///< with their names, parents and shapes
-    std::vector<EntityId> entity_of;  ///< for each object
+    std::vector<Entity> entities;  ///< with their names, parents and shapes
+    std::vector<EntityId> by_object;
+
+    [[nodiscard]] EntityId entity_of(const Object& model) const { return by_object[objects.index(model)]; }
+    [[nodiscard]] const std::string& id_of(const Object& model) const { return entities[entity_of(model)].id; }
 };
 
 /// More than one, for a model that is instanced.

@@ -1,6 +1,5 @@
 #include <animstep/base/limits.hpp>
 #include <animstep/base/quantity.hpp>
-#include <animstep/base/settings.hpp>
 #include <animstep/base/text.hpp>
 #include <animstep/formats/fbx/objects.hpp>
 #include <animstep/formats/fbx/settings.hpp>

@@ -13,6 +13,8 @@ struct CurveNode {
     std::array<std::optional<double>, 3> fixed;  ///< for a lane with no curve
     std::size_t lanes = 1;
     std::size_t layer = 0;  ///< an index into the take's
+
+    [[nodiscard]] bool is_keyed() const { return curves != decltype(curves){}; }
 };
 
 struct Layer {

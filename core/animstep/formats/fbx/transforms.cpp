@@ -5,15 +5,12 @@
 #include <animstep/formats/fbx/fit.hpp>
 #include <animstep/formats/fbx/local_motion.hpp>
 #include <animstep/formats/fbx/scene.hpp>
-#include <animstep/sequence/deform.hpp>
+#include <animstep/sequence/drivers.hpp>
 #include <animstep/sequence/hierarchy.hpp>
-#include <animstep/sequence/scene.hpp>
 #include <set>
 
 namespace animstep::fbx {
 namespace {
-
-constexpr std::array trs{TrackKind::position, TrackKind::rotation, TrackKind::scale};
 
 /// Baked scales are rarely exact.
 constexpr float scale_slack = 5e-5F;
@@ -81,7 +78,8 @@ public:
         for (EntityId model = 0; model < count_; ++model) list_takes(model);
         for_each_pairing([&](const Take& take, EntityId model, Parts& parts) {
             const LocalMotion motion(take, *scene_->models[model].object);
-            for (std::size_t part = 0; part < trs.size(); ++part) parts[part] = fitted(take, motion, trs[part], {});
+            for (std::size_t part = 0; part < transform_parts.size(); ++part)
+                parts[part] = fitted(take, motion, transform_parts[part], {});
         });
         for (const EntityId model : order) study_scale(model);
         for (auto model = order.rbegin(); model != order.rend(); ++model) choose_parent(*model);
@@ -230,7 +228,7 @@ private:
     /// What stays as it is at rest needs no track.
     void hand_over(EntityId model) {
         for (auto& [take, parts] : tracks_[model]) {
-            for (std::size_t part = 0; part < trs.size(); ++part) {
+            for (std::size_t part = 0; part < transform_parts.size(); ++part) {
                 Track& track = parts[part];
                 if (track.values == rest_of(model)[part].values) continue;
                 track.where = {scene_->file.name()};

@@ -2,7 +2,6 @@
 #include <animstep/base/text.hpp>
 #include <animstep/formats/fbx/scene.hpp>
 #include <animstep/sequence/hierarchy.hpp>
-#include <animstep/sequence/scene.hpp>
 #include <set>
 
 namespace animstep::fbx {
@@ -65,8 +64,8 @@ void list_properties(const Scene& scene, const Take& take, Sentences& list) {
     for (const auto& [property, nodes] : take.driven) {
         const auto& [object, name] = property;
         if (object->type != "Model" || !moves(take, *object, name)) continue;
-        const auto add = [&, entity = scene.entity_of[scene.objects.index(*object)]](const std::string& what) {
-            list.push_back(fmt::format("{} of {} is not evaluated", what, quote(scene.entities[entity].id)));
+        const auto add = [&, &id = scene.id_of(*object)](const std::string& what) {
+            list.push_back(fmt::format("{} of {} is not evaluated", what, quote(id)));
         };
         if (name.starts_with("Geometric") || name == "RotationOrder" || name == "InheritType" ||
             name == "RotationActive")

@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <animstep/formats/fbx/fit.hpp>
 #include <animstep/formats/fbx/scene.hpp>
-#include <animstep/sequence/scene.hpp>
 #include <set>
 
 namespace animstep::fbx {
@@ -124,25 +123,17 @@ private:
 
     /// A light, a camera or a mesh mostly has no name but its model's.
     [[nodiscard]] std::string owner_name(const Object& object) const {
-        const auto id_of = [&](const Object& model) {
-            return entity_at(scene_->entity_of[scene_->objects.index(model)]).id;
-        };
-        if (object.type == "Model") return id_of(object);
+        if (object.type == "Model") return scene_->id_of(object);
         for (const Link& link : object.destinations) {
             if (link.object->type == "Model" && (object.type == "NodeAttribute" || object.name.empty()))
-                return id_of(*link.object);
+                return scene_->id_of(*link.object);
         }
         return object.name.empty() ? plain_text(scene_->file, object.type) : object.name;
     }
 
     void add_property(const Object& object, std::string_view property, std::span<const CurveNode> nodes) {
-        std::size_t lanes = 1;
-        bool keyed = false;
-        for (const CurveNode& node : nodes) {
-            lanes = std::max(lanes, node.lanes);
-            keyed = keyed || node.curves != decltype(node.curves){};
-        }
-        if (!keyed) return;
+        if (std::ranges::none_of(nodes, &CurveNode::is_keyed)) return;
+        const std::size_t lanes = std::ranges::max(nodes, {}, &CurveNode::lanes).lanes;
         const Animated value =
             lanes == 1 ? Animated(*take_, object, property, 0.0) : Animated(*take_, object, property, glm::dvec3(0));
         add_named(owner_name(object), property, fitted(value, lanes));

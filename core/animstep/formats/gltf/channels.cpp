@@ -50,7 +50,7 @@ void append_tangent(const Track& track, std::size_t key, bool arriving, std::vec
 /// Adds a key that holds the last value until `time`.
 void hold_until(GltfChannel& channel, float time) {
     if (time <= channel.times.back()) return;
-    const bool cubic = channel.interpolation == "CUBICSPLINE";
+    const bool cubic = channel.curve == CurveKind::cubic;
     const std::size_t lanes = channel.values.size() / channel.times.size() / (cubic ? 3 : 1);
     std::vector<float>& values = channel.values;
     const std::size_t last = values.size() - (cubic ? 2 : 1) * lanes;
@@ -66,13 +66,7 @@ GltfTarget target_of(const Track& track) {
 }
 
 GltfChannel to_channel(const Track& track, CurveKind curve, const std::vector<float>& times) {
-    const bool weights = track.kind == TrackKind::weights;
-    GltfChannel channel{track.target, track.kind == TrackKind::position ? "translation" : to_string(track.kind),
-                        curve == CurveKind::cubic  ? "CUBICSPLINE"
-                        : curve == CurveKind::step ? "STEP"
-                                                   : "LINEAR",
-                        weights ? 1 : track.lanes};
-    channel.drives = target_of(track);
+    GltfChannel channel{target_of(track), curve, track.kind == TrackKind::weights ? 1 : track.lanes};
     if (track.styles.empty()) {
         channel.times = times;
         channel.values = track.values;
@@ -90,7 +84,7 @@ GltfChannel to_channel(const Track& track, CurveKind curve, const std::vector<fl
 
 /// With fewer than three keys, the longer accessor of 16-bit rotations costs more than they save.
 void settle_rotations(GltfChannel& channel) {
-    if (channel.drives.kind != TrackKind::rotation || channel.interpolation == "CUBICSPLINE") return;
+    if (channel.drives.kind != TrackKind::rotation || channel.curve == CurveKind::cubic) return;
     if (channel.times.size() > 2) channel.shorts = as_shorts(channel.values);
     if (!channel.shorts) normalise_each(channel.values);
 }
@@ -108,15 +102,8 @@ void omit_channels(const GltfRoom& room, std::vector<GltfChannel>& channels) {
 float reach_duration(const Sequence& clip, std::vector<GltfChannel>& channels) {
     if (channels.empty()) {
         const Vec3 position = clip.entities.empty() ? Vec3(0) : clip.entities[0].rest.position;
-        channels.push_back({0,
-                            "translation",
-                            "LINEAR",
-                            3,
-                            {0},
-                            {position.x, position.y, position.z},
-                            {},
-                            true,
-                            {TrackKind::position, 0}});
+        channels.push_back({{TrackKind::position, 0}, CurveKind::linear, 3, {0}, {position.x, position.y, position.z}});
+        channels[0].placeholder = true;
     }
     const auto longest =
         std::ranges::max_element(channels, {}, [](const GltfChannel& each) { return each.times.back(); });

@@ -9,15 +9,13 @@ namespace animstep {
 
 /// One track as a glTF sampler holds it.
 struct GltfChannel {
-    EntityId target = no_entity;
-    std::string_view path;           ///< "translation" and so on
-    std::string_view interpolation;  ///< "LINEAR", "STEP" or "CUBICSPLINE"
-    std::size_t components = 0;      ///< of the output accessor's elements
+    GltfTarget drives;  ///< with the entity for its node
+    CurveKind curve = CurveKind::linear;
+    std::size_t components = 0;  ///< of the output accessor's elements
     std::vector<float> times;
     std::vector<float> values;
     std::vector<Time> teleports;
     bool placeholder = false;                         ///< there only because an animation must have a channel
-    GltfTarget drives;                                ///< with the entity for its node
     std::optional<std::vector<std::int16_t>> shorts;  ///< the values, if they are rotations that 16 bits hold exactly
 };
 

@@ -46,13 +46,9 @@ constexpr std::array<Named<std::string_view>, 9> familiar_paths{{
     {"extension VRMC_node_constraint/constraint/", "constraint "},
 }};
 
-std::optional<Node> member_of(const Node& object, std::string_view key) {
-    return object.is_map() ? object.find(key) : std::nullopt;
-}
-
 /// The poses don't need the lists that only data is read from, so one that is malformed stops nothing.
 std::vector<Node> items_of(const Node& object, std::string_view key) {
-    const auto list = member_of(object, key);
+    const auto list = object.peek(key);
     return list && list->is_list() ? list->items() : std::vector<Node>{};
 }
 
@@ -107,7 +103,7 @@ public:
                        &extras);
         for (const char* list : {"accessors", "bufferViews", "buffers"}) {
             for (const Node& object : items_of(file_->root(), list)) {
-                if (!member_of(object, "extensions")) continue;
+                if (!object.peek("extensions")) continue;
                 add_object(
                     object, "", "buffer's ",
                     "name, uri, buffer*, byte*, target, componentType, normalized, count, type, min, max, sparse",
@@ -182,7 +178,7 @@ private:
     std::optional<Node> target_name(const Node& bind, const Node& index) {
         const auto node = index_in("nodes", bind.find("node"));
         const auto mesh = index_in("meshes", (node ? file_->list("nodes")[*node] : bind).find("mesh"));
-        const auto own = mesh ? member_of(file_->list("meshes")[*mesh], "extras") : std::nullopt;
+        const auto own = mesh ? file_->list("meshes")[*mesh].peek("extras") : std::nullopt;
         const std::vector<Node> names = own ? items_of(*own, "targetNames") : std::vector<Node>{};
         file_->spend(bind, names.size());
         const std::int64_t at = try_integer(index.text()).value_or(-1);
@@ -205,7 +201,7 @@ private:
                 if (mesh && holders("mesh", "meshes").contains(*mesh))
                     return {holders("mesh", "meshes").at(*mesh), true};
             } else if (key == "material") {
-                if (const auto name = member_of(file_->item(value, "materials"), "name")) return {name->string()};
+                if (const auto name = file_->item(value, "materials").peek("name")) return {name->string()};
             } else if (key == "index" && in_vrm && place.object) {
                 return {target_name(*place.object, value).value_or(value).string()};
             } else if (key == "accessor") {
@@ -225,7 +221,7 @@ private:
 
     /// VRM 0 lists what VRM 1 has by name.
     static std::string step_to(const Node& item, std::size_t index, const Place& place) {
-        const auto name = member_of(item, place.key == "humanBones" ? "bone" : "name");
+        const auto name = item.peek(place.key == "humanBones" ? "bone" : "name");
         const bool named = place.extension == "VRM" && is_among("humanBones, blendShapeGroups", place.key);
         return named && name && name->is_scalar() ? name->string() : std::to_string(index);
     }
@@ -286,7 +282,7 @@ private:
             std::set<std::string> worn;
             for (const Node& primitive : items_of(file_->list("meshes")[*mesh], "primitives")) {
                 file_->spend(primitive, 10);
-                const auto material = index_in("materials", member_of(primitive, "material"));
+                const auto material = index_in("materials", primitive.peek("material"));
                 if (material && animated.contains(*material)) worn.insert(animated.at(*material));
             }
             for (const std::string& name : worn) fields.add({holder_id(node), "animated material " + name}, {"in use"});
@@ -331,8 +327,7 @@ Data read_gltf_data(GltfFile& file, const Rig& nodes) {
     reader.add_file();
     Data data{{"glTF", reader.fields.finish()}};
     // Without -ke, gltfpack keeps no extras, and then it is a format that has no place for them.
-    const auto generator = file.root().at("asset").find("generator");
-    const bool packed = generator && generator->is_scalar() && generator->text().starts_with("gltfpack");
+    const bool packed = file.root().at("asset").peek_text("generator").starts_with("gltfpack");
     if (auto extras = reader.extras.finish(); !packed || !extras->empty()) data[gltf_extras] = std::move(extras);
     return data;
 }

@@ -332,4 +332,6 @@ std::string GltfDraft::finish(bool binary) {
     return std::move(bytes_.insert(0, head));
 }
 
+GltfJson as_gltf_json(const Json& json) { return GltfJson::parse(json.one_line()); }
+
 }  // namespace animstep

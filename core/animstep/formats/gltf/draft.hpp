@@ -2,6 +2,7 @@
 #pragma once
 
 #include <animstep/formats/gltf/file.hpp>
+#include <animstep/io/json.hpp>
 #include <nlohmann/json_fwd.hpp>
 #include <set>
 
@@ -62,5 +63,8 @@ private:
     std::set<std::size_t> free_accessors_;
     std::set<std::size_t> free_views_;
 };
+
+/// Through our own printer, so that 0.1f stays "0.1".
+[[nodiscard]] GltfJson as_gltf_json(const Json& json);
 
 }  // namespace animstep

@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <animstep/base/text.hpp>
 #include <animstep/formats/gltf/file.hpp>
 #include <animstep/formats/gltf/meshopt.hpp>
@@ -6,7 +5,6 @@
 #include <animstep/system/files.hpp>
 #include <bit>
 #include <charconv>
-#include <cmath>
 #include <cstring>
 
 namespace animstep {
@@ -151,7 +149,7 @@ void GltfFile::spend(const Node& where, std::size_t numbers) {
 
 std::optional<Node> extension(const Node& object, std::string_view name) {
     const auto all = object.find("extensions");
-    return all && all->is_map() ? all->find(name) : std::nullopt;
+    return all ? all->peek(name) : std::nullopt;
 }
 
 std::optional<Node> meshopt_extension(const Node& view) {

@@ -39,7 +39,7 @@ std::vector<std::string> target_names(const Node& mesh, const Node& primitive, s
     std::vector<std::string> names;
     for (const Node& owner : {mesh, primitive}) {
         const auto extras = owner.find("extras");
-        const auto list = extras && extras->is_map() ? extras->find("targetNames") : std::nullopt;
+        const auto list = extras ? extras->peek("targetNames") : std::nullopt;
         if (!names.empty() || !list || !list->is_list()) continue;
         for (const Node& name : list->items()) names.push_back(name.is_scalar() ? name.string() : "");
     }

@@ -13,11 +13,10 @@ std::string_view stored_form(const auto& numbers) {
     return {reinterpret_cast<const char*>(numbers.data()), numbers.size() * sizeof numbers[0]};
 }
 
-/// Through our own printer, so that 0.1f stays "0.1".
 GltfJson bound_json(const char* bytes) {
     float time = 0;
     std::memcpy(&time, bytes, sizeof time);
-    return GltfJson::parse(Json::numbers({&time, 1}).one_line());
+    return as_gltf_json(Json::numbers({&time, 1}));
 }
 
 }  // namespace

@@ -1,14 +1,13 @@
+// Writes meshes that came from another format as glTF.
 #include <algorithm>
 #include <animstep/formats/gltf/accessor.hpp>
 #include <animstep/formats/gltf/draft.hpp>
-#include <animstep/formats/gltf/mesh_writer.hpp>
+#include <animstep/formats/gltf/writer.hpp>
 #include <animstep/io/encoding.hpp>
 #include <animstep/measure/points.hpp>
 #include <animstep/sequence/deform.hpp>
-#include <cstring>
 #include <glm/matrix.hpp>
 #include <nlohmann/json.hpp>
-#include <numeric>
 
 namespace animstep {
 namespace {
@@ -87,10 +86,8 @@ private:
         const std::size_t view =
             draft_.add_view({reinterpret_cast<const char*>(numbers.data()), numbers.size() * sizeof(T)});
         if (target != 0) draft_.root()["bufferViews"][view]["target"] = target;
-        GltfJson& accessors = draft_.root()["accessors"];
-        accessors.push_back(
+        return draft_.add_accessor(
             {{"bufferView", view}, {"componentType", component_type}, {"count", count}, {"type", type}});
-        return accessors.size() - 1;
     }
 
     /// `w` is 1 for positions and 0 for offsets.

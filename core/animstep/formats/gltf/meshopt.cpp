@@ -4,7 +4,6 @@
 #include <animstep/bake/quantise.hpp>
 #include <animstep/base/text.hpp>
 #include <animstep/formats/gltf/meshopt.hpp>
-#include <animstep/formats/gltf/meshopt_v1.hpp>
 
 #include <cstring>
 
@@ -57,7 +56,8 @@ std::string decompress_view(const Node& meshopt, std::string_view source, std::s
     Decoder decode = meshopt_decodeVertexBuffer;
     if (mode == "INDICES") decode = meshopt_decodeIndexSequence;
     if (mode == "TRIANGLES") decode = meshopt_decodeIndexBuffer;
-    if (attributes && source.starts_with(meshopt_v1_header)) {
+    constexpr char version_1 = '\xA1';
+    if (attributes && source.starts_with(version_1)) {
         meshopt.blame([&] { decode_meshopt_v1(source, stride, bytes); });
     } else if (decode(bytes.data(), count, stride, reinterpret_cast<const unsigned char*>(source.data()),
                       source.size()) != 0) {

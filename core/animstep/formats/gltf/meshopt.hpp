@@ -15,4 +15,7 @@ namespace animstep {
 /// The same in the mode INDICES, for a `stride` of 2 or 4.
 [[nodiscard]] std::optional<std::string> compress_indices(std::string_view bytes, std::size_t stride);
 
+/// For version 1 of the attribute stream. Fills `elements`, which are `stride` bytes each; that is a multiple of 4.
+void decode_meshopt_v1(std::string_view source, std::size_t stride, std::string& elements);
+
 }  // namespace animstep

@@ -1,6 +1,7 @@
+// Version 1 of meshopt's attribute stream, which KHR_meshopt_compression added and the packaged library predates.
 #include <algorithm>
 #include <animstep/base/fail.hpp>
-#include <animstep/formats/gltf/meshopt_v1.hpp>
+#include <animstep/formats/gltf/meshopt.hpp>
 #include <array>
 #include <bit>
 #include <cstring>

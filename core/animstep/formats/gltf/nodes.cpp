@@ -60,8 +60,7 @@ void read_camera(const Node& camera, Entity& entity) {
     const double degrees = perspective ? perspective->at("yfov").number() * (180 / portable::pi) : 0;
     if (degrees > 0.001 && degrees < 179.9) entity.fov = static_cast<float>(degrees);
     for (const char* name : {"aspectRatio", "xmag", "ymag", "znear", "zfar"}) {
-        const auto value = lens ? lens->find(name) : std::nullopt;
-        const auto number = value && value->is_scalar() ? try_number(value->text()) : std::nullopt;
+        const auto number = lens ? try_number(lens->peek_text(name)) : std::nullopt;
         if (number) entity.lens[name] = static_cast<float>(std::clamp(*number, -limits::magnitude, limits::magnitude));
     }
 }
@@ -91,9 +90,7 @@ std::vector<Entity> read_gltf_nodes(GltfFile& file) {
         if (const auto visibility = extension(node, "KHR_node_visibility"); visibility && visibility->find("visible")) {
             entity.visible = visibility->at("visible").boolean();
         }
-        if (const auto camera = node.find("camera")) {
-            read_camera(file.item(*camera, "cameras"), entity);
-        }
+        if (const auto camera = node.find("camera")) read_camera(file.item(*camera, "cameras"), entity);
         for (const Node& child : node.items("children")) {
             EntityId& parent = entities[file.index(child, "nodes")].parent;
             if (parent != no_entity)

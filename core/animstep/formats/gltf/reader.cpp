@@ -1,16 +1,17 @@
+// Reads glTF 2.0 and GLB.
 #include <algorithm>
 #include <animstep/base/quantity.hpp>
+#include <animstep/base/sort_uniquely.hpp>
 #include <animstep/base/text.hpp>
 #include <animstep/formats/gltf/accessor.hpp>
 #include <animstep/formats/gltf/data.hpp>
 #include <animstep/formats/gltf/key_times.hpp>
 #include <animstep/formats/gltf/nodes.hpp>
-#include <animstep/formats/gltf/reader.hpp>
 #include <animstep/formats/gltf/target.hpp>
+#include <animstep/formats/readers.hpp>
 #include <animstep/formats/sequence_file/reader.hpp>
 #include <animstep/sequence/float_time.hpp>
 #include <animstep/sequence/timeline.hpp>
-#include <cmath>
 #include <tuple>
 #include <utility>
 
@@ -106,8 +107,7 @@ private:
         std::vector<float> times;
         for (const KeyTimes& timeline : timelines_)
             times.insert(times.end(), timeline.stored.begin(), timeline.stored.end());
-        std::ranges::sort(times);
-        times.erase(std::unique(times.begin(), times.end()), times.end());
+        sort_uniquely(times);
         return times;
     }
 
@@ -138,11 +138,9 @@ private:
     }
 
     void read_keys(const Node& sampler, std::size_t morph_targets, Track& track) {
-        constexpr std::array<Named<CurveKind>, 3> modes{
-            {{"LINEAR", CurveKind::linear}, {"STEP", CurveKind::step}, {"CUBICSPLINE", CurveKind::cubic}}};
         const auto mode = sampler.find("interpolation");
         const CurveKind curve =
-            mode ? mode->as([&](std::string_view name) { return choose("interpolation", name, modes); })
+            mode ? mode->as([&](std::string_view name) { return choose("interpolation", name, gltf_interpolations); })
                  : CurveKind::linear;
         const KeyTimes& timeline = timelines_[timeline_of_.at(file_->index(sampler.at("input"), "accessors"))];
         const std::size_t rows_a_key = curve == CurveKind::cubic ? 3 : 1;
@@ -227,20 +225,17 @@ void read_gltf(std::string&& bytes, const Reading& reading) {
     count_before_reading(*file, entities.size());
     std::shared_ptr<const Geometry> geometry;
     // A bake of a sequence file never had meshes to lose.
-    const auto generator = file->root().at("asset").find("generator");
     const bool only_joints =
-        generator && generator->is_scalar() && generator->text() == "animstep" && file->list("meshes").empty();
+        file->root().at("asset").peek_text("generator") == "animstep" && file->list("meshes").empty();
     if (options.meshes || (options.surfaces && !only_joints))
         geometry = std::make_shared<Geometry>(read_gltf_geometry(*file, options.meshes, asset.diagnostics));
 
+    const Sequence at_rest{
+        .entities = entities, .geometry = geometry, .file = asset.file, .not_checked = not_checked, .data = data};
     std::optional<Node> chain_name;
     for (const Node& animation : file->list("animations")) {
-        Sequence clip{.entities = entities,
-                      .geometry = geometry,
-                      .file = asset.file,
-                      .index = asset.clips.size(),
-                      .not_checked = not_checked,
-                      .data = data};
+        Sequence clip = at_rest;
+        clip.index = asset.clips.size();
         add_animation_data(*file, entities, animation, clip.data);
         std::size_t first_node = 0;
         if (const auto nodes = our_extras(animation, "animstep_nodes")) {
@@ -258,12 +253,7 @@ void read_gltf(std::string&& bytes, const Reading& reading) {
     if (asset.clips.empty()) {
         warn(asset.diagnostics, {asset.file},
              "the file has no animations; its rest pose stands in, as one clip of length 0");
-        asset.clips.push_back({.entities = entities,
-                               .geometry = geometry,
-                               .file = asset.file,
-                               .not_checked = not_checked,
-                               .guesses_frame = true,
-                               .data = data});
+        asset.clips.emplace_back(at_rest).guesses_frame = true;
     }
     if (chain_name) gather_chain(*chain_name, asset);
 }

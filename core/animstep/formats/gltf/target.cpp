@@ -8,24 +8,17 @@ namespace animstep {
 namespace {
 
 std::optional<TrackKind> kind_of_path(std::string_view path) {
-    if (path == "translation") return TrackKind::position;
-    if (path == "rotation") return TrackKind::rotation;
-    if (path == "scale") return TrackKind::scale;
-    if (path == "weights") return TrackKind::weights;
-    if (path == "extensions/KHR_node_visibility/visible") return TrackKind::visible;
-    return {};
+    const auto* const row = std::ranges::find(gltf_paths, path, &Named<TrackKind>::name);
+    return row != gltf_paths.end() ? std::optional(row->value) : std::nullopt;
 }
 
-std::string_view name_in(const Node& object) {
-    const auto name = object.is_map() ? object.find("name") : std::nullopt;
-    return name && name->is_scalar() ? name->text() : "";
-}
+std::string_view name_in(const Node& object) { return object.peek_text("name"); }
 
 /// One number, or a vector, for each key.
 bool is_plain_value(GltfFile& file, const Node& sampler) {
     const Node output = file.item(sampler.at("output"), "accessors");
     const std::size_t keys = size_field(file.item(sampler.at("input"), "accessors"), "count");
-    const bool cubic = sampler.find("interpolation") && sampler.at("interpolation").text() == "CUBICSPLINE";
+    const bool cubic = sampler.peek_text("interpolation") == "CUBICSPLINE";
     return !output.at("type").text().starts_with("MAT") && size_field(output, "count") <= keys * (cubic ? 3 : 1);
 }
 
@@ -42,7 +35,7 @@ std::string pointer_with_names(const Node& root, std::string_view pointer) {
             const std::string_view name = at ? name_in(*at) : "";
             if (!name.empty() && !try_integer(name) && std::ranges::count(items, name, name_in) == 1) part = name;
         } else {
-            at = at && at->is_map() ? at->find(part) : std::nullopt;
+            at = at ? at->peek(part) : std::nullopt;
         }
         named.append("/").append(part);
     }
@@ -91,7 +84,7 @@ Node sampler_of(std::span<const Node> samplers, const Node& channel) {
 
 std::optional<Node> our_extras(const Node& object, std::string_view key) {
     const auto extras = object.find("extras");
-    return extras && extras->is_map() ? extras->find(key) : std::nullopt;
+    return extras ? extras->peek(key) : std::nullopt;
 }
 
 }  // namespace animstep

@@ -1,10 +1,21 @@
 // What an animation channel drives, for the reader and the writer alike.
 #pragma once
 
+#include <animstep/base/text.hpp>
 #include <animstep/formats/gltf/file.hpp>
 #include <animstep/sequence/track.hpp>
 
 namespace animstep {
+
+inline constexpr std::array<Named<CurveKind>, 3> gltf_interpolations{
+    {{"LINEAR", CurveKind::linear}, {"STEP", CurveKind::step}, {"CUBICSPLINE", CurveKind::cubic}}};
+
+inline constexpr std::array<Named<TrackKind>, 5> gltf_paths{
+    {{"translation", TrackKind::position},
+     {"rotation", TrackKind::rotation},
+     {"scale", TrackKind::scale},
+     {"weights", TrackKind::weights},
+     {"extensions/KHR_node_visibility/visible", TrackKind::visible}}};
 
 struct GltfTarget {
     TrackKind kind = TrackKind::position;

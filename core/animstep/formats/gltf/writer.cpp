@@ -15,14 +15,11 @@
 namespace animstep {
 namespace {
 
-/// Through our own printer, so that 0.1f stays "0.1".
-GltfJson from_json(const Json& json) { return GltfJson::parse(json.one_line()); }
-
 void set_transform(GltfJson& node, const Transform& rest) {
     const std::array<float, transform_lanes> lanes = write_lanes(rest);
     const auto set = [&](const char* key, std::size_t first, std::size_t count, bool usual) {
         node.erase(key);
-        if (!usual) node[key] = from_json(Json::numbers(std::span(lanes).subspan(first, count)));
+        if (!usual) node[key] = as_gltf_json(Json::numbers(std::span(lanes).subspan(first, count)));
     };
     node.erase("matrix");
     set("translation", position_lane, 3, rest.position == Transform{}.position);
@@ -173,8 +170,8 @@ public:
         if (!clip.name.empty()) animation["name"] = valid_utf8(clip.name);
         for (const GltfChannel& channel : split.channels) {
             const auto found = old.by_target.find(channel.drives);
-            put_channel(channel, first + channel.target, found == old.by_target.end() ? OldChannel{} : found->second,
-                        animation);
+            put_channel(channel, first + channel.drives.node.value_or(0),
+                        found == old.by_target.end() ? OldChannel{} : found->second, animation);
         }
         for (const OldChannel& each : old.unread) {
             animation["channels"].push_back(*each.channel);
@@ -192,10 +189,10 @@ public:
         });
         GltfJson& extras = animation["extras"];
         if (!extras.is_object()) extras = GltfJson::object();
-        extras["animstep"] = from_json(overlay_json(split.rest, base));
+        extras["animstep"] = as_gltf_json(overlay_json(split.rest, base));
         extras.erase("animstep_nodes");
         extras.erase("animstep_last_key");
-        if (split.last_key) extras["animstep_last_key"] = from_json(split.last_key);
+        if (split.last_key) extras["animstep_last_key"] = as_gltf_json(split.last_key);
         if (chain != nullptr || clip.entities.empty())
             extras["animstep_nodes"] = {{"first", first}, {"count", clip.entities.size()}};
         if (chain != nullptr) extras["animstep_nodes"]["chain"] = valid_utf8(chain->name);
@@ -234,7 +231,7 @@ private:
         GltfJson json = GltfJson::object();
         json["sampler"] = put_sampler(channel, points, old, animation["samplers"]);
         json["target"]["node"] = target;
-        json["target"]["path"] = channel.path;
+        json["target"]["path"] = name_of(channel.drives.kind, gltf_paths);
         if (old.channel != nullptr) {
             // A pointer to a node's transform or weights becomes an ordinary channel, which every player has.
             if (points || old.channel->at("target").contains("node")) json["target"] = old.channel->at("target");
@@ -243,7 +240,7 @@ private:
         if ((!channel.teleports.empty() || channel.placeholder) && !json["extras"].is_object())
             json["extras"] = GltfJson::object();
         if (!channel.teleports.empty())
-            json["extras"]["animstep"]["teleports"] = from_json(Json::array(channel.teleports));
+            json["extras"]["animstep"]["teleports"] = as_gltf_json(Json::array(channel.teleports));
         if (channel.placeholder) json["extras"]["animstep"]["placeholder"] = true;
         animation["channels"].push_back(std::move(json));
     }
@@ -251,14 +248,14 @@ private:
     /// Returns its index. Channels with the same keys share one.
     std::size_t put_sampler(const GltfChannel& channel, bool points, const OldChannel& old, GltfJson& samplers) {
         const auto is_byte = [](float value) { return value >= 0 && value <= 255 && value == std::floor(value); };
-        const bool held = channel.interpolation == "STEP" || channel.values.size() == channel.components ||
+        const bool held = channel.curve == CurveKind::step || channel.values.size() == channel.components ||
                           channel.drives.kind == TrackKind::visible;
         const bool bytes = points && old.bytes && std::ranges::all_of(channel.values, is_byte) &&
                            (held || old.sampler->value("interpolation", "") == "STEP");
         const std::size_t input = keys_.add_times(channel.times);
         const std::size_t output =
             bytes ? draft_.add_byte_accessor(channel.values, channel.components) : keys_.add_values(channel);
-        const std::string_view interpolation = bytes ? "STEP" : channel.interpolation;
+        const std::string_view interpolation = bytes ? "STEP" : name_of(channel.curve, gltf_interpolations);
         const GltfJson shell = shell_of(old.sampler);
         if (shell.empty()) {
             const auto [same, is_new] = samplers_.try_emplace({input, output, interpolation}, samplers.size());

@@ -19,4 +19,8 @@ struct GltfPacking {
 [[nodiscard]] std::string write_gltf(std::span<const Sequence> clips, GltfFile* origin, bool binary,
                                      Diagnostics& warnings, const GltfPacking& packing = {});
 
+/// A GLB with a node for each entity, at no transform, and the clip's meshes, skins and morph targets. write_gltf adds
+/// the rest. The meshes have no in-between shapes, and each skin's joints have one root.
+[[nodiscard]] std::string write_gltf_meshes(const Sequence& clip);
+
 }  // namespace animstep

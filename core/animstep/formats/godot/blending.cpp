@@ -13,6 +13,7 @@ namespace {
 double eased(double x, double exponent) {
     if (exponent == 1) return x;
     if (exponent == 0) return 0;
+    x = std::clamp(x, 0.0, 1.0);
     if (exponent > 1) return portable::power(x, exponent);
     if (exponent > 0) return 1 - portable::power(1 - x, 1 / exponent);
     return x < 0.5 ? portable::power(2 * x, -exponent) / 2 : 1 - portable::power(2 - 2 * x, -exponent) / 2;

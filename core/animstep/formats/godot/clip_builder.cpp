@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <animstep/base/fail.hpp>
+#include <animstep/base/sort_uniquely.hpp>
 #include <animstep/base/text.hpp>
 #include <animstep/formats/godot/clip_builder.hpp>
 #include <animstep/formats/godot/track_keys.hpp>
@@ -43,8 +44,7 @@ Rate rate_of(const Section& animation, std::span<const SavedTrack> tracks) {
     for (const SavedTrack& track : tracks) {
         for (const SavedKey& key : track.keys) times.push_back(static_cast<float>(key.seconds));
     }
-    std::ranges::sort(times);
-    times.erase(std::unique(times.begin(), times.end()), times.end());
+    sort_uniquely(times);
     return infer_rate(times);
 }
 

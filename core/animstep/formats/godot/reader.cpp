@@ -1,8 +1,8 @@
-#include <algorithm>
+// Reads the animations in Godot's text scenes and resources.
 #include <animstep/base/fail.hpp>
 #include <animstep/base/text.hpp>
 #include <animstep/formats/godot/clip_builder.hpp>
-#include <animstep/formats/godot/reader.hpp>
+#include <animstep/formats/readers.hpp>
 #include <animstep/io/encoding.hpp>
 #include <set>
 #include <utility>

@@ -2,7 +2,6 @@
 #include <animstep/base/fail.hpp>
 #include <animstep/base/text.hpp>
 #include <animstep/formats/godot/resource_file.hpp>
-#include <animstep/formats/keyed/motion.hpp>
 #include <animstep/io/encoding.hpp>
 #include <animstep/system/files.hpp>
 #include <animstep/system/paths.hpp>

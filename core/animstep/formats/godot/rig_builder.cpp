@@ -9,19 +9,10 @@ namespace {
 
 /// Such a node has no transform, and its children don't inherit one through it.
 bool is_placeless(const std::string& type) {
-    constexpr std::array<std::string_view, 12> types{"Node",
-                                                     "AnimationPlayer",
-                                                     "AnimationTree",
-                                                     "AnimationTreePlayer",
-                                                     "AudioStreamPlayer",
-                                                     "HTTPRequest",
-                                                     "Timer",
-                                                     "Tween",
-                                                     "ResourcePreloader",
-                                                     "WorldEnvironment",
-                                                     "MultiplayerSpawner",
-                                                     "MultiplayerSynchronizer"};
-    return std::ranges::count(types, type) > 0;
+    return is_among(
+        "Node, AnimationPlayer, AnimationTree, AnimationTreePlayer, AudioStreamPlayer, HTTPRequest, Timer, Tween, "
+        "ResourcePreloader, WorldEnvironment, MultiplayerSpawner, MultiplayerSynchronizer",
+        type);
 }
 
 bool starts_afresh(const SceneNode& node) {

@@ -4,7 +4,6 @@
 #include <animstep/base/text.hpp>
 #include <animstep/formats/data_builder.hpp>
 #include <animstep/formats/godot/saved_track.hpp>
-#include <animstep/formats/keyed/motion.hpp>
 
 namespace animstep::godot {
 namespace {

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <animstep/base/fail.hpp>
+#include <animstep/base/sort_uniquely.hpp>
 #include <animstep/base/text.hpp>
 #include <animstep/formats/godot/scene_tree.hpp>
 
@@ -14,8 +15,7 @@ SceneTree::SceneTree(ResourceFiles& resources) : resources_(&resources) {
         const Opened* base = instanced_by(*file->nodes.at(""), depth);
         file = base == nullptr ? nullptr : base->file;
     }
-    std::ranges::sort(own_);
-    own_.erase(std::unique(own_.begin(), own_.end()), own_.end());
+    sort_uniquely(own_);
 }
 
 const Opened* SceneTree::instanced_by(const Section& node, std::size_t depth) {

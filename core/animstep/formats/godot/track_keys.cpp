@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <animstep/base/fail.hpp>
-#include <animstep/base/text.hpp>
 #include <animstep/base/trig.hpp>
 #include <animstep/formats/godot/track_keys.hpp>
 #include <glm/common.hpp>

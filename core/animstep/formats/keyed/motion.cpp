@@ -3,6 +3,7 @@
 #include <animstep/base/fail.hpp>
 #include <animstep/base/limits.hpp>
 #include <animstep/base/quantity.hpp>
+#include <animstep/base/sort_uniquely.hpp>
 #include <animstep/formats/keyed/motion.hpp>
 #include <animstep/formats/keyed/turns.hpp>
 #include <glm/geometric.hpp>
@@ -21,8 +22,7 @@ constexpr std::array probe_shares{0.5, 0.1459, 0.8719, 0.0371, 0.9587};
 std::vector<Time> stretch_ends(const Motion& motion, Time end) {
     std::vector<Time> times{Time{}, end};
     for (const Time time : motion.breaks) times.push_back(std::clamp(time, Time{}, end));
-    std::ranges::sort(times);
-    times.erase(std::unique(times.begin(), times.end()), times.end());
+    sort_uniquely(times);
     return times;
 }
 

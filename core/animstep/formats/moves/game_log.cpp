@@ -4,8 +4,8 @@
 #include <animstep/base/quantity.hpp>
 #include <animstep/base/text.hpp>
 #include <animstep/formats/moves/game_log.hpp>
+#include <animstep/io/document.hpp>
 #include <animstep/io/encoding.hpp>
-#include <animstep/io/json_lines.hpp>
 #include <utility>
 
 namespace animstep {
@@ -54,7 +54,7 @@ Spot read_spot(const Node& node) {
     std::vector<Node> parts = node.is_list() ? node.items() : std::vector<Node>{};
     if (node.is_scalar()) parts = {node};
     for (const char* axis : {"x", "y", "z"}) {
-        if (const auto part = node.is_map() ? node.find(axis) : std::nullopt) parts.push_back(*part);
+        if (const auto part = node.peek(axis)) parts.push_back(*part);
     }
     if (parts.empty() || parts.size() > 3) node.fail("`drawn` is a position: one to three numbers, such as [0.5, 2]");
     if (std::ranges::any_of(parts, &Node::is_null))

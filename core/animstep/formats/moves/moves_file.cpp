@@ -2,9 +2,8 @@
 #include <animstep/base/quantity.hpp>
 #include <animstep/base/text.hpp>
 #include <animstep/formats/moves/moves_file.hpp>
-#include <animstep/formats/sequence_file/reader.hpp>
+#include <animstep/io/document.hpp>
 #include <animstep/io/encoding.hpp>
-#include <animstep/io/json_lines.hpp>
 #include <utility>
 
 namespace animstep {

@@ -1,4 +1,3 @@
-#include <animstep/base/text.hpp>
 #include <animstep/formats/data_builder.hpp>
 #include <animstep/formats/sequence_file/data_rows.hpp>
 #include <animstep/formats/sequence_file/key_rows.hpp>

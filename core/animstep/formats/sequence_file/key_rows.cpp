@@ -1,10 +1,9 @@
-#include <algorithm>
 #include <animstep/base/limits.hpp>
 #include <animstep/base/quantity.hpp>
 #include <animstep/base/text.hpp>
 #include <animstep/formats/sequence_file/key_rows.hpp>
 #include <animstep/sequence/channel.hpp>
-#include <charconv>
+#include <animstep/sequence/well_formed.hpp>
 
 namespace animstep {
 
@@ -42,26 +41,13 @@ void append_row(std::string& text, const Track& track, std::size_t key, Rate rat
     if (key > 0) text.resize(needed);  // the first row says how many lanes there are
 }
 
-bool suits(TrackKind kind, std::size_t lanes) {
-    if (kind == TrackKind::weights) return lanes >= 1 && lanes <= limits::morph_targets;
-    if (kind == TrackKind::rotation) return lanes == 4 || lanes == 1;
-    return lanes == (kind == TrackKind::transform ? transform_lanes : 3);
-}
-
-float read_lane(std::string_view word) {
-    float value = 0;
-    const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), value);
-    const bool usual = error == std::errc{} && end == word.data() + word.size() && std::abs(value) <= limits::magnitude;
-    return usual ? value : static_cast<float>(parse_number(word));
-}
-
 void read_row(std::string_view row, Rate rate, const Transform& rest, Track& track) {
     const std::vector<std::string_view> words = split(row, ' ');
     const std::size_t given = words.size() - 1;
     const Time time = words[0].ends_with('s') ? parse_length(words[0], std::nullopt)
                                               : parse_length(std::string(words[0]) + "f", rate);
     if (track.times.empty()) track.lanes = given;
-    if (given > track.lanes || !suits(track.kind, track.lanes))
+    if (given > track.lanes || !has_right_lanes(track))
         fail("a {} key can't have {} here", to_string(track.kind), counted(given, "number"));
     if (!track.times.empty() && time <= track.times.back())
         fail("key times are out of order: {} comes after {}; sort the keys", describe(time),
@@ -72,7 +58,7 @@ void read_row(std::string_view row, Rate rate, const Transform& rest, Track& tra
     for (std::size_t lane = 0; lane < track.lanes; ++lane) {
         const bool repeats = lane >= given || words[lane + 1] == "=";
         if (repeats && track.times.empty() && first.empty()) fail("`=` has nothing to repeat here; write the number");
-        track.values.push_back(!repeats        ? read_lane(words[lane + 1])
+        track.values.push_back(!repeats        ? parse_float(words[lane + 1])
                                : first.empty() ? track.values[track.values.size() - track.lanes]
                                                : first[lane]);
     }

@@ -102,99 +102,92 @@ void allow_sequence_keys(const Node& root) {
     check_format_version(root);
 }
 
-class SequenceReader {
-public:
-    explicit SequenceReader(const Reading& reading) : reading_(&reading), asset_(&reading.asset) {}
-
-    /// Before any is copied, since a few lines can name one large file a thousand times.
-    std::size_t count_source_keys(const Node& root) {
-        std::size_t keys = 0;
-        if (const auto source = root.find("source")) {
-            for (const Sequence& scene : scenes_of(source_of(*source, root.find("clip"))))
-                keys += count_keys(scene) + 10 * (scene.tracks.size() + scene.entities.size());
-        }
-        for (const Node& entry : root.items("scenes")) {
-            keys += count_source_keys(entry);
-            if (keys > limits::keys) entry.fail("the scenes hold more than the limit of {} keys", limits::keys);
-        }
-        return keys;
+const Sequence& source_of(const Node& source, const std::optional<Node>& clip, const Reading& reading) {
+    const ClipPath path = source.blame([&] {
+        Source& files = reading.source();
+        return split_clip_path(path_text(files.resolve({Path(reading.asset.file).parent_path(), source.string()})),
+                               &files);
+    });
+    const Asset& asset = reading.load_source(source.where(), path.file);
+    reading.asset.gltf = asset.gltf;
+    reading.asset.fbx = asset.fbx;
+    const std::optional<std::string> name = clip ? clip->string() : path.clip;
+    try {
+        return name ? find_clip(asset, *name) : only_clip(asset);
+    } catch (const Error& error) {
+        clip.value_or(source).fail("in {}, {}{}", quote(source.text()), error.message(),
+                                   name ? "" : "\nHere that is `clip: X`.");
     }
+}
 
-    /// `outer` holds the settings of the chain that this is a scene of.
-    Sequence read(const Node& root, const Sequence& outer) {
-        allow_sequence_keys(root);
-        Sequence sequence = without_tracks(outer);
-        if (const auto source = root.find("source")) {
-            sequence = source_of(*source, root.find("clip"));
-            if (!sequence.view) sequence.view = outer.view;
-            if (!sequence.units) sequence.units = outer.units;
-            if (!sequence.min_fps) sequence.min_fps = outer.min_fps;
-        } else if (const auto clip = root.find("clip")) {
-            clip->fail("`clip` picks from a `source`, and there is none");
-        }
-        sequence.file = asset_->file;
-        if (root.find("units") || root.find("up")) sequence.guesses_frame = false;
-        if (root.find("scenes") || !sequence.scenes.empty()) {
-            read_chain(root, sequence);
-        } else {
-            overlay_sequence(root, sequence, asset_->diagnostics);
-        }
-        return sequence;
+/// Before any is copied, since a few lines can name one large file a thousand times.
+std::size_t count_source_keys(const Node& root, const Reading& reading) {
+    std::size_t keys = 0;
+    if (const auto source = root.find("source")) {
+        for (const Sequence& scene : scenes_of(source_of(*source, root.find("clip"), reading)))
+            keys += count_keys(scene) + 10 * (scene.tracks.size() + scene.entities.size());
     }
-
-private:
-    const Sequence& source_of(const Node& source, const std::optional<Node>& clip) {
-        const ClipPath path = source.blame([&] {
-            Source& files = reading_->source();
-            return split_clip_path(path_text(files.resolve({Path(asset_->file).parent_path(), source.string()})),
-                                   &files);
-        });
-        const Asset& asset = reading_->load_source(source.where(), path.file);
-        asset_->gltf = asset.gltf;
-        asset_->fbx = asset.fbx;
-        const std::optional<std::string> name = clip ? clip->string() : path.clip;
-        try {
-            return name ? find_clip(asset, *name) : only_clip(asset);
-        } catch (const Error& error) {
-            clip.value_or(source).fail("in {}, {}{}", quote(source.text()), error.message(),
-                                       name ? "" : "\nHere that is `clip: X`.");
-        }
+    for (const Node& entry : root.items("scenes")) {
+        keys += count_source_keys(entry, reading);
+        if (keys > limits::keys) entry.fail("the scenes hold more than the limit of {} keys", limits::keys);
     }
+    return keys;
+}
 
-    /// A chain inside a chain is spliced in, and a chain's own fades go to its first and last scenes.
-    void read_chain(const Node& root, Sequence& chain) {
-        for (const char* key : {"entities", "tracks", "rules", "duration", "loop", "laps", "settings", "data"}) {
-            if (const auto value = root.find(key))
-                value->fail("`{}` can't go with `scenes`; put it inside a scene", key);
-        }
-        if (root.find("scenes") && root.find("source"))
-            root.at("source").fail("`source` can't go with `scenes`; make it a scene");
-        if (const auto name = root.find("name")) chain.name = name->string();
-        read_shared_settings(root, chain);
-        for (const Node& entry : root.items("scenes")) {
-            Sequence scene = read(entry, {.rate = chain.rate,
-                                          .view = chain.view,
-                                          .units = chain.units,
-                                          .up = chain.up,
-                                          .min_fps = chain.min_fps,
-                                          .left_handed = chain.left_handed});
-            for (Sequence& each : scenes_of(scene)) {
-                if (each.name.empty()) each.name = fmt::format("scene{}", chain.scenes.size() + 1);
-                chain.scenes.push_back(std::move(each));
-            }
-            if (chain.scenes.size() > limits::scenes)
-                entry.fail("there are more scenes than the limit of {}", limits::scenes);
-        }
-        if (chain.scenes.empty()) root.at("scenes").fail("`scenes` is empty");
-        if (const auto fade = root.find("fade_in")) chain.scenes.front().fade_in = read_fade(*fade, chain.rate);
-        if (const auto fade = root.find("fade_out")) chain.scenes.back().fade_out = read_fade(*fade, chain.rate);
-        chain.timing.duration = root.blame([&] { return total_length(chain); });
-        asset_->gltf = nullptr;  // several files' meshes don't merge
+void read_chain(const Node& root, Sequence& chain, const Reading& reading);
+
+/// `outer` holds the settings of the chain that this is a scene of.
+Sequence read_sequence(const Node& root, const Sequence& outer, const Reading& reading) {
+    allow_sequence_keys(root);
+    Sequence sequence = without_tracks(outer);
+    if (const auto source = root.find("source")) {
+        sequence = source_of(*source, root.find("clip"), reading);
+        if (!sequence.view) sequence.view = outer.view;
+        if (!sequence.units) sequence.units = outer.units;
+        if (!sequence.min_fps) sequence.min_fps = outer.min_fps;
+    } else if (const auto clip = root.find("clip")) {
+        clip->fail("`clip` picks from a `source`, and there is none");
     }
+    sequence.file = reading.asset.file;
+    if (root.find("units") || root.find("up")) sequence.guesses_frame = false;
+    if (root.find("scenes") || !sequence.scenes.empty()) {
+        read_chain(root, sequence, reading);
+    } else {
+        overlay_sequence(root, sequence, reading.asset.diagnostics);
+    }
+    return sequence;
+}
 
-    const Reading* reading_;
-    Asset* asset_;
-};
+/// A chain inside a chain is spliced in, and a chain's own fades go to its first and last scenes.
+void read_chain(const Node& root, Sequence& chain, const Reading& reading) {
+    for (const char* key : {"entities", "tracks", "rules", "duration", "loop", "laps", "settings", "data"}) {
+        if (const auto value = root.find(key)) value->fail("`{}` can't go with `scenes`; put it inside a scene", key);
+    }
+    if (root.find("scenes") && root.find("source"))
+        root.at("source").fail("`source` can't go with `scenes`; make it a scene");
+    if (const auto name = root.find("name")) chain.name = name->string();
+    read_shared_settings(root, chain);
+    for (const Node& entry : root.items("scenes")) {
+        const Sequence outer{.rate = chain.rate,
+                             .view = chain.view,
+                             .units = chain.units,
+                             .up = chain.up,
+                             .min_fps = chain.min_fps,
+                             .left_handed = chain.left_handed};
+        Sequence scene = read_sequence(entry, outer, reading);
+        for (Sequence& each : scenes_of(scene)) {
+            if (each.name.empty()) each.name = fmt::format("scene{}", chain.scenes.size() + 1);
+            chain.scenes.push_back(std::move(each));
+        }
+        if (chain.scenes.size() > limits::scenes)
+            entry.fail("there are more scenes than the limit of {}", limits::scenes);
+    }
+    if (chain.scenes.empty()) root.at("scenes").fail("`scenes` is empty");
+    if (const auto fade = root.find("fade_in")) chain.scenes.front().fade_in = read_fade(*fade, chain.rate);
+    if (const auto fade = root.find("fade_out")) chain.scenes.back().fade_out = read_fade(*fade, chain.rate);
+    chain.timing.duration = root.blame([&] { return total_length(chain); });
+    reading.asset.gltf = nullptr;  // several files' meshes don't merge
+}
 
 }  // namespace
 
@@ -260,9 +253,8 @@ void read_sequence_file(std::string&& bytes, const Reading& reading) {
     if (const auto value = root.find("golden_version"))
         asset.golden.version = static_cast<int>(value->integer(1, golden_version));
     if (const auto value = root.find("surface")) asset.golden.surface = value->boolean();
-    SequenceReader reader(reading);
-    reader.count_source_keys(root);
-    Sequence sequence = reader.read(root, {});
+    count_source_keys(root, reading);
+    Sequence sequence = read_sequence(root, {}, reading);
     if (!asset.golden.of.empty()) sequence.from_golden = asset.golden.version;
     if (sequence.name.empty() && !root.find("name")) sequence.name = Path(asset.file).stem().string();
     asset.clips.push_back(std::move(sequence));

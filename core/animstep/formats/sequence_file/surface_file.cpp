@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <animstep/base/text.hpp>
 #include <animstep/formats/sequence_file/key_rows.hpp>
 #include <animstep/formats/sequence_file/reader.hpp>
 #include <animstep/formats/sequence_file/surface_file.hpp>

@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <animstep/base/parallel.hpp>
 #include <animstep/base/quantity.hpp>
 #include <animstep/formats/sequence_file/data_rows.hpp>

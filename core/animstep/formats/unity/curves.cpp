@@ -3,7 +3,6 @@
 #include <animstep/formats/keyed/euler.hpp>
 #include <animstep/formats/keyed/turns.hpp>
 #include <animstep/formats/unity/curves.hpp>
-#include <animstep/formats/unity/saved_yaml.hpp>
 #include <animstep/sequence/float_time.hpp>
 
 namespace animstep {

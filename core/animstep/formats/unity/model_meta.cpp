@@ -8,7 +8,6 @@
 #include <animstep/io/files.hpp>
 #include <animstep/io/source.hpp>
 #include <animstep/sequence/channel.hpp>
-#include <animstep/system/files.hpp>
 
 namespace animstep {
 namespace {
@@ -192,11 +191,6 @@ void cut_takes(std::string meta, const std::string& meta_file, std::span<const T
         if (scale != 1) clip.settings["globalScale"] = fmt::format("{}", scale);
         if (number_under(*importer, "importAnimation", 1) == 0) clip.settings["importAnimation"] = "0";
     }
-}
-
-void apply_model_meta(Source& source, std::span<const Time> starts, Asset& asset) {
-    const std::string meta = asset.file + ".meta";
-    if (source.has_file(meta)) cut_takes(source.read(meta, limits::text_bytes), meta, starts, asset);
 }
 
 }  // namespace animstep

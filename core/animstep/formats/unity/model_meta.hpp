@@ -9,7 +9,4 @@ namespace animstep {
 /// take's start on the model's own timeline.
 void cut_takes(std::string meta, const std::string& meta_file, std::span<const Time> starts, Asset& asset);
 
-/// The same with the .meta beside the asset's file, if there is one.
-void apply_model_meta(Source& source, std::span<const Time> starts, Asset& asset);
-
 }  // namespace animstep

@@ -1,10 +1,11 @@
+// Reads Unity's .anim files.
 #include <algorithm>
 #include <animstep/base/quantity.hpp>
 #include <animstep/base/text.hpp>
 #include <animstep/formats/data_builder.hpp>
 #include <animstep/formats/keyed/motion.hpp>
+#include <animstep/formats/readers.hpp>
 #include <animstep/formats/unity/clip_parts.hpp>
-#include <animstep/formats/unity/reader.hpp>
 #include <animstep/formats/unity/saved_yaml.hpp>
 #include <animstep/io/encoding.hpp>
 #include <animstep/sequence/float_time.hpp>
@@ -319,9 +320,9 @@ void read_unity(std::string&& bytes, const Reading& reading) {
     }
     const Document document = parse_unity_yaml(std::move(bytes), where.file, editor_keys);
     for (const Node& object : document.root().items()) {
-        if (object.is_map() && object.find("fileFormatVersion"))
+        if (object.peek("fileFormatVersion"))
             fail_at(where, "this is a Unity .meta file; give the file beside it, and an FBX's .meta is read with it");
-        if (const auto clip = object.is_map() ? object.find("AnimationClip") : std::nullopt)
+        if (const auto clip = object.peek("AnimationClip"))
             reading.asset.clips.push_back(AnimReader(*clip, reading).read());
     }
     if (reading.asset.clips.empty()) fail_at(where, "there is no Unity AnimationClip in this file");

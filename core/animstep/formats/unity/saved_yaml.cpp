@@ -2,7 +2,6 @@
 #include <animstep/base/text.hpp>
 #include <animstep/formats/data_builder.hpp>
 #include <animstep/formats/unity/saved_yaml.hpp>
-#include <animstep/io/document_copy.hpp>
 #include <animstep/io/encoding.hpp>
 
 namespace animstep {
@@ -159,7 +158,7 @@ private:
     void read_generally(std::string_view value, std::uint32_t line) {
         try {
             const Document part = parse_yaml(value, document_->file());
-            add_copy(*document_, part.root(), line - 1);
+            document_->add_copy(part.root(), line - 1);
         } catch (const Error& error) {
             fail_at({document_->file(), line}, "{}", error.message());
         }

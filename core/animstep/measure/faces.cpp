@@ -260,6 +260,7 @@ private:
     void count_unmatched(std::size_t side) const {
         const std::vector<Face>& others = unmatched_[1 - side];
         std::vector<glm::vec4> centres;
+        centres.reserve(others.size());
         for (const Face& other : others) centres.emplace_back(centre_of(other), 0);
         const PointIndex index(std::move(centres));
         std::array<std::uint32_t, PointIndex::most_found> room{};

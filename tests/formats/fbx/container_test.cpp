@@ -7,9 +7,9 @@ namespace animstep {
 namespace {
 
 std::string keys_in(const std::string& bytes) {
-    std::string json;
-    for (const Sequence& clip : fbx_asset(bytes).clips) json += write_sequence_json(clip);
-    return json;
+    std::string text;
+    for (const Sequence& clip : fbx_asset(bytes).clips) text += write_sequence_json(clip);
+    return text;
 }
 
 std::string refusal(const std::string& bytes) {

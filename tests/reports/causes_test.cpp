@@ -48,10 +48,10 @@ TEST_F(Causes, EachIsSaidOnceAcrossClipsAndFilesWorstFirst) {
         EXPECT_EQ(times_in(report, "1.25 times as long"), 1);
         EXPECT_LT(report.find("turned 48 degrees at 0.7 s (frame 21)"), report.find("1.25 times as long"));
     }
-    const auto json = run("test --json", 1).json();
-    EXPECT_EQ(json["failed"], 6);
-    ASSERT_THAT(json["causes"], SizeIs(4));
-    EXPECT_EQ(json["causes"][0]["cases"], nlohmann::json({"a.glb#Swing", "b.glb#Swing"}));
+    const auto report = run("test --json", 1).json();
+    EXPECT_EQ(report["failed"], 6);
+    ASSERT_THAT(report["causes"], SizeIs(4));
+    EXPECT_EQ(report["causes"][0]["cases"], nlohmann::json({"a.glb#Swing", "b.glb#Swing"}));
 
     export_smith("before", "a.glb");
     EXPECT_THAT(run("diff a.glb b.glb", 1).out,

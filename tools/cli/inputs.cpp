@@ -1,8 +1,11 @@
 #include "cli/inputs.hpp"
 
+#include <animstep/base/parallel.hpp>
 #include <animstep/base/quantity.hpp>
 #include <animstep/base/text.hpp>
+#include <animstep/formats/readers.hpp>
 #include <animstep/measure/scale_advice.hpp>
+#include <animstep/system/files.hpp>
 
 #include "cli/console.hpp"
 #include "cli/settings.hpp"
@@ -19,11 +22,33 @@ void pick_clips(const Arguments& arguments, const ClipPath& path, Asset& asset) 
     asset.clips.resize(1);
 }
 
-Asset open_asset(const Arguments& arguments, const LoadOptions& options, std::string_view name) {
-    const ClipPath path = split_clip_path(arguments.text(name));
-    Asset asset = load_asset(path.file, options);
-    pick_clips(arguments, path, asset);
-    return asset;
+std::vector<std::string> files_named(const Project& project, const std::string& text) {
+    if (!project.source->has_folder(text)) return {text};
+    Project within = project;
+    within.folder = text == "." ? "" : text;
+    std::vector<std::string> files = within.assets(".");
+    parallel_for(files.size(), [&](std::size_t i) {
+        files[i] = within.holds_animation(files[i]) ? path_text(within.folder / files[i]) : "";
+    });
+    std::erase(files, "");
+    if (files.empty()) fail_at({text}, "found no {} files in this folder", format_names());
+    return files;
+}
+
+Content open_content(const Arguments& arguments, const Project& project, const std::string& text,
+                     const LoadOptions& options, const Wanted& wanted) {
+    const ClipPath path = split_clip_path(text);
+    Content content = project.read(path.file, options, wanted);
+    put_on_rigs(content);
+    pick_clips(arguments, path, content);
+    return content;
+}
+
+Asset open_asset(const Arguments& arguments, const LoadOptions& options, const Wanted& wanted) {
+    Content content = open_content(arguments, {}, arguments.text("FILE"), options, wanted);
+    if (content.clips.empty())
+        fail_at({content.file}, "the file has no clip of its own; `animstep inspect` shows what it has");
+    return std::move(static_cast<Asset&>(content));
 }
 
 const Sequence& only_scene(const Sequence& clip, const std::string& name) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <animstep/formats/asset.hpp>
+#include <animstep/project/project.hpp>
 
 #include "cli/command.hpp"
 
@@ -12,8 +13,15 @@ namespace animstep::cli {
 /// Leaves in the asset just the clip that `FILE#X` or --clip picks, if either does, and prints the warnings.
 void pick_clips(const Arguments& arguments, const ClipPath& path, Asset& asset);
 
-/// Loads and picks from the file that the argument `name` gives.
-[[nodiscard]] Asset open_asset(const Arguments& arguments, const LoadOptions& options, std::string_view name = "FILE");
+/// The files that an argument stands for: itself, or for a folder all that hold animation there.
+[[nodiscard]] std::vector<std::string> files_named(const Project& project, const std::string& text);
+
+/// Reads a file, or `FILE#X`, as its engine sees it, with its clips on their rigs if those are wanted.
+[[nodiscard]] Content open_content(const Arguments& arguments, const Project& project, const std::string& text,
+                                   const LoadOptions& options, const Wanted& wanted = {});
+
+/// The same for the file that the argument FILE gives. Throws Error if it has no clip.
+[[nodiscard]] Asset open_asset(const Arguments& arguments, const LoadOptions& options, const Wanted& wanted = {});
 
 /// The scene of that name in a chain, or a plain clip itself. Throws Error, listing the scenes, if there is no such
 /// scene.

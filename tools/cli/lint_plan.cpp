@@ -1,9 +1,25 @@
 #include "cli/lint_plan.hpp"
 
 #include <animstep/base/text.hpp>
+#include <animstep/sequence/binding.hpp>
 #include <filesystem>
 
 namespace animstep::cli {
+
+namespace {
+
+void add_faults(const Content& content, const std::string& clip, const LintSettings& settings, Verdict& verdict) {
+    if (!content.has_faults_checked) return;
+    for (const Check& check : {checks::missing_target, checks::missing_reference, checks::missing_receiver}) {
+        if (!is_selected(find_lint_check(check.id), settings)) continue;
+        verdict.evidence.judged = true;
+        for (const Finding& fault : content.faults) {
+            if (fault.check == check && fault.clip == clip) add_lint_finding(fault, settings, verdict);
+        }
+    }
+}
+
+}  // namespace
 
 void LintPlan::choose(std::string_view key, std::string value, decltype(LintChoice::apply) apply) {
     LintSettings trial;
@@ -31,12 +47,23 @@ LintSettings settings_for(const LintPlan& plan, const Sequence* clip) {
     return settings;
 }
 
-std::vector<Verdict> lint_by_plan(const LintPlan& plan, std::span<const Sequence> all,
-                                  std::span<const Sequence> wanted) {
+std::vector<Verdict> lint_by_plan(const LintPlan& plan, const Content& content, std::span<const Sequence> wanted) {
+    if (wanted.empty()) return {};
     std::vector<LintRequest> requests;
     for (const Sequence& clip : wanted)
-        requests.push_back({static_cast<std::size_t>(&clip - all.data()), settings_for(plan, &clip)});
-    return lint_clips(all, requests);
+        requests.push_back({static_cast<std::size_t>(&clip - content.clips.data()), settings_for(plan, &clip)});
+    std::vector<Sequence> bound;
+    for (const Rig& rig : content.rigs) bound.push_back(bind_to_rig(content.clips[bound.size()], rig));
+    std::vector<Verdict> verdicts = lint_clips(bound.empty() ? content.clips : bound, requests);
+    for (std::size_t i = 0; i < wanted.size(); ++i)
+        add_faults(content, clip_label(wanted[i]), requests[i].settings, verdicts[i]);
+    return verdicts;
+}
+
+Verdict lint_setup(const LintPlan& plan, const Content& content) {
+    Verdict verdict;
+    add_faults(content, {}, settings_for(plan), verdict);
+    return verdict;
 }
 
 }  // namespace animstep::cli

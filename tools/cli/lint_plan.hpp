@@ -2,6 +2,7 @@
 #pragma once
 
 #include <animstep/lint/lint.hpp>
+#include <animstep/project/content.hpp>
 
 namespace animstep::cli {
 
@@ -29,8 +30,11 @@ struct LintPlan {
 /// With no clip, those that apply to all.
 [[nodiscard]] LintSettings settings_for(const LintPlan& plan, const Sequence* clip = nullptr);
 
-/// A verdict for each of `wanted`, which are among `all` of a file's clips.
-[[nodiscard]] std::vector<Verdict> lint_by_plan(const LintPlan& plan, std::span<const Sequence> all,
+/// A verdict for each of `wanted`, which are among the content's clips. Each is linted on its rig, and has its faults.
+[[nodiscard]] std::vector<Verdict> lint_by_plan(const LintPlan& plan, const Content& content,
                                                 std::span<const Sequence> wanted);
+
+/// The faults that are no clip's.
+[[nodiscard]] Verdict lint_setup(const LintPlan& plan, const Content& content);
 
 }  // namespace animstep::cli

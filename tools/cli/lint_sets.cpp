@@ -39,7 +39,7 @@ bool asks_something(const LintChoice& choice) {
 }  // namespace
 
 FileOutline outline_file(const LintPlan& plan, std::span<const Sequence> clips, bool with_rig) {
-    FileOutline outline{with_rig ? outline_rig(clips[0]) : RigOutline{}};
+    FileOutline outline{with_rig && !clips.empty() ? outline_rig(clips[0]) : RigOutline{}};
     for (const Sequence& clip : clips) {
         for (const LintChoice& choice : plan.choices) {
             if (asks_something(choice) && std::ranges::count(outline.matched, choice.clips) == 0 &&

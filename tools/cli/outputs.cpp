@@ -163,7 +163,7 @@ bool is_golden(const Path& path) {
 
 std::vector<Path> files_read(const Arguments& arguments) {
     std::vector<Path> files;
-    for (const auto& [path, state] : arguments.source->reads()) {
+    for (const auto& [path, state] : arguments.source->reads().files) {
         if (!state.hash.empty()) files.push_back(path);
     }
     return files;

@@ -84,6 +84,16 @@ std::vector<Rate> rates_tried(const Asset& asset, const CheckOptions& options) {
     return common_rates(highest);
 }
 
+/// A folder's clips, as if one file had them all.
+Asset open_assets(const Arguments& arguments, const LoadOptions& load) {
+    if (!disk()->has_folder(arguments.text("FILE"))) return open_asset(arguments, load);
+    const Project project;
+    Asset all{.file = arguments.text("FILE")};
+    for (const std::string& file : files_named(project, all.file))
+        std::ranges::move(open_content(arguments, project, file, load).clips, std::back_inserter(all.clips));
+    return all;
+}
+
 int check_main(const Arguments& arguments) {
     const bool has_moves = arguments.has("--moves") || arguments.has("--log");
     if (!arguments.has("--trace")) warn_of_unused(arguments, options_of(Group::tracing), "without --trace");
@@ -91,7 +101,7 @@ int check_main(const Arguments& arguments) {
     const CheckOptions options = read_check_options(arguments);
     LoadOptions load = read_settings(arguments).load;
     load.keep_faults = true;
-    const Asset asset = arguments.has("FILE") ? open_asset(arguments, load) : Asset{};
+    const Asset asset = arguments.has("FILE") ? open_assets(arguments, load) : Asset{};
     std::string player = arguments.text("--player", "animstep");
     const EventVerdict verdict =
         has_moves ? check_moves_file(arguments, asset, options, player) : check_clips(arguments, asset, options);
@@ -126,7 +136,7 @@ int check_main(const Arguments& arguments) {
 Command check_command() {
     return {"check", "Prove that events fire once, and that the file's rules hold",
             "animstep check door.yaml --trace capture.csv --crossing open",
-            Options{{"FILE", "", "An animation file; optional with --moves"},
+            Options{{"FILE", "", "An animation file or a folder; optional with --moves"},
                     {"--trace", "TRACE",
                      "A capture, a column of frame times, or gen:... (default: the common frame rates)"},
                     {"--moves", "FILE", "Moves to replay; if any line has `events`, a log to judge"},

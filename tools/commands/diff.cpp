@@ -1,11 +1,13 @@
 #include <animstep/base/parallel.hpp>
 #include <animstep/base/text.hpp>
+#include <animstep/diff/setups.hpp>
 #include <animstep/formats/common_frame.hpp>
 #include <animstep/formats/png/png.hpp>
 #include <animstep/formats/readers.hpp>
 #include <animstep/io/files.hpp>
 #include <animstep/render/diff_sheet.hpp>
 #include <animstep/render/strip.hpp>
+#include <animstep/sequence/binding.hpp>
 #include <animstep/system/files.hpp>
 
 #include "cli/console.hpp"
@@ -89,6 +91,37 @@ int diff_pictures(const Arguments& arguments, const std::array<Side, 2>& sides) 
     return same ? exit_ok : exit_found;
 }
 
+/// Only what both files have can be compared, so one is read as its engine sees it only if the other can be. A rig is
+/// only measured on, and serves for both.
+std::array<Content, 2> read_sides(std::array<Side, 2>& sides, const LoadOptions& load) {
+    const Project project;
+    const std::array has_engine{project.has_engine(sides[0].path.file), project.has_engine(sides[1].path.file)};
+    std::array<Content, 2> contents;
+    parallel_for(2, [&](std::size_t i) {
+        contents[i] = has_engine[0] && has_engine[1]
+                          ? project.read(sides[i].path.file, load, {.rigs = true})
+                          : Content{parse_asset(std::move(sides[i].bytes), sides[i].path.file, load)};
+    });
+    std::map<std::string, Rig> rigs;
+    for (const std::size_t i : {0, 1}) {
+        const bool is_read_alone = has_engine[i] && !has_engine[1 - i] && contents[i].clips[0].left_handed;
+        const Content in_project = is_read_alone ? project.read(sides[i].path.file, load, {.rigs = true}) : Content{};
+        const Content& owner = is_read_alone ? in_project : contents[i];
+        for (std::size_t clip = 0; clip < owner.rigs.size(); ++clip) {
+            if (!owner.rigs[clip].empty())
+                rigs[owner.clips.size() == 1 ? "" : owner.clips[clip].name] = owner.rigs[clip];
+        }
+    }
+    const auto is_engines_own = [](const Content& content) {
+        return std::ranges::all_of(content.clips, &Sequence::left_handed);
+    };
+    for (std::size_t i = 0; i < 2 && !rigs.empty() && std::ranges::all_of(contents, is_engines_own); ++i) {
+        std::vector<Sequence>& clips = contents[i].clips;
+        for (Sequence& clip : clips) clip = bind_to_rig(clip, rigs[clips.size() == 1 ? "" : clip.name]);
+    }
+    return contents;
+}
+
 int diff_animations(const Arguments& arguments, std::array<Side, 2>& sides) {
     arguments.refuse({"--threshold", "--max-pixels"}, "is for pictures; for animations see --tolerance");
     if (!arguments.has("--image")) warn_of_unused(arguments, {{"--view"}, {"--draw"}}, "without --image");
@@ -97,9 +130,7 @@ int diff_animations(const Arguments& arguments, std::array<Side, 2>& sides) {
     LoadOptions load = read_settings(arguments).load;
     load.meshes = arguments.has("--image") && request.parts != Parts::skeleton;
     load.surfaces = options.surface;
-    std::array<Asset, 2> assets;
-    parallel_for(2,
-                 [&](std::size_t i) { assets[i] = parse_asset(std::move(sides[i].bytes), sides[i].path.file, load); });
+    std::array<Content, 2> assets = read_sides(sides, load);
     const std::array counts{assets[0].clips.size(), assets[1].clips.size()};
     for (std::size_t i = 0; i < 2; ++i) {
         // --clip picks from a file of several, so that a clip can be held against its own bake whatever that is called.
@@ -108,13 +139,17 @@ int diff_animations(const Arguments& arguments, std::array<Side, 2>& sides) {
         if (keeps_its_clip) picking.typed.erase("--clip");
         pick_clips(picking, sides[i].path, assets[i]);
     }
-    const double metres = metres_per_unit(assets[0].clips[0]);
-    if (put_in_common_frame(assets[0], assets[1])) {
-        options.tolerance = options.tolerance.in_metres(metres);
-        options.reach = options.reach.in_metres(metres);
+    if (counts[0] > 0 && counts[1] > 0) {
+        const double metres = metres_per_unit(assets[0].clips[0]);
+        if (put_in_common_frame(assets[0], assets[1])) {
+            options.tolerance = options.tolerance.in_metres(metres);
+            options.reach = options.reach.in_metres(metres);
+        }
+        warn_of_units(assets[0].clips[0]);
     }
-    warn_of_units(assets[0].clips[0]);
-    const Diff diff = diff_clips(assets[0].clips, assets[1].clips, options);
+    Diff diff = diff_clips(assets[0].clips, assets[1].clips, options);
+    if (!sides[0].path.clip && !sides[1].path.clip && !arguments.has("--clip"))
+        add_setups(assets[0].setup, assets[1].setup, diff);
     for (const std::string& pattern : unused_patterns(diff, options))
         print_error_line("warning: --ignore " + quote(pattern) + " matches no entity");
 

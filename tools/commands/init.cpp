@@ -23,7 +23,7 @@ struct Found {
 
 void look_at(const Project& project, Found& found) {
     found.is_clip = project.holds_animation(found.file);
-    if (!found.is_clip) return;
+    if (!found.is_clip || project.has_engine(project.folder / found.file)) return;  // an engine says what its units are
     try {
         const Asset asset = load_asset(project.folder / found.file, {.source = project.source});
         const Sequence& clip = asset.clips[0];

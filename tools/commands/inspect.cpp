@@ -75,13 +75,26 @@ void print_entities(const Sequence& scene) {
     if (rows.size() > 1) print("\n" + format_table(rows, "lr"));
 }
 
-int inspect_main(const Arguments& arguments) {
-    const Asset asset = open_asset(arguments, read_settings(arguments).load);
-    warn_of_units(asset.clips[0]);
-    if (arguments.json()) {
-        print_json(Json::object({{"clips", Json::array(asset.clips, clip_json)}}));
-        return exit_ok;
+Json content_json(const Content& content) {
+    Json json = Json::object({{"clips", Json::array(content.clips, clip_json)}});
+    if (content.setup.items.empty()) return json;
+    return json.set("setup", Json::array(content.setup.items, [](const SetupItem& item) {
+                        Json fields = Json::object();
+                        for (const auto& [name, value] : item.fields) fields.set(name, value);
+                        return Json::object({{"kind", item.kind}, {"name", item.name}, {"fields", std::move(fields)}});
+                    }));
+}
+
+void print_setup(const Content& content) {
+    print_line(fmt::format("{}: {}", printable(content.file), counted(content.setup.items.size(), "setup item")));
+    for (const SetupItem& item : content.setup.items) {
+        std::vector<std::string> fields;
+        for (const auto& [name, value] : item.fields) fields.push_back(name + ": " + value);
+        print_line(printable(fmt::format("  {}{}{}", item.label(), fields.empty() ? "" : ": ", join(fields, "; "))));
     }
+}
+
+void print_clips(const Asset& asset) {
     std::vector<std::vector<std::string>> rows{
         {"#", "clip", "duration", "rate", "loop", "entities", "tracks", "keys", "events"}};
     for (const Sequence& clip : asset.clips) {
@@ -90,7 +103,42 @@ int inspect_main(const Arguments& arguments) {
     }
     print(fmt::format("{}: {}\n{}", printable(asset.file), counted(asset.clips.size(), "clip"),
                       format_table(rows, "rlrrlrrrr")));
-    if (asset.clips.size() == 1) print_entities(asset.clips[0]);
+}
+
+int inspect_folder(const Arguments& arguments, const std::string& folder) {
+    const Project project;
+    const LoadOptions load = read_settings(arguments).load;
+    Json files = Json::array();
+    std::vector<std::vector<std::string>> rows{{"file", "clips", "machines", "setup items"}};
+    int code = exit_ok;
+    for (const std::string& file : files_named(project, folder)) {
+        try {
+            const Content content = project.read(file, load);
+            if (content.clips.empty() && content.setup.items.empty()) continue;
+            if (arguments.json()) files.push(content_json(content).set("file", file));
+            rows.push_back({printable(file), std::to_string(content.clips.size()),
+                            std::to_string(content.machines.size()), std::to_string(content.setup.items.size())});
+        } catch (const Error& error) {
+            print_error_line(diagnostic(error.where(), "error", error.message()));
+            code = exit_bad_input;
+        }
+    }
+    arguments.json() ? print_json(Json::object({{"files", std::move(files)}})) : print(format_table(rows, "lrrr"));
+    return code;
+}
+
+int inspect_main(const Arguments& arguments) {
+    const std::string file = arguments.text("FILE");
+    if (disk()->has_folder(file)) return inspect_folder(arguments, file);
+    const Content content = open_content(arguments, {}, file, read_settings(arguments).load);
+    if (!content.clips.empty()) warn_of_units(content.clips[0]);
+    if (arguments.json()) {
+        print_json(content_json(content));
+        return exit_ok;
+    }
+    if (!content.clips.empty()) print_clips(content);
+    if (content.clips.size() == 1) print_entities(content.clips[0]);
+    if (content.clips.empty() || !content.setup.items.empty()) print_setup(content);
     return exit_ok;
 }
 
@@ -98,7 +146,9 @@ int inspect_main(const Arguments& arguments) {
 
 Command inspect_command() {
     return {"inspect", "List a file's clips, and one clip's entities and events", "animstep inspect hero.glb",
-            Options{{"FILE", "", "A " + format_names() + " file", Option::Times::once}} + load_options(), inspect_main};
+            Options{{"FILE", "", "A " + format_names() + " file, or a project's folder", Option::Times::once}} +
+                load_options(),
+            inspect_main};
 }
 
 }  // namespace animstep::cli

@@ -19,24 +19,30 @@ namespace {
 
 struct LintedFile {
     ClipPath path;
+    bool is_from_folder = false;
+    std::optional<Error> error;
     Diagnostics diagnostics;
     Verdict verdict;
     std::vector<std::size_t> clips;  // the one that each finding is in
     FileOutline outline;
 };
 
-void lint_file(const Arguments& arguments, const LintPlan& plan, const LoadOptions& load, LintedFile& file) {
-    const Asset asset = load_asset(file.path.file, load);
+void lint_file(const Arguments& arguments, const Project& project, const LintPlan& plan, const LoadOptions& load,
+               bool is_one_of_many, LintedFile& file) {
+    Content asset = project.read(file.path.file, load, {.rigs = true, .faults = true});
+    put_on_rigs(asset);
     file.diagnostics = asset.diagnostics;
     const bool picked = file.path.clip || arguments.has("--clip");
     const std::span<const Sequence> wanted =
         picked ? std::span(&find_clip(asset, file.path.clip.value_or(arguments.text("--clip"))), 1) : asset.clips;
-    std::vector<Verdict> verdicts = lint_by_plan(plan, asset.clips, wanted);
+    std::vector<Verdict> verdicts = lint_by_plan(plan, asset, wanted);
     for (std::size_t i = 0; i < verdicts.size(); ++i) {
         file.verdict.add(std::move(verdicts[i]));
         file.clips.resize(file.verdict.findings.size(), static_cast<std::size_t>(&wanted[i] - asset.clips.data()));
     }
-    file.outline = outline_file(plan, asset.clips, arguments.all("FILE").size() > 1);
+    if (!picked) file.verdict.add(lint_setup(plan, asset));
+    file.clips.resize(file.verdict.findings.size());
+    file.outline = outline_file(plan, asset.clips, is_one_of_many);
 }
 
 /// Each clip that is named on its own reads the file anew, and finds the faults of its meshes again.
@@ -70,10 +76,13 @@ void write_lint_image(const Arguments& arguments, LoadOptions load, std::span<co
     }
     load.meshes = true;
     // A finding across files says itself where it is.
-    const Asset asset = load_asset(owner != nullptr   ? owner->path.file
-                                   : worst != nullptr ? Path(worst->where.file)
-                                                      : files[0].path.file,
-                                   load);
+    const Path path = owner != nullptr   ? owner->path.file
+                      : worst != nullptr ? Path(worst->where.file)
+                                         : files[0].path.file;
+    Content asset = Project{}.read(path, load, {.rigs = true});
+    put_on_rigs(asset);
+    if (asset.clips.empty())
+        return print_error_line("warning: " + printable(asset.file) + " has no clip, so there is no picture");
     const std::string name = worst != nullptr ? worst->clip : files[0].path.clip.value_or(arguments.text("--clip"));
     const Sequence& drawn = clip || name.empty() ? asset.clips[clip.value_or(0)] : find_clip(asset, name);
     write_output(arguments, "--image", encode_png(draw_finding(drawn, worst != nullptr ? *worst : Finding{})));
@@ -89,14 +98,29 @@ int lint_main(const Arguments& arguments) {
     LoadOptions load = read_settings(arguments).load;
     load.surfaces = load.keep_faults = true;
     std::vector<LintedFile> files;
-    for (const std::string& name : arguments.all("FILE")) files.push_back({split_clip_path(name)});
-    parallel_for(files.size(), [&](std::size_t i) { lint_file(arguments, plan, load, files[i]); });
-
+    const Project project;
+    for (const std::string& text : arguments.all("FILE")) {
+        for (const std::string& name : files_named(project, text))
+            files.push_back({split_clip_path(name), name != text});
+    }
+    parallel_for(files.size(), [&](std::size_t i) {
+        try {
+            lint_file(arguments, project, plan, load,
+                      files.size() > 1 && (!files[i].is_from_folder || looks_across_files(plan)), files[i]);
+        } catch (const Error& error) {
+            if (!files[i].is_from_folder) throw;
+            files[i].error = error;  // so that one bad file doesn't hide a project's other findings
+        }
+    });
     drop_repeats(files);
     Verdict verdict;
     std::vector<FileOutline> outlines;
     for (LintedFile& file : files) {
         print_warnings(file.diagnostics);
+        if (file.error) {
+            print_error_line(diagnostic(file.error->where(), "error", file.error->message()));
+            verdict.evidence.skip(printable(path_text(file.path.file)) + ", which can't be read", checks::not_judged);
+        }
         verdict.add(std::move(file.verdict));
         outlines.push_back(std::move(file.outline));
     }
@@ -119,7 +143,8 @@ int lint_main(const Arguments& arguments) {
             "{}: {}", ok ? toned("ok", Tone::good) : toned("failed", Tone::bad),
             is_unproven ? std::string(why_unproven(verdict.evidence)) : count_by_severity(verdict.findings)));
     }
-    return ok ? exit_ok : exit_found;
+    const bool any_unread = std::ranges::any_of(files, [](const LintedFile& file) { return file.error.has_value(); });
+    return any_unread ? exit_bad_input : ok ? exit_ok : exit_found;
 }
 
 }  // namespace
@@ -127,7 +152,7 @@ int lint_main(const Arguments& arguments) {
 Command lint_command() {
     return {"lint", "Find pops, sliding feet, bad loops and other faults, with no golden",
             "animstep lint hero.glb --loop 'Walk*' --image worst.png",
-            Options{{"FILE", "", "Animation files", Option::Times::any},
+            Options{{"FILE", "", "Animation files, or folders of them", Option::Times::any},
                     {"--list", "", "List the checks, with their severities and limits"},
                     output_option("--image", FileKind::picture, "Draw the frames around the worst finding")} +
                 options_of(Group::judging) + options_of(Group::linting) + load_options(),

@@ -72,7 +72,7 @@ int strip_main(const Arguments& arguments) {
     const auto count = read_settings(arguments).strip.count;
     LoadOptions load = read_settings(arguments).load;
     load.meshes = options.request.parts != Parts::skeleton;
-    Asset asset = open_asset(arguments, load);
+    Asset asset = open_asset(arguments, load, {.rigs = true});
     const Sequence& clip = only_clip(asset);
     for (Sequence& scene : scenes_of(asset.clips[0])) {
         if (view_is_size(arguments)) scene.view = arguments.get("--view", parse_view_size);

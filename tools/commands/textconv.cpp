@@ -137,10 +137,10 @@ int textconv_main(const Arguments& arguments) {
     } catch (const Error& error) {
         // Any other exit would abort a whole `git log -p`.
         const std::string line = error.where().line == 0 ? "" : fmt::format(" at line {}", error.where().line);
-        print_line(
-            fmt::format("animstep can't read this version{}{}: {}\ncontent {}", line,
-                        others->reads().empty() ? "" : ", which git hands over without the files that it refers to",
-                        error.message(), hash_of(bytes)));
+        print_line(fmt::format(
+            "animstep can't read this version{}{}: {}\ncontent {}", line,
+            others->reads().files.empty() ? "" : ", which git hands over without the files that it refers to",
+            error.message(), hash_of(bytes)));
     }
     for (const Sequence& clip : asset.clips) {
         for (const Sequence& scene : scenes_of(clip)) print_scene(scene);

@@ -4,6 +4,7 @@
 #include <animstep/base/parallel.hpp>
 #include <animstep/base/text.hpp>
 #include <animstep/diff/moments.hpp>
+#include <animstep/diff/setups.hpp>
 
 #include "reports/causes.hpp"
 #include "reports/escape.hpp"
@@ -142,7 +143,10 @@ std::vector<CaseResult> diff_cases(const Diff& diff, bool to_play) {
     }
     std::size_t next = pairs;
     for (const Finding& change : changes_to_list(diff)) {
-        if (change.check == checks::scene_order) {
+        if (is_of_setup(change)) {
+            if (cases.size() == pairs + diff.unpaired.size()) cases.push_back({.name = "@setup"});
+            cases.back().verdict.findings.push_back(change);
+        } else if (change.check == checks::scene_order) {
             cases[0].verdict.findings.push_back(change);
         } else if (change.check == checks::clip_renamed) {
             const auto pair = renamable.lower_bound(change.clip);
@@ -152,7 +156,7 @@ std::vector<CaseResult> diff_cases(const Diff& diff, bool to_play) {
             cases[next++] = {.name = change.clip, .clips_in_input = pairs, .verdict = {{change}}};
         }
     }
-    parallel_for(to_play ? cases.size() : 0, [&](std::size_t i) {
+    parallel_for(to_play ? pairs + diff.unpaired.size() : 0, [&](std::size_t i) {
         cases[i].players = {i < pairs ? page_clip(diff.clips[i])
                                       : page_clip(*diff.unpaired[i - pairs], cases[i].verdict.findings)};
     });

@@ -6,6 +6,7 @@
 #include <animstep/formats/sequence_file/writer.hpp>
 #include <animstep/io/encoding.hpp>
 #include <animstep/render/diff_sheet.hpp>
+#include <animstep/sequence/binding.hpp>
 #include <animstep/system/files.hpp>
 
 #include "reports/diff_report.hpp"
@@ -23,28 +24,36 @@ constexpr int usual_strip_threshold = 32;          // motion within the toleranc
 
 Path strip_path(Path motion) { return motion.replace_extension(".png"); }
 
-Finding missing(const Path& path) {
+}  // namespace
+
+Finding missing_golden(const Path& path) {
     return {.check = checks::missing_golden,
             .subject = extension_of(path),
             .message = fmt::format("the golden {} is missing", quote(path_text(path))),
             .cause = extension_of(path) == ".png" ? "the strip is missing" : "the golden is missing"};
 }
 
-}  // namespace
-
-std::vector<NamedClip> named_clips(const Job& job, const Asset& asset, Source& source) {
+std::vector<NamedClip> named_clips(const Job& job, const Asset& asset, Source& source,
+                                   const std::map<std::string, std::string>& recorded) {
     const std::optional<std::string>& only = job.entry->clip;
-    const std::span<const Sequence> clips = only ? std::span(&find_clip(asset, *only), 1) : asset.clips;
+    const std::span<const Sequence> clips =
+        only && !asset.clips.empty() ? std::span(&find_clip(asset, *only), 1) : asset.clips;
     std::vector<std::string> labels(clips.size());
     std::ranges::transform(clips, labels.begin(), clip_label);
     adopt_misread_labels(source, job.goldens, labels);
+    const std::vector<std::string> own = distinct_labels(labels);
+    for (std::size_t i = 0; i < clips.size(); ++i)
+        labels[i] = recorded.contains(clips[i].id) ? recorded.at(clips[i].id) : own[i];
+    if (job.has_old_goldens) adopt_take_label(source, job.goldens, clips, labels);
     std::vector<NamedClip> named;
-    for (const std::string& label : distinct_labels(std::move(labels)))
-        named.push_back({&clips[named.size()], label, asset.clips.size() == 1 ? job.name : job.name + "#" + label});
+    for (const std::string& label : distinct_labels(std::move(labels))) {
+        const std::size_t i = named.size();
+        named.push_back({&clips[i], label, asset.clips.size() == 1 ? job.name : job.name + "#" + own[i], own[i]});
+    }
     return named;
 }
 
-Baseline::Baseline(const Job& job, const Asset& asset, Source& source)
+Baseline::Baseline(const Job& job, const Content& asset, Source& source)
     : job_(&job), asset_(&asset), source_(&source), surface_(job, asset, source) {}
 
 Path Baseline::motion_path(const std::string& label) const {
@@ -54,7 +63,7 @@ Path Baseline::motion_path(const std::string& label) const {
 std::vector<std::string> Baseline::files_of(std::span<const NamedClip> clips) const {
     std::vector<std::string> names{std::string(known_golden_name)};
     // While the surface isn't looked at, its golden is kept for the day that it is again.
-    if (surface_.mark() != false) names.emplace_back(surface_golden_name);
+    if (!clips.empty() && surface_.mark() != false) names.emplace_back(surface_golden_name);
     for (const NamedClip& named : clips) {
         names.push_back(escape_file_name(named.label) + ".json");
         if (job_->entry->draws_strip) names.push_back(escape_file_name(named.label) + ".png");
@@ -67,10 +76,12 @@ bool Baseline::compare(const NamedClip& named, bool draws, CaseResult& result) {
     int version = golden_version;
     try {
         result.lacked_golden = !source_->has_file(path);
-        if (result.lacked_golden) result.verdict.findings.push_back(missing(path));
+        if (result.lacked_golden) result.verdict.findings.push_back(missing_golden(path));
         if (!result.lacked_golden) version = compare_motion(path, *named.clip, draws, result);
         const std::optional<Sequence> plain = version == 1 ? without_draco(*asset_, *named.clip) : std::nullopt;
-        if (job_->entry->draws_strip) compare_strip(strip_path(path), plain ? *plain : *named.clip, draws, result);
+        const Rig rig = version < golden_version ? Rig() : asset_->rig_of(*named.clip);
+        if (job_->entry->draws_strip)
+            compare_strip(strip_path(path), bind_to_rig(plain ? *plain : *named.clip, rig), draws, result);
     } catch (const Error& error) {
         if (Path(error.where().file).parent_path() != job_->goldens) throw;
         result.verdict.findings.push_back(as_finding(error));
@@ -89,7 +100,8 @@ void Baseline::accept(const NamedClip& named, const CaseResult& compared) const 
     if (compared.outdated || !std::ranges::all_of(findings, is_of_strip))
         write_file(path, write_sequence_json(*named.clip, {named.case_name, golden_version, surface_.mark()}));
     if (job_->entry->draws_strip && (compared.status() == Status::error || std::ranges::any_of(findings, is_of_strip)))
-        write_file(strip_path(path), encode_png(draw(*named.clip, {}), named.case_name));
+        write_file(strip_path(path),
+                   encode_png(draw(bind_to_rig(*named.clip, asset_->rig_of(*named.clip)), {}), named.case_name));
 }
 
 Asset Baseline::read_motion(Source& source, const Path& path, const SuiteEntry& entry) {
@@ -116,7 +128,11 @@ int Baseline::compare_motion(const Path& path, const Sequence& clip, bool draws,
                       checks::not_in_golden);
         options.surface = false;
     }
-    const Diff diff = diff_clips(golden.clips, std::span(&clip, 1), options, surface_.pairings());
+    // Both are played on the rig as it is now. A change to the rig is its own file's.
+    const Rig rig = asset_->rig_of(clip);
+    const std::optional<Sequence> bound = rig.empty() ? std::nullopt : std::optional(bind_to_rig(clip, rig));
+    golden.clips[0] = bind_to_rig(std::move(golden.clips[0]), rig);
+    const Diff diff = diff_clips(golden.clips, std::span(bound ? &*bound : &clip, 1), options, surface_.pairings());
     add_changes(diff, result);
     result.outdated = surface_.note_what_it_lacks(evidence) || lacks_some || golden.golden.version < golden_version ||
                       std::ranges::count(evidence.gaps, checks::not_in_golden, &Finding::check) > 0;
@@ -142,7 +158,7 @@ DrawnSheet Baseline::draw(const Sequence& clip, const std::optional<Framing>& pi
 
 /// In the golden's own framing, so that a change in one frame doesn't move the others.
 void Baseline::compare_strip(const Path& path, const Sequence& clip, bool draws, CaseResult& result) const {
-    if (!source_->has_file(path)) return result.verdict.findings.push_back(missing(path));
+    if (!source_->has_file(path)) return result.verdict.findings.push_back(missing_golden(path));
     const std::string bytes = source_->read(path, limits::file_bytes);
     const PngFile file = open_png(bytes, path_text(path));
     require_comparable(file);

@@ -11,15 +11,19 @@ struct NamedClip {
     const Sequence* clip = nullptr;
     std::string label;      ///< unique among the file's, on every system
     std::string case_name;  ///< "hero.glb#Run"
+    std::string own_label;  ///< what an update makes the label, if the clip was renamed
 };
 
-/// Those that the job's entry tests.
-[[nodiscard]] std::vector<NamedClip> named_clips(const Job& job, const Asset& asset, Source& source);
+/// Those that the job's entry tests. One whose id is in `recorded` keeps the label that it has there.
+[[nodiscard]] std::vector<NamedClip> named_clips(const Job& job, const Asset& asset, Source& source,
+                                                 const std::map<std::string, std::string>& recorded = {});
+
+[[nodiscard]] Finding missing_golden(const Path& path);
 
 /// Its arguments outlive it.
 class Baseline {
 public:
-    Baseline(const Job& job, const Asset& asset, Source& source);
+    Baseline(const Job& job, const Content& asset, Source& source);
 
     /// The names of the clips' goldens within the job's folder.
     [[nodiscard]] std::vector<std::string> files_of(std::span<const NamedClip> clips) const;
@@ -47,7 +51,7 @@ private:
     void compare_strip(const Path& path, const Sequence& clip, bool draws, CaseResult& result) const;
 
     const Job* job_;
-    const Asset* asset_;
+    const Content* asset_;
     Source* source_;
     SurfaceGolden surface_;
 };

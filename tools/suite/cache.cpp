@@ -14,7 +14,9 @@ constexpr std::size_t hash_length = 32;
 JobResult read_entry(const Node& root) {
     JobResult result{.listed = {}};
     for (const Node& node : root.items("read"))
-        result.read[node.at("file").text()] = {node.at("exists").boolean(), node.at("hash").string()};
+        result.read.files[node.at("file").text()] = {node.at("exists").boolean(), node.at("hash").string()};
+    for (const Node& node : root.items("asked"))
+        result.read.answers[{node.at("of").text(), node.at("question").string()}] = node.at("hash").string();
     for (const Node& node : root.items("listed"))
         result.listed.push_back({node.at("name").string(), node.at("clip").string(), node.at("has_events").boolean()});
     for (const Node& node : root.items("cases")) result.cases.push_back(read_case(node));
@@ -29,10 +31,15 @@ Json entry_json(const JobResult& result) {
         return Json::object(
             {{"file", path_text(each.first)}, {"exists", each.second.exists}, {"hash", each.second.hash}});
     };
+    const auto answer_json = [](const auto& each) {
+        return Json::object(
+            {{"of", path_text(each.first.first)}, {"question", each.first.second}, {"hash", each.second}});
+    };
     const auto listing_json = [](const Listing& each) {
         return Json::object({{"name", each.name}, {"clip", each.clip}, {"has_events", each.has_events}});
     };
-    return Json::object({{"read", Json::array(result.read, read_json)},
+    return Json::object({{"read", Json::array(result.read.files, read_json)},
+                         {"asked", Json::array(result.read.answers, answer_json)},
                          {"listed", Json::array(result.listed, listing_json)},
                          {"goldens", result.goldens ? Json::array(*result.goldens) : Json()},
                          {"cases", Json::array(result.cases, case_json)}});
@@ -47,8 +54,9 @@ Cache::Cache(const Path& folder, const Project& project)
 
 /// The folder is in it because the remembered paths and messages start with it.
 std::string Cache::key_of(const Job& job) const {
-    return hash_of(fmt::format("{}\n{}\n{}\n{}\n{}\n{}\n{}", program_, path_text(project_->folder), job.name,
-                               path_text(job.goldens), job.traces->hash(), job.entry->as_written, job.rests_on));
+    return hash_of(fmt::format("{}\n{}\n{}\n{}\n{}\n{}\n{}\n{}", program_, path_text(project_->folder), job.name,
+                               path_text(job.goldens), job.traces->hash(), job.entry->as_written, job.rests_on,
+                               job.has_old_goldens));
 }
 
 std::optional<JobResult> Cache::find(const Job& job, const JobOptions& options) const {
@@ -68,14 +76,14 @@ std::optional<JobResult> Cache::find(const Job& job, const JobOptions& options) 
             if (!each.passed() || (options.updates() && each.outdated) || (options.pictures && each.has_warning()))
                 return {};
         }
-        return is_unchanged(result.read, *project_->source) ? std::optional(std::move(result)) : std::nullopt;
+        return project_->is_unchanged(result.read) ? std::optional(std::move(result)) : std::nullopt;
     } catch (const Error&) {
         return {};
     }
 }
 
 void Cache::store(const Job& job, const JobResult& result) const {
-    if (!job.may_be_cached || result.listed[0].name.empty() || result.cases.size() != result.listed.size() ||
+    if (!job.may_be_cached || !result.loaded() || result.cases.size() != result.listed.size() ||
         !std::ranges::all_of(result.cases, &CaseResult::passed))
         return;
     const std::string body = entry_json(result).one_line();

@@ -5,12 +5,15 @@
 #include <animstep/formats/png/png.hpp>
 #include <animstep/io/encoding.hpp>
 #include <animstep/render/finding_sheet.hpp>
+#include <animstep/sequence/binding.hpp>
 #include <animstep/sequence/signal.hpp>
 
 #include "reports/next_steps.hpp"
 #include "reports/page_clip.hpp"
 #include "suite/baseline.hpp"
+#include "suite/golden_names.hpp"
 #include "suite/played_clip.hpp"
+#include "suite/setup_golden.hpp"
 
 namespace animstep::cli {
 namespace {
@@ -84,7 +87,7 @@ void add_pictures(const Sequence& clip, const Verdict& lint, CaseResult& result)
     for (const Sequence& scene : scenes_of(clip)) result.players.push_back(page_clip(scene, result.verdict.findings));
 }
 
-void finish_case(JobRun& run, bool is_first, ClipCase& each) {
+void finish_case(JobRun& run, const Content& content, bool is_first, ClipCase& each) {
     CaseResult& result = each.result;
     Verdict lint = each.lint;
     // The comparison counts the clip already.
@@ -104,13 +107,14 @@ void finish_case(JobRun& run, bool is_first, ClipCase& each) {
     }
     run.known.settle(each.named.label, each.may_update ? run.options.accepts : Accepting::nothing, result, is_first);
     set_aside(run.known.of(each.named.label), each.lint);
-    if (run.options.pictures) add_pictures(*each.named.clip, each.lint, result);
+    const Sequence& clip = *each.named.clip;
+    if (run.options.pictures) add_pictures(bind_to_rig(clip, content.rig_of(clip)), each.lint, result);
 }
 
 /// A file that was known not to be readable passes while it, and what reading it opened, stay as they are.
 void add_unreadable(JobRun& run, const Error& error) {
     std::string hashes;
-    for (const auto& [path, state] : run.source->reads()) {
+    for (const auto& [path, state] : run.source->reads().files) {
         if (state.hash.empty() || path.parent_path() == run.job.goldens) continue;
         std::string bytes = run.source->read(path, limits::file_bytes);
         std::erase(bytes, '\r');  // which git adds on Windows
@@ -137,22 +141,77 @@ void add_unreadable(JobRun& run, const Error& error) {
     run.result.cases.push_back(std::move(result));
 }
 
+/// An earlier release linted a clip with no rig and no project. What only those bring to light is known, as after
+/// `init`.
+void excuse_what_projects_show(JobRun& run, const Content& content, std::span<const ClipCase> cases) {
+    const LintPlan& plan = run.job.entry->lint;
+    run.known.adopt(setup_label, lint_setup(plan, content));
+    if (cases.empty() || (content.rigs.empty() && content.faults.empty())) return;
+    const Content alone{static_cast<const Asset&>(content)};
+    const auto first = static_cast<std::size_t>(cases[0].named.clip - content.clips.data());
+    const std::vector<Verdict> before = lint_by_plan(plan, alone, std::span(alone.clips).subspan(first, cases.size()));
+    for (std::size_t i = 0; i < cases.size(); ++i) {
+        Verdict added{cases[i].lint.findings};
+        std::erase_if(added.findings, [&](const Finding& each) {
+            return std::ranges::any_of(before[i].findings, [&](const Finding& other) {
+                return other.check == each.check && other.subject == each.subject && other.severity >= each.severity;
+            });
+        });
+        run.known.adopt(cases[i].named.label, std::move(added));
+    }
+}
+
+/// Compares the setup, and in an update records it and the identities of the file and its clips.
+void add_setup_case(JobRun& run, const Content& content, std::span<const NamedClip> clips, SetupGolden& golden) {
+    const JobOptions& options = run.options;
+    const bool has_case = golden.has_case();
+    if (has_case) run.result.listed.push_back({golden.case_name()});
+    if (!has_case || !options.wanted(golden.case_name())) {
+        if (options.updates() && std::ranges::any_of(run.result.cases, &CaseResult::updated) && options.compares)
+            golden.write(clips, false);
+        return;
+    }
+    CaseResult& result = run.result.cases.emplace_back(run.new_case(golden.case_name()));
+    if (options.names_only) return;
+    Verdict faults = run.job.entry->lints ? lint_setup(run.job.entry->lint, content) : Verdict{};
+    Verdict unknown = faults;
+    set_aside(run.known.of(setup_label), unknown);
+    const bool may_update = options.updates() && (options.accepts >= Accepting::errors || unknown.passes(false));
+    if (options.compares) golden.compare(result);
+    result.outdated = result.outdated || (options.compares && golden.has_moved(clips));
+    if (may_update && (result.outdated || !result.verdict.findings.empty())) {
+        golden.write(clips, true);
+        result = run.new_case(result.name);
+        golden.compare(result);
+        result.updated = true;
+    }
+    result.verdict.add(std::move(faults));
+    run.known.settle(setup_label, may_update ? options.accepts : Accepting::nothing, result, clips.empty());
+}
+
 }  // namespace
 
 void run_clip_cases(JobRun& run) {
     const JobOptions& options = run.options;
     const SuiteEntry& entry = *run.job.entry;
-    Asset asset;
+    Content asset;
     try {
-        asset = load_input(run.suite, run.job, run.source, options.needs_meshes);
+        const bool judges = !options.names_only;
+        asset = load_input(run.suite, run.job, run.source, options.needs_meshes,
+                           {.rigs = judges, .faults = judges && entry.lints});
     } catch (const Error& error) {
         return add_unreadable(run, error);
     }
-    const std::vector<NamedClip> clips = named_clips(run.job, asset, *run.source);
+    SetupGolden setup(run, asset);
+    std::vector<NamedClip> clips = named_clips(run.job, asset, *run.source, setup.labels());
+    const bool has_moved = setup.has_moved(clips);
+    const auto is_wanted = [&](const NamedClip& named) { return options.wanted(named.case_name); };
+    if (options.updates() && options.compares && std::ranges::all_of(clips, is_wanted)) setup.follow_renames(clips);
     Baseline baseline(run.job, asset, *run.source);
-    std::vector<Verdict> linted = entry.lints && !options.names_only
-                                      ? lint_by_plan(entry.lint, asset.clips, {clips[0].clip, clips.size()})
+    std::vector<Verdict> linted = entry.lints && !options.names_only && !clips.empty()
+                                      ? lint_by_plan(entry.lint, asset, {clips[0].clip, clips.size()})
                                       : std::vector<Verdict>(clips.size());
+
     run.result.listed.clear();
     std::vector<ClipCase> cases;
     for (const NamedClip& named : clips) {
@@ -162,11 +221,15 @@ void run_clip_cases(JobRun& run) {
         ClipCase& each =
             cases.emplace_back(ClipCase{named, std::move(linted[cases.size()]), options.wanted(named.case_name)});
         each.result = run.new_case(named.case_name);
+    }
+    if (run.job.has_old_goldens && entry.lints && !options.names_only) excuse_what_projects_show(run, asset, cases);
+    for (ClipCase& each : cases) {
         if (!each.wanted || options.names_only) continue;
         Verdict unknown{each.lint.findings};
-        set_aside(run.known.of(named.label), unknown);
+        set_aside(run.known.of(each.named.label), unknown);
         each.may_update = options.updates() && (options.accepts >= Accepting::errors || unknown.passes(false));
         if (options.compares) compare(run, baseline, each);
+        each.result.outdated = each.result.outdated || (options.compares && has_moved);
         if (options.advance) options.advance(1.0 / static_cast<double>(clips.size()));
     }
     accept_changes(run, baseline, cases);
@@ -175,15 +238,18 @@ void run_clip_cases(JobRun& run) {
         if (!each.wanted) continue;
         for (const Diagnostic& said : std::exchange(asset.diagnostics, {}))
             each.result.warnings.push_back(to_string(said));
-        if (!options.names_only) finish_case(run, &each == cases.data(), each);
-        each.result.clips_in_input = clips.size();
+        if (!options.names_only) finish_case(run, asset, &each == cases.data(), each);
         run.result.cases.push_back(std::move(each.result));
     }
+    add_setup_case(run, asset, clips, setup);
+    for (CaseResult& each : run.result.cases) each.clips_in_input = run.result.listed.size();
     // While its golden is there, a clip may turn out to have been renamed.
     run.known.forget([&](const std::string& label) {
-        return !label.empty() && std::ranges::count(clips, label, &NamedClip::label) == 0 && !baseline.has(label);
+        return !label.empty() && label != setup_label && std::ranges::count(clips, label, &NamedClip::label) == 0 &&
+               !baseline.has(label);
     });
-    run.result.goldens = baseline.files_of(clips);
+    std::vector<std::string>& owned = run.result.goldens.emplace(baseline.files_of(clips));
+    if (setup.is_kept()) owned.emplace_back(setup_golden_name);
 }
 
 }  // namespace animstep::cli

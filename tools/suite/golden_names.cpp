@@ -25,7 +25,9 @@ std::string folded_name(const std::string& name) {
 }  // namespace
 
 std::vector<std::string> distinct_labels(std::vector<std::string> names) {
-    std::set<std::string> taken{Path(surface_golden_name).stem().string(), Path(known_golden_name).stem().string()};
+    std::set<std::string> taken;
+    for (const Path own : {surface_golden_name, setup_golden_name, known_golden_name})
+        taken.insert(own.stem().string());
     std::vector<std::string*> repeats;
     // Real names go first, so that a made-up one never pushes one aside.
     for (std::string& name : names) {

@@ -8,6 +8,7 @@
 namespace animstep::cli {
 
 inline constexpr std::string_view surface_golden_name = "@surface.json";
+inline constexpr std::string_view setup_golden_name = "@setup.json";
 inline constexpr std::string_view known_golden_name = "@known.json";
 
 /// The names, with "@2" and so on after each that an earlier one would share a file with: one that differs only in

@@ -60,13 +60,15 @@ JobResult run_job(const Suite& suite, const Job& job, const JobOptions& options)
     return std::move(run.result);
 }
 
-Asset load_input(const Suite& suite, const Job& job, std::shared_ptr<Source> source, bool with_meshes) {
+Content load_input(const Suite& suite, const Job& job, std::shared_ptr<Source> source, bool with_meshes,
+                   const Wanted& wanted) {
     const SuiteEntry& entry = *job.entry;
     LoadOptions options = entry.load;
     options.source = std::move(source);
     options.surfaces = with_meshes && (entry.diff.surface || entry.lints);
     options.meshes = with_meshes && entry.draws_strip && entry.strip.options.request.parts != Parts::skeleton;
-    return entry.convert.empty() ? load_asset(job.path, options) : load_converted(suite, job, options);
+    return entry.convert.empty() ? suite.project.read(job.path, options, wanted)
+                                 : Content{load_converted(suite, job, options)};
 }
 
 Finding as_finding(const Error& error) {

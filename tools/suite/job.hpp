@@ -14,7 +14,9 @@ struct Job {
     std::shared_ptr<TraceSet> traces;
     std::string name;  ///< a file's path from the suite's folder; "@2" follows when an earlier entry has the file too
     Path path;
-    Path goldens;  ///< its own folder
+    Path goldens;                  ///< its own folder, which may be that of a name that it had before
+    std::vector<std::string> ids;  ///< what its engine knows the file by
+    bool has_old_goldens = false;  ///< they are from a release that read no projects
     std::size_t order = 0;
     std::function<void(JobRun&)> run;
     bool may_be_cached = true;
@@ -47,6 +49,8 @@ struct JobResult {
     std::vector<Listing> listed{{}};                  ///< one with no name, if its file did not load
     std::optional<std::vector<std::string>> goldens;  ///< the names that it owns in its folder; nothing keeps them all
     Reads read;
+
+    [[nodiscard]] bool loaded() const { return listed.empty() || !listed[0].name.empty(); }
 };
 
 /// What a job's function works with.
@@ -68,7 +72,8 @@ struct JobRun {
 [[nodiscard]] JobResult run_job(const Suite& suite, const Job& job, const JobOptions& options);
 
 /// Converts the job's file if need be, and loads it.
-[[nodiscard]] Asset load_input(const Suite& suite, const Job& job, std::shared_ptr<Source> source, bool with_meshes);
+[[nodiscard]] Content load_input(const Suite& suite, const Job& job, std::shared_ptr<Source> source, bool with_meshes,
+                                 const Wanted& wanted);
 
 [[nodiscard]] Finding as_finding(const Error& error);
 

@@ -105,6 +105,23 @@ void KnownFile::settle(const std::string& clip, Accepting accepts, CaseResult& r
     result.updated = result.updated || !added.empty();
 }
 
+void KnownFile::adopt(const std::string& clip, Verdict verdict) {
+    set_aside(of(clip), verdict);
+    for (const Finding& finding : verdict.findings) {
+        const Known known = known_as(finding, clip);
+        if (finding.fails(true)) by_clip_[known.like.clip].push_back(known);
+    }
+}
+
+void KnownFile::relabel(const std::map<std::string, std::string>& labels) {
+    for (auto& [clip, entries] : std::exchange(by_clip_, {})) {
+        for (Known& known : entries) {
+            if (labels.contains(clip)) known.like.clip = labels.at(clip);
+            by_clip_[known.like.clip].push_back(std::move(known));
+        }
+    }
+}
+
 void KnownFile::forget(const std::function<bool(const std::string& clip)>& has_gone) {
     std::erase_if(by_clip_, [&](const auto& each) { return has_gone(each.first); });
 }

@@ -26,6 +26,12 @@ public:
     /// mended; of the whole file's entries only if this case `speaks_for_file`.
     void settle(const std::string& clip, Accepting accepts, CaseResult& result, bool speaks_for_file = true);
 
+    /// Makes known each of the findings that could fail, and that isn't yet.
+    void adopt(const std::string& clip, Verdict verdict);
+
+    /// By a clip's old label, its new one.
+    void relabel(const std::map<std::string, std::string>& labels);
+
     /// Drops the entries of the clips that have gone.
     void forget(const std::function<bool(const std::string& clip)>& has_gone);
 

@@ -38,7 +38,9 @@ void lint_across_files(JobRun& run, std::span<const Job> jobs, CaseResult& resul
     std::vector<FileOutline> files(jobs.size());
     parallel_for(jobs.size(), [&](std::size_t i) {
         try {
-            files[i] = outline_file(jobs[i].entry->lint, load_input(run.suite, jobs[i], run.source, true).clips, true);
+            Content content = load_input(run.suite, jobs[i], run.source, true, {.rigs = true});
+            put_on_rigs(content);
+            files[i] = outline_file(jobs[i].entry->lint, content.clips, true);
         } catch (const Error&) {
             return;  // which the file's own case reports
         }

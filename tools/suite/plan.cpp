@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <animstep/base/parallel.hpp>
 #include <animstep/base/text.hpp>
+#include <animstep/formats/readers.hpp>
 #include <animstep/system/files.hpp>
 #include <numeric>
 #include <set>
@@ -65,10 +66,12 @@ std::set<std::string> inputs_of(const Suite& suite, const SuiteEntry& entry, Pla
         std::erase(found, suite.file.filename().string());
         plan.seen.insert(plan.seen.end(), found.begin(), found.end());
         keep_if(found, [&](const std::string& file) {
-            if (!whole) return !has_wildcard(pattern.text) || !project.is_still(file);
+            if (whole ? project.holds_animation(file) : !has_wildcard(pattern.text) || !project.is_still(file))
+                return true;
             // A file that was a clip, and that a slip has made unlike one, is an error and not a deletion.
-            return project.holds_animation(file) ||
-                   (project.source->has_folder(suite.goldens / goldens_of(file)) && !project.is_still(file));
+            const Format* format = format_of_extension(file);
+            return project.source->has_folder(suite.goldens / goldens_of(file)) &&
+                   (format == nullptr || !format->mostly_still);
         });
         if (found.empty()) plan.emptied.push_back(pattern);
         std::erase_if(found, [&](const std::string& file) { return excluded.contains(file); });
@@ -131,6 +134,7 @@ Plan plan_suite(const Suite& suite) {
         }
     }
     place_goldens(suite, jobs);
+    plan.moves = follow_moves(suite, jobs);
 
     const std::size_t files = jobs.size();
     add_job_across_files(jobs);

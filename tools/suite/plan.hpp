@@ -2,12 +2,14 @@
 #pragma once
 
 #include "suite/job.hpp"
+#include "suite/moves.hpp"
 
 namespace animstep::cli {
 
 struct Plan {
-    std::vector<Job> jobs;          ///< files by entry and then by path; then what spans files; then games
-    std::vector<Phrase> emptied;    ///< the inputs that match nothing
+    std::vector<Job> jobs;        ///< files by entry and then by path; then what spans files; then games
+    std::vector<Phrase> emptied;  ///< the inputs that match nothing
+    std::vector<GoldenMove> moves;
     std::vector<std::string> seen;  ///< the files that an input or an `exclude` names
 };
 

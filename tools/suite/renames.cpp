@@ -14,7 +14,8 @@ namespace animstep::cli {
 namespace {
 
 bool is_shared_golden(const Path& path) {
-    return path.filename() == surface_golden_name || path.filename() == known_golden_name;
+    const Path name = path.filename();
+    return name == surface_golden_name || name == setup_golden_name || name == known_golden_name;
 }
 
 std::string last_part(const std::string& name) { return name.substr(name.rfind('/', name.find('#')) + 1); }
@@ -74,7 +75,8 @@ std::vector<std::string> take_goldens(const Path& path, std::set<std::string>& s
     auto other = stale.lower_bound(folder);
     while (other != stale.end() && other->starts_with(folder) && is_shared_golden(*other)) ++other;
     if (other != stale.end() && other->starts_with(folder)) return taken;
-    for (const std::string_view name : {surface_golden_name, known_golden_name}) take(path.parent_path() / name);
+    for (const std::string_view name : {surface_golden_name, setup_golden_name, known_golden_name})
+        take(path.parent_path() / name);
     return taken;
 }
 
@@ -90,7 +92,8 @@ void inherit_known(Source& source, const Orphan& old, const std::string& label, 
 void follow_in_file(const Suite& suite, const Job& job, JobOptions options, Orphans& orphans,
                     std::set<std::string>& stale, std::vector<CaseResult>& cases) {
     Source& source = *suite.project.source;
-    const Asset asset = load_input(suite, job, suite.project.source, true);
+    const Content asset = load_input(suite, job, suite.project.source, true, {});
+    if (asset.clips.empty()) return;
     std::map<std::string, std::size_t> lacking;
     for (std::size_t i = 0; i < cases.size(); ++i) {
         if (cases[i].lacked_golden) lacking[cases[i].name] = i;

@@ -48,7 +48,7 @@ JobResult run_or_recall(const Suite& suite, const Job& job, const JobOptions& op
         result = run_job(suite, job, options);
         if (cache && !options.names_only) cache->store(job, *result);
     }
-    result->read.clear();
+    result->read = {};
     return std::move(*result);
 }
 
@@ -66,7 +66,7 @@ std::vector<JobResult> run_jobs(const Suite& suite, std::span<const Job> jobs, c
         const std::size_t index = next++;  // in order, whichever slot the scheduler picked
         JobResult& result = results[index] = run_or_recall(suite, jobs[index], options.job, cache);
         std::erase_if(result.cases, [&](const CaseResult& each) {
-            return result.listed[0].name.empty() ? !selection.names_file(jobs[index]) : !selection.has_case(each.name);
+            return result.loaded() ? !selection.has_case(each.name) : !selection.names_file(jobs[index]);
         });
         const std::scoped_lock lock(mutex);
         for (done[index] = true; reported < jobs.size() && done[reported]; ++reported) {
@@ -98,7 +98,10 @@ std::string fingerprint_of(std::span<const Job> jobs, const RunOptions& options)
 }  // namespace
 
 SuiteResult run_suite(const Suite& suite, RunOptions options) {
-    const Plan plan = plan_suite(suite);
+    Plan plan = plan_suite(suite);
+    // An update of some cases leaves a moved file's goldens where they are, and they are still found there.
+    if (options.job.updates() && options.cases.empty() && options.filters.empty() && options.shard.count == 1)
+        move_goldens(suite, plan.moves, plan.jobs);
     excuse_emptied(suite, plan, options.job.updates() || options.prune);
     const Selection selection(options.filters, options.cases, plan.jobs);
     options.job.wanted = [&](const std::string& name) { return selection.has_case(name); };
@@ -109,10 +112,11 @@ SuiteResult run_suite(const Suite& suite, RunOptions options) {
         if (selection.may_mean(job)) (is_in_shard(job, options.shard) ? jobs : others).push_back(job);
     }
     std::vector<JobResult> results = run_jobs(suite, jobs, selection, options);
+    const auto has_no_case = [](const JobResult& each) { return each.listed.empty(); };
     SuiteResult whole{.pruned = options.prune,
                       .shard = options.shard,
                       .fingerprint = fingerprint_of(plan.jobs, options),
-                      .may_be_empty = plan.jobs.empty()};
+                      .may_be_empty = jobs.size() == plan.jobs.size() && std::ranges::all_of(results, has_no_case)};
 
     const auto unmet = [&](std::vector<Demand> demands) {
         for (std::size_t i = 0; i < jobs.size(); ++i) drop_met(jobs[i], results[i].listed, demands);

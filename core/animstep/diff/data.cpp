@@ -120,7 +120,9 @@ std::vector<std::string> data_lines(const Sequence& clip) {
 void compare_data(const DiffOptions& options, ClipDiff& diff) {
     const Sequence& a = *diff.before;
     const Sequence& b = *diff.after;
-    compare_leaves(checks::setting, as_leaves(a.settings), as_leaves(b.settings), diff);
+    Settings earlier = a.settings;
+    for (auto& [name, value] : earlier) value = in_later_names(value, diff);
+    compare_leaves(checks::setting, as_leaves(earlier), as_leaves(b.settings), diff);
 
     for (const auto& [name, ours] : a.data) {
         const auto theirs = b.data.find(name);

@@ -27,14 +27,16 @@ std::array<std::vector<Time>, 2> unshared_times(const Firings& firings) {
 }
 
 /// All that a handler is told besides the name.
-std::string payload_of(const Sequence& clip, const Signal& signal) {
-    const Track& track = clip.tracks[signal.track];
+std::string payload_of(const ClipDiff& diff, std::size_t side, const Signal& signal) {
+    const Track& track = diff.clip(side).tracks[signal.track];
     const bool has_arguments =
         !track.texts.empty() && !track.texts[signal.key].empty() && signal.role != SignalRole::end;
     return std::string(track.kind == TrackKind::audio     ? "a sound"
                        : signal.role == SignalRole::point ? "an event"
                                                           : "a range") +
-           (has_arguments ? " with the arguments " + printable(track.texts[signal.key]) : "");
+           (has_arguments ? " with the arguments " + printable(side == 0 ? in_later_names(track.texts[signal.key], diff)
+                                                                         : track.texts[signal.key])
+                          : "");
 }
 
 /// Each firing is held against the one at its time, or in its turn if both sides have as many.
@@ -98,7 +100,7 @@ void compare_events(ClipDiff& diff) {
         const Sequence& clip = diff.clip(side);
         for (const Signal& signal : signals_of(clip)) {
             if (is_windows_track(clip.tracks[signal.track])) continue;
-            by_name[signal.name][side].emplace_back(signal.time, payload_of(clip, signal));
+            by_name[signal.name][side].emplace_back(signal.time, payload_of(diff, side, signal));
             diff.evidence.count("events", 1 - side);
         }
     }

@@ -7,6 +7,7 @@
 #include <animstep/diff/moments.hpp>
 #include <animstep/measure/match.hpp>
 #include <animstep/sequence/float_time.hpp>
+#include <animstep/sequence/references.hpp>
 #include <set>
 
 namespace animstep {
@@ -101,6 +102,11 @@ void compare_tracks(const DiffOptions& options, ClipDiff& diff);
 
 /// The clip's length, loop, fades, units, view and rules.
 void compare_settings(ClipDiff& diff);
+
+/// A text of the clip before, with the assets in it called what they are called after.
+[[nodiscard]] inline std::string in_later_names(const std::string& text, const ClipDiff& diff) {
+    return in_later_names(text, diff.before->references, diff.after->references);
+}
 
 /// The settings that engines apply, and each part of the data that both clips have.
 void compare_data(const DiffOptions& options, ClipDiff& diff);

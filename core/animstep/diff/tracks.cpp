@@ -135,7 +135,8 @@ private:
     [[nodiscard]] std::optional<Time> first_other_text(const Track& a, const Track& b) const {
         const auto differs = [&](Time time) {
             const Time probe = time + slack_at(time);
-            return time <= end_ && a.texts[key_at(a, probe).value_or(0)] != b.texts[key_at(b, probe).value_or(0)];
+            return time <= end_ && in_later_names(a.texts[key_at(a, probe).value_or(0)], *diff_) !=
+                                       b.texts[key_at(b, probe).value_or(0)];
         };
         std::set<Time> times(a.times.begin(), a.times.end());
         times.insert(b.times.begin(), b.times.end());

@@ -50,7 +50,7 @@ std::optional<Finding> switch_change(const ClipDiff& diff, const Track& before, 
 }
 
 std::string held_text(const Track& track, ValueType type, Time time) {
-    if (track.kind == TrackKind::text) return quote(track.texts[key_at(track, time + slack_at(time)).value_or(0)]);
+    if (track.kind == TrackKind::text) return track.texts[key_at(track, time + slack_at(time)).value_or(0)];
     const float value = sample_track(track, std::array{time})[0];
     if (type == ValueType::on_off && (value == 0 || value == 1)) return value != 0 ? "on" : "off";
     return trimmed_decimals(value, 4);
@@ -65,8 +65,12 @@ std::optional<Finding> typed_change(const ClipDiff& diff, const Track& before, c
     if (type == ValueType::on_off && is_switch(before) && is_switch(after)) {
         if (auto change = switch_change(diff, before, after)) return change;
     }
-    const std::string was = held_text(before, type, time);
-    const std::string now = held_text(after, type, time);
+    std::string was = held_text(before, type, time);
+    std::string now = held_text(after, type, time);
+    if (before.kind == TrackKind::text) {
+        was = quote(in_later_names(was, diff));
+        now = quote(now);
+    }
     const std::string name = quote(before.name);
     const std::string moment = describe_moment(time, diff.before->rate);
     return Finding{checks::value, before.name,

@@ -29,19 +29,19 @@ Path Source::resolve(const FileReference& reference) {
 
 std::string RecordingSource::read(const Path& path, std::size_t limit) {
     std::string bytes = inner_->read(path, limit);
-    note(path, {true, hash_of(bytes)});
+    note_file(path, {true, hash_of(bytes)});
     return bytes;
 }
 
 bool RecordingSource::has_file(const Path& path) {
     const bool exists = inner_->has_file(path);
-    note(path, {exists});
+    note_file(path, {exists});
     return exists;
 }
 
 std::string RecordingSource::hash(const Path& path) {
     std::string content = inner_->hash(path);
-    note(path, {!content.empty(), content});
+    note_file(path, {!content.empty(), content});
     return content;
 }
 
@@ -50,17 +50,16 @@ Reads RecordingSource::reads() const {
     return reads_;
 }
 
-void RecordingSource::note(const Path& path, FileState state) {
+void RecordingSource::note(const Reads& reads) {
+    for (const auto& [path, state] : reads.files) note_file(path, state);
     const std::scoped_lock lock(mutex_);
-    FileState& known = reads_[path];
-    if (!state.hash.empty() || known.exists != state.exists) known = std::move(state);
+    reads_.answers.insert(reads.answers.begin(), reads.answers.end());
 }
 
-bool is_unchanged(const Reads& reads, Source& source) {
-    return std::ranges::all_of(reads, [&](const auto& each) {
-        const auto& [path, then] = each;
-        return then.hash.empty() ? source.has_file(path) == then.exists : source.hash(path) == then.hash;
-    });
+void RecordingSource::note_file(const Path& path, FileState state) {
+    const std::scoped_lock lock(mutex_);
+    FileState& known = reads_.files[path];
+    if (!state.hash.empty() || known.exists != state.exists) known = std::move(state);
 }
 
 std::string hash_of(std::string_view bytes) {

@@ -24,6 +24,19 @@ struct FolderRules {
     Diagnostics* unreadable = nullptr;       ///< where one that can't be read is noted; without this it throws Error
 };
 
+/// What was learnt of one file.
+struct FileState {
+    bool exists = false;
+    std::string hash;  ///< empty unless it was read
+};
+
+/// All that some work rested on.
+struct Reads {
+    std::map<Path, FileState> files;  ///< those that it read, or looked for
+    /// What it asked of a project as a whole: by the project's folder and the question, the answer's hash.
+    std::map<std::pair<Path, std::string>, std::string> answers;
+};
+
 /// Safe to use from several threads.
 class Source {
 public:
@@ -47,20 +60,14 @@ public:
     /// The same for any two names of one file.
     [[nodiscard]] virtual Path identity(const Path& path) = 0;
 
+    /// Hears of what was read on its behalf, earlier or elsewhere.
+    virtual void note(const Reads& /*reads*/) {}
+
     /// Throws Error for another machine's share, and for a name that leaves its fence. The file may be missing.
     [[nodiscard]] Path resolve(const FileReference& reference);
 };
 
 [[nodiscard]] const std::shared_ptr<Source>& disk();
-
-/// What was learnt of one file.
-struct FileState {
-    bool exists = false;
-    std::string hash;  ///< empty unless it was read
-};
-
-/// Each file that some work read, or looked for.
-using Reads = std::map<Path, FileState>;
 
 /// Reads through another source and keeps note, which gives a depfile, a cache key and the files that no output may
 /// replace.
@@ -76,19 +83,17 @@ public:
     }
     std::string hash(const Path& path) override;
     Path identity(const Path& path) override { return inner_->identity(path); }
+    void note(const Reads& reads) override;
 
     [[nodiscard]] Reads reads() const;
 
 private:
-    void note(const Path& path, FileState state);
+    void note_file(const Path& path, FileState state);
 
     std::shared_ptr<Source> inner_;
     mutable std::mutex mutex_;
     Reads reads_;
 };
-
-/// Whether the same work would read the same again.
-[[nodiscard]] bool is_unchanged(const Reads& reads, Source& source);
 
 /// 128 bits of XXH3, in hexadecimal.
 [[nodiscard]] std::string hash_of(std::string_view bytes);

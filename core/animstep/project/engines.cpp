@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <animstep/base/text.hpp>
 #include <animstep/project/engines.hpp>
+#include <animstep/system/paths.hpp>
 
 namespace animstep {
 namespace {
@@ -34,6 +35,17 @@ constexpr std::array engine_rows{
 };
 
 }  // namespace
+
+std::string ProjectRoot::name_of(const Path& file) const {
+    const Path way_down = path_from(absolute_path(file), ".").lexically_relative(path_from(absolute_path(folder), "."));
+    std::string name = way_down.generic_string();
+    if (name.ends_with('/')) name.pop_back();
+    return name;
+}
+
+void ProjectRoot::note(Source& user, const std::string& question, const std::string& answer) const {
+    user.note({.answers = {{{folder, question}, hash_of(answer)}}});
+}
 
 std::span<const Engine> all_engines() { return engine_rows; }
 

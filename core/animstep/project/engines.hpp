@@ -2,19 +2,59 @@
 #pragma once
 
 #include <animstep/io/source.hpp>
-#include <span>
+#include <animstep/project/content.hpp>
 
 namespace animstep {
 
-struct Engine {
-    /// Whether a project of this engine has its top in this folder.
-    bool (*has_root_at)(Source& source, const Path& folder);
+/// One engine's project at one root. It works out what it needs when first asked, and is safe to use from several
+/// threads. Paths are as the run's Source takes them.
+class ProjectReader {
+public:
+    virtual ~ProjectReader() = default;
 
-    /// Whether a folder within the project holds no assets of the game, but what the engine makes or ignores.
-    bool (*passes_over)(Source& source, const Path& root, const Path& folder);
+    /// Whether the file may give a clip or an item of setup. This should cost no more than a scan. A damaged file
+    /// counts.
+    [[nodiscard]] virtual bool holds_animation(const Path& file) = 0;
+
+    /// What the engine knows the file by, wherever it is moved.
+    [[nodiscard]] virtual std::vector<std::string> ids_of(const Path& file) = 0;
+
+    /// All that the result rests on is read through `options.source`, or noted there as an answer.
+    [[nodiscard]] virtual Content read(const Path& file, const LoadOptions& options, const Wanted& wanted) = 0;
+
+    /// What rests on the project as a whole, such as which file has an id. The cache asks again, to see if it still
+    /// holds.
+    [[nodiscard]] virtual std::string answer(const std::string& question) = 0;
 };
 
-/// The last is for plain files, and takes whatever lies in no other's project.
+/// Where a project is.
+struct ProjectRoot {
+    std::shared_ptr<Source> source;
+    Path folder;
+    /// All its files but those that the engine passes over, from `folder`, with forward slashes and sorted.
+    std::function<std::vector<std::string>()> list_files;
+
+    /// A file's name as `list_files` has it.
+    [[nodiscard]] std::string name_of(const Path& file) const;
+
+    /// Tells the source of some work that it rests on this answer.
+    void note(Source& user, const std::string& question, const std::string& answer) const;
+};
+
+struct Engine {
+    bool (*has_root_at)(Source& source, const Path& folder);
+    /// Whether a folder within the project at `root` is not the game's. The paths are absolute.
+    bool (*passes_over)(Source& source, const Path& root, const Path& folder);
+    /// Of the files that this engine reads in its own way, in lower case with spaces between. One that lies in no
+    /// project is read as if its folder were one, with no other file listed.
+    std::string_view extensions;
+    /// Null if its files are read as they are anywhere.
+    std::unique_ptr<ProjectReader> (*open)(ProjectRoot root) = nullptr;
+    /// For a file in no project: the top of a part of one that it lies in, such as a package.
+    std::optional<Path> (*part_around)(Source& source, const Path& file) = nullptr;
+};
+
+/// The last is for a folder of no engine.
 [[nodiscard]] std::span<const Engine> all_engines();
 
 }  // namespace animstep

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <animstep/base/text.hpp>
 #include <animstep/formats/readers.hpp>
 #include <animstep/project/engines.hpp>
 #include <animstep/project/project.hpp>
@@ -11,7 +12,7 @@ namespace {
 /// The engine whose project a folder lies in.
 struct Home {
     const Engine* engine = &all_engines().back();
-    Path root;
+    Path root;  // absolute
 };
 
 /// `folder` is absolute, so that a project is known from any folder within it.
@@ -25,6 +26,17 @@ const Home& home_of(Source& source, const Path& folder, std::map<Path, Home>& ho
     return homes[folder] = is_top ? Home{} : home_of(source, folder.parent_path(), homes);
 }
 
+/// Absolute, and with no slash at its end.
+Path full_folder(const Path& folder) { return path_from(absolute_path(folder), {}).parent_path(); }
+
+const Engine* engine_of_extension(const Path& file) {
+    const std::string extension = extension_of(file);
+    for (const Engine& engine : all_engines()) {
+        if (!extension.empty() && std::ranges::count(split(engine.extensions, ' '), extension) > 0) return &engine;
+    }
+    return nullptr;
+}
+
 FolderRules rules_of(const Project& project) {
     std::set<Path> left_out;
     for (const Path& folder : project.left_out) left_out.insert(project.source->identity(folder));
@@ -32,7 +44,51 @@ FolderRules rules_of(const Project& project) {
             project.unreadable};
 }
 
+/// A project within another is one of its own.
+std::vector<std::string> list_project(Source& source, const Path& folder, const Home& home) {
+    Diagnostics unreadable;  // which a suite's own search tells
+    const auto skips = [&](const Path& found) {
+        const Path within = full_folder(found);
+        return home.engine->passes_over(source, home.root, within) || home.engine->has_root_at(source, within);
+    };
+    return source.find(folder, "**", {skips, &unreadable});
+}
+
 }  // namespace
+
+struct OpenProjects {
+    std::mutex mutex;
+    std::map<Path, Home> homes;
+    std::map<std::pair<Path, const Engine*>, std::unique_ptr<ProjectReader>> readers;  // by their absolute roots
+    std::map<Path, ProjectReader*> by_folder;                                          // as answers name them
+    std::map<Path, std::string> hashes;
+
+    /// Null for a file that is read as it is anywhere.
+    ProjectReader* reader_of(const std::shared_ptr<Source>& source, const Path& file) {
+        const Path folder = full_folder(file.parent_path());
+        const std::scoped_lock lock(mutex);
+        Home home = home_of(*source, folder, homes);
+        for (const Engine& engine : all_engines()) {
+            if (!home.root.empty() || engine.part_around == nullptr) continue;
+            if (const auto top = engine.part_around(*source, folder / file.filename())) home = {&engine, *top};
+        }
+        const Engine* owner = engine_of_extension(file);
+        const bool is_stray = owner != nullptr && home.root.empty();
+        if (is_stray) home = {owner, folder};
+        if (home.engine->open == nullptr) return nullptr;
+
+        std::unique_ptr<ProjectReader>& reader = readers[{home.root, home.engine}];
+        if (reader) return reader.get();
+        // The root is named as the file is, so that messages and the cache have no absolute path.
+        Path root = path_from(file.parent_path(), home.root.lexically_relative(folder) / "").parent_path();
+        if (root == ".") root.clear();
+        const auto list = [=] { return is_stray ? std::vector<std::string>{} : list_project(*source, root, home); };
+        reader = home.engine->open({source, root, list});
+        return by_folder[root] = reader.get();
+    }
+};
+
+std::shared_ptr<OpenProjects> no_open_projects() { return std::make_shared<OpenProjects>(); }
 
 std::vector<std::string> Project::files(const std::string& pattern) const {
     return source->find(folder, pattern, rules_of(*this));
@@ -42,22 +98,73 @@ std::vector<std::string> Project::assets(const std::string& under) const {
     std::map<Path, Home> homes;
     FolderRules rules = rules_of(*this);
     rules.skips = [&, is_left_out = rules.skips](const Path& found) {
-        const Path within = path_from(absolute_path(found), {}).parent_path();
+        const Path within = full_folder(found);
         const Home& home = home_of(*source, within.parent_path(), homes);
         return is_left_out(found) || home.engine->passes_over(*source, home.root, within);
     };
     std::vector<std::string> names = source->find(folder, under + "/**", rules);
-    std::erase_if(names, [](const std::string& name) { return format_of_extension(name) == nullptr; });
+    std::set<std::string> extensions;
+    const auto add_extensions = [&](std::string_view list) {
+        for (const std::string_view extension : split(list, ' ')) extensions.emplace(extension);
+    };
+    for (const Format& format : all_formats()) add_extensions(format.extensions);
+    for (const Engine& engine : all_engines()) add_extensions(engine.extensions);
+    std::erase_if(names, [&](std::string_view name) {
+        return !contains(name, ".") || !extensions.contains(lower(name.substr(name.rfind('.'))));
+    });
     return names;
 }
 
 bool Project::holds_animation(const std::string& file) const {
-    return animstep::holds_animation(source, folder / file);
+    if (ProjectReader* reader = open->reader_of(source, folder / file)) return reader->holds_animation(folder / file);
+    return format_of_extension(file) != nullptr && animstep::holds_animation(source, folder / file);
 }
 
 bool Project::is_still(const std::string& file) const {
     const Format* format = format_of_extension(file);
-    return format != nullptr && format->mostly_still && !holds_animation(file);
+    const bool may_be = format == nullptr
+                            ? engine_of_extension(file) != nullptr
+                            : format->mostly_still || (format->holds_animation == nullptr && has_engine(folder / file));
+    return may_be && !holds_animation(file);
+}
+
+Content Project::read(const Path& file, LoadOptions options, const Wanted& wanted) const {
+    if (!options.source) options.source = source;
+    ProjectReader* reader = open->reader_of(source, file);
+    if (reader == nullptr || (!options.meta && format_of_extension(file) != nullptr))
+        return {load_asset(file, options)};
+    Content content = reader->read(file, options, wanted);
+    tidy(content.setup);
+    content.has_faults_checked = wanted.faults;
+    return content;
+}
+
+bool Project::has_engine(const Path& file) const { return open->reader_of(source, file) != nullptr; }
+
+std::vector<std::string> Project::ids_of(const Path& file) const {
+    ProjectReader* reader = open->reader_of(source, file);
+    return reader == nullptr ? std::vector<std::string>{} : reader->ids_of(file);
+}
+
+bool Project::is_unchanged(const Reads& reads) const {
+    const auto is_same_file = [&](const auto& each) {
+        const auto& [path, then] = each;
+        if (then.hash.empty()) return source->has_file(path) == then.exists;
+        std::unique_lock lock(open->mutex);
+        if (const auto found = open->hashes.find(path); found != open->hashes.end()) return found->second == then.hash;
+        lock.unlock();
+        const std::string now = source->hash(path);
+        lock.lock();
+        return (open->hashes[path] = now) == then.hash;
+    };
+    const auto is_same_answer = [&](const auto& each) {
+        std::unique_lock lock(open->mutex);
+        const auto found = open->by_folder.find(each.first.first);
+        ProjectReader* reader = found == open->by_folder.end() ? nullptr : found->second;
+        lock.unlock();
+        return reader != nullptr && hash_of(reader->answer(each.first.second)) == each.second;
+    };
+    return std::ranges::all_of(reads.files, is_same_file) && std::ranges::all_of(reads.answers, is_same_answer);
 }
 
 }  // namespace animstep

@@ -1,28 +1,50 @@
-// A folder of a game's files, and which of them hold animation.
+// A folder of a game's files, which of them hold animation, and how their engine reads them.
 #pragma once
 
 #include <animstep/io/source.hpp>
+#include <animstep/project/content.hpp>
 
 namespace animstep {
 
-/// Files are named from `folder`, with forward slashes, and come sorted.
+/// The engines' projects that have been met. A Project's copies share it.
+struct OpenProjects;
+[[nodiscard]] std::shared_ptr<OpenProjects> no_open_projects();
+
+/// Files are named from `folder`, with forward slashes, and come sorted. An engine's own project may start above the
+/// folder, or there may be several within it.
 struct Project {
     std::shared_ptr<Source> source = disk();
     Path folder;                        ///< empty for this one
     std::vector<Path> left_out;         ///< folders that no search enters, such as that of the goldens
     Diagnostics* unreadable = nullptr;  ///< as in FolderRules
+    std::shared_ptr<OpenProjects> open = no_open_projects();
 
     /// All that match.
     [[nodiscard]] std::vector<std::string> files(const std::string& pattern) const;
 
-    /// The files under a folder that have an animation format's extension, but for those that its engine passes over.
+    /// The files under a folder that have the extension of a format or an engine, but for those that their engine
+    /// passes over.
     [[nodiscard]] std::vector<std::string> assets(const std::string& under) const;
 
     /// Whether one of `assets` holds animation.
     [[nodiscard]] bool holds_animation(const std::string& file) const;
 
-    /// Whether the file is a scene or resource with no animation, of which a project gains more every day.
+    /// Whether the file is a scene, model or resource with no animation, of which a project gains more every day.
     [[nodiscard]] bool is_still(const std::string& file) const;
+
+    // These take a path as the Source does.
+
+    /// As its engine sees it; with `meta` off, as it is anywhere. Throws Error for bad input.
+    [[nodiscard]] Content read(const Path& file, LoadOptions options, const Wanted& wanted = {}) const;
+
+    /// Whether an engine reads it in its own way.
+    [[nodiscard]] bool has_engine(const Path& file) const;
+
+    /// What its engine knows it by, wherever it is moved.
+    [[nodiscard]] std::vector<std::string> ids_of(const Path& file) const;
+
+    /// Whether the same work would read the same again. Each file is looked at once in the Project's life.
+    [[nodiscard]] bool is_unchanged(const Reads& reads) const;
 };
 
 }  // namespace animstep

@@ -4,12 +4,18 @@
 #include <map>
 #include <memory>
 #include <string>
+#include <vector>
 
 namespace animstep {
 
 /// What an engine applies as it plays a clip, and animstep doesn't: Unity's `loopBlend`, a Godot marker. Those at their
 /// defaults are left out.
 using Settings = std::map<std::string, std::string>;
+
+/// The other assets that texts name, such as sprites and sounds: by the name that the editor shows, every id that it
+/// goes by. Two are the same asset if they share an id, whatever their names. Within a longer text, a name stands in
+/// <>.
+using References = std::map<std::string, std::vector<std::string>>;
 
 struct DataKey {
     std::string entity;  ///< the id of the one that it belongs to, or "" for the clip

@@ -65,6 +65,8 @@ struct Sequence {
 
     Settings settings;
     Data data;
+    References references;
+    std::string id;       ///< what its engine knows it by within its file, if that isn't its name
     int from_golden = 0;  ///< the version of the golden that it was read from, if any
 };
 

@@ -1,6 +1,7 @@
 #include "suite/migrations/old_goldens.hpp"
 
 #include <algorithm>
+#include <animstep/base/quantity.hpp>
 #include <animstep/base/text.hpp>
 #include <animstep/formats/gltf/nodes.hpp>
 #include <charconv>
@@ -63,6 +64,46 @@ void adopt_misread_names(const Sequence& now, Sequence& then) {
     });
 }
 
+/// The file's name has the label's letters, with some of its ASCII escaped.
+std::string label_of_golden(const std::string& name) {
+    const std::string stem = name.substr(0, name.rfind('.'));
+    std::string label;
+    for (std::size_t at = 0; at < stem.size(); ++at) {
+        unsigned char byte = stem[at];
+        if (byte == '%' && at + 2 < stem.size())
+            at = std::from_chars(&stem[at + 1], &stem[at + 3], byte, 16).ptr - stem.data() - 1;
+        label += static_cast<char>(byte);
+    }
+    return label;
+}
+
+/// Versions 1 and 2 have another asset's id where there is now its name.
+void adopt_reference_names(const Sequence& now, Sequence& then) {
+    const auto adopt = [&](std::string& text) {
+        for (const auto& [name, ids] : now.references) {
+            const std::size_t at = ids.empty() ? std::string::npos : text.find(ids[0]);
+            const std::size_t end = at == std::string::npos ? 0 : at + ids[0].size();
+            if (at == std::string::npos || (end < text.size() && text[end] != ',' && text[end] != ' ')) continue;
+            text = text == ids[0] ? name : text.replace(at, ids[0].size(), "<" + name + ">");
+            return;
+        }
+    };
+    for (Track& track : then.tracks) std::ranges::for_each(track.texts, adopt);
+    for (auto& [name, value] : then.settings) adopt(value);
+}
+
+/// Version 2 has two of a Unity model's import settings in each clip. One that is as it was belongs to the setup now.
+void lift_import_settings(const Setup& setup, Sequence& then) {
+    const auto importer = std::ranges::find(setup.items, "model importer", &SetupItem::kind);
+    if (importer == setup.items.end()) return;
+    for (const auto& [old_name, field] :
+         {std::pair("globalScale", "Scale Factor"), {"importAnimation", "Import Animation"}}) {
+        const std::string& now = importer->fields.at(field);
+        const double was = try_number(then.settings.try_emplace(old_name, "1").first->second).value_or(0);
+        if (now == setup_number(was) || now == (was != 0 ? "on" : "off")) then.settings.erase(old_name);
+    }
+}
+
 /// Versions 1 and 2 had no data but their unread tracks. Returns whether the golden lacks a part, even an empty one.
 bool note_missing_data(const Sequence& now, Sequence& then, Lacking& lacking) {
     bool any = false;
@@ -88,20 +129,28 @@ void adopt_misread_labels(Source& source, const Path& folder, std::span<std::str
         const std::string own = escape_file_name(label) + ".json";
         const auto is_its = [&](const std::string& name) { return was_misread(name, own); };
         if (std::ranges::count_if(names, is_its) != 1) continue;
-        const std::string& name = *std::ranges::find_if(names, is_its);
-        // The file's name has the label's letters, with some of its ASCII escaped.
-        const std::string stem = name.substr(0, name.rfind('.'));
-        label.clear();
-        for (std::size_t at = 0; at < stem.size(); ++at) {
-            unsigned char byte = stem[at];
-            if (byte == '%' && at + 2 < stem.size())
-                at = std::from_chars(&stem[at + 1], &stem[at + 3], byte, 16).ptr - stem.data() - 1;
-            label += static_cast<char>(byte);
-        }
+        label = label_of_golden(*std::ranges::find_if(names, is_its));
     }
 }
 
-bool fill_in_old_golden(const Asset& asset, const Sequence& clip, Sequence& golden, Evidence& evidence) {
+void adopt_take_label(Source& source, const Path& folder, std::span<const Sequence> clips,
+                      std::span<std::string> labels) {
+    if (clips.size() != 1 || !contains(Path(clips[0].file).filename().string(), "@")) return;
+    std::vector<std::string> names = source.find(folder, "*.json", {});
+    std::erase_if(names, [](const std::string& name) { return name.starts_with('@'); });
+    if (names.size() == 1) labels[0] = label_of_golden(names[0]);
+}
+
+bool holds_old_goldens(Source& source, const Path& folder) {
+    for (const std::string& name : source.find(folder, "*.json", {})) {
+        if (name.starts_with('@')) continue;
+        const std::string head = source.read(folder / name, limits::file_bytes).substr(0, 8192);
+        return !contains(head, "\"golden_version\"") || contains(head, "\"golden_version\": 2");
+    }
+    return false;
+}
+
+bool fill_in_old_golden(const Content& asset, const Sequence& clip, Sequence& golden, Evidence& evidence) {
     if (scenes_of(golden).size() != scenes_of(clip).size()) return false;
     Lacking lacking;
     bool lacks_part = false;
@@ -109,7 +158,11 @@ bool fill_in_old_golden(const Asset& asset, const Sequence& clip, Sequence& gold
         const Sequence& now = scenes_of(clip)[index];
         Sequence& then = scenes_of(golden)[index];
         if (golden.from_golden < 2) add_second_version(asset, now, then, lacking);
-        if (golden.from_golden < 3) adopt_misread_names(now, then);
+        if (golden.from_golden < 3) {
+            adopt_misread_names(now, then);
+            adopt_reference_names(now, then);
+            lift_import_settings(asset.setup, then);
+        }
         lacks_part = note_missing_data(now, then, lacking) || lacks_part;
     }
     if (lacking.empty()) return lacks_part;

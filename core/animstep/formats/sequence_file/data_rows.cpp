@@ -41,12 +41,34 @@ void add_data_json(const Sequence& sequence, Json& root) {
     Json data = Json::object();
     for (const auto& [name, leaves] : sequence.data) data.set(name, part_json(*leaves));
     if (data.size() > 0) root.set("data", std::move(data));
+    add_references_json(sequence.references, root);
+}
+
+void add_references_json(const References& references, Json& root) {
+    std::vector<Json> rows;
+    for (const auto& [name, ids] : references) {
+        rows.push_back(Json::array().push(name));
+        for (const std::string& id : ids) rows.back().push(id);
+    }
+    if (!rows.empty()) root.set("references", tight_list(rows));
+}
+
+References read_references(const Node& root) {
+    References references;
+    for (const Node& row : root.items("references")) {
+        const std::vector<Node> items = row.items();
+        if (items.empty()) row.fail("a reference is a list of a name and its ids");
+        std::vector<std::string>& ids = references[items[0].string()];
+        for (const Node& id : std::span(items).subspan(1)) ids.push_back(id.string());
+    }
+    return references;
 }
 
 void read_data(const Node& root, const EntityIndex& entities, Sequence& sequence) {
     if (const auto settings = root.find("settings")) {
         for (const auto& [name, value] : settings->members()) sequence.settings[name.string()] = value.string();
     }
+    sequence.references.merge(read_references(root));
     const auto data = root.find("data");
     if (!data) return;
     for (const auto& [name, rows] : data->members()) {

@@ -17,4 +17,7 @@ void read_data(const Node& root, const EntityIndex& entities, Sequence& sequence
 /// Bakes and goldens of 0.2.0 hold settings and unread tracks as text tracks. This makes them what they are.
 void lift_text_tracks(Sequence& sequence);
 
+void add_references_json(const References& references, Json& root);
+[[nodiscard]] References read_references(const Node& root);
+
 }  // namespace animstep

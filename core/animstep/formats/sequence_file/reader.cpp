@@ -95,10 +95,10 @@ void read_shared_settings(const Node& root, Sequence& sequence) {
 }
 
 void allow_sequence_keys(const Node& root) {
-    root.allow("a sequence", {"animstep", "name",     "duration", "rate",       "loop",           "laps",    "view",
-                              "units",    "up",       "fade_in",  "fade_out",   "entities",       "tracks",  "rules",
-                              "source",   "clip",     "scenes",   "golden_of",  "golden_version", "surface", "$schema",
-                              "min_fps",  "settings", "data",     "left_handed"});
+    root.allow("a sequence", {"animstep", "name",     "duration", "rate",        "loop",           "laps",    "view",
+                              "units",    "up",       "fade_in",  "fade_out",    "entities",       "tracks",  "rules",
+                              "source",   "clip",     "scenes",   "golden_of",   "golden_version", "surface", "$schema",
+                              "min_fps",  "settings", "data",     "left_handed", "references"});
     check_format_version(root);
 }
 

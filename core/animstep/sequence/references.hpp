@@ -1,0 +1,18 @@
+// Names for other assets, which stay the same asset through a move or a rename.
+#pragma once
+
+#include <animstep/sequence/data.hpp>
+#include <span>
+
+namespace animstep {
+
+/// Returns the name to use, which is `name` unless another asset has that.
+[[nodiscard]] std::string add_reference(References& references, const std::string& name, std::vector<std::string> ids);
+
+[[nodiscard]] bool share_an_id(std::span<const std::string> a, std::span<const std::string> b);
+
+/// A text of the earlier version, with each asset called what the later one calls it. One that only has the name of a
+/// later asset is marked, so that the two texts differ.
+[[nodiscard]] std::string in_later_names(const std::string& text, const References& before, const References& after);
+
+}  // namespace animstep

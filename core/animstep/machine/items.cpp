@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <animstep/base/text.hpp>
 #include <animstep/machine/machine.hpp>
+#include <animstep/machine/tree_items.hpp>
 
 namespace animstep {
 namespace {
@@ -135,6 +136,7 @@ private:
 }  // namespace
 
 void add_machine_items(const Machine& machine, Setup& setup) {
+    if (is_tree(machine)) return add_tree_items(machine, setup);
     ItemWriter writer(machine, setup);
     for (const Parameter& parameter : machine.parameters) writer.add_parameter(parameter);
     for (std::size_t index = 0; index < machine.layers.size(); ++index) writer.add_layer(machine.layers[index], index);

@@ -195,7 +195,7 @@ void store_meshes_by_entity(std::span<Sequence> clips) {
         geometry.meshes.clear();
         for (MeshInstance& instance : geometry.instances) {
             const std::vector<Surface>& surfaces = old.meshes[instance.mesh];
-            const auto skins = [&](const Surface& surface) { return is_skinned(old, instance, surface); };
+            const auto skins = [&](const Surface& surface) { return is_skinned(geometry, instance, surface); };
             glm::dmat4 matrix(1);
             if (std::ranges::none_of(surfaces, skins)) {
                 matrix = glm::dmat4(glm::dmat4x3(std::exchange(instance.placement, Affine(1))));

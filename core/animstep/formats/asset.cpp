@@ -105,6 +105,9 @@ const Sequence& find_clip(const Asset& asset, std::string_view clip) {
     if (named != asset.clips.end()) return *named;
     const auto index = try_integer(clip);
     if (index && *index >= 0 && *index < std::ssize(asset.clips)) return asset.clips[*index];
+    if (const auto take = std::ranges::find(asset.clips, clip, &Sequence::id);
+        !clip.empty() && take != asset.clips.end())
+        return *take;
     fail_at({asset.file}, "there is no clip {}{}", quote(clip), suggestion(clip, clip_labels(asset)));
 }
 

@@ -26,6 +26,7 @@ struct LoadOptions {
 
 class GltfFile;
 struct FbxOrigin;
+struct UnityOrigin;
 
 /// What a suite's golden says about itself.
 struct GoldenMark {
@@ -42,8 +43,9 @@ struct Asset {
     Diagnostics diagnostics;
     GoldenMark golden;
     std::optional<BvhPositions>
-        likely_bvh_positions;              ///< where a BVH's data speaks against the mode that it was read in
-    std::shared_ptr<const FbxOrigin> fbx;  ///< if the clips came from an FBX
+        likely_bvh_positions;                  ///< where a BVH's data speaks against the mode that it was read in
+    std::shared_ptr<const FbxOrigin> fbx;      ///< if the clips came from an FBX
+    std::shared_ptr<const UnityOrigin> unity;  ///< or from a file that Unity saved
 };
 
 /// Reads any animation format, recognised from its content. Throws Error for bad input.

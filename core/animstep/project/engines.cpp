@@ -13,7 +13,15 @@ bool is_unity_root(Source& source, const Path& folder) {
 
 bool is_made_by_unity(Source& /*source*/, const Path& root, const Path& folder) {
     constexpr std::array<std::string_view, 5> made{"library", "temp", "logs", "obj", "usersettings"};
-    return folder.parent_path() == root && std::ranges::count(made, lower(folder.filename().string())) > 0;
+    const std::string name = lower(folder.filename().string());
+    return name.ends_with('~') || (folder.parent_path() == root && std::ranges::count(made, name) > 0);
+}
+
+/// Each file and folder of a package, or of an Assets folder on its own, has a .meta beside it.
+std::optional<Path> unity_assets_around(Source& source, const Path& file) {
+    Path top = file;
+    while (top.has_filename() && source.has_file(Path(top) += ".meta")) top = top.parent_path();
+    return top == file ? std::nullopt : std::optional(top);
 }
 
 bool is_godot_root(Source& source, const Path& folder) { return source.has_file(folder / "project.godot"); }
@@ -29,7 +37,10 @@ bool is_build_folder(Source& source, const Path& /*root*/, const Path& folder) {
 }
 
 constexpr std::array engine_rows{
-    Engine{is_unity_root, is_made_by_unity},
+    Engine{is_unity_root, is_made_by_unity,
+           ".controller .overridecontroller .mask .playable .prefab .unity .asset .blend .dae .ma .mb .max .3ds .ase "
+           ".aseprite",
+           open_unity_project, unity_assets_around},
     Engine{is_godot_root, is_ignored_by_godot},
     Engine{[](Source& /*source*/, const Path& /*folder*/) { return false; }, is_build_folder},
 };

@@ -57,4 +57,7 @@ struct Engine {
 /// The last is for a folder of no engine.
 [[nodiscard]] std::span<const Engine> all_engines();
 
+// The table's functions, each in its engine's folder.
+[[nodiscard]] std::unique_ptr<ProjectReader> open_unity_project(ProjectRoot root);
+
 }  // namespace animstep

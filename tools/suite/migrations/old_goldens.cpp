@@ -81,10 +81,12 @@ std::string label_of_golden(const std::string& name) {
 void adopt_reference_names(const Sequence& now, Sequence& then) {
     const auto adopt = [&](std::string& text) {
         for (const auto& [name, ids] : now.references) {
-            const std::size_t at = ids.empty() ? std::string::npos : text.find(ids[0]);
-            const std::size_t end = at == std::string::npos ? 0 : at + ids[0].size();
+            // That of an asset that isn't there starts with a mark.
+            const std::string id = ids.empty() ? name : ids[0].substr(ids[0].starts_with('?') ? 1 : 0);
+            const std::size_t at = id == name ? std::string::npos : text.find(id);
+            const std::size_t end = at == std::string::npos ? 0 : at + id.size();
             if (at == std::string::npos || (end < text.size() && text[end] != ',' && text[end] != ' ')) continue;
-            text = text == ids[0] ? name : text.replace(at, ids[0].size(), "<" + name + ">");
+            text = text == id ? name : text.replace(at, id.size(), "<" + name + ">");
             return;
         }
     };

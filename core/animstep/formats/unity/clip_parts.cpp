@@ -14,20 +14,13 @@ std::string event_arguments(const Node& event) {
         parts.push_back(fmt::format("float {}", number));
     if (const std::string whole = text_under(event, "intParameter"); !whole.empty() && whole != "0")
         parts.push_back("int " + whole);
-    if (const auto object = event.find("objectReferenceParameter"); object && unity_reference(*object) != "none")
-        parts.push_back("object " + unity_reference(*object));
+    if (const UnityRef object = reference_under(event, "objectReferenceParameter"); !object.is_none())
+        parts.push_back("object " + object.text());
     if (number_under(event, "messageOptions") != 0) parts.emplace_back("no receiver required");
     return join(parts, ", ");
 }
 
 }  // namespace
-
-std::string unity_reference(const Node& reference) {
-    const std::string guid = text_under(reference, "guid");
-    const std::string id = text_under(reference, reference.find("fileID") ? "fileID" : "instanceID");
-    if (guid.empty()) return id.empty() || id == "0" ? "none" : id;
-    return guid + ":" + id;
-}
 
 void add_unity_events(const std::vector<Node>& events, const UnityTimes& times, Sequence& clip) {
     if (events.empty()) return;
@@ -65,10 +58,15 @@ void add_unity_settings(const Node& settings, Sequence& clip) {
     }
     if (number_under(settings, "hasAdditiveReferencePose") != 0)
         clip.settings["additiveReferencePoseFrame"] = text_under(settings, "additiveReferencePoseFrame");
-    if (const auto pose = settings.find("m_AdditiveReferencePoseClip"); pose && unity_reference(*pose) != "none") {
+    if (const UnityRef pose = reference_under(settings, "m_AdditiveReferencePoseClip"); !pose.is_none()) {
         const float time = number_under(settings, "m_AdditiveReferencePoseTime");
-        clip.settings["additiveReferencePose"] = fmt::format("{} at {}", unity_reference(*pose), time);
+        clip.settings["additiveReferencePose"] = fmt::format("{} at {}", pose.text(), time);
     }
+}
+
+void add_wrap_mode(float wrap_mode, DataBuilder& data) {
+    if (wrap_mode == 2 || wrap_mode == 4) return;
+    data.add({"", "Wrap Mode"}, {wrap_mode == 8 ? "ClampForever" : wrap_mode == 0 ? "Default" : "Once"});
 }
 
 Loop unity_loop(Time duration, bool legacy, float wrap_mode, float loop_time) {

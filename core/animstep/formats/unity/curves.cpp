@@ -41,7 +41,7 @@ void read_unity_lanes(const Node& node, std::size_t lanes, double (*read)(const 
 
 std::vector<UnityKey> read_unity_keys(const Node& curve, const UnityTimes& times, std::size_t lanes) {
     std::vector<UnityKey> keys;
-    for (const Node& node : curve.at("m_Curve").items()) {
+    for (const Node& node : curve.at(curve.find("curve") ? "curve" : "m_Curve").items()) {
         UnityKey key{.time = times.of(node.at("time")), .line = node.line()};
         if (!keys.empty() && key.time < keys.back().time)
             node.fail("key times are out of order: {} comes after {}", describe(key.time), describe(keys.back().time));

@@ -17,8 +17,8 @@ struct UnityTimes {
     [[nodiscard]] Time of(const Node& time) const;
 };
 
-/// Gives `track`, which has its kind and lanes, the keys of a map with `m_Curve`. A visible track is on where the curve
-/// isn't 0.
+/// Gives `track`, which has its kind and lanes, the keys of a map with `m_Curve`, or in a .meta `curve`. A visible
+/// track is on where the curve isn't 0.
 void read_unity_curve(const Node& curve, const UnityTimes& times, Track& track);
 
 /// The same for a rotation track, from Euler angles that blend lane by lane.

@@ -2,7 +2,9 @@
 #include <animstep/bake/resample.hpp>
 #include <animstep/base/quantity.hpp>
 #include <animstep/base/text.hpp>
+#include <animstep/formats/data_builder.hpp>
 #include <animstep/formats/unity/clip_parts.hpp>
+#include <animstep/formats/unity/fields.hpp>
 #include <animstep/formats/unity/model_meta.hpp>
 #include <animstep/formats/unity/saved_yaml.hpp>
 #include <animstep/io/files.hpp>
@@ -14,6 +16,12 @@ namespace {
 
 constexpr std::array<std::string_view, 4> unread_meta_keys{"fileIDToRecycleName", "internalIDToNameTable",
                                                            "humanDescription", "userData"};
+
+/// What is read of a clip's import settings, and what has no effect of its own. Any other is data.
+constexpr std::string_view known_entry_fields =
+    "serializedVersion, name, takeName, internalID, *Frame, wrapMode, orientationOffsetY, level, cycleOffset, "
+    "hasAdditiveReferencePose, loopTime, loopBlend*, keepOriginal*, heightFromFeet, mirror, bodyMask, curves, events, "
+    "transformMask, maskType, maskSource";
 
 /// Adds the key that `track` would have at `time`, leaving its shape as it is.
 void add_cut_key(const Track& track, Time time, Time new_time, Track& part) {
@@ -111,6 +119,12 @@ public:
         add_unity_events(listed(entry, "events"), shares, clip);
         add_unity_settings(entry, clip);
         add_mask(entry, clip);
+        DataBuilder data;
+        for (const auto& [key, value] : flatten(entry, known_entry_fields)) {
+            if (!is_zero(value)) data.add({"", "import setting " + key}, {value.text});
+        }
+        if (legacy) add_wrap_mode(wrap_mode(entry), data);
+        clip.data["Unity clip"] = data.finish();
         std::erase_if(clip.tracks, [](const Track& track) { return track.times.empty(); });
         return clip;
     }
@@ -150,8 +164,8 @@ private:
         if (!masked.empty()) clip.settings["masked out"] = join(masked, ", ");
         const std::string body = text_under(entry, "bodyMask");  // a little-endian word for each part
         if (std::ranges::count(body, '1') * 8 != std::ssize(body)) clip.settings["bodyMask"] = body;
-        if (const auto source = entry.find("maskSource"); source && unity_reference(*source) != "none")
-            clip.settings["maskSource"] = unity_reference(*source);
+        if (const UnityRef source = reference_under(entry, "maskSource"); !source.is_none())
+            clip.settings["maskSource"] = source.text();
     }
 
     Node importer_;

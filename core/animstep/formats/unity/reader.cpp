@@ -6,6 +6,7 @@
 #include <animstep/formats/keyed/motion.hpp>
 #include <animstep/formats/readers.hpp>
 #include <animstep/formats/unity/clip_parts.hpp>
+#include <animstep/formats/unity/origin.hpp>
 #include <animstep/formats/unity/saved_yaml.hpp>
 #include <animstep/io/encoding.hpp>
 #include <animstep/sequence/float_time.hpp>
@@ -31,52 +32,21 @@ constexpr std::string_view known_clip_fields =
     "m_HeightFromFeet, m_Mirror, serializedVersion, m_ObjectHideFlags, m_Prefab*, m_CorrespondingSourceObject, "
     "m_Compressed, m_UseHighQualityCurve, m_Bounds, m_ClipBindingConstant, m_HasGenericRootTransform";
 
-constexpr int game_object_class = 1;
-constexpr int animator_class = 95;
-constexpr int script_class = 114;
-
-constexpr std::array<Named<int>, 24> class_names{{
-    {"Transform", 4},
-    {"Camera", 20},
-    {"MeshRenderer", 23},
-    {"Rigidbody2D", 50},
-    {"Rigidbody", 54},
-    {"CircleCollider2D", 58},
-    {"PolygonCollider2D", 60},
-    {"BoxCollider2D", 61},
-    {"MeshCollider", 64},
-    {"BoxCollider", 65},
-    {"EdgeCollider2D", 68},
-    {"CapsuleCollider2D", 70},
-    {"AudioSource", 82},
-    {"TrailRenderer", 96},
-    {"Light", 108},
-    {"LineRenderer", 120},
-    {"SphereCollider", 135},
-    {"CapsuleCollider", 136},
-    {"SkinnedMeshRenderer", 137},
-    {"ParticleSystem", 198},
-    {"SpriteRenderer", 212},
-    {"Canvas", 223},
-    {"RectTransform", 224},
-    {"CanvasGroup", 225},
-}};
-
 int class_of(const Node& binding) {
     const auto id = binding.find("classID");
-    return id ? static_cast<int>(id->integer(-1, std::numeric_limits<int>::max())) : game_object_class;
+    return id ? static_cast<int>(id->integer(-1, std::numeric_limits<int>::max())) : unity_class::game_object;
 }
 
 /// "Arm/Sword:BoxCollider.m_Enabled". The component is there because two on one object may share an attribute.
 std::string value_name(const Node& binding) {
     const int id = class_of(binding);
-    std::string component(name_of(id, class_names));
-    if (id == script_class) {
+    std::string component(unity_class_name(id));
+    if (id == unity_class::script) {
         // A library's scripts share one guid, and differ in their file ids.
         const auto script = binding.find("script");
         const std::string file_id = script ? text_under(*script, "fileID") : "";
         component = "Script-" + (script && file_id == "11500000" ? text_under(*script, "guid").substr(0, 8) : file_id);
-    } else if (component.empty() && id != game_object_class && id != animator_class) {
+    } else if (component.empty() && id != unity_class::game_object && id != unity_class::animator) {
         component = fmt::format("Class{}", id);
     }
     const std::string path = text_under(binding, "path");
@@ -89,14 +59,14 @@ bool is_muscle(const Node& binding) {
     constexpr std::array<std::string_view, 10> words{" Front-Back", " Left-Right", " Down-Up", " In-Out", " Stretch",
                                                      ".Spread",     "Jaw Close",   " Up-Down", "FootT.",  "HandT."};
     const std::string attribute = text_under(binding, "attribute");
-    return class_of(binding) == animator_class &&
+    return class_of(binding) == unity_class::animator &&
            std::ranges::any_of(words, [&](std::string_view word) { return contains(attribute, word); });
 }
 
 bool is_on_off(const Node& binding, const Track& track) {
     // A script's fields have no type in the file.
     return is_among("m_Enabled, m_IsActive, m_IsTrigger, m_Flip?, *.enabled", text_under(binding, "attribute")) ||
-           (class_of(binding) == script_class && is_switch(track) && !is_constant(track));
+           (class_of(binding) == unity_class::script && is_switch(track) && !is_constant(track));
 }
 
 std::string all_text(const Node& node) {
@@ -133,11 +103,22 @@ public:
         add_unity_events(listed(root_, "m_Events"), times_, clip_);
         std::erase_if(clip_.tracks, [](const Track& track) { return track.times.empty(); });
         add_other_fields(root_, "field ");
-        clip_.data = {{"Unity clip", data_.finish()}, {unread_tracks, unread_.finish()}};
+        clip_.data = {{"Unity clip", data_.finish()}, {unread_tracks, unread_.finish()}, {"Unity curves", written()}};
         return std::move(clip_);
     }
 
 private:
+    /// Even a curve that holds the rest pose has an effect: it undoes what a script or another state left there.
+    [[nodiscard]] std::shared_ptr<const DataLeaves> written() const {
+        auto leaves = std::make_shared<DataLeaves>();
+        for (const Track& track : clip_.tracks) {
+            if (moves_entity(track.kind))
+                (*leaves)[{clip_.entities[track.target].id, fmt::format("{} curve", to_string(track.kind))}] = {
+                    "keyed"};
+        }
+        return leaves;
+    }
+
     /// A new version of Unity adds fields, which are 0 or empty until someone sets them.
     void add_other_fields(const Node& node, const std::string& path) {
         if (node.is_scalar() && !node.text().empty() && node.text() != "0")
@@ -180,6 +161,7 @@ private:
         clip_.timing = {times_.duration, unity_loop(times_.duration, legacy, number_under(root_, "m_WrapMode"),
                                                     settings ? number_under(*settings, "m_LoopTime") : 0)};
         if (legacy) data_.add({"", "kind of clip"}, {"legacy"});
+        if (legacy) add_wrap_mode(number_under(root_, "m_WrapMode"), data_);
         if (!settings) return;
         add_unity_settings(*settings, clip_);
         add_other_fields(*settings, "field ");
@@ -254,7 +236,7 @@ private:
             read_unity_curve(curve, times_, add_track(binding, TrackKind::number, 1));
             note_wrapping(curve, clip_.tracks.back());
             if (is_on_off(binding, clip_.tracks.back())) clip_.tracks.back().type = ValueType::on_off;
-            if (class_of(binding) == game_object_class && text_under(binding, "attribute") == "m_IsActive")
+            if (class_of(binding) == unity_class::game_object && text_under(binding, "attribute") == "m_IsActive")
                 read_unity_curve(curve, times_, add_track(binding, TrackKind::visible, 1));
             humanoid = humanoid || is_muscle(binding);
         }
@@ -272,7 +254,7 @@ private:
             for (const Node& key : listed(binding, "curve")) {
                 const Time time = times_.of(key.at("time"));
                 if (time < previous) key.fail("key times are out of order");
-                hold_text(track, *(previous = time), unity_reference(key.at("value")));
+                hold_text(track, *(previous = time), read_reference(key.at("value")).text());
             }
         }
     }
@@ -302,6 +284,20 @@ private:
 
 }  // namespace
 
+std::vector<CurveTarget> curve_targets(const Node& clip, bool only_transforms) {
+    std::vector<CurveTarget> targets;
+    for (const std::string_view list : std::span(curve_lists).first(only_transforms ? 4 : 6)) {
+        const bool moves = list != "m_FloatCurves" && list != "m_PPtrCurves";
+        const char* part = list == "m_PositionCurves" ? "position" : list == "m_ScaleCurves" ? "scale" : "rotation";
+        for (const Node& binding : listed(clip, list)) {
+            targets.push_back({text_under(binding, "path"), moves ? unity_class::transform : class_of(binding),
+                               reference_under(binding, "script"), moves ? part : text_under(binding, "attribute"),
+                               binding.line()});
+        }
+    }
+    return targets;
+}
+
 bool is_unity(std::string_view head, std::string_view /*bytes*/) {
     return (head.starts_with("%YAML") && contains(head.substr(0, 64), "%TAG !u!")) || head.starts_with("UnityFS") ||
            (head.starts_with("fileFormatVersion: 2") && contains(head, "guid: "));
@@ -313,19 +309,19 @@ void read_unity(std::string&& bytes, const Reading& reading) {
         fail_at(where, "this is a Unity asset bundle; give the .anim files it was built from");
     if (bytes.starts_with("animVersion"))
         fail_at(where, "this is Maya's .anim format, not Unity's; export FBX instead");
-    // The binary form opens with big-endian sizes, so with zeros.
-    if (!has_utf16_mark(bytes) && bytes.find(std::string_view("\0\0", 2)) < 256) {
-        fail_at(where,
-                "this is Unity's binary format; set Project Settings > Editor > Asset Serialization to Force Text");
-    }
-    const Document document = parse_unity_yaml(std::move(bytes), where.file, editor_keys);
-    for (const Node& object : document.root().items()) {
-        if (object.peek("fileFormatVersion"))
-            fail_at(where, "this is a Unity .meta file; give the file beside it, and an FBX's .meta is read with it");
-        if (const auto clip = object.peek("AnimationClip"))
-            reading.asset.clips.push_back(AnimReader(*clip, reading).read());
+    if (contains(bytes.substr(0, 24), "fileFormatVersion"))
+        fail_at(where, "this is a Unity .meta file; give the file beside it, and an FBX's .meta is read with it");
+    UnityFile file(std::move(bytes), where.file);
+    auto origin = std::make_shared<UnityOrigin>();
+    for (const UnityObject& object : file.objects()) {
+        if (object.class_id != unity_class::clip || object.is_stripped) continue;
+        const Node fields = file.fields(object, editor_keys);
+        reading.asset.clips.push_back(AnimReader(fields, reading).read());
+        origin->clips.push_back({object.id, curve_targets(fields)});
+        file.forget(object);
     }
     if (reading.asset.clips.empty()) fail_at(where, "there is no Unity AnimationClip in this file");
+    reading.asset.unity = std::move(origin);
 }
 
 }  // namespace animstep

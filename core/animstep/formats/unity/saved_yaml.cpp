@@ -25,8 +25,9 @@ std::size_t key_end(std::string_view text) {
 
 class SavedYamlParser {
 public:
-    SavedYamlParser(std::string_view text, std::span<const std::string_view> skipped, Document& document)
-        : text_(text), skipped_(skipped), document_(&document) {}
+    SavedYamlParser(std::string_view text, std::span<const std::string_view> skipped, Document& document,
+                    std::uint32_t first_line)
+        : text_(text), skipped_(skipped), document_(&document), number_(first_line - 1) {}
 
     void run() {
         document_->add(NodeType::list, {}, 1, 0);
@@ -126,7 +127,7 @@ private:
         const bool one_line = end == start + value.size();
         if (one_line && starts_plainly(value) && !contains(value, " #")) {
             document_->add(NodeType::scalar, value, line, 0);
-        } else if (!one_line || !read_flat_flow(value, line)) {
+        } else if (!read_flat_flow({start, end}, line)) {
             read_generally({start, end}, line);
         }
     }
@@ -181,8 +182,13 @@ private:
 Document parse_unity_yaml(std::string bytes, const std::string& file, std::span<const std::string_view> skipped) {
     const std::string text = decode_text(std::move(bytes), file);
     refuse_binary(text, file);
+    return parse_unity_text(text, file, skipped, 1);
+}
+
+Document parse_unity_text(std::string_view text, const std::string& file, std::span<const std::string_view> skipped,
+                          std::uint32_t first_line) {
     Document document(file, true);
-    SavedYamlParser(text, skipped, document).run();
+    SavedYamlParser(text, skipped, document, first_line).run();
     return document;
 }
 

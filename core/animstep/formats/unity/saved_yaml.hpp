@@ -10,6 +10,10 @@ namespace animstep {
 [[nodiscard]] Document parse_unity_yaml(std::string bytes, const std::string& file,
                                         std::span<const std::string_view> skipped);
 
+/// The same for text that is decoded already, and starts on `first_line` of its file.
+[[nodiscard]] Document parse_unity_text(std::string_view text, const std::string& file,
+                                        std::span<const std::string_view> skipped, std::uint32_t first_line);
+
 /// The items under `key`; none if it is missing or empty.
 [[nodiscard]] std::vector<Node> listed(const Node& map, std::string_view key);
 

@@ -1,0 +1,79 @@
+// Which file of a Unity project has which GUID, and which files refer to it.
+#pragma once
+
+#include <animstep/formats/unity/meta.hpp>
+#include <animstep/project/engines.hpp>
+#include <animstep/project/memo.hpp>
+
+namespace animstep {
+
+/// What a reference leads to.
+struct FoundAsset {
+    std::string name;              ///< as the editor shows it
+    std::vector<std::string> ids;  ///< as References has them
+    std::string file;              ///< empty if it isn't in the project
+    bool is_missing = false;       ///< and it can't be in anything that wasn't read
+};
+
+/// Files go by their names within the project. `user` is the source of the work that asks.
+class UnityIndex {
+public:
+    explicit UnityIndex(ProjectRoot root) : root_(std::move(root)) {}
+
+    [[nodiscard]] const ProjectRoot& root() const { return root_; }
+    [[nodiscard]] Path path_of(const std::string& file) const { return root_.folder / file; }
+    [[nodiscard]] std::string read(const std::string& file, Source& user) const;
+
+    /// Empty if it has no .meta.
+    [[nodiscard]] std::string guid_of(const std::string& file, Source& user) const;
+
+    /// Empty if no file has it.
+    [[nodiscard]] std::string file_of(const std::string& guid, Source& user);
+
+    /// For a reference to another file. A model lists its clips and nothing else, so only what `is_clip` can be missing
+    /// from one.
+    [[nodiscard]] FoundAsset find(const UnityRef& reference, bool is_clip, Source& user);
+
+    [[nodiscard]] std::shared_ptr<const SubAssets> sub_assets(const std::string& file, Source& user);
+
+    /// The controllers, timelines, prefabs and scenes that could play something and have this GUID in them. Scenes come
+    /// last, and no move changes the order.
+    [[nodiscard]] std::vector<std::string> users_of(const std::string& guid, Source& user);
+
+    /// The C# files with this name, or for "*" all.
+    [[nodiscard]] std::vector<std::string> scripts_named(const std::string& name, Source& user);
+
+    /// Whether a prefab or scene has an Animator or the like, of its own or in an instance. A scan tells.
+    [[nodiscard]] bool has_players(const std::string& file, Source& user);
+
+    [[nodiscard]] std::string answer(const std::string& question);
+
+private:
+    struct Scan {
+        bool has_players = false;
+        std::vector<std::string> guids;
+    };
+
+    std::string ask(const std::string& question, Source& user);
+    std::shared_ptr<const Scan> scan(const std::string& file, Source& user, std::vector<std::string> within = {});
+    bool may_be_in_package(const UnityRef& reference, Source& user);
+    void list_assets();
+    void list_users();
+
+    ProjectRoot root_;
+    std::once_flag listed_;
+    std::vector<std::pair<std::string, std::string>> assets_;  // each GUID with its file, sorted
+    std::multimap<std::string, std::string> scripts_;
+    std::once_flag users_listed_;
+    std::map<std::string, std::string> users_;  // a file a line
+    Memo<Scan> scans_;
+    Memo<SubAssets> sub_assets_;
+    Memo<std::vector<std::string>> packages_;
+};
+
+[[nodiscard]] bool is_prefab_or_scene(const std::string& file);
+
+/// Whether the text has an object of this class.
+[[nodiscard]] bool has_object_of(std::string_view text, int class_id);
+
+}  // namespace animstep

@@ -150,7 +150,7 @@ TEST(Fields, ANewOneHasToBeAddedHere) {
     const auto [name, id, parent, rest, weights, visible, interpolate, follow, fov, shape, size, color, tip, lens] =
         Entity{};
     const auto [kind, label, target, muted, lanes, times, values, styles, in, out, entities, cues, where, lines, texts,
-                type, times_in_file] = Track{};
+                type, times_in_file, origin] = Track{};
     // NOLINTEND(clang-analyzer-deadcode.DeadStores)
     Random random(1);
     const Sequence clip = random_sequence(random);

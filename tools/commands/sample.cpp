@@ -6,6 +6,7 @@
 #include <animstep/sequence/geometry.hpp>
 #include <animstep/sequence/player.hpp>
 #include <animstep/sequence/timeline.hpp>
+#include <animstep/sequence/discrete.hpp>
 
 #include "cli/console.hpp"
 #include "cli/inputs.hpp"
@@ -20,7 +21,7 @@ struct Sample {
     Pose pose;
     std::vector<Affine> world;
     int fade = 0;
-    Time scene_time;
+    Moment moment;
 };
 
 std::array<float, 3> lanes_of(const Vec3& v) { return {v.x, v.y, v.z}; }
@@ -41,7 +42,9 @@ std::map<std::string, std::string> texts_of(const Sample& sample) {
     std::map<std::string, std::string> texts;
     const Drivers drivers(sample.scene->tracks);
     for (const auto& [name, track] : drivers.values()) {
-        if (track->kind == TrackKind::text) texts[name] = track->texts[key_at(*track, sample.scene_time).value_or(0)];
+        if (track->kind != TrackKind::text) continue;
+        const std::optional<Time> time = time_shown(*track, sample.scene->timing, sample.moment);
+        texts[name] = time ? track->texts[key_at(*track, *time).value_or(0)] : "as in the scene";
     }
     return texts;
 }
@@ -122,9 +125,10 @@ int sample_main(const Arguments& arguments) {
     for (const Time time : arguments.each("--at", parse_time, clip.rate)) {
         const Moment moment = moment_at(clip, time);
         const Sequence& scene = scenes_of(clip)[moment.scene];
-        const Pose& pose = posers[moment.scene].at(moment.time);
+        Pose pose = posers[moment.scene].at(moment.time);
+        apply_discrete_tracks(scene, moment, pose);
         const Sample sample{
-            time, &scene, pose, world_transforms(scene, pose), stacked_opacity(moment.fade, pose.fade), moment.time};
+            time, &scene, pose, world_transforms(scene, pose), stacked_opacity(moment.fade, pose.fade), moment};
         if (arguments.json()) samples.push(sample_json(sample));
         if (!arguments.json()) print_sample(sample, !clip.scenes.empty());
     }

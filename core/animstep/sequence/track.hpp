@@ -66,6 +66,15 @@ struct Cue {
     friend bool operator==(const Cue&, const Cue&) = default;
 };
 
+/// What an engine makes of a track besides its curve. Goldens and bakes don't hold it.
+struct TrackOrigin {
+    std::string path;  ///< as the engine's filters and scripts spell it
+    /// A discrete track's keys. It sets its value as playback crosses one, and leaves it alone between them.
+    std::vector<Time> set_at;
+    std::vector<float> in_scene;  ///< the value before any track acts, if that is known
+    bool outlasts_key = false;    ///< it blends from that value until after its first key
+};
+
 /// Keys as parallel arrays. Each array is empty or has an entry (for numbers, `lanes` entries) for every key.
 struct Track {
     TrackKind kind = TrackKind::position;
@@ -90,6 +99,7 @@ struct Track {
     ValueType type = ValueType::plain;
     /// The times of the file's own keys, if a reader put others in their place to follow an engine's curve.
     std::vector<Time> times_in_file;
+    TrackOrigin origin;
 
     [[nodiscard]] std::size_t size() const { return times.size(); }
     [[nodiscard]] std::span<const Time> keyed_times() const { return times_in_file.empty() ? times : times_in_file; }

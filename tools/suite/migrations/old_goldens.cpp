@@ -106,6 +106,20 @@ void lift_import_settings(const Setup& setup, Sequence& then) {
     }
 }
 
+/// Version 2 ended each of Godot's capture tracks' blends at its own first key, where the engine goes on.
+void adopt_shared_captures(const Sequence& now, Sequence& then, Lacking& lacking) {
+    for (const Track& track : now.tracks) {
+        if (!track.origin.outlasts_key || track.kind == TrackKind::text) continue;
+        const EntityId target = has_target(track.kind) ? find_entity(then, now.entities[track.target].id) : no_entity;
+        for (Track& old : then.tracks) {
+            if (old.kind != track.kind || old.name != track.name || old.target != target) continue;
+            old = track;
+            old.target = target;
+            lacking.insert("capture tracks that share a blend");
+        }
+    }
+}
+
 /// Versions 1 and 2 had no data but their unread tracks. Returns whether the golden lacks a part, even an empty one.
 bool note_missing_data(const Sequence& now, Sequence& then, Lacking& lacking) {
     bool any = false;
@@ -164,6 +178,7 @@ bool fill_in_old_golden(const Content& asset, const Sequence& clip, Sequence& go
             adopt_misread_names(now, then);
             adopt_reference_names(now, then);
             lift_import_settings(asset.setup, then);
+            adopt_shared_captures(now, then, lacking);
         }
         lacks_part = note_missing_data(now, then, lacking) || lacks_part;
     }

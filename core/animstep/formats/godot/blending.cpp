@@ -83,11 +83,18 @@ public:
           count_(last_key_by(length_) + 1) {}
 
     Lanes operator()(Time time) const {
+        if (!track_.captures_until || !track_.before) return keyed_at(time);
+        if (track_.godot3) return godot3_capture_at(time, *track_.before);
+        const Time end = *track_.captures_until;
+        return time >= end ? keyed_at(time) : line(*track_.before, keyed_at(std::max(time, track_.keys[0].time)), ratio(time, end));
+    }
+
+private:
+    [[nodiscard]] Lanes keyed_at(Time time) const {
         const std::vector<Key>& keys = track_.keys;
         const std::ptrdiff_t index = last_key_by(time);
         if (track_.blend == Blend::bezier) return bezier_at(index, time);
-        if (const auto captured = capture_at(time)) return *captured;
-        if (index < 0 && track_.before && !track_.captures) return *track_.before;
+        if (index < 0 && track_.before) return *track_.before;
         if (count_ == 1) return keys[0].value;
         const bool outside = index < 0 || index == count_ - 1;
         const bool bends = loop_ == Loop::pingpong && track_.blend == Blend::cubic;
@@ -99,7 +106,6 @@ public:
         return between(index, eased(ratio(time - start, span), from->transition));
     }
 
-private:
     [[nodiscard]] std::ptrdiff_t last_key_by(Time time) const {
         return std::ranges::upper_bound(track_.keys, time, {}, &Key::time) - track_.keys.begin() - 1;
     }
@@ -151,13 +157,12 @@ private:
     }
 
     /// Godot 3 takes only the easing from a key at 0, and heads for the next.
-    [[nodiscard]] std::optional<Lanes> capture_at(Time time) const {
-        if (!track_.captures || !track_.before) return {};
-        const bool skips = track_.godot3 && track_.keys[0].time == Time{};
-        if (skips && track_.keys.size() == 1) return track_.before;
+    [[nodiscard]] Lanes godot3_capture_at(Time time, const Lanes& before) const {
+        const bool skips = track_.keys[0].time == Time{};
+        if (skips && track_.keys.size() == 1) return before;
         const Key& goal = track_.keys[skips ? 1 : 0];
-        if (time >= goal.time) return {};
-        return line(*track_.before, goal.value, eased(ratio(time, goal.time), skips ? track_.keys[0].transition : 1));
+        if (time >= goal.time) return keyed_at(time);
+        return line(before, goal.value, eased(ratio(time, goal.time), skips ? track_.keys[0].transition : 1));
     }
 
     /// These never wrap, and do head for a key past the end.
@@ -187,6 +192,7 @@ Motion motion_of(Keys keys, const Timing& timing) {
         if (i > 0 && keys.quantity == Quantity::radians)
             key.value.x = nearest_angle(key.value.x, keys.keys[i - 1].value.x);
     }
+    if (keys.captures_until) motion.breaks.push_back(*keys.captures_until);
     motion.at = Blender(std::move(keys), timing);
     return motion;
 }

@@ -28,7 +28,7 @@ struct Keys {
 
     /// What the property is while the track leaves it alone; without it, the first key's value.
     std::optional<Lanes> before;
-    bool captures = false;  ///< blends from `before` to the first key
+    std::optional<Time> captures_until;  ///< it blends from `before` to its keys
 };
 
 /// It holds a copy of the keys.

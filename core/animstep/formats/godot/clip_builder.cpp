@@ -91,6 +91,7 @@ public:
         if (!track.enabled) return;
         if (track.opaque) return add_opaque(track, path, *track.opaque);
         if (clip_time(track.keys[0].seconds, clip_) > clip_.timing.duration) return;  // Godot never reaches it
+        if (depends_on_the_way(track, clip_)) data_.add({"", "update mode of " + value_name(track, path)}, {"Discrete"});
         if (track.type == "value" || track.type == "bezier" || track.type == "blend_shape")
             return add_value(track, path);
         add_pose(track, path);
@@ -114,6 +115,7 @@ private:
         Setter setter;
         Motion motion;
         Location where;
+        TrackOrigin origin;
     };
 
     static std::string value_name(const SavedTrack& track, const std::string& path) {
@@ -150,7 +152,7 @@ private:
         form.count = setter.count;
         if (setter.unit == Setter::Unit::quaternion) form.type = Numbers::Type::quaternion;
         writers_[{entity, setter.part}].push_back(
-            {setter, blended_motion(track, values, form, rig_.placement(entity).get(setter), clip_), track.where});
+            {setter, blended_motion(track, values, form, rig_.placement(entity).get(setter), clip_), track.where, origin_of(track, clip_)});
     }
 
     void write_parts(EntityId entity, const SavedTrack& track, std::span<const Transform> poses,
@@ -213,8 +215,7 @@ private:
             if (known && name == track.property && form.count == 1) return Lanes(usual, 0, 0, 0);
         }
         if (known && track.property.ends_with("modulate") && form.count == 4) return Lanes(1);
-        // Any other switch is most likely the other way from its first key.
-        return form.type == Numbers::Type::boolean ? std::optional(Lanes(1 - form.lanes.x, 0, 0, 0)) : std::nullopt;
+        return {};
     }
 
     void add_value(const SavedTrack& track, const std::string& path) {
@@ -237,7 +238,7 @@ private:
                            (setter->part == TrackKind::rotation && contains(track.property, ":"));
             return write(moved(path), *setter, track, values, *form);
         }
-        const auto rest = rest_value(track, path, *form);
+        auto rest = rest_value(track, path, *form);
         const bool shows = track.property == "visible" && form->type == Numbers::Type::boolean;
         const TrackKind kind = form->count == 1   ? TrackKind::number
                                : form->count == 4 ? TrackKind::color
@@ -246,7 +247,12 @@ private:
                    .name = shows ? "" : name,
                    .target = shows ? rig_.node(path) : no_entity,
                    .lanes = form->count,
-                   .where = track.where};
+                   .where = track.where,
+                   .origin = origin_of(track, clip_)};
+        for (int lane = 0; rest && lane < static_cast<int>(form->count); ++lane)
+            keys.origin.in_scene.push_back(static_cast<float>((*rest)[lane]));
+        // Any other switch is most likely the other way from its first key.
+        if (!rest && form->type == Numbers::Type::boolean) rest = Lanes(1 - form->lanes.x, 0, 0, 0);
         if (!shows && form->type == Numbers::Type::boolean) keys.type = ValueType::on_off;
         if (track.property == "frame" && kind == TrackKind::number) keys.type = ValueType::sprite;
         fit_keys(blended_motion(track, values, *form, rest, clip_), clip_.timing.duration, clip_.rate, keys);
@@ -292,6 +298,8 @@ private:
                              : turns  ? 4U
                                       : 3U,
                     .where = writers[0].where};
+        if (writers.size() == 1) track.origin = writers[0].origin;
+        for (const Writer& writer : writers) track.origin.outlasts_key |= writer.origin.outlasts_key;
         fit_keys(motion, clip_.timing.duration, clip_.rate, track);
         clip_.tracks.push_back(std::move(track));
     }

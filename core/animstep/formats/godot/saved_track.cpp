@@ -99,6 +99,19 @@ SavedTrack read_saved_track(const Section& animation, const std::string& prefix)
     return track;
 }
 
+void set_capture_ends(std::span<SavedTrack> tracks) {
+    const auto captures = [](const SavedTrack& track) {
+        return track.type == "value" && !track.keys.empty() && track.update == (track.file->godot3 ? 3 : 2);
+    };
+    double latest = 0;
+    for (const SavedTrack& track : tracks) {
+        if (captures(track) && track.enabled) latest = std::max(latest, track.keys[0].seconds);
+    }
+    for (SavedTrack& track : tracks) {
+        if (captures(track)) track.captures_until = track.file->godot3 ? track.keys[0].seconds : latest;
+    }
+}
+
 }  // namespace
 
 std::vector<SavedTrack> read_saved_tracks(const Section& animation) {
@@ -112,6 +125,7 @@ std::vector<SavedTrack> read_saved_tracks(const Section& animation) {
             fail_at(property.where(), "{} follows no `tracks/{}/type`; tracks are numbered from 0 with no gap",
                     quote(name), tracks.size());
     }
+    set_capture_ends(tracks);
     return tracks;
 }
 

@@ -25,6 +25,9 @@ struct SavedTrack {
 
     /// For keys in a form that we don't know, all that they are made of.
     std::optional<std::string> opaque;
+
+    /// For a capture track, the time until which it blends from the scene's value. Godot 4's share one blend.
+    std::optional<double> captures_until;
 };
 
 [[nodiscard]] std::vector<SavedTrack> read_saved_tracks(const Section& animation);

@@ -7,8 +7,6 @@
 namespace animstep::godot {
 namespace {
 
-bool captures(const SavedTrack& track) { return track.type == "value" && track.update == (track.file->godot3 ? 3 : 2); }
-
 Blend blend_of(const SavedTrack& track, const Numbers& form) {
     using Type = Numbers::Type;
     if (track.type == "bezier") return Blend::bezier;
@@ -53,13 +51,18 @@ Time clip_time(double saved, const Sequence& clip) {
     return abs(time - clip.timing.duration) <= slack ? clip.timing.duration : snap_to_frame(clip.rate, time, slack);
 }
 
-bool is_discrete(const SavedTrack& track) { return track.type == "value" && track.update != 0 && !captures(track); }
+bool is_discrete(const SavedTrack& track) { return track.type == "value" && track.update != 0 && !track.captures_until; }
 
 bool starts_late(const SavedTrack& track, const Sequence& clip) {
     // Godot 3 waits for a blended track's first key too, unless it has no other.
     const bool blends = track.keys.size() > 1 && clip_time(track.keys[1].seconds, clip) <= clip.timing.duration;
-    return track.type != "bezier" && ((track.file->godot3 && blends) || is_discrete(track)) && !captures(track) &&
+    return track.type != "bezier" && ((track.file->godot3 && blends) || is_discrete(track)) && !track.captures_until &&
            clip.timing.loop == Loop::once && clip_time(track.keys[0].seconds, clip) > Time{};
+}
+
+bool depends_on_the_way(const SavedTrack& track, const Sequence& clip) {
+    if (!is_discrete(track) || clip.timing.loop == Loop::once) return false;
+    return clip_time(track.keys[0].seconds, clip) > Time{} || (clip.timing.loop == Loop::pingpong && track.keys.size() > 1);
 }
 
 std::optional<Numbers> common_numbers(const SavedTrack& track) {
@@ -88,8 +91,8 @@ Motion blended_motion(const SavedTrack& track, std::span<const Lanes> values, co
                                                         : Quantity::plain,
               .wraps = track.wraps || is_discrete(track),
               .godot3 = godot3,
-              .before = captures(track) || starts_late(track, clip) ? rest : std::nullopt,
-              .captures = captures(track)};
+              .before = track.captures_until || starts_late(track, clip) ? rest : std::nullopt,
+              .captures_until = track.captures_until ? std::optional(clip_time(*track.captures_until, clip)) : std::nullopt};
     for (std::size_t i = 0; i < values.size(); ++i) {
         const SavedKey& saved = track.keys[i];
         Key& key = keys.keys.emplace_back(Key{clip_time(saved.seconds, clip), values[i], saved.transition});
@@ -111,8 +114,19 @@ Motion blended_motion(const SavedTrack& track, std::span<const Lanes> values, co
     return motion;
 }
 
+TrackOrigin origin_of(const SavedTrack& track, const Sequence& clip) {
+    TrackOrigin origin{.path = track.property.empty() ? track.node : track.node + ":" + track.property,
+                       .outlasts_key = track.captures_until && *track.captures_until > track.keys[0].seconds};
+    for (const SavedKey& key : is_discrete(track) ? std::span(track.keys) : std::span<const SavedKey>()) {
+        const Time time = std::max(clip_time(key.seconds, clip), Time{});
+        if (time <= clip.timing.duration && (origin.set_at.empty() || time > origin.set_at.back()))
+            origin.set_at.push_back(time);
+    }
+    return origin;
+}
+
 Track text_track(const SavedTrack& track, std::string name, const Sequence& clip) {
-    Track texts{.kind = TrackKind::text, .name = std::move(name), .where = track.where};
+    Track texts{.kind = TrackKind::text, .name = std::move(name), .where = track.where, .origin = origin_of(track, clip)};
     if (starts_late(track, clip)) hold_text(texts, {}, "as in the scene");
     const bool wraps = clip.timing.loop == Loop::loop && (track.wraps || is_discrete(track));
     for (const SavedKey& key : track.keys) {
@@ -138,7 +152,8 @@ Track text_track(const SavedTrack& track, std::string name, const Sequence& clip
 Track event_track(const SavedTrack& track, const std::string& node, const Sequence& clip) {
     Track events{.kind = track.type == "audio" ? TrackKind::audio : TrackKind::event,
                  .muted = !track.enabled,
-                 .where = track.where};
+                 .where = track.where,
+                 .origin = origin_of(track, clip)};
     for (const SavedKey& key : track.keys) {
         std::string name = track.type == "audio" ? node.substr(node.rfind('/') + 1) : "play";
         std::string arguments;

@@ -16,12 +16,18 @@ namespace animstep::godot {
 /// Whether the property keeps its value from the scene until the track's first key.
 [[nodiscard]] bool starts_late(const SavedTrack& track, const Sequence& clip);
 
+/// Whether a first lap or a way back shows other values than the keys do.
+[[nodiscard]] bool depends_on_the_way(const SavedTrack& track, const Sequence& clip);
+
 /// The type that all of a value track's keys share, if they are numbers. Integers among reals are reals.
 [[nodiscard]] std::optional<Numbers> common_numbers(const SavedTrack& track);
 
 /// `values` has one for each key, of the type of `form`. `rest` is the property's value in the scene.
 [[nodiscard]] Motion blended_motion(const SavedTrack& track, std::span<const Lanes> values, const Numbers& form,
                                     const std::optional<Lanes>& rest, const Sequence& clip);
+
+/// All but the value in the scene.
+[[nodiscard]] TrackOrigin origin_of(const SavedTrack& track, const Sequence& clip);
 
 /// For values that we can't blend. Where Godot would, the text says how, so that a change of easing shows too.
 [[nodiscard]] Track text_track(const SavedTrack& track, std::string name, const Sequence& clip);

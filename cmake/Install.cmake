@@ -34,5 +34,5 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # Only programs that link animstep::core need these.
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS
     "pkg-config, libagg-dev, libdeflate-dev, libdraco-dev, libfmt-dev, libglm-dev, libhwy-dev, libmeshoptimizer-dev, \
-libstb-dev, libxxhash-dev, libyaml-cpp-dev")
+libstb-dev, libxxhash-dev, libyaml-cpp-dev, libzstd-dev")
 include(CPack)

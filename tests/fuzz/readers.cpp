@@ -8,6 +8,7 @@
 #include <animstep/formats/captures/capture.hpp>
 #include <animstep/formats/gltf/writer.hpp>
 #include <animstep/formats/gltf_form.hpp>
+#include <animstep/formats/godot/import_file.hpp>
 #include <animstep/formats/moves/game_log.hpp>
 #include <animstep/formats/moves/moves_file.hpp>
 #include <animstep/formats/png/png.hpp>
@@ -15,6 +16,7 @@
 #include <animstep/formats/sequence_file/writer.hpp>
 #include <animstep/formats/unity/model_meta.hpp>
 #include <animstep/game/trial.hpp>
+#include <animstep/project/godot/script.hpp>
 #include <animstep/render/figure.hpp>
 #include <animstep/sequence/player.hpp>
 #include <animstep/timestep/simulate/simulation.hpp>
@@ -43,12 +45,23 @@ void feed_animation(const std::string& bytes, const std::string& extension) {
     }
 }
 
-void feed_meta(const std::string& bytes) {
-    Asset asset = parse_asset(
-        "{name: Take 001, entities: [{name: a}], tracks: [{kind: rotation, target: a, keys: [{time: 0, value: [0, 0, "
-        "0, 1], "
-        "curve: cubic}, {time: 1, value: [0, 1, 0, 0]}, {time: 2, value: [0, 0, 0, 1]}]}]}",
+Asset one_take(const std::string& name) {
+    return parse_asset(
+        "{name: " + name +
+            ", entities: [{name: a}], tracks: [{kind: rotation, target: a, keys: [{time: 0, value: [0, 0, "
+            "0, 1], "
+            "curve: cubic}, {time: 1, value: [0, 1, 0, 0]}, {time: 2, value: [0, 0, 0, 1]}]}]}",
         "take.yaml");
+}
+
+void feed_import(const std::string& bytes) {
+    Asset asset = one_take("Survey");
+    godot::import_clips(godot::parse_import_file(bytes, "input.glb.import"), asset);
+    for (const Sequence& clip : asset.clips) std::ignore = write_sequence_json(clip);
+}
+
+void feed_meta(const std::string& bytes) {
+    Asset asset = one_take("Take 001");
     cut_takes(bytes, "input.fbx.meta", std::array{Time{}}, asset);
     feed_animation(write_sequence_json(asset.clips[0]), "json");
 }
@@ -99,7 +112,7 @@ std::vector<std::string> reader_names() {
     for (const Format& format : all_formats()) {
         for (const std::string_view extension : split(format.extensions, ' ')) names.emplace_back(extension.substr(1));
     }
-    names.insert(names.end(), {"capture", "game", "meta", "moves", "png", "suite"});
+    names.insert(names.end(), {"capture", "game", "gd", "import", "meta", "moves", "png", "suite"});
     return names;
 }
 
@@ -109,6 +122,10 @@ bool feed_reader(const std::string& reader, const std::string& bytes) {
             feed_capture(bytes);
         } else if (reader == "game") {
             feed_game_log(bytes);
+        } else if (reader == "gd") {
+            std::ignore = godot::parse_gdscript(bytes);
+        } else if (reader == "import") {
+            feed_import(bytes);
         } else if (reader == "meta") {
             feed_meta(bytes);
         } else if (reader == "moves") {

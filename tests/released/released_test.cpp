@@ -96,6 +96,16 @@ TEST_F(Released, TheSecondReleasesGoldensStillFailAChange) {
     EXPECT_THAT(run("test godot", 1).out, HasSubstr("hat.tscn"));
 }
 
+TEST_F(Released, GodotsGoldensHoldEveryNodeAndNoImportSettingsUntilTheyAreUpdated) {
+    unpack("0.2.0");
+    EXPECT_THAT(run("test godot").out, HasSubstr("earlier release"));
+    edit("godot/actors/keeper.tscn", "Vector2(13, 0)", "Vector2(22, 0)");
+    EXPECT_THAT(run("test godot", 1).out, HasSubstr("Hitbox"));
+    run("test godot --update --case 'actors/keeper.tscn#swing'");
+    edit("godot/actors/keeper.tscn", "Vector2(22, 0)", "Vector2(13, 0)");
+    EXPECT_EQ(run("test godot --json", 1).json()["failed"], 1);
+}
+
 TEST_F(Released, EachOfTheFirstReleasesBakesOpensWhole) {
     unpack("0.1.0");
     for (const std::string format : {"json", "glb", "gltf"}) {

@@ -44,7 +44,8 @@ Content open_content(const Arguments& arguments, const Project& project, const s
     return content;
 }
 
-Asset open_asset(const Arguments& arguments, const LoadOptions& options, const Wanted& wanted) {
+Asset open_asset(const Arguments& arguments, const LoadOptions& options, Wanted wanted) {
+    wanted.whole_scene = true;
     Content content = open_content(arguments, {}, arguments.text("FILE"), options, wanted);
     if (content.clips.empty())
         fail_at({content.file}, "the file has no clip of its own; `animstep inspect` shows what it has");

@@ -21,7 +21,7 @@ void pick_clips(const Arguments& arguments, const ClipPath& path, Asset& asset);
                                    const LoadOptions& options, const Wanted& wanted = {});
 
 /// The same for the file that the argument FILE gives. Throws Error if it has no clip.
-[[nodiscard]] Asset open_asset(const Arguments& arguments, const LoadOptions& options, const Wanted& wanted = {});
+[[nodiscard]] Asset open_asset(const Arguments& arguments, const LoadOptions& options, Wanted wanted = {});
 
 /// The scene of that name in a chain, or a plain clip itself. Throws Error, listing the scenes, if there is no such
 /// scene.

@@ -91,16 +91,25 @@ int diff_pictures(const Arguments& arguments, const std::array<Side, 2>& sides) 
     return same ? exit_ok : exit_found;
 }
 
+/// Within a Godot project, a scene and its bake are not, nor are a model and a copy that has no import settings.
+bool are_of_one_kind(const std::array<Side, 2>& sides) {
+    const auto kind_of = [](const Side& side) {
+        return std::pair(recognise_format(side.bytes, side.path.file).name == "Godot",
+                         disk()->has_file(Path(side.path.file) += ".import"));
+    };
+    return kind_of(sides[0]) == kind_of(sides[1]);
+}
+
 /// Only what both files have can be compared, so one is read as its engine sees it only if the other can be. A rig is
 /// only measured on, and serves for both.
 std::array<Content, 2> read_sides(std::array<Side, 2>& sides, const LoadOptions& load) {
     const Project project;
     const std::array has_engine{project.has_engine(sides[0].path.file), project.has_engine(sides[1].path.file)};
+    const bool as_engines = has_engine[0] && has_engine[1] && are_of_one_kind(sides);
     std::array<Content, 2> contents;
     parallel_for(2, [&](std::size_t i) {
-        contents[i] = has_engine[0] && has_engine[1]
-                          ? project.read(sides[i].path.file, load, {.rigs = true})
-                          : Content{parse_asset(std::move(sides[i].bytes), sides[i].path.file, load)};
+        contents[i] = as_engines ? project.read(sides[i].path.file, load, {.rigs = true})
+                                 : Content{parse_asset(std::move(sides[i].bytes), sides[i].path.file, load)};
     });
     std::map<std::string, Rig> rigs;
     for (const std::size_t i : {0, 1}) {

@@ -198,7 +198,7 @@ void run_clip_cases(JobRun& run) {
     try {
         const bool judges = !options.names_only;
         asset = load_input(run.suite, run.job, run.source, options.needs_meshes,
-                           {.rigs = judges, .faults = judges && entry.lints});
+                           {.rigs = judges, .faults = judges && entry.lints}, options.updates());
     } catch (const Error& error) {
         return add_unreadable(run, error);
     }

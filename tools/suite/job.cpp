@@ -4,6 +4,7 @@
 #include <animstep/system/paths.hpp>
 
 #include "platform/process.hpp"
+#include "suite/migrations/old_godot.hpp"
 
 namespace animstep::cli {
 namespace {
@@ -61,14 +62,16 @@ JobResult run_job(const Suite& suite, const Job& job, const JobOptions& options)
 }
 
 Content load_input(const Suite& suite, const Job& job, std::shared_ptr<Source> source, bool with_meshes,
-                   const Wanted& wanted) {
+                   const Wanted& wanted, bool updates) {
     const SuiteEntry& entry = *job.entry;
     LoadOptions options = entry.load;
     options.source = std::move(source);
     options.surfaces = with_meshes && (entry.diff.surface || entry.lints);
     options.meshes = with_meshes && entry.draws_strip && entry.strip.options.request.parts != Parts::skeleton;
-    return entry.convert.empty() ? suite.project.read(job.path, options, wanted)
-                                 : Content{load_converted(suite, job, options)};
+    if (!entry.convert.empty()) return {load_converted(suite, job, options)};
+    Content content = suite.project.read(job.path, options, wanted);
+    if (!updates) read_as_old_godot_goldens(job, options, content);
+    return content;
 }
 
 Finding as_finding(const Error& error) {

@@ -71,9 +71,9 @@ struct JobRun {
 /// Bad input becomes a case with the status `error`.
 [[nodiscard]] JobResult run_job(const Suite& suite, const Job& job, const JobOptions& options);
 
-/// Converts the job's file if need be, and loads it.
+/// Converts the job's file if need be, and loads it: as its goldens had it, unless the run `updates` those.
 [[nodiscard]] Content load_input(const Suite& suite, const Job& job, std::shared_ptr<Source> source, bool with_meshes,
-                                 const Wanted& wanted);
+                                 const Wanted& wanted, bool updates = false);
 
 [[nodiscard]] Finding as_finding(const Error& error);
 

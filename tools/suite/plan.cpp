@@ -66,7 +66,8 @@ std::set<std::string> inputs_of(const Suite& suite, const SuiteEntry& entry, Pla
         std::erase(found, suite.file.filename().string());
         plan.seen.insert(plan.seen.end(), found.begin(), found.end());
         keep_if(found, [&](const std::string& file) {
-            if (whole ? project.holds_animation(file) : !has_wildcard(pattern.text) || !project.is_still(file))
+            const bool is_meant = !has_wildcard(pattern.text) || !entry.convert.empty();
+            if (whole ? project.holds_animation(file) : is_meant || !project.is_still(file))
                 return true;
             // A file that was a clip, and that a slip has made unlike one, is an error and not a deletion.
             const Format* format = format_of_extension(file);

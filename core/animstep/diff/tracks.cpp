@@ -205,8 +205,9 @@ private:
     }
 
     void compare_values() {
+        std::set<std::string> kept;
         for (const auto& [name, track] : ours_.values()) {
-            const auto other = theirs_.values().find(name);
+            const auto other = theirs_.values().find(*kept.insert(in_later_names(name, *diff_)).first);
             if (other == theirs_.values().end()) {
                 diff_->changes.push_back({checks::value_removed, name, "the value " + quote(name) + " was removed"});
                 continue;
@@ -216,7 +217,7 @@ private:
             diff_->evidence.count("values", 1);
         }
         for (const auto& [name, track] : theirs_.values()) {
-            if (!ours_.values().contains(name))
+            if (!kept.contains(name))
                 diff_->changes.push_back({checks::value_added, name, "the value " + quote(name) + " was added"});
         }
     }

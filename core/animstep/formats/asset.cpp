@@ -83,6 +83,11 @@ Asset load_asset(const Path& path, const LoadOptions& options) {
 
 Asset parse_asset(std::string bytes, const Path& path, const LoadOptions& options) {
     Asset asset = Loader(options).parse(std::move(bytes), path);
+    settle_clips(options, asset);
+    return asset;
+}
+
+void settle_clips(const LoadOptions& options, Asset& asset) {
     const auto apply_options = [&](Sequence& sequence) {
         if (options.units) sequence.units = options.units;
         sequence.up = options.up.value_or(sequence.up);
@@ -94,7 +99,6 @@ Asset parse_asset(std::string bytes, const Path& path, const LoadOptions& option
             settle(scene, options, asset.diagnostics);
         }
     }
-    return asset;
 }
 
 const Sequence& find_clip(const Asset& asset, std::string_view clip) {

@@ -44,7 +44,7 @@ struct Format {
 [[nodiscard]] bool is_fbx(std::string_view head, std::string_view bytes);
 [[nodiscard]] bool is_bvh(std::string_view head, std::string_view bytes);
 [[nodiscard]] bool is_unity(std::string_view head, std::string_view bytes);
-[[nodiscard]] bool is_godot(std::string_view head, std::string_view bytes);  ///< binary files too, to refuse by name
+[[nodiscard]] bool is_godot(std::string_view head, std::string_view bytes);
 [[nodiscard]] bool holds_godot_animation(std::string_view bytes);
 void read_gltf(std::string&& bytes, const Reading& reading);
 void read_bvh(std::string&& bytes, const Reading& reading);
@@ -53,6 +53,9 @@ void read_godot(std::string&& bytes, const Reading& reading);
 
 /// Returns where each clip starts on the file's own timeline.
 [[nodiscard]] std::vector<Time> read_fbx_takes(std::string&& bytes, const Reading& reading);
+
+/// What follows every reader: applies the options' units and axis, and validates each clip.
+void settle_clips(const LoadOptions& options, Asset& asset);
 
 [[nodiscard]] std::span<const Format> all_formats();
 

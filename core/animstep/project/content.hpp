@@ -12,6 +12,7 @@ struct Wanted {
     bool rigs = false;
     bool faults = false;
     bool machine_clips = false;
+    bool whole_scene = false;  ///< each clip with all of its scene, to be played; not only with what it depends on
 };
 
 /// Unlike a plain asset, it may have no clips.

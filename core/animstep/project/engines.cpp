@@ -41,7 +41,7 @@ constexpr std::array engine_rows{
            ".controller .overridecontroller .mask .playable .prefab .unity .asset .blend .dae .ma .mb .max .3ds .ase "
            ".aseprite",
            open_unity_project, unity_assets_around},
-    Engine{is_godot_root, is_ignored_by_godot},
+    Engine{is_godot_root, is_ignored_by_godot, ".tscn .tres .escn .res .scn .blend .dae", open_godot_project},
     Engine{[](Source& /*source*/, const Path& /*folder*/) { return false; }, is_build_folder},
 };
 

@@ -59,5 +59,6 @@ struct Engine {
 
 // The table's functions, each in its engine's folder.
 [[nodiscard]] std::unique_ptr<ProjectReader> open_unity_project(ProjectRoot root);
+[[nodiscard]] std::unique_ptr<ProjectReader> open_godot_project(ProjectRoot root);
 
 }  // namespace animstep

@@ -10,10 +10,13 @@ std::string later_name(const std::string& name, const References& before, const 
     const auto was = before.find(name);
     if (was == before.end()) return name;
     const auto namesake = after.find(name);
-    if (namesake != after.end() && share_an_id(was->second, namesake->second)) return name;
-    const auto now =
-        std::ranges::find_if(after, [&](const auto& each) { return share_an_id(was->second, each.second); });
-    return now != after.end() ? now->first : namesake != after.end() ? "another " + name : name;
+    // The surest id is tried first: a picture that has moved in its sheet, before whatever has taken its place.
+    for (const std::string& id : was->second) {
+        const auto has_it = [&](const auto& each) { return std::ranges::count(each.second, id) > 0; };
+        if (namesake != after.end() && has_it(*namesake)) return name;
+        if (const auto now = std::ranges::find_if(after, has_it); now != after.end()) return now->first;
+    }
+    return namesake != after.end() ? "another " + name : name;
 }
 
 }  // namespace

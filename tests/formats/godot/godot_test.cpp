@@ -144,7 +144,7 @@ TEST(Godot, RefusesWhatItCannotRead) {
     const auto after = [](const std::string& from, const std::string& to) {
         return load_error(replaced(knight_text(), from, to), "a.tscn");
     };
-    EXPECT_THAT(load_error(std::string("RSRC\0\0\0\0", 8), "walk.res"), HasSubstr("Godot's binary format"));
+    EXPECT_THAT(load_error(std::string("RSRC\0\0\0\0", 8), "walk.res"), HasSubstr("cut off"));
     EXPECT_THAT(after("format=3", "format=1"), HasSubstr("Godot 2"));
     EXPECT_THAT(after("length = 0.6", "<<<<<<< HEAD"), HasSubstr("a.tscn:6: error: the file has a merge conflict"));
     EXPECT_THAT(after("0, 0.2, 0.4", "0, 0.2"), HasSubstr("another length"));
@@ -217,7 +217,7 @@ libraries = {"": ExtResource("2")}
 TEST_F(GodotProject, SaysWhichOtherFilesItCannotRead) {
     const auto refusal = [&] { return error_of([&] { hero(); }); };
     edit("game/actors/hero.tscn", "body.tscn", "body.glb");
-    EXPECT_THAT(hero().clips[0].not_checked, ElementsAre(HasSubstr("res://body.glb")));
+    EXPECT_THAT(hero().clips[0].not_checked, ElementsAre(HasSubstr("body.glb")));
     edit("game/actors/hero.tscn", "body.glb", "actors/hero.tscn");
     edit("game/actors/hero.tscn", "type=\"Node3D\"", "instance=ExtResource(\"1\")");
     EXPECT_THAT(refusal(), HasSubstr("in a ring"));
@@ -226,10 +226,7 @@ TEST_F(GodotProject, SaysWhichOtherFilesItCannotRead) {
     edit("game/actors/hero.tscn", "../body.tscn", R"(..\\body.tscn)");
     EXPECT_THAT(refusal(), HasSubstr("outside the project"));
     edit("game/actors/hero.tscn", R"(..\\body.tscn)", "body.tscn");
-    edit("game/actors/hero.tscn", "moves.tres", "moves.res");
-    EXPECT_THAT(refusal(),
-                HasSubstr("hero.tscn:3: error: the AnimationLibrary \"res://art/moves.res\" is in Godot's binary"));
-    edit("game/actors/hero.tscn", "moves.res", "gone.tres");
+    edit("game/actors/hero.tscn", "moves.tres", "gone.tres");
     EXPECT_THAT(refusal(), HasSubstr("is missing"));
 }
 

@@ -157,13 +157,15 @@ void adopt_take_label(Source& source, const Path& folder, std::span<const Sequen
     if (names.size() == 1) labels[0] = label_of_golden(names[0]);
 }
 
+bool is_old_golden(Source& source, const Path& path) {
+    const std::string head = source.read(path, limits::file_bytes).substr(0, 8192);
+    return !contains(head, "\"golden_version\"") || contains(head, "\"golden_version\": 2");
+}
+
 bool holds_old_goldens(Source& source, const Path& folder) {
-    for (const std::string& name : source.find(folder, "*.json", {})) {
-        if (name.starts_with('@')) continue;
-        const std::string head = source.read(folder / name, limits::file_bytes).substr(0, 8192);
-        return !contains(head, "\"golden_version\"") || contains(head, "\"golden_version\": 2");
-    }
-    return false;
+    return std::ranges::any_of(source.find(folder, "*.json", {}), [&](const std::string& name) {
+        return !name.starts_with('@') && is_old_golden(source, folder / name);
+    });
 }
 
 bool fill_in_old_golden(const Content& asset, const Sequence& clip, Sequence& golden, Evidence& evidence) {

@@ -11,6 +11,8 @@ namespace animstep::cli {
 /// Nothing says which gaps a clip had when an earlier golden was made.
 inline constexpr int first_golden_with_known = 3;
 
+[[nodiscard]] bool is_old_golden(Source& source, const Path& path);
+
 /// Whether an input's folder has goldens from before projects were read, and so no golden of its setup.
 [[nodiscard]] bool holds_old_goldens(Source& source, const Path& folder);
 

@@ -12,9 +12,6 @@
 namespace animstep::godot {
 namespace {
 
-/// Godot's physics takes a pixel for a centimetre.
-constexpr double metres_per_pixel = 0.01;
-
 constexpr std::array whole_setters{
     Setter{TrackKind::position}, Setter{TrackKind::rotation, Setter::Unit::quaternion, 0, 4}, Setter{TrackKind::scale}};
 
@@ -79,8 +76,8 @@ void draw_only_what_moves(Sequence& clip) {
 
 class ClipBuilder {
 public:
-    ClipBuilder(SceneTree& tree, RigBuilder rig, std::optional<std::string> root, Sequence clip)
-        : tree_(&tree), rig_(std::move(rig)), root_(std::move(root)), clip_(std::move(clip)) {}
+    ClipBuilder(SceneTree& tree, RigBuilder& rig, std::optional<std::string> root, Sequence clip)
+        : tree_(&tree), rig_(&rig), root_(std::move(root)), clip_(std::move(clip)) {}
 
     void add(const SavedTrack& track) {
         const std::string path = tree_->follow(root_.value_or(""), track.node);
@@ -99,13 +96,13 @@ public:
 
     Sequence finish() {
         for (const auto& [target, writers] : writers_) add_moving_track(target.first, target.second, writers);
-        clip_.entities = rig_.entities();
+        clip_.entities = rig_->entities();
         draw_only_what_moves(clip_);
-        const bool flat = !moves_in_3d_ && !rig_.is_3d();
+        const bool flat = !moves_in_3d_ && !rig_->is_3d();
         clip_.units = flat ? metres_per_pixel : 1;
         clip_.up = flat ? Up::minus_y : Up::y;
         clip_.not_checked.assign(not_checked_.begin(), not_checked_.end());
-        rig_.add_data(clip_.entities.read(), data_);
+        rig_->add_data(clip_.entities.read(), data_);
         clip_.data = {{"Godot scene", data_.finish()}, {unread_tracks, unread_.finish()}};
         return std::move(clip_);
     }
@@ -125,7 +122,7 @@ private:
 
     void note_if_missing(const std::string& path) {
         const SceneNode& node = tree_->at(path);
-        if (root_ && !node.declared && node.unread == nullptr &&
+        if (root_ && !node.is_made && node.unread == nullptr &&
             not_checked_.insert(fmt::format("what the tracks of {} do, since the scene has no such node", quote(path)))
                 .second)
             data_.add({"", "track with no node"}, {path});
@@ -141,10 +138,10 @@ private:
         if (const Opened* scene = tree_->at(path).unread; scene != nullptr && root_) {
             const std::string gap = fmt::format(
                 "the rest pose and the bones' parents from {}, which {}; the tracks themselves are compared",
-                quote(scene->path), scene->problem);
+                quote(scene->file_name()), scene->problem);
             if (not_checked_.insert(gap).second) add_unread_file(*scene, data_);
         }
-        return bone.empty() ? rig_.node(path) : rig_.bone(path, bone);
+        return bone.empty() ? rig_->node(path) : rig_->bone(path, bone);
     }
 
     void write(EntityId entity, const Setter& setter, const SavedTrack& track, std::span<const Lanes> values,
@@ -152,7 +149,7 @@ private:
         form.count = setter.count;
         if (setter.unit == Setter::Unit::quaternion) form.type = Numbers::Type::quaternion;
         writers_[{entity, setter.part}].push_back(
-            {setter, blended_motion(track, values, form, rig_.placement(entity).get(setter), clip_), track.where, origin_of(track, clip_)});
+            {setter, blended_motion(track, values, form, rig_->placement(entity).get(setter), clip_), track.where, origin_of(track, clip_)});
     }
 
     void write_parts(EntityId entity, const SavedTrack& track, std::span<const Transform> poses,
@@ -176,7 +173,7 @@ private:
                                    [](const Variant& lane) { return static_cast<float>(lane.number); });
             if (squared_length(quat_from(&lanes[rotation_lane])) < 1e-12)
                 fail("the key at {} s is a zero quaternion", key.seconds);
-            poses.push_back(whole ? posed(rig_.bone_rest(entity), read_lanes(lanes)) : read_lanes(lanes));
+            poses.push_back(whole ? posed(rig_->bone_rest(entity), read_lanes(lanes)) : read_lanes(lanes));
         }
         write_parts(entity, track, poses, std::span(whole_setters).subspan(part, whole ? 3 : 1));
         moves_in_3d_ = true;
@@ -198,7 +195,7 @@ private:
         for (const SavedKey& key : track.keys) {
             if (is_sheared(key.value))
                 data_.add({"", "sheared key of " + value_name(track, path)},
-                          {ResourceFiles::spell(key.value, *track.file)});
+                          {spell(key.value, *track.file)});
         }
         track.interpolation = std::min(track.interpolation, 1);
         write_parts(moved(path), track, poses, std::span(whole_setters).subspan(track.property == "basis" ? 1 : 0));
@@ -245,7 +242,7 @@ private:
                                                   : TrackKind::point;
         Track keys{.kind = shows ? TrackKind::visible : kind,
                    .name = shows ? "" : name,
-                   .target = shows ? rig_.node(path) : no_entity,
+                   .target = shows ? rig_->node(path) : no_entity,
                    .lanes = form->count,
                    .where = track.where,
                    .origin = origin_of(track, clip_)};
@@ -278,7 +275,7 @@ private:
 
     /// Several tracks may each set one lane.
     void add_moving_track(EntityId entity, TrackKind part, const std::vector<Writer>& writers) {
-        const Placement& rest = rig_.placement(entity);
+        const Placement& rest = rig_->placement(entity);
         const bool turns = part == TrackKind::rotation;
         const bool in_plane = turns && !rest.quaternion && rest.degrees.x == 0 && rest.degrees.y == 0 &&
                               std::ranges::all_of(writers, [](const Writer& each) { return each.setter.first == 2; });
@@ -305,7 +302,7 @@ private:
     }
 
     SceneTree* tree_;
-    RigBuilder rig_;
+    RigBuilder* rig_;
     std::optional<std::string> root_;
     Sequence clip_;
     std::map<std::pair<EntityId, TrackKind>, std::vector<Writer>> writers_;
@@ -328,13 +325,12 @@ void add_markers(const Section& animation, Sequence& clip) {
 
 }  // namespace
 
-Sequence build_clip(const Section& animation, SceneTree& tree, RigBuilder rig, const std::optional<std::string>& root,
-                    const LoadOptions& options) {
-    const std::vector<SavedTrack> tracks = read_saved_tracks(animation);
-    const Rate rate = options.source_rate.value_or(rate_of(animation, tracks));
+Sequence build_clip(const Section& animation, std::span<const SavedTrack> tracks, SceneTree& tree, RigBuilder& rig,
+                    const std::optional<std::string>& root) {
+    const Rate rate = tree.resources().options().source_rate.value_or(rate_of(animation, tracks));
     Sequence clip{.timing = timing_of(animation, rate), .rate = rate};
     add_markers(animation, clip);
-    ClipBuilder builder(tree, std::move(rig), root, std::move(clip));
+    ClipBuilder builder(tree, rig, root, std::move(clip));
     for (const SavedTrack& track : tracks) located(track.where, [&] { builder.add(track); });
     return builder.finish();
 }

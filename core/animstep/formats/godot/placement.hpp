@@ -7,6 +7,9 @@
 
 namespace animstep::godot {
 
+/// Godot's physics takes a pixel for a centimetre.
+inline constexpr double metres_per_pixel = 0.01;
+
 /// A value that can be blended.
 struct Numbers {
     enum class Type : std::uint8_t { real, whole, boolean, color, quaternion };

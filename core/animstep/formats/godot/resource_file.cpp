@@ -3,8 +3,9 @@
 #include <animstep/base/text.hpp>
 #include <animstep/formats/godot/resource_file.hpp>
 #include <animstep/io/encoding.hpp>
-#include <animstep/system/files.hpp>
-#include <animstep/system/paths.hpp>
+#include <animstep/formats/data_builder.hpp>
+#include <animstep/formats/godot/binary_file.hpp>
+#include <animstep/formats/godot/binary_value.hpp>
 
 namespace animstep::godot {
 namespace {
@@ -13,15 +14,14 @@ class SectionScanner {
 public:
     explicit SectionScanner(ResourceFile& file) : file_(&file), rest_(file.text) {}
 
-    void run() {
+    /// Reads nothing of a file that doesn't begin with `start`.
+    void run(std::string_view start) {
         for (skip_blanks(); !rest_.empty(); skip_blanks()) {
             if (rest_.starts_with("<<<<<<<") || rest_.starts_with("=======") || rest_.starts_with(">>>>>>>"))
                 fail_at(here(), "this is a merge conflict's marker; resolve the conflict");
-            if (file_->sections.empty() && !rest_.starts_with("[gd_")) break;
+            if (file_->sections.empty() && !rest_.starts_with(start)) break;
             rest_.starts_with('[') ? read_heading() : read_property();
         }
-        if (file_->sections.empty())
-            fail_at({file_->name}, "this is not a Godot file, which starts with [gd_scene or [gd_resource");
     }
 
 private:
@@ -105,25 +105,27 @@ void index_node(const Section& node, ResourceFile& file) {
 }
 
 /// `budget` is how many more resources may be spelled out, since they can refer to each other in a ring.
-void spell_into(std::string& text, const Variant& value, const ResourceFile& file, int& budget) {
+void spell_into(std::string& text, const Variant& value, const ResourceFile& file, const ResourceNamer& namer, int& budget) {
     using Type = Variant::Type;
     const auto list = [&](char open, char close) {
         text += open;
         for (std::size_t i = 0; i < value.items.size(); ++i) {
             if (i > 0) text += open == '{' && i % 2 == 1 ? ": " : ", ";
-            spell_into(text, value.items[i], file, budget);
+            spell_into(text, value.items[i], file, namer, budget);
         }
         text += close;
     };
-    if (value.is_call("ExtResource")) {
-        text += ResourceFiles::declaration(value, file).attribute("path");
+    if (const auto known = namer && is_resource(value) ? namer(declaration(value, file)) : std::nullopt) {
+        text += "<" + *known + ">";
+    } else if (value.is_call("ExtResource")) {
+        text += declaration(value, file).attribute("path");
     } else if (value.is_call("SubResource")) {
-        const Section& resource = ResourceFiles::declaration(value, file);
+        const Section& resource = declaration(value, file);
         text += resource.type() + "(";
         const bool spelled = --budget >= 0;
         for (const auto& [name, property] : resource.properties) {
             text += (text.back() == '(' ? "" : ", ") + name + "=";
-            if (spelled) spell_into(text, property.value(), file, budget);
+            if (spelled) spell_into(text, property.value(), file, namer, budget);
             if (!spelled) text += fingerprint(property.text);
         }
         text += ')';
@@ -141,51 +143,26 @@ void spell_into(std::string& text, const Variant& value, const ResourceFile& fil
     }
 }
 
-/// A model is exported again for many reasons, and only its hierarchy bears on another file's tracks.
-DataLeaves content_of(const Path& path, bool is_model, const LoadOptions& options) {
-    try {
-        if (is_model && format_of_extension(path) != nullptr) {
-            const Asset model =
-                load_asset(path, {.outside_files = options.outside_files, .meta = false, .source = options.source});
-            const Rig& nodes = model.clips[0].entities;
-            DataLeaves leaves;
-            for (const Entity& node : nodes) {
-                Transform rest = node.rest;
-                if (rest.rotation.w < 0) rest.rotation = -rest.rotation;
-                std::string text = node.parent == no_entity ? "" : "under " + nodes[node.parent].name + " ";
-                for (const float lane : write_lanes(rest)) text += trimmed_decimals(lane, 7) + " ";
-                if (!node.name.empty()) leaves[{"", "/rest pose of " + node.id}] = {std::string(trim(text))};
-            }
-            return leaves;
-        }
-    } catch (const Error&) {
-        // Its own case reports that, and here it is bytes like any other file.
-        return content_of(path, false, options);
-    }
-    return {{{"", "/content"}, {options.source->hash(path)}}};
-}
-
-/// The file's folder and those above it, in the form in which the file was named.
-std::vector<Path> folders_above(const Path& file) {
-    const Path whole = absolute_path(file).lexically_normal();
-    std::vector<Path> folders{file.parent_path().empty() ? "." : file.parent_path()};
-    while (std::ssize(folders) + 1 < std::distance(whole.begin(), whole.end()))
-        folders.push_back(path_from(folders.back(), ".."));
-    return folders;
+void scan_text(ResourceFile& file) {
+    file.text = decode_text(std::move(file.text), file.name);
+    SectionScanner(file).run("[gd_");
+    if (file.sections.empty())
+        fail_at({file.name}, "this is not a Godot file, which starts with [gd_scene or [gd_resource");
+    const Section& header = file.sections[0];
+    const std::string format = header.attribute("format");
+    if (format == "1") fail_at(header.where(), "this file is from Godot 2; open and save it in Godot 3 or 4");
+    if (format != "2" && format != "3" && format != "4")
+        fail_at(header.where(), "the file's format is {}, and those of Godot 3 and 4 are 2 to 4", quote(format));
+    file.godot3 = format == "2";
 }
 
 }  // namespace
-
-void add_unread_file(const Opened& opened, DataBuilder& data) {
-    const std::string name = "file " + opened.path.substr(opened.path.rfind('/') + 1);
-    if (opened.content.empty()) data.add({"", name + "/content"}, {"none"});
-    for (const auto& [key, value] : opened.content) data.add({"", name + key.path}, value);
-}
 
 Location Property::where() const { return {file->name, line}; }
 
 Variant Property::value() const {
     std::string_view rest = text;
+    if (file->binary) return BinaryReader(rest, *file).value();
     Variant parsed = take_variant(rest, where());
     if (rest = trim(rest); !rest.empty() && rest[0] != ';')
         fail_at(where(), "unexpected {} after a value", quote(rest));
@@ -206,94 +183,45 @@ std::string Section::type() const { return (tag == "resource" ? file->sections[0
 
 Location Section::where() const { return {file->name, line}; }
 
-bool is_binary_resource(std::string_view bytes) { return bytes.starts_with("RSRC") || bytes.starts_with("RSCC"); }
-
-ResourceFiles::ResourceFiles(std::string bytes, const Reading& reading) : reading_(&reading) {
-    parse(std::move(bytes), reading.asset.file);
-    for (const Path& folder : folders_above(reading.asset.file)) {
-        if (root_.empty() && reading.source().has_file(folder / "project.godot")) root_ = folder;
-    }
-}
-
-const ResourceFile& ResourceFiles::parse(std::string bytes, const std::string& name) {
-    ResourceFile& file = files_.emplace_back(ResourceFile{name, decode_text(std::move(bytes), name)});
-    SectionScanner(file).run();
-    const Section& header = file.sections[0];
-    const std::string format = header.attribute("format");
-    if (format == "1") fail_at(header.where(), "this file is from Godot 2; open and save it in Godot 3 or 4");
-    if (format != "2" && format != "3" && format != "4")
-        fail_at(header.where(), "the file's format is {}, and those of Godot 3 and 4 are 2 to 4", quote(format));
-    file.godot3 = format == "2";
+std::shared_ptr<ResourceFile> parse_resource(std::string bytes, const std::string& name) {
+    auto made = std::make_shared<ResourceFile>(ResourceFile{name, std::move(bytes)});
+    ResourceFile& file = *made;
+    is_binary_resource(file.text) ? scan_binary(file) : scan_text(file);
     for (const Section& section : file.sections) {
         if (section.tag == "sub_resource") file.subs[section.attribute("id")] = &section;
         if (section.tag == "ext_resource") file.exts[section.attribute("id")] = &section;
         if (section.tag == "resource") file.resource = &section;
         if (section.tag == "node") index_node(section, file);
     }
-    if (header.tag == "gd_scene" ? !file.nodes.contains("") : file.resource == nullptr)
-        fail_at({name}, "the file has no {}; it is cut off", header.tag == "gd_scene" ? "root [node]" : "[resource]");
+    const bool is_scene = file.sections[0].tag == "gd_scene";
+    if (is_scene ? !file.nodes.contains("") : file.resource == nullptr)
+        fail_at({name}, "the file has no {}; it is cut off", is_scene ? "root [node]" : "[resource]");
+    return made;
+}
+
+std::shared_ptr<const ResourceFile> parse_settings(std::string bytes, const std::string& name) {
+    auto file = std::make_shared<ResourceFile>(ResourceFile{name, decode_text(std::move(bytes), name)});
+    SectionScanner(*file).run("[");
+    if (file->sections.empty() && !trim(file->text).empty())
+        fail_at({name}, "this is not a file of Godot's settings, which starts with a [section]; restore it");
     return file;
 }
 
-const Section& ResourceFiles::declaration(const Variant& reference, const ResourceFile& file) {
+const Section& declaration(const Variant& reference, const ResourceFile& file) {
     const Location where{file.name, reference.line};
-    if (!reference.is_call("SubResource") && !reference.is_call("ExtResource"))
-        fail_at(where, "expected a SubResource or an ExtResource");
+    if (!is_resource(reference)) fail_at(where, "expected a SubResource or an ExtResource");
     const auto& declared = reference.is_call("SubResource") ? file.subs : file.exts;
     const auto found = declared.find(reference.name());
     if (found == declared.end()) fail_at(where, "the file declares no {} {}", reference.text, quote(reference.name()));
     return *found->second;
 }
 
-FileReference ResourceFiles::locate(const std::string& written, const ResourceFile& from) const {
-    constexpr std::string_view scheme = "res://";
-    const Path home = root_.empty() ? Path(main().name).parent_path() : root_;
-    FileReference reference{Path(from.name).parent_path(), written, home, true};
-    if (written.starts_with(scheme)) {
-        reference.name = written.substr(scheme.size());
-        reference.folder = home;
-        // With no project.godot, the root is the nearest folder that has the file.
-        for (const Path& folder : root_.empty() ? folders_above(main().name) : std::vector<Path>{}) {
-            if (!reading_->source().has_file(folder / reference.name)) continue;
-            reference.fence = reference.folder = folder;
-            break;
-        }
-    }
-    if (reading_->options.outside_files) reference.fence.reset();
-    return reference;
-}
-
-const Opened& ResourceFiles::open(const Section& ext_resource) {
-    const std::string written = ext_resource.attribute("path");
-    Source& source = reading_->source();
-    const Path path = located(ext_resource.where(),
-                              [&] { return path_from({}, source.resolve(locate(written, *ext_resource.file))); });
-    const auto [entry, added] = opened_.emplace(path, Opened{.path = written});
-    Opened& opened = entry->second;
-    if (!added) return opened;
-
-    const std::string extension = extension_of(path);
-    if (extension != ".tscn" && extension != ".tres" && extension != ".escn") {
-        const bool binary = extension == ".res" || extension == ".scn" || extension == ".anim";
-        opened.problem =
-            binary ? "is in Godot's binary format; save it as .tres or .tscn" : "is a model that Godot imports";
-        if (source.has_file(path)) opened.content = content_of(path, !binary, reading_->options);
-        return opened;
-    }
-    opened.missing = !source.has_file(path);
-    if (opened.missing) {
-        opened.problem = root_.empty() ? "is missing, and no folder above has a project.godot" : "is missing";
-    } else {
-        opened.file = &parse(source.read(path, limits::text_bytes), path_text(path));
-    }
-    return opened;
-}
-
-std::string ResourceFiles::spell(const Variant& value, const ResourceFile& file) {
+std::string spell(const Variant& value, const ResourceFile& file, const ResourceNamer& namer) {
     constexpr std::size_t longest = 2000;
+    if (auto known = namer && is_resource(value) ? namer(declaration(value, file)) : std::nullopt) return *known;
     std::string text;
     int budget = 32;
-    spell_into(text, value, file, budget);
+    spell_into(text, value, file, namer, budget);
     return text.size() > longest ? fingerprint(text) : text;
 }
 

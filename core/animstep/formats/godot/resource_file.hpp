@@ -1,11 +1,12 @@
-// The sections of a .tscn or .tres file, and the other files that they refer to.
+// One scene or resource as sections of properties, whether it was saved as text or in binary, or is an imported model.
 #pragma once
 
-#include <animstep/formats/data_builder.hpp>
 #include <animstep/formats/godot/variant.hpp>
-#include <animstep/formats/readers.hpp>
+#include <animstep/sequence/sequence.hpp>
 #include <deque>
+#include <functional>
 #include <map>
+#include <set>
 
 namespace animstep::godot {
 
@@ -14,7 +15,7 @@ struct ResourceFile;
 /// Parsed only when it is wanted, since meshes and tile maps are most of a scene.
 struct Property {
     const ResourceFile* file = nullptr;
-    std::string_view text;
+    std::string_view text;  ///< or bytes, in a binary file
     std::uint32_t line = 0;
 
     [[nodiscard]] Location where() const;
@@ -39,6 +40,25 @@ struct Section {
     [[nodiscard]] Location where() const;
 };
 
+/// What the values of a binary file refer to.
+struct BinaryTables {
+    std::uint32_t version = 0;
+    bool has_doubles = false;
+    std::vector<std::string> strings;
+};
+
+/// What is known of a model besides the scene that Godot makes of it.
+struct Model {
+    std::optional<std::vector<Sequence>> clips;  ///< with their timing and no tracks; unset if it can't be read
+    bool has_clip_names = false;                 ///< whether Godot is sure to call them the same
+    bool has_nodes = false;                      ///< whether the scene has them, under the names that Godot gives
+    std::set<std::string> names;                 ///< of its nodes and bones, each as a `loose_name`
+    DataLeaves content;                          ///< its rest pose, or else a hash
+
+    [[nodiscard]] bool is_still() const { return clips && clips->empty(); }
+};
+
+/// It points into itself, so it stays where it is made.
 struct ResourceFile {
     std::string name;
     std::string text;
@@ -48,45 +68,28 @@ struct ResourceFile {
     std::map<std::string, const Section*> exts;   ///< by id
     std::map<std::string, const Section*> nodes;  ///< by path; the root's is ""
     const Section* resource = nullptr;            ///< what a .tres is
+    std::optional<BinaryTables> binary;
+    std::optional<Model> model;
 };
 
-[[nodiscard]] bool is_binary_resource(std::string_view bytes);
+/// Throws Error for a file that is damaged, or is not Godot's.
+[[nodiscard]] std::shared_ptr<ResourceFile> parse_resource(std::string bytes, const std::string& name);
 
-/// What an `ExtResource` leads to: a text file, or else why not, in words that follow its path.
-struct Opened {
-    const ResourceFile* file = nullptr;
-    std::string path;  ///< as written
-    std::string problem;
-    bool missing = false;
-    DataLeaves content;  ///< of a file that isn't text: a model's rest pose, or else a hash
-};
+/// A file of settings such as `.import`, whose sections have no attributes.
+[[nodiscard]] std::shared_ptr<const ResourceFile> parse_settings(std::string bytes, const std::string& name);
 
-/// Its file's name and content, but not its folder.
-void add_unread_file(const Opened& opened, DataBuilder& data);
+/// The `[sub_resource]` or `[ext_resource]` that a value in `file` names.
+[[nodiscard]] const Section& declaration(const Variant& reference, const ResourceFile& file);
 
-/// Owns the file being read and those that it needs.
-class ResourceFiles {
-public:
-    ResourceFiles(std::string bytes, const Reading& reading);
+[[nodiscard]] inline bool is_resource(const Variant& value) {
+    return value.is_call("SubResource") || value.is_call("ExtResource");
+}
 
-    [[nodiscard]] const ResourceFile& main() const { return files_.front(); }
+/// Gives a declared resource a name, or leaves it to be spelled out.
+using ResourceNamer = std::function<std::optional<std::string>(const Section& declared)>;
 
-    /// The `[sub_resource]` or `[ext_resource]` that a value in `file` names.
-    [[nodiscard]] static const Section& declaration(const Variant& reference, const ResourceFile& file);
-
-    [[nodiscard]] const Opened& open(const Section& ext_resource);
-
-    /// A value as text that is the same however Godot numbers its resources and prints its floats.
-    [[nodiscard]] static std::string spell(const Variant& value, const ResourceFile& file);
-
-private:
-    const ResourceFile& parse(std::string bytes, const std::string& name);
-    [[nodiscard]] FileReference locate(const std::string& written, const ResourceFile& from) const;
-
-    const Reading* reading_;
-    Path root_;  // the folder with project.godot, if there is one
-    std::deque<ResourceFile> files_;
-    std::map<Path, Opened> opened_;
-};
+/// A value as text that is the same however Godot numbers its resources and prints its floats. Within a longer text,
+/// a name from `namer` stands in <>.
+[[nodiscard]] std::string spell(const Variant& value, const ResourceFile& file, const ResourceNamer& namer = {});
 
 }  // namespace animstep::godot

@@ -7,19 +7,6 @@
 namespace animstep::godot {
 namespace {
 
-/// Such a node has no transform, and its children don't inherit one through it.
-bool is_placeless(const std::string& type) {
-    return is_among(
-        "Node, AnimationPlayer, AnimationTree, AnimationTreePlayer, AudioStreamPlayer, HTTPRequest, Timer, Tween, "
-        "ResourcePreloader, WorldEnvironment, MultiplayerSpawner, MultiplayerSynchronizer",
-        type);
-}
-
-bool starts_afresh(const SceneNode& node) {
-    return is_placeless(node.type) || node.type == "CanvasLayer" || node.type.ends_with("Viewport") ||
-           value_of(node.properties, "top_level").number != 0;
-}
-
 /// `prefix` is "" for a node, and "bones/3/" for a bone.
 void read_placement(const Properties& properties, const std::string& prefix, Placement& placement) {
     for (const char* name : {"position", "translation", "rect_position", "rotation", "rotation_degrees",
@@ -29,6 +16,21 @@ void read_placement(const Properties& properties, const std::string& prefix, Pla
         if (const auto setter = setter_of(value->type == Numbers::Type::quaternion ? "quaternion" : name, *value))
             placement.set(*setter, value->lanes);
     }
+}
+
+}  // namespace
+
+bool is_placeless(const SceneNode& node) {
+    return is_among(
+               "Node, AnimationPlayer, AnimationTree, AnimationTreePlayer, AudioStreamPlayer, HTTPRequest, Timer, Tween, "
+               "ResourcePreloader, WorldEnvironment, MultiplayerSpawner, MultiplayerSynchronizer",
+               node.type) ||
+           (node.type.empty() && node.name == "AnimationPlayer");  // an imported model's
+}
+
+bool starts_afresh(const SceneNode& node) {
+    return is_placeless(node) || node.type == "CanvasLayer" || node.type.ends_with("Viewport") ||
+           value_of(node.properties, "top_level").number != 0;
 }
 
 Placement placement_of(const SceneNode& node) {
@@ -48,19 +50,9 @@ Placement placement_of(const SceneNode& node) {
     return placement;
 }
 
-}  // namespace
-
 Transform posed(const Transform& rest, const Transform& pose) {
     return {rest.position + rest.rotation * (rest.scale * pose.position), normalised(rest.rotation * pose.rotation),
             rest.scale * pose.scale};
-}
-
-RigBuilder::RigBuilder(SceneTree& tree) : tree_(&tree) {
-    for (const std::string& path : tree.own_paths()) {
-        const SceneNode& each = tree.at(path);
-        const bool plays = each.type.empty() && each.name == "AnimationPlayer";  // an imported model's
-        if (path.empty() || !(plays || is_placeless(each.type))) node(path);
-    }
 }
 
 EntityId RigBuilder::add(const std::string& key, Entity entity, const Placement& placement) {
@@ -75,12 +67,13 @@ EntityId RigBuilder::node(const std::string& path) {
     if (const auto found = by_path_.find(path); found != by_path_.end()) return found->second;
     if (std::ranges::count(path, '/') > 256) fail("the node path {} has more than 256 parts", quote(path));
     const SceneNode& source = tree_->at(path);
-    const bool outside = path.starts_with("..") || path.starts_with('/');
-    Entity entity{.name = source.name, .parent = path.empty() || outside ? no_entity : node(parent_of(path))};
+    const bool is_top = path.empty() || leaves_scene(path) || tops_.contains(path);
+    Entity entity{.name = source.name, .parent = is_top ? no_entity : node(parent_of(path))};
     Placement placement = placement_of(source);
     if (starts_afresh(source)) entity.parent = no_entity;
     if (source.type == "Polygon2D") entity.shape = Shape::none;  // its origin may be anywhere
-    if (source.type.starts_with("BoneAttachment") && !path.empty()) {
+    if (source.type.starts_with("BoneAttachment") && is_top) placement = {};
+    if (source.type.starts_with("BoneAttachment") && !is_top) {
         const std::string name = value_of(source.properties, "bone_name").name();
         const auto held = by_path_.find(parent_of(path) + ":" + name);
         if (held != by_path_.end() || tree_->at(parent_of(path)).unread != nullptr) {
@@ -96,7 +89,7 @@ EntityId RigBuilder::node(const std::string& path) {
     for (const auto& [name, property] : source.properties) {
         if (is_among("skew, pivot_offset, rect_pivot_offset, anchor_*", name) ||
             (name == "transform" && is_sheared(property.value())))
-            unapplied_.emplace_back(id, name, ResourceFiles::spell(property.value(), *property.file));
+            unapplied_.emplace_back(id, name, spell(property.value(), *property.file));
     }
     add_bones(path, id);
     return id;

@@ -7,10 +7,11 @@
 
 namespace animstep::godot {
 
-/// It starts with the scene's own nodes that have a place. A clip takes a copy, and adds what else its tracks name.
+/// It starts empty. A clip adds what its tracks name to what it is given.
 class RigBuilder {
 public:
-    explicit RigBuilder(SceneTree& tree);
+    /// What the nodes at `tops` hang from is left out.
+    explicit RigBuilder(SceneTree& tree, std::set<std::string> tops = {}) : tree_(&tree), tops_(std::move(tops)) {}
 
     /// Adds it, with its ancestors and any bones, if it is new.
     EntityId node(const std::string& path);
@@ -25,6 +26,9 @@ public:
 
     [[nodiscard]] std::size_t size() const { return entities_.size(); }
 
+    /// By path; a bone's is "Skeleton:bone".
+    [[nodiscard]] const std::map<std::string, EntityId>& by_path() const { return by_path_; }
+
     /// What places a node in Godot and is not part of its pose here, such as skew.
     void add_data(const std::vector<Entity>& named, DataBuilder& data) const;
 
@@ -36,13 +40,22 @@ private:
     void add_bones(const std::string& path, EntityId skeleton);
 
     SceneTree* tree_;
+    std::set<std::string> tops_;
     std::vector<Entity> entities_;
     std::vector<Placement> placements_;
-    std::map<std::string, EntityId> by_path_;  // a bone's is "Skeleton:bone"
+    std::map<std::string, EntityId> by_path_;
     std::map<EntityId, Transform> bone_rests_;
     std::vector<std::tuple<EntityId, std::string, std::string>> unapplied_;  // each with its name and value
     bool is_3d_ = false;
 };
+
+/// Such a node has no transform, and its children don't inherit one through it.
+[[nodiscard]] bool is_placeless(const SceneNode& node);
+
+/// Whether it stays where it is when its parent moves.
+[[nodiscard]] bool starts_afresh(const SceneNode& node);
+
+[[nodiscard]] Placement placement_of(const SceneNode& node);
 
 /// `pose` within `rest`, without the shear that an uneven scale would give.
 [[nodiscard]] Transform posed(const Transform& rest, const Transform& pose);

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <animstep/base/fail.hpp>
+#include <animstep/base/limits.hpp>
 #include <animstep/base/quantity.hpp>
 #include <animstep/base/text.hpp>
 #include <animstep/formats/data_builder.hpp>
@@ -17,8 +18,7 @@ constexpr std::array<Named<std::string_view>, 5> keyed_types{
 
 double finite_number(const Variant& value, const SavedTrack& track) {
     if (!value.is_number() || !(std::abs(value.number) <= limits::magnitude))
-        fail_at({track.where.file, value.line}, "expected a finite number, found {}",
-                quote(ResourceFiles::spell(value, *track.file)));
+        fail_at({track.where.file, value.line}, "expected a finite number, found {}", quote(spell(value, *track.file)));
     return value.number;
 }
 
@@ -90,7 +90,7 @@ SavedTrack read_saved_track(const Section& animation, const std::string& prefix)
     } else if (keyed != keyed_types.end()) {
         read_listed_keys(field("keys"), keyed->value, track);
     } else {
-        track.opaque = ResourceFiles::spell(field("keys"), *animation.file);
+        track.opaque = spell(field("keys"), *animation.file);
     }
     // Godot sorts a method track as it loads it, and trusts the others.
     if (track.type == "method") std::ranges::stable_sort(track.keys, {}, &SavedKey::seconds);

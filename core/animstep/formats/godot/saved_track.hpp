@@ -28,6 +28,8 @@ struct SavedTrack {
 
     /// For a capture track, the time until which it blends from the scene's value. Godot 4's share one blend.
     std::optional<double> captures_until;
+
+    ResourceNamer namer;  ///< for the sounds and pictures in its keys, if they are to have names
 };
 
 [[nodiscard]] std::vector<SavedTrack> read_saved_tracks(const Section& animation);

@@ -35,7 +35,7 @@ const Variant& member(const SavedKey& key, std::string_view name, const SavedTra
 }
 
 std::string sound_of(const SavedKey& key, const SavedTrack& track) {
-    std::string text = ResourceFiles::spell(member(key, "stream", track), *track.file);
+    std::string text = spell(member(key, "stream", track), *track.file, track.namer);
     for (const char* name : {"start_offset", "end_offset"}) {
         if (const Variant* offset = key.value.find(name); offset != nullptr && offset->number != 0)
             text += fmt::format(", {} {:.6g}", name, offset->number);
@@ -132,7 +132,7 @@ Track text_track(const SavedTrack& track, std::string name, const Sequence& clip
     for (const SavedKey& key : track.keys) {
         const Time time = clip_time(key.seconds, clip);
         if (time > clip.timing.duration) break;
-        std::string text = ResourceFiles::spell(key.value, *track.file);
+        std::string text = spell(key.value, *track.file, track.namer);
         const bool reference = key.value.type == Variant::Type::null || key.value.text.ends_with("Resource");
         if (key.value.text.ends_with("Resource"))
             texts.type = track.property.ends_with("texture") ? ValueType::sprite : ValueType::reference;
@@ -161,9 +161,9 @@ Track event_track(const SavedTrack& track, const std::string& node, const Sequen
             name = member(key, "method", track).name();
             const Variant& given = member(key, "args", track);
             for (const Variant& each : given.items)
-                arguments += (arguments.empty() ? "" : ", ") + ResourceFiles::spell(each, *track.file);
+                arguments += (arguments.empty() ? "" : ", ") + spell(each, *track.file, track.namer);
         } else {
-            arguments = track.type == "audio" ? sound_of(key, track) : ResourceFiles::spell(key.value, *track.file);
+            arguments = track.type == "audio" ? sound_of(key, track) : spell(key.value, *track.file, track.namer);
         }
         // The same call on another node is another event.
         if (!node.empty() && (track.type != "audio" || node != name))

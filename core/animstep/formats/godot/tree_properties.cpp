@@ -2,6 +2,7 @@
 #include <animstep/base/fail.hpp>
 #include <animstep/base/limits.hpp>
 #include <animstep/base/text.hpp>
+#include <animstep/formats/data_builder.hpp>
 #include <animstep/formats/godot/tree_properties.hpp>
 #include <cmath>
 
@@ -19,9 +20,11 @@ std::string inspector_label(std::string name) {
 }
 
 bool only_serves_the_editor(std::string_view name) {
-    constexpr std::array<std::string_view, 10> names{
-        "resource_name", "resource_local_to_scene", "graph_offset", "snap",    "min_space",
-        "max_space",     "value_label",             "x_label",      "y_label", "resource_scene_unique_id"};
+    constexpr std::array<std::string_view, 10> names{"resource_name", "resource_local_to_scene",
+                                                     "graph_offset",  "snap",
+                                                     "min_space",     "max_space",
+                                                     "value_label",   "x_label",
+                                                     "y_label",       "resource_scene_unique_id"};
     return std::ranges::count(names, name) > 0 || name.starts_with("metadata/_") ||
            (name.ends_with("/position") && (name.starts_with("states/") || name.starts_with("nodes/")));
 }
@@ -31,7 +34,7 @@ bool only_serves_the_editor(std::string_view name) {
 double tree_number(const Variant& value, const ResourceFile& file, std::string_view name) {
     if ((!value.is_number() && value.type != Variant::Type::boolean) || !(std::abs(value.number) <= limits::magnitude))
         fail_at({file.name, value.line}, "{} must be a finite number, and is {}", quote(name),
-                quote(ResourceFiles::spell(value, file)));
+                quote(spell(value, file)));
     return value.number;
 }
 
@@ -84,9 +87,9 @@ void TreeProperties::finish() {
         if (value.type == Variant::Type::null) continue;
         std::string& word = (*words_)[inspector_label(name)];
         if (const Section* curve = name.ends_with("_curve") ? (*open_)(value, file) : nullptr) {
-            word = ResourceFiles::spell(value_of(curve->properties, "_data"), *curve->file);
+            word = spell(value_of(curve->properties, "_data"), *curve->file);
         } else {
-            word = ResourceFiles::spell(value, file);
+            word = spell(value, file);
             if (value.is_call("ExtResource")) word.erase(0, word.rfind('/') + 1);  // it may be moved
         }
     }

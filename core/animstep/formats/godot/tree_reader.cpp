@@ -42,7 +42,7 @@ public:
     MachineNode read(const Variant& reference, const ResourceFile& file, const std::string& path) {
         if (reference.type == Variant::Type::null) return {};
         if (const Section* resource = (*open_)(reference, file)) return read(*resource, path);
-        const std::string missing = ResourceFiles::spell(reference, file);
+        const std::string missing = spell(reference, file);
         return {.kind = NodeKind::unknown, .settings = {{"type", missing + ", which can't be read"}}};
     }
 
@@ -132,7 +132,7 @@ private:
         for (auto each = tree_->lower_bound(path); each != tree_->end() && each->first.starts_with(path); ++each) {
             const std::string name = each->first.substr(path.size());
             if (!name.starts_with("current_") && !name.ends_with("playback"))
-                node.settings["starting " + name] = ResourceFiles::spell(each->second.value(), *each->second.file);
+                node.settings["starting " + name] = spell(each->second.value(), *each->second.file);
         }
     }
 
@@ -222,7 +222,7 @@ private:
         }
         const Variant corners = from.take("triangles");
         if (node.kind == NodeKind::blend_1d || from.flag("auto_triangles", true)) return;
-        node.settings["list of triangles"] = ResourceFiles::spell(corners, file);
+        node.settings["list of triangles"] = spell(corners, file);
         node.tree.triangles.emplace();
         for (const Variant& corner : corners.items) {
             if (!(corner.number >= 0 && corner.number < static_cast<double>(node.children.size())))
@@ -305,7 +305,7 @@ private:
                 read_transition(*resource, path, node, transition);
             } else {
                 transition.muted = true;
-                transition.settings["resource"] = ResourceFiles::spell(reference, file) + ", which can't be read";
+                transition.settings["resource"] = spell(reference, file) + ", which can't be read";
             }
             node.transitions.push_back(std::move(transition));
         }

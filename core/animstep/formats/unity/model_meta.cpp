@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <animstep/bake/resample.hpp>
 #include <animstep/base/quantity.hpp>
 #include <animstep/base/text.hpp>
 #include <animstep/formats/data_builder.hpp>
@@ -9,7 +8,7 @@
 #include <animstep/formats/unity/saved_yaml.hpp>
 #include <animstep/io/files.hpp>
 #include <animstep/io/source.hpp>
-#include <animstep/sequence/channel.hpp>
+#include <animstep/formats/keyed/cut.hpp>
 
 namespace animstep {
 namespace {
@@ -22,55 +21,6 @@ constexpr std::string_view known_entry_fields =
     "serializedVersion, name, takeName, internalID, *Frame, wrapMode, orientationOffsetY, level, cycleOffset, "
     "hasAdditiveReferencePose, loopTime, loopBlend*, keepOriginal*, heightFromFeet, mirror, bodyMask, curves, events, "
     "transformMask, maskType, maskSource";
-
-/// Adds the key that `track` would have at `time`, leaving its shape as it is.
-void add_cut_key(const Track& track, Time time, Time new_time, Track& part) {
-    const auto before = key_at(track, time);
-    const std::size_t key = before.value_or(0);
-    const bool on_key = track.times[key] == time;
-    const CurveKind curve = before ? stretch_after(track, key) : CurveKind::step;
-    const bool between = before && !on_key;
-    const SplitKey split =
-        between ? split_stretch(track, key, time)
-                : SplitKey{{track.value(key).begin(), track.value(key).end()}, std::vector<float>(track.lanes)};
-    const bool holds = !before || key + 1 == track.size() || !is_blended(track.kind);
-    add_key(part, new_time, split.value, holds ? KeyStyle{} : KeyStyle{{curve}, on_key && track.style(key).teleport});
-    if (track.in_tangents.empty()) return;
-    for (const auto tangents : {&Track::in_tangents, &Track::out_tangents}) {
-        const float* slope = on_key ? &(track.*tangents)[key * track.lanes] : split.slope.data();
-        (part.*tangents).insert((part.*tangents).end(), slope, slope + track.lanes);
-    }
-}
-
-std::span<const Time> within(std::span<const Time> times, Time from, Time length) {
-    return {std::ranges::lower_bound(times, from), std::ranges::upper_bound(times, from + length)};
-}
-
-/// What a track of numbers does for `length` from `from`, moved to start at 0.
-Track cut_track(const Track& track, Time from, Time length, Rate rate) {
-    const auto eased = [](const KeyStyle& style) { return style.curve.kind > CurveKind::cubic; };
-    if (std::ranges::any_of(track.styles, eased))  // half an easing is no easing
-        return cut_track(linearise(track, track.times.back(), 1e-6, rate), from, length, rate);
-    Track part = without_keys(track);
-    // Before its first key, a visible track leaves the entity as it is.
-    if (track.kind != TrackKind::visible || track.times[0] <= from) add_cut_key(track, from, {}, part);
-    if (track.size() == 1 && part.size() == 1) return part;
-    for (auto key = std::ranges::upper_bound(track.times, from); key != track.times.end(); ++key) {
-        const Time time = std::min(*key, from + length);
-        const Time moved = snap_to_frame(rate, time - from);
-        const bool new_time = part.times.empty() ? time == *key : moved > part.times.back();
-        if (new_time) add_cut_key(track, time, moved, part);
-        if (time == from + length) break;
-    }
-    if (track.times_in_file.empty()) return part;
-    part.times_in_file = {Time{}};
-    for (const Time time : within(track.times_in_file, from, length)) {
-        const Time moved = snap_to_frame(rate, time - from);
-        if (moved > part.times_in_file.back() && moved < length) part.times_in_file.push_back(moved);
-    }
-    if (length > Time{}) part.times_in_file.push_back(length);
-    return part;
-}
 
 class TakeCutter {
 public:
@@ -190,7 +140,7 @@ void cut_takes(std::string meta, const std::string& meta_file, std::span<const T
     for (const Node& entry : listed(*animations, "clipAnimations")) {
         const auto [take, from, length] = cutter.slice_of(entry);
         keys += take->entities.size();
-        for (const Track& track : take->tracks) keys += 10 + within(track.times, from, length).size();
+        for (const Track& track : take->tracks) keys += 10 + times_within(track.times, from, length).size();
         if (keys > limits::keys) entry.fail("the clips hold more than the limit of {} keys", limits::keys);
     }
     for (const Node& entry : listed(*animations, "clipAnimations")) {

@@ -130,7 +130,7 @@ int inspect_folder(const Arguments& arguments, const std::string& folder) {
 int inspect_main(const Arguments& arguments) {
     const std::string file = arguments.text("FILE");
     if (disk()->has_folder(file)) return inspect_folder(arguments, file);
-    const Content content = open_content(arguments, {}, file, read_settings(arguments).load);
+    const Content content = open_content(arguments, {}, file, read_settings(arguments).load, {.whole_scene = true});
     if (!content.clips.empty()) warn_of_units(content.clips[0]);
     if (arguments.json()) {
         print_json(content_json(content));

@@ -167,8 +167,9 @@ private:
             if (item.presence == Presence::placed) twins.emplace(item.kind, item.fields);
         }
         for (const SetupItem* item : items) {
-            const bool is_level_design = item->presence == Presence::placed && !other.objects.contains(item->object) &&
-                                         twins.contains({item->kind, item->fields});
+            const bool is_usual = item->presence == Presence::scenery ||
+                                  (item->presence == Presence::placed && twins.contains({item->kind, item->fields}));
+            const bool is_level_design = is_usual && !other.objects.contains(item->object);
             if (is_level_design || item->presence == Presence::incidental || labels.contains(item->within)) continue;
             std::vector<std::string> fields;
             for (const auto& [field, value] : item->fields) {

@@ -11,6 +11,7 @@ namespace animstep {
 enum class Presence : std::uint8_t {
     matters,
     placed,      ///< nothing, if it came or went with its object and one just like it stays: that is level design
+    scenery,     ///< nothing, if it came or went with its object: it only picks among assets that are tested elsewhere
     incidental,  ///< nothing; and so with each of its fields
 };
 

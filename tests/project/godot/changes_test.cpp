@@ -83,6 +83,23 @@ TEST_F(GodotGame, WhatNoClipDependsOnIsNoChange) {
     EXPECT_THAT(run("test game").out, testing::Not(HasSubstr("rock")));
 }
 
+TEST_F(GodotGame, ALevelMayBeDressedWithFramesThatAreTestedElsewhere) {
+    write("game/grey.tres", replaced(read(frames), "uid://bcmv6qrnppd5a", "uid://cgrey"));
+    edit(yard, "[node name=\"Yard\"",
+         "[ext_resource type=\"SpriteFrames\" path=\"grey.tres\" id=\"5\"]\n[node name=\"Yard\"");
+    const std::string grey = "sprite_frames = ExtResource(\"5\")\n";
+    write(yard, read(yard) +
+                    "[node name=\"Tiles\" type=\"TileMapLayer\" parent=\".\"]\n"
+                    "[node name=\"Bat\" type=\"AnimatedSprite2D\" parent=\".\"]\nspeed_scale = 2.0\n" +
+                    grey);
+    record();
+    expect_no_change(yard, "", "[node name=\"Fly\" type=\"AnimatedSprite2D\" parent=\".\"]\n" + grey);
+    expect_no_change(yard, "", "[node name=\"Moth2\" parent=\".\" instance=ExtResource(\"2_y2m6h\")]\n" + grey);
+    EXPECT_THAT(after(yard, "position = Vector2(170, 88)\n", grey), HasSubstr("Moth:sprite_frames"));
+    EXPECT_THAT(after(yard, "speed_scale = 2.0", "speed_scale = 3.0"), HasSubstr("sprite Bat"));
+    EXPECT_THAT(after(moth, "type=\"AnimatedSprite2D\"", "type=\"Sprite2D\""), HasSubstr("moth.tscn"));
+}
+
 TEST_F(GodotGame, ASavedPoseCountsOnlyWhereNoClipCouldHaveLeftIt) {
     const std::string tail = "position = Vector2(0, 20)";
     const std::string banner = "game/props/banner.tscn";

@@ -71,7 +71,8 @@ private:
 
     void add_player(const std::string& path) {
         for (const Library& library : libraries_of(tree_->at(path), tree_->resources()))
-            add(library, {.root = root_of_player(path, *tree_), .player = path, .is_inherited = library.set_by != file_});
+            add(library,
+                {.root = root_of_player(path, *tree_), .player = path, .is_inherited = library.set_by != file_});
     }
 
     void add_sprites() {
@@ -83,8 +84,7 @@ private:
         std::ranges::stable_sort(nodes, {}, [](const auto& node) { return node.first->line; });
         for (const auto& [section, path] : nodes) {
             const Property* property = frames_property(tree_->at(path));
-            // What a level gives to one instance is tested where it is kept.
-            if (property == nullptr || (tree_->at(path).inherited && property->value().is_call("ExtResource"))) continue;
+            if (property == nullptr) continue;
             const Section* frames = tree_->resources().resource(property->value(), *property->file);
             if (frames != nullptr && frames->type() == "SpriteFrames" && seen_.insert(frames).second)
                 found_.sprite_frames.push_back({frames, path});

@@ -5,8 +5,10 @@
 namespace animstep {
 namespace {
 
-constexpr std::array<Named<Presence>, 3> presences{
-    {{"matters", Presence::matters}, {"placed", Presence::placed}, {"incidental", Presence::incidental}}};
+constexpr std::array<Named<Presence>, 4> presences{{{"matters", Presence::matters},
+                                                    {"placed", Presence::placed},
+                                                    {"scenery", Presence::scenery},
+                                                    {"incidental", Presence::incidental}}};
 
 Json texts_json(const std::map<std::string, std::string>& texts) {
     Json json = Json::object();

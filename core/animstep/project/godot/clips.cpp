@@ -121,7 +121,10 @@ void add_sprites(Scene& scene, Content& content) {
         missing.push_back(scene.assets.take_missing());  // the last clip's
         return scene.assets.namer(references);
     };
-    add_sprite_clips(scene.catalogue.sprite_frames, scene.resources.options(), namer_for, content.clips);
+    // Those in another file are tested there.
+    std::vector<ListedFrames> own = scene.catalogue.sprite_frames;
+    std::erase_if(own, [&](const ListedFrames& each) { return each.frames->file != &scene.file(); });
+    add_sprite_clips(own, scene.resources.options(), namer_for, content.clips);
     missing.push_back(scene.assets.take_missing());
     for (std::size_t i = first; i < content.clips.size(); ++i) {
         Sequence& clip = content.clips[i];

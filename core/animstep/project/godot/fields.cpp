@@ -15,7 +15,8 @@ std::string field_text(const Variant& value, const ResourceFile& file, const Res
         return spell(value, file, namer);
     std::vector<std::string> words;
     for (const Variant& item : value.items)
-        words.push_back(value.items.size() > most_numbers ? trimmed_decimals(item.number, 3) : setup_number(item.number));
+        words.push_back(value.items.size() > most_numbers ? trimmed_decimals(item.number, 3)
+                                                          : setup_number(item.number));
     return words.size() > most_numbers ? fingerprint(join(words, " ")) : join(words, " ");
 }
 
@@ -45,10 +46,13 @@ void add_override(const std::string& path, const Settings& inherited, const Sett
         if (!now.contains(name)) changed[name] = "its default";
     }
     if (changed.empty()) return;
+    const bool only_picks = std::ranges::all_of(changed, [](const auto& field) {
+        return is_among("SpriteFrames, autoplay, starting animation, Playing*", field.first);
+    });
     setup.items.push_back({.kind = "override of",
                            .name = shown_path(path),
                            .fields = std::move(changed),
-                           .presence = Presence::placed,
+                           .presence = only_picks ? Presence::scenery : Presence::placed,
                            .object = shown_path(path)});
 }
 

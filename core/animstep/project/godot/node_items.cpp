@@ -1,4 +1,5 @@
-// What clips depend on besides their keys and their nodes' places: a sheet's grid, a skeleton's flags, a skin's weights.
+// What clips depend on besides their keys and their nodes' places: a sheet's grid, a skeleton's flags, a skin's
+// weights.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -67,7 +68,8 @@ private:
                    const char* usual, Settings& fields) const {
         if (scene_->keys(path, property)) return;  // then it is saved as the editor last showed it
         const auto found = node.properties.find(property);
-        fields[field] = found == node.properties.end() ? usual : field_text(found->second.value(), *found->second.file, namer_);
+        fields[field] =
+            found == node.properties.end() ? usual : field_text(found->second.value(), *found->second.file, namer_);
     }
 
     Part part_of(const std::string& path, const SceneNode& node) {
@@ -100,7 +102,8 @@ private:
             add("curve", "curve", "none");
         } else if (node.type == "Skeleton2D" || is_among(modifier_types, node.type)) {
             part.kind = "modifier";
-            add_other_properties(node.properties, "transform, position, rotation*, scale, visible, z_*, *modulate", namer_, part.fields);
+            add_other_properties(node.properties, "transform, position, rotation*, scale, visible, z_*, *modulate",
+                                 namer_, part.fields);
             std::erase_if(part.fields, [&](const auto& field) { return scene_->keys(path, field.first); });
             part.is_plain = node.type == "Skeleton2D" && !part.fields.contains("modification_stack");
         }
@@ -149,7 +152,8 @@ private:
             };
             const Placement placement = placement_of(node);
             const glm::dvec3 degrees = to_euler(placement.rotation(), placement.order);
-            item.fields["position"] = numbers(std::array{placement.position.x, placement.position.y, placement.position.z});
+            item.fields["position"] =
+                numbers(std::array{placement.position.x, placement.position.y, placement.position.z});
             item.fields["rotation"] = fmt::format("{:.1f} {:.1f} {:.1f}", degrees.x, degrees.y, degrees.z);
             item.fields["scale"] = numbers(std::array{placement.scale.x, placement.scale.y, placement.scale.z});
         }
@@ -169,7 +173,7 @@ private:
             setup_->items.push_back({.kind = "variable",
                                      .name = shown_path(path) + ":" + name,
                                      .fields = {{"value", namer_(declared).value_or("")}},
-                                     .presence = Presence::placed,
+                                     .presence = section.type().empty() ? Presence::scenery : Presence::placed,
                                      .object = shown_path(path)});
         }
     }

@@ -1,12 +1,12 @@
 // The settings of a scene's players, trees and animated sprites, in the inspector's words.
+#include <fmt/format.h>
 #include <algorithm>
+#include <animstep/base/quantity.hpp>
 #include <animstep/base/text.hpp>
 #include <animstep/formats/godot/sprite_frames.hpp>
 #include <animstep/project/godot/fields.hpp>
 #include <animstep/project/godot/scene.hpp>
 #include <animstep/sequence/references.hpp>
-#include <fmt/format.h>
-#include <animstep/base/quantity.hpp>
 
 namespace animstep::godot {
 namespace {
@@ -42,10 +42,13 @@ constexpr std::string_view read_elsewhere =
 
 class PlayerItems {
 public:
-    PlayerItems(Scene& scene, Setup& setup) : scene_(&scene), setup_(&setup), namer_(scene.assets.namer(setup.references)) {}
+    PlayerItems(Scene& scene, Setup& setup)
+        : scene_(&scene), setup_(&setup), namer_(scene.assets.namer(setup.references)) {}
 
     void run() {
         const std::vector<std::string> paths = scene_->playing_nodes();
+        const bool is_level = std::ranges::any_of(
+            scene_->file().nodes, [](const auto& node) { return is_among("TileMap*, GridMap", node.second->type()); });
         std::map<std::string, int> counts;
         for (const std::string& path : paths) ++counts[scene_->tree.at(path).type];
         for (const std::string& path : paths) {
@@ -61,8 +64,11 @@ public:
             }
             if (is_idle(node)) continue;
             const std::vector<std::string> ids = ids_of(path, counts[node.type] == 1);
-            const Presence presence = is_mixer(node) ? Presence::matters : Presence::placed;
-            setup_->items.push_back({kind_of(node), name_of(path), std::move(fields), ids, {}, presence, shown_path(path)});
+            const Presence presence = is_mixer(node)                              ? Presence::matters
+                                      : is_level && !scene_->keyed.contains(path) ? Presence::scenery
+                                                                                  : Presence::placed;
+            setup_->items.push_back(
+                {kind_of(node), name_of(path), std::move(fields), ids, {}, presence, shown_path(path)});
             if (!start.empty())
                 setup_->items.push_back({"node", name_of(path), std::move(start), ids, {}, Presence::incidental});
         }
@@ -78,7 +84,8 @@ private:
     /// By which it is still known under another name or parent.
     std::vector<std::string> ids_of(const std::string& path, bool is_only) {
         std::vector<std::string> ids;
-        if (const std::string id = scene_->file().nodes.at(path)->attribute("unique_id"); !id.empty()) ids.push_back(id);
+        if (const std::string id = scene_->file().nodes.at(path)->attribute("unique_id"); !id.empty())
+            ids.push_back(id);
         if (is_only) ids.push_back("the only " + scene_->tree.at(path).type);
         return ids;
     }
@@ -87,7 +94,8 @@ private:
     static bool is_idle(const SceneNode& node) {
         if (node.type.starts_with("AnimatedSprite"))
             return frames_property(node) == nullptr && !node.properties.contains("speed_scale");
-        return std::ranges::all_of(node.properties, [](const auto& each) { return is_among("script, meta*", each.first); });
+        return std::ranges::all_of(node.properties,
+                                   [](const auto& each) { return is_among("script, meta*", each.first); });
     }
 
     std::string text_of(const SceneNode& node, std::string_view properties, std::string_view otherwise) const {
@@ -122,13 +130,15 @@ private:
             const std::string_view usual = is_tree ? setting.usual_in_a_tree : setting.usual;
             std::string text = text_of(node, setting.properties, usual);
             const std::vector<std::string_view> choices = split(setting.choices, ',');
-            if (const auto index = try_integer(text); !setting.choices.empty() && index && *index >= 0 && *index < std::ssize(choices))
+            if (const auto index = try_integer(text);
+                !setting.choices.empty() && index && *index >= 0 && *index < std::ssize(choices))
                 text = choices[*index];
             if (text != usual) fields[std::string(setting.field)] = text;
             known.append(", ").append(setting.properties);
         }
         // A script's variables are saved beside the player's own properties.
-        if (!is_resource(value_of(node.properties, "script"))) add_other_properties(node.properties, known, namer_, fields);
+        if (!is_resource(value_of(node.properties, "script")))
+            add_other_properties(node.properties, known, namer_, fields);
 
         const Variant blends = value_of(node.properties, "blend_times");
         for (std::size_t i = 0; i + 2 < blends.items.size(); i += 3) {
@@ -157,7 +167,8 @@ private:
         const auto is_player = [](const auto& node) { return node.second->type() == "AnimationPlayer"; };
         const auto& nodes = scene_->file().nodes;
         if (!players_) players_ = std::ranges::count_if(nodes, is_player);
-        if (nodes.contains(player) && is_player(*nodes.find(player)) && players_ == 1) ids.emplace_back("the only player");
+        if (nodes.contains(player) && is_player(*nodes.find(player)) && players_ == 1)
+            ids.emplace_back("the only player");
         fields["player"] = add_reference(setup_->references, "node " + shown_path(player), std::move(ids));
     }
 
@@ -186,13 +197,15 @@ private:
         const Property* property = frames_property(node);
         if (property == nullptr || text_of(node, "autoplay", "none") != "none") return {};
         const Section* frames = scene_->resources.resource(property->value(), *property->file);
-        std::vector<std::string> names = frames == nullptr ? std::vector<std::string>{} : sprite_animation_names(*frames);
+        std::vector<std::string> names =
+            frames == nullptr ? std::vector<std::string>{} : sprite_animation_names(*frames);
         for (std::string& name : names) name = '"' + name + '"';
         Settings fields;
         if (!scene_->keys(path, "animation") && !scene_->scripts.mention(path, names))
             fields["starting animation"] = text_of(node, "animation", "default");
         const std::vector<std::string> starts{".play(", "\tplay(", " play(", "playing = true"};
-        if (godot3 && !scene_->keys(path, "playing") && !scene_->keys(path, "frame") && !scene_->scripts.mention(path, starts))
+        if (godot3 && !scene_->keys(path, "playing") && !scene_->keys(path, "frame") &&
+            !scene_->scripts.mention(path, starts))
             fields["Playing setting"] = text_of(node, "playing", "off");
         return fields;
     }

@@ -1,5 +1,6 @@
 // Reads a Godot project's files as the engine sees them.
 #include <algorithm>
+#include <animstep/base/fail.hpp>
 #include <animstep/base/text.hpp>
 #include <animstep/formats/godot/binary_file.hpp>
 #include <animstep/formats/godot/clip_list.hpp>
@@ -7,7 +8,6 @@
 #include <animstep/project/godot/model.hpp>
 #include <animstep/project/godot/scene.hpp>
 #include <animstep/system/files.hpp>
-#include <animstep/base/fail.hpp>
 
 namespace animstep {
 namespace godot {
@@ -19,8 +19,8 @@ bool is_model_file(const Path& file) { return is_among(".glb, .gltf, .fbx, .blen
 bool may_hold_setup(std::string_view text) {
     for (const std::string_view sign :
          {"type=\"AnimationTree", "type=\"AnimationPlayer\"", "type=\"AnimatedSprite", "type=\"AnimatedTexture\"",
-          "type=\"Skeleton", "type=\"BoneAttachment", "[editable ", "\nspeed_scale", "\nautoplay", "\nanimation =",
-          "\nplaying =", "\nplayback_", "\nparameters/"}) {
+          "type=\"Skeleton", "type=\"BoneAttachment", "[editable ", "\nspeed_scale", "\nautoplay",
+          "\nanimation =", "\nplaying =", "\nplayback_", "\nparameters/"}) {
         if (contains(text, sign)) return true;
     }
     // One that inherits another has an instance for its root, and overrides a node of it.
@@ -57,7 +57,9 @@ public:
             const std::string text = extension_of(file) == ".tscn" ? source.read(file, limits::text_bytes) : "";
             const std::size_t start = text.find("[node name=\"");
             if (start != std::string::npos)
-                ids.push_back("root " + printable(text.substr(start + 12, std::min<std::size_t>(text.find('"', start + 12) - start - 12, 200))));
+                ids.push_back("root " +
+                              printable(text.substr(
+                                  start + 12, std::min<std::size_t>(text.find('"', start + 12) - start - 12, 200))));
         } catch (const Error&) {
             return ids;  // reading it says what is wrong
         }
@@ -87,13 +89,15 @@ private:
         Scene scene(file, options, index_);
         for (const Opened* library : wanted.faults ? std::vector<const Opened*>{} : scene.catalogue.missing)
             warn(content.diagnostics, library->declared->where(), "{} {}", quote(library->path), library->problem);
-        wanted.whole_scene ? add_whole_scene_clips(scene.tree, scene.catalogue, content) : add_dependent_clips(scene, content);
+        wanted.whole_scene ? add_whole_scene_clips(scene.tree, scene.catalogue, content)
+                           : add_dependent_clips(scene, content);
         add_player_items(scene, content.setup);
         add_node_items(scene, content.setup);
         add_machines(scene, wanted, content);
-        if (std::ranges::count(content.setup.items, Presence::placed, &SetupItem::presence) > 0) {
+        if (!content.setup.items.empty()) {
             for (const auto& [path, section] : scene.file().nodes) {
-                if (section->type().empty() || section->type().starts_with("Animat")) content.setup.objects.insert(shown_path(path));
+                if (section->type().empty() || section->type().starts_with("Animat"))
+                    content.setup.objects.insert(shown_path(path));
             }
         }
         wanted.faults ? add_scene_faults(scene, content) : content.faults.clear();

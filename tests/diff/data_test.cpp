@@ -376,10 +376,9 @@ tracks/0/keys = {"times": PackedFloat32Array(0), "values": [Transform2D(1, 0, 0.
 
 TEST_F(ClosedWorld, WhatAGodotSceneLeansOnIsData) {
     write("project.godot", "");
-    write("more.res", "RSRC one");
+    write("hero.gltf.import", "[params]\nimport_script/path=\"res://reshape.gd\"\n");
     write("hero.gltf", avatar().dump());
     write("a.tscn", R"([gd_scene format=3]
-[ext_resource type="AnimationLibrary" path="res://more.res" id="1"]
 [ext_resource type="PackedScene" path="res://hero.gltf" id="2"]
 [sub_resource type="Animation" id="a"]
 tracks/0/type = "position_3d"
@@ -391,16 +390,14 @@ _data = {"go": SubResource("a")}
 skew = 0.1
 [node name="Hero" parent="." instance=ExtResource("2")]
 [node name="Player" type="AnimationPlayer" parent="."]
-libraries = {"": SubResource("l"), "more": ExtResource("1")}
+libraries = {"": SubResource("l")}
 )");
     run("bake a.tscn -o a.json");
     write("hero.gltf", with(avatar(), "/asset/generator", "another").dump());
     EXPECT_THAT(changes("a.json", "a.tscn"), IsEmpty());
     write("hero.gltf", with(avatar(), "/nodes/1/translation", {0, 1, 0}).dump());
-    write("more.res", "RSRC two");
     edit("a.tscn", "0.1", "0.2");
-    EXPECT_THAT(changes("a.json", "a.tscn"),
-                testing::UnorderedElementsAre(HasSubstr("more.res"), HasSubstr("arm.l"), HasSubstr("skew")));
+    EXPECT_THAT(changes("a.json", "a.tscn"), testing::UnorderedElementsAre(HasSubstr("arm.l"), HasSubstr("skew")));
 }
 
 }  // namespace

@@ -41,7 +41,7 @@ TEST_F(EngineProject, TheGodotWalkthroughEndsInAFailure) {
     write("godot/.godot/copy.tscn", read("godot/knight.tscn"));
     record("godot", rules_in("godot.md"));
     write("godot/added_later.tscn", still);
-    EXPECT_THAT(run("test godot --json").json()["cases"], SizeIs(2));
+    EXPECT_THAT(run("test godot --json").json()["cases"], SizeIs(3));
     edit("godot/knight.tscn", "0, 0.25, 0.35", "0, 0.26, 0.28");
     EXPECT_THAT(run("test godot --update", 1).out, HasSubstr("seen: "));
     write("godot/knight.tscn", still);

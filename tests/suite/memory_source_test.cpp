@@ -57,11 +57,11 @@ TEST_F(Program, ASuiteRunsFromMemoryWithAllThatItsFilesReferTo) {
     EXPECT_EQ(passed(), cases);
     const Reads reads = recorder->reads();
     for (const char* name : {"one.bin", "godot/props/gate_clips.tres", "unity/Assets/Models/Grub.fbx.meta"})
-        EXPECT_EQ(reads.at(nowhere / name).hash, hash_of(read(std::string("game/") + name))) << name;
+        EXPECT_EQ(reads.files.at(nowhere / name).hash, hash_of(read(std::string("game/") + name))) << name;
 
-    EXPECT_TRUE(is_unchanged(reads, *memory));
+    EXPECT_TRUE(Project{memory}.is_unchanged(reads));
     memory->files[nowhere / "one.bin"].back() = '\x3F';
-    EXPECT_FALSE(is_unchanged(reads, *memory));
+    EXPECT_FALSE(Project{memory}.is_unchanged(reads));
     EXPECT_EQ(passed(), cases - 1);
 }
 

@@ -177,7 +177,8 @@ TEST_F(GodotGame, AModelIsAsGodotImportsIt) {
                 HasSubstr("from loop to once"));
     EXPECT_THAT(after(import, "end_frame\": 48", "end_frame\": 30"), HasSubstr("#glance"));
     EXPECT_THAT(after(import, "root_scale=0.01", "root_scale=1.0"), HasSubstr("root scale of the import is now 1"));
-    EXPECT_THAT(after(import, "animation/import=true", "animation/import=false"), HasSubstr("Walk"));
+    EXPECT_THAT(after(import, "animation/import=true", "animation/import=false"),
+                HasSubstr("Import setting of the import is now off"));
     EXPECT_THAT(after(import, "\"animations\": {",
                       R"("nodes": {"PATH:AnimationPlayer": {"compression/enabled": true}}, "animations": {)"),
                 HasSubstr("compression: on"));

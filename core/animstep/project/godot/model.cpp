@@ -49,7 +49,8 @@ void add_model_options(const ImportFile& import, Setup& setup) {
     for (const auto& [name, property] : import.options) {
         const auto* const option = std::ranges::find(model_options, name, &ImportOption::name);
         if (option == model_options.end() && (!is_among("animation/*, fbx/importer, fbx/allow_geometry_helper_nodes, "
-                                                        "blender/animation/*, blender/meshes/export_bones*, skins/*", name) ||
+                                                        "blender/animation/*, blender/meshes/export_bones*, skins/*",
+                                                        name) ||
                                               is_among("animation/clip*, animation/storage, animation/keep_*", name)))
             continue;
         const std::string text = field_text(property.value(), *property.file);
@@ -61,17 +62,20 @@ void add_model_options(const ImportFile& import, Setup& setup) {
 }
 
 /// A bone map is written out, or else is a file, which is known by its name.
-void add_retargeting(const Variant& settings, const ResourceFile& file, const std::string& node, Settings& fields, Setup& setup) {
+void add_retargeting(const Variant& settings, const ResourceFile& file, const std::string& node, Settings& fields,
+                     Setup& setup) {
     const Variant* map = settings.find("retarget/bone_map");
     if (map == nullptr || map->type == Variant::Type::null) return;
     if (map->is_call("Resource") && !map->items.empty()) fields["bone map"] = "in a file";
     for (std::size_t i = 1; map->is_call("Object") && i + 1 < map->items.size(); i += 2) {
-        if (const std::string name = map->items[i].name(); name.starts_with("bone_map/") && !map->items[i + 1].name().empty())
+        if (const std::string name = map->items[i].name();
+            name.starts_with("bone_map/") && !map->items[i + 1].name().empty())
             fields["bone for " + name.substr(name.find('/') + 1)] = map->items[i + 1].name();
     }
     SetupItem others{.kind = "retargeting of", .name = node, .presence = Presence::incidental};
     for (std::size_t i = 0; i < settings.items.size(); i += 2) {
-        if (const std::string name = settings.items[i].name(); name.starts_with("retarget/") && &settings.items[i + 1] != map)
+        if (const std::string name = settings.items[i].name();
+            name.starts_with("retarget/") && &settings.items[i + 1] != map)
             others.fields[name] = field_text(settings.items[i + 1], file);
     }
     setup.items.push_back(std::move(others));
@@ -98,15 +102,18 @@ std::vector<SetupItem> clip_options(const ImportFile& import) {
     std::vector<SetupItem> items;
     const auto add_slices = [&](const std::vector<Slice>& slices) {
         for (const Slice& slice : slices) {
-            items.push_back({"slice", slice.name, {{"start frame", setup_number(slice.first_frame)},
-                                                   {"end frame", setup_number(slice.last_frame)},
-                                                   {"loop mode", std::string(to_string(slice.loop))}}});
+            items.push_back({"slice",
+                             slice.name,
+                             {{"start frame", setup_number(slice.first_frame)},
+                              {"end frame", setup_number(slice.last_frame)},
+                              {"loop mode", std::string(to_string(slice.loop))}}});
         }
     };
     const std::span<const Variant> clips = import.entries("animations");
     for (std::size_t i = 0; i < clips.size(); i += 2) {
         if (const Loop loop = loop_of(clips[i + 1].find("settings/loop_mode")); loop != Loop::once)
-            items.push_back({"import of the animation", clips[i].name(), {{"loop mode", std::string(to_string(loop))}}});
+            items.push_back(
+                {"import of the animation", clips[i].name(), {{"loop mode", std::string(to_string(loop))}}});
         add_slices(slices_of(clips[i + 1]));
     }
     add_slices(slices_of(import));
@@ -129,7 +136,8 @@ bool is_animated_model(const Path& file, Source& source) {
         if (format_of_extension(file) == nullptr) return !clip_options(read_import_file(file, source)).empty();
         const std::string bytes = read_animation_bytes(source, file);
         const std::string_view format = recognise_format(bytes, file).name;
-        const bool is_whole = bytes.starts_with("glTF") || contains(bytes.substr(0, 4096), format == "FBX" ? "FBX" : "{");
+        const bool is_whole =
+            bytes.starts_with("glTF") || contains(bytes.substr(0, 4096), format == "FBX" ? "FBX" : "{");
         const bool has_keys = format == "FBX" ? contains(bytes, "KeyValueFloat") : lists_gltf_animations(bytes);
         return !is_whole || (has_keys && read_import_file(file, source).imports_clips());
     } catch (const Error&) {
@@ -147,9 +155,9 @@ Content read_imported_model(const Path& file, const LoadOptions& options) {
     } else {
         content = {load_asset(file, options)};
         // A static model that is asked for by name is read as it is anywhere.
-        if (std::ranges::all_of(content.clips, [](const Sequence& clip) { return clip.tracks.empty(); })) return content;
+        if (std::ranges::all_of(content.clips, [](const Sequence& clip) { return clip.tracks.empty(); }))
+            return content;
         import_clips(import, content);
-        if (content.clips.empty()) return content;
     }
     for (Sequence& clip : content.clips) {
         if (const double scale = import.number("nodes/root_scale", 1); scale != 1 && !options.units)

@@ -59,9 +59,10 @@ TEST_F(Program, ASuiteRunsFromMemoryWithAllThatItsFilesReferTo) {
     for (const char* name : {"one.bin", "godot/props/gate_clips.tres", "unity/Assets/Models/Grub.fbx.meta"})
         EXPECT_EQ(reads.files.at(nowhere / name).hash, hash_of(read(std::string("game/") + name))) << name;
 
-    EXPECT_TRUE(Project{memory}.is_unchanged(reads));
+    const Reads files{reads.files};
+    EXPECT_TRUE(Project{memory}.is_unchanged(files));
     memory->files[nowhere / "one.bin"].back() = '\x3F';
-    EXPECT_FALSE(Project{memory}.is_unchanged(reads));
+    EXPECT_FALSE(Project{memory}.is_unchanged(files));
     EXPECT_EQ(passed(), cases - 1);
 }
 

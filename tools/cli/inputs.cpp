@@ -22,6 +22,13 @@ void pick_clips(const Arguments& arguments, const ClipPath& path, Asset& asset) 
     asset.clips.resize(1);
 }
 
+Wanted with_character(const Arguments& arguments, Wanted wanted) {
+    const CaseSettings settings = read_settings(arguments);
+    wanted.character = settings.rig;
+    wanted.map = settings.diff.map;
+    return wanted;
+}
+
 std::vector<std::string> files_named(const Project& project, const std::string& text) {
     if (!project.source->has_folder(text)) return {text};
     Project within = project;

@@ -13,6 +13,9 @@ namespace animstep::cli {
 /// Leaves in the asset just the clip that `FILE#X` or --clip picks, if either does, and prints the warnings.
 void pick_clips(const Arguments& arguments, const ClipPath& path, Asset& asset);
 
+/// With what --rig and --map say.
+[[nodiscard]] Wanted with_character(const Arguments& arguments, Wanted wanted);
+
 /// The files that an argument stands for: itself, or for a folder all that hold animation there.
 [[nodiscard]] std::vector<std::string> files_named(const Project& project, const std::string& text);
 

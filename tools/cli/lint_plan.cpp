@@ -1,7 +1,6 @@
 #include "cli/lint_plan.hpp"
 
 #include <animstep/base/text.hpp>
-#include <animstep/sequence/binding.hpp>
 #include <filesystem>
 
 namespace animstep::cli {
@@ -52,8 +51,8 @@ std::vector<Verdict> lint_by_plan(const LintPlan& plan, const Content& content, 
     std::vector<LintRequest> requests;
     for (const Sequence& clip : wanted)
         requests.push_back({static_cast<std::size_t>(&clip - content.clips.data()), settings_for(plan, &clip)});
-    std::vector<Sequence> bound;
-    for (const Rig& rig : content.rigs) bound.push_back(bind_to_rig(content.clips[bound.size()], rig));
+    std::vector<Sequence> bound(content.stages_clips() ? content.clips.size() : 0);
+    for (std::size_t i = 0; i < bound.size(); ++i) bound[i] = content.staged(content.clips[i]);
     std::vector<Verdict> verdicts = lint_clips(bound.empty() ? content.clips : bound, requests);
     for (std::size_t i = 0; i < wanted.size(); ++i)
         add_faults(content, clip_label(wanted[i]), requests[i].settings, verdicts[i]);

@@ -89,13 +89,17 @@ Options options_of(std::initializer_list<std::string_view> keys) {
 CaseSettings read_settings(const Arguments& arguments) {
     CaseSettings settings;
     settings.load.source = arguments.source;
+    lay_flags_over(arguments, settings);
+    return settings;
+}
+
+void lay_flags_over(const Arguments& arguments, CaseSettings& settings) {
     for (const Option& option : arguments.options) {
         if (option.setting == nullptr) continue;
         const char* switched = option.setting->type == Type::on_by_default ? "false" : "true";
         for (const std::string& value : arguments.all(option.name))
             apply_text(*option.setting, option.value.empty() ? switched : value, {option.name}, settings);
     }
-    return settings;
 }
 
 std::vector<std::string_view> keys_in(std::string_view section) {

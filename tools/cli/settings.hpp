@@ -34,6 +34,7 @@ struct CaseSettings {
     std::optional<std::string> clip;
     std::vector<std::string> convert;
     LoadOptions load;
+    std::string rig;
     DiffOptions diff;
     bool strict = false;
     std::vector<Node> rules;
@@ -65,7 +66,18 @@ struct CaseSettings {
 
 /// Settings that commands take together. Those of `inputs` and `frames` stand only in a suite's case, and the others at
 /// its top too. Those of `frames` and `tracing` do nothing without traces.
-enum class Group : std::uint8_t { inputs, loading, measuring, comparing, judging, playing, linting, frames, tracing };
+enum class Group : std::uint8_t {
+    inputs,
+    loading,
+    lending,
+    measuring,
+    comparing,
+    judging,
+    playing,
+    linting,
+    frames,
+    tracing
+};
 
 struct Setting {
     enum class Type : std::uint8_t {
@@ -100,6 +112,7 @@ struct Setting {
 
 /// From the command's flags.
 [[nodiscard]] CaseSettings read_settings(const Arguments& arguments);
+void lay_flags_over(const Arguments& arguments, CaseSettings& settings);
 
 [[nodiscard]] inline bool is_strict(const Arguments& arguments) { return arguments.has("--strict"); }
 

@@ -172,8 +172,18 @@ constexpr Setting setting_rows[]{
      "Let a glTF refer to files outside its own folder, and a Godot scene outside its project",
      [](To to, Given given) { to.load.outside_files = given.boolean(); }},
     {"meta", "--no-meta", "", on_by_default, loading,
-     "Cut an FBX into the clips that Unity's .meta file beside it lists",
+     "Read a model as its engine imports it, by the .meta or .import file beside it",
      [](To to, Given given) { to.load.meta = given.boolean(); }},
+    {"rig", "--rig", "FILE", text, lending, "The character whose meshes are lent to clips that come without any",
+     [](To to, Given given) { to.rig = given.string(); }},
+    {"map", "--map", "OLD=NEW", list, lending, "Pair a joint or clip with one of another name, where no rule can",
+     [](To to, Given given) {
+         const std::string pair = given.string();
+         const std::size_t sign = pair.find('=');
+         if (sign == 0 || sign >= pair.size() - 1)
+             given.fail("{} is not a pair of names; write it as OLD=NEW", quote(pair));
+         to.diff.map[pair.substr(0, sign)] = pair.substr(sign + 1);
+     }},
 
     {"value_tolerance", "--value-tolerance", "N", number, measuring,
      "The tolerance for morph weights and value tracks (default 0.001)",

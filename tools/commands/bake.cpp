@@ -217,7 +217,10 @@ int bake_main(const Arguments& arguments) {
 
     const auto typed_units = converts ? std::optional(metres_per_unit(asset.clips[0])) : std::nullopt;
     if (writes_gltf(output)) located({asset.file}, [&] { prepare_for_gltf(asset); });
+    Content lent{{.file = asset.file, .clips = {without_tracks(asset.clips[0])}}};
+    Project{}.lend(lent, load, with_character(arguments, {}));
     for (Sequence& clip : asset.clips) {
+        if (lent.character) clip.geometry = lent.character->geometry;
         if (!measures_surface) clip.geometry = nullptr;
     }
 
@@ -264,7 +267,7 @@ Command bake_command() {
                  "Make it small, with the joints and every vertex within this at all times: 1mm, 0.001"},
                 {"--compress", "", "Pack a .glb or .gltf with EXT_meshopt_compression, within the same bound"},
                 output_option("--depfile", FileKind::depfile, "List the files that were read, for Make and Ninja")} +
-            options_of(Group::measuring) + load_options(),
+            options_of(Group::measuring) + options_of(Group::lending) + load_options(),
         bake_main};
 }
 

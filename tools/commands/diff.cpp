@@ -9,6 +9,7 @@
 #include <animstep/render/strip.hpp>
 #include <animstep/sequence/binding.hpp>
 #include <animstep/system/files.hpp>
+#include <animstep/system/paths.hpp>
 
 #include "cli/console.hpp"
 #include "cli/inputs.hpp"
@@ -20,6 +21,8 @@
 #include "reports/findings.hpp"
 #include "reports/next_steps.hpp"
 #include "reports/page.hpp"
+#include "reports/suite_report.hpp"
+#include "suite/versions.hpp"
 
 namespace animstep::cli {
 namespace {
@@ -41,8 +44,9 @@ void print_lines(const Arguments& arguments, bool same, std::span<const std::str
 
 /// The same comparison, with a page in place of whatever it wrote.
 std::string command_to_show(const Arguments& arguments) {
-    std::vector<std::string> words{"animstep", "diff", arguments.text("A"), arguments.text("B")};
-    for (const Option& option : options_of(Group::comparing) + options_of(Group::measuring) + load_options()) {
+    std::vector<std::string> words{"animstep", "diff", arguments.all("FILE")[0], arguments.all("FILE")[1]};
+    for (const Option& option :
+         options_of(Group::comparing) + options_of(Group::measuring) + options_of(Group::lending) + load_options()) {
         for (const std::string& value : arguments.all(option.name)) {
             words.push_back(option.name);
             if (!option.value.empty()) words.push_back(value);
@@ -156,6 +160,15 @@ int diff_animations(const Arguments& arguments, std::array<Side, 2>& sides) {
         }
         warn_of_units(assets[0].clips[0]);
     }
+    for (Content& content : assets) {
+        if (arguments.has("--rig")) content.character = nullptr;
+        Project{}.lend(content, load, with_character(arguments, {}));
+        content.rigs.clear();
+    }
+    for (const std::size_t i : {1, 0}) {
+        if (!assets[1 - i].character) assets[1 - i].character = assets[i].character;
+    }
+    for (Content& content : assets) put_on_rigs(content);
     Diff diff = diff_clips(assets[0].clips, assets[1].clips, options);
     if (!sides[0].path.clip && !sides[1].path.clip && !arguments.has("--clip"))
         add_setups(assets[0].setup, assets[1].setup, diff);
@@ -190,10 +203,44 @@ int diff_animations(const Arguments& arguments, std::array<Side, 2>& sides) {
     return ok ? exit_ok : exit_found;
 }
 
+/// The nearest from here up to the top of the repository, or else one that would be here.
+Path nearest_suite() {
+    for (Path folder; disk()->has_folder(folder); folder /= "..") {
+        if (disk()->has_file(folder / "animstep.yaml")) return folder / "animstep.yaml";
+        if (exists(folder / ".git") || is_same_file(folder / ".", folder / "..")) break;
+    }
+    return "animstep.yaml";
+}
+
+int diff_versions(const Arguments& arguments) {
+    arguments.refuse({"--image", "--clip", "--threshold", "--max-pixels", "--view", "--draw"},
+                     "is for two files; --html shows every change");
+    const std::span<const std::string> paths = arguments.all("FILE");
+    const bool has_base = arguments.has("--against");
+    const Path suite = has_base ? nearest_suite() : Path(paths[1]) / "animstep.yaml";
+    VersionOptions options{.run = {.job = {.pictures = arguments.has("--html")}}};
+    options.adjust = [&](SuiteEntry& entry) {
+        lay_flags_over(arguments, entry);
+        if (arguments.has("--rig"))
+            entry.rig = path_text(real_path(entry.rig).lexically_relative(real_path(suite.parent_path())));
+    };
+    SuiteResult result = has_base ? compare_with_base(suite, arguments.text("--against"), paths, options)
+                                  : compare_folders(paths[0], paths[1], options);
+    if (has_base) result.suite_words = {"--against=" + arguments.text("--against")};
+    for (const std::string& path : paths) result.suite_words.push_back(path.starts_with('-') ? "./" + path : path);
+    write_reports(arguments, result);
+    return result.exit_code();
+}
+
 int diff_main(const Arguments& arguments) {
     if (arguments.json() && arguments.text("--markdown") == "-")
         fail("--json and --markdown would both print; give --markdown a file, such as diff.md");
-    std::array<Side, 2> sides{{{arguments.text("A")}, {arguments.text("B")}}};
+    const std::span<const std::string> files = arguments.all("FILE");
+    if (arguments.has("--against")) return diff_versions(arguments);
+    if (files.size() != 2) fail("name two files or folders, the one before and the one after; or pass --against REV");
+    if (disk()->has_folder(files[0]) && disk()->has_folder(files[1])) return diff_versions(arguments);
+    arguments.refuse({"--junit", "--github"}, "is for --against, and for two folders");
+    std::array<Side, 2> sides{{{files[0]}, {files[1]}}};
     parallel_for(2, [&](std::size_t i) {
         sides[i].path = split_clip_path(sides[i].typed);
         sides[i].bytes = read_animation_bytes(*arguments.source, sides[i].path.file);
@@ -209,18 +256,22 @@ int diff_main(const Arguments& arguments) {
 }  // namespace
 
 Command diff_command() {
-    return {
-        "diff", "Say what changed between two animations, or two PNGs",
-        "animstep diff old.glb new.glb --image changed.png",
-        Options{{"A", "", "The file before", Option::Times::once}, {"B", "", "The file after", Option::Times::once}} +
-            options_of(Group::comparing) + options_of(Group::measuring) + options_of(Group::judging) +
-            Options{output_option("--image", FileKind::picture,
-                                  "Draw before, after and both at the worst moments; for PNGs, mark the pixels"),
-                    output_option("--html", FileKind::page, "Write one offline page that plays both versions"),
-                    output_option("--markdown", FileKind::markdown,
-                                  "Write a pull-request comment, to stdout if no file is named")} +
-            options_of({"strip.view", "strip.draw", "strip.threshold", "strip.max_pixels"}) + load_options(),
-        diff_main};
+    return {"diff", "Say what changed since a git revision, or between two animations, folders or PNGs",
+            "animstep diff old.glb new.glb --image changed.png",
+            Options{{"FILE", "", "The file or folder before, and the one after; with --against, the paths that count",
+                     Option::Times::any},
+                    {"--against", "REV", "Compare the working tree with the commit at which it left this revision"}} +
+                options_of(Group::lending) + options_of(Group::comparing) + options_of(Group::measuring) +
+                options_of(Group::judging) +
+                Options{output_option("--image", FileKind::picture,
+                                      "Draw before, after and both at the worst moments; for PNGs, mark the pixels"),
+                        output_option("--html", FileKind::page, "Write one offline page that plays both versions"),
+                        output_option("--markdown", FileKind::markdown,
+                                      "Write a pull-request comment, to stdout if no file is named"),
+                        output_option("--junit", FileKind::junit, "For a revision or folders: write JUnit XML"),
+                        {"--github", "", "For a revision or folders: print GitHub Actions annotations"}} +
+                options_of({"strip.view", "strip.draw", "strip.threshold", "strip.max_pixels"}) + load_options(),
+            diff_main};
 }
 
 }  // namespace animstep::cli

@@ -29,7 +29,7 @@ struct LintedFile {
 
 void lint_file(const Arguments& arguments, const Project& project, const LintPlan& plan, const LoadOptions& load,
                bool is_one_of_many, LintedFile& file) {
-    Content asset = project.read(file.path.file, load, {.rigs = true, .faults = true});
+    Content asset = project.read(file.path.file, load, with_character(arguments, {.rigs = true, .faults = true}));
     put_on_rigs(asset);
     file.diagnostics = asset.diagnostics;
     const bool picked = file.path.clip || arguments.has("--clip");
@@ -79,7 +79,7 @@ void write_lint_image(const Arguments& arguments, LoadOptions load, std::span<co
     const Path path = owner != nullptr   ? owner->path.file
                       : worst != nullptr ? Path(worst->where.file)
                                          : files[0].path.file;
-    Content asset = Project{}.read(path, load, {.rigs = true});
+    Content asset = Project{}.read(path, load, with_character(arguments, {.rigs = true}));
     put_on_rigs(asset);
     if (asset.clips.empty())
         return print_error_line("warning: " + printable(asset.file) + " has no clip, so there is no picture");
@@ -155,7 +155,7 @@ Command lint_command() {
             Options{{"FILE", "", "Animation files, or folders of them", Option::Times::any},
                     {"--list", "", "List the checks, with their severities and limits"},
                     output_option("--image", FileKind::picture, "Draw the frames around the worst finding")} +
-                options_of(Group::judging) + options_of(Group::linting) + load_options(),
+                options_of(Group::judging) + options_of(Group::linting) + options_of(Group::lending) + load_options(),
             lint_main};
 }
 

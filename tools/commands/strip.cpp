@@ -72,7 +72,7 @@ int strip_main(const Arguments& arguments) {
     const auto count = read_settings(arguments).strip.count;
     LoadOptions load = read_settings(arguments).load;
     load.meshes = options.request.parts != Parts::skeleton;
-    Asset asset = open_asset(arguments, load, {.rigs = true});
+    Asset asset = open_asset(arguments, load, with_character(arguments, {.rigs = true}));
     const Sequence& clip = only_clip(asset);
     for (Sequence& scene : scenes_of(asset.clips[0])) {
         if (view_is_size(arguments)) scene.view = arguments.get("--view", parse_view_size);
@@ -125,7 +125,7 @@ Command strip_command() {
             {"--entity", "PATTERN", "What leaves a trail (default: the tips that move most)", Option::Times::any},
             {"--trace", "TRACE", "Show what a simulation drew, with a row for each --clock and --blend"}} +
             options_of({"strip.count", "strip.layout", "strip.follow", "strip.draw"}) + clock_options() +
-            frame_options() + options_of(Group::tracing) + load_options(),
+            frame_options() + options_of(Group::tracing) + options_of(Group::lending) + load_options(),
         strip_main};
 }
 

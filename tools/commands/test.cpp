@@ -9,6 +9,7 @@
 #include "suite/cache.hpp"
 #include "suite/plan.hpp"
 #include "suite/runner.hpp"
+#include "suite/versions.hpp"
 
 namespace animstep::cli {
 namespace {
@@ -60,21 +61,39 @@ private:
     std::set<std::string> warned_;
 };
 
+Path suite_path(const Arguments& arguments) {
+    const Path path = arguments.text("SUITE", "animstep.yaml");
+    return is_directory(path) ? path / "animstep.yaml" : path;
+}
+
 Suite open_suite(const Arguments& arguments) {
-    Path path = arguments.text("SUITE", "animstep.yaml");
-    if (is_directory(path)) path /= "animstep.yaml";
-    if (!exists(path)) fail_at({path_text(path)}, "there is no suite file; `animstep init` writes one");
+    const Path path = suite_path(arguments);
+    if (!exists(path))
+        fail_at({path_text(path)},
+                "there is no suite file; `animstep init` writes one, and `animstep test --against main` needs none");
     return parse_suite(read_bytes(path, limits::text_bytes), path);
 }
 
 /// So that each failure can say how to run it again.
 void note_command(const Arguments& arguments, SuiteResult& result) {
     if (arguments.has("SUITE")) result.suite_words.push_back(arguments.text("SUITE"));
+    if (arguments.has("--against")) result.suite_words.push_back("--against=" + arguments.text("--against"));
     if (is_strict(arguments)) result.suite_words.emplace_back("--strict");
     for (const std::string option : {"--filter=", "--case="}) {
         for (const std::string& value : arguments.all(option.substr(0, option.size() - 1)))
             result.filter_words.push_back(option + value);
     }
+}
+
+int test_against(const Arguments& arguments, const RunOptions& options) {
+    arguments.refuse({"--update", "--prune", "--list", "--shard", "--cache"}, "is for goldens, and --against has none");
+    const Path path = suite_path(arguments);
+    if (arguments.has("SUITE") && !exists(Path(arguments.text("SUITE"))))
+        fail_at({path_text(path)}, "there is no such suite or folder");
+    SuiteResult result = compare_with_base(path, arguments.text("--against"), {}, {.run = options, .judges = true});
+    note_command(arguments, result);
+    write_reports(arguments, result);
+    return result.exit_code();
 }
 
 int test_main(const Arguments& arguments) {
@@ -84,7 +103,6 @@ int test_main(const Arguments& arguments) {
     RunOptions options;
     options.shard = arguments.get("--shard", parse_shard).value_or(Shard{});
     options.prune = arguments.has("--prune");
-    const Suite suite = open_suite(arguments);
     options.job.strict = is_strict(arguments);
     // A shard's JSON carries its pictures, so that `merge --html` has them.
     options.job.pictures = arguments.has("--html") || (arguments.json() && arguments.has("--shard"));
@@ -95,6 +113,8 @@ int test_main(const Arguments& arguments) {
     options.job.needs_meshes = !listing;
     options.filters.assign(arguments.all("--filter").begin(), arguments.all("--filter").end());
     options.cases.assign(arguments.all("--case").begin(), arguments.all("--case").end());
+    if (arguments.has("--against")) return test_against(arguments, options);
+    const Suite suite = open_suite(arguments);
     if (!arguments.has("--no-cache"))
         options.cache = arguments.text("--cache", path_text(suite.project.folder / cache_folder_name));
     Progress progress(text);
@@ -126,6 +146,8 @@ Command test_command() {
         "animstep test --junit report.xml --html report.html",
         Options{
             {"SUITE", "", "The suite file (default animstep.yaml)"},
+            {"--against", "REV",
+             "Use no goldens: report what changed since this revision, and fail on what is newly wrong"},
             {"--update", "",
              "Accept what changed: rewrite and move goldens, and record new gaps and warnings as known"},
             {"--accept-errors", "", "With --update, record lint's errors and broken rules as known too"},

@@ -15,10 +15,8 @@
 namespace animstep::cli {
 namespace {
 
-constexpr std::size_t most_output = std::size_t{256} << 20;
-
 /// Runs it to its end, and returns what went wrong, if anything.
-std::string supervise(const os::Launch& launch, Time timeout) {
+std::string supervise(const os::Launch& launch, Time timeout, std::size_t most_output) {
     os::Child child(launch);
     const auto deadline = std::chrono::steady_clock::now() + std::chrono::nanoseconds(timeout.nanoseconds());
     for (int naps = 1;; naps = std::min(naps + 1, 25)) {
@@ -55,7 +53,7 @@ ProcessOutput run_process(const ProcessRequest& request) {
     for (const char* name : {"out", "errors"}) write_file(scratch / name, "");
     const std::string problem =
         supervise({request.words, request.role, request.folder, scratch / "in", scratch / "out", scratch / "errors"},
-                  request.timeout);
+                  request.timeout, request.most_output);
     std::string errors = read_bytes(scratch / "errors");
     if (!problem.empty()) fail("{} {} {}{}", request.role, quote(request.words[0]), problem, stderr_excerpt(errors));
     return {read_bytes(scratch / "out"), std::move(errors)};

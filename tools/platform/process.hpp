@@ -27,6 +27,7 @@ struct ProcessRequest {
     Time timeout;
     std::string input;
     Path folder;  ///< to run in; empty for this one
+    std::size_t most_output = std::size_t{256} << 20;
 };
 
 struct ProcessOutput {

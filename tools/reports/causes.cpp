@@ -154,8 +154,10 @@ std::vector<Sighting> sightings_of(const CaseResult& result) {
             if (!finding.explained_by.empty()) continue;
             const Weight weight = finding.fails(result.strict)               ? Weight::problem
                                   : finding.check.family == CheckFamily::gap ? Weight::gap
-                                  : finding.severity == Severity::warning    ? Weight::warning
-                                                                             : Weight::note;
+                                  : finding.check.family == CheckFamily::change || finding.check == checks::bytes
+                                      ? Weight::change
+                                  : finding.severity == Severity::warning ? Weight::warning
+                                                                          : Weight::note;
             Location place{finding.where.file, finding.where.line};
             const bool is_elsewhere = !place.file.empty() && place.file != result.file;
             // Across files the case's name doesn't say which clip is meant.

@@ -8,7 +8,7 @@
 namespace animstep::cli {
 
 /// How much a finding counts against its case.
-enum class Weight : std::uint8_t { note, gap, warning, problem };
+enum class Weight : std::uint8_t { note, gap, change, warning, problem };
 
 /// One finding or gap of one case.
 struct Sighting {

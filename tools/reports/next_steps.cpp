@@ -61,6 +61,12 @@ StepFinder::StepFinder(const SuiteResult& result)
 }
 
 NextSteps StepFinder::of(std::span<const CaseResult* const> cases) const {
+    if (!result_->against.empty()) {
+        Words words{"animstep", result_->judges_changes ? "diff" : "test"};
+        for (const Words& part : {result_->suite_words, result_->filter_words, Words{"--html", "review.html"}})
+            words.insert(words.end(), part.begin(), part.end());
+        return {command_line(words)};
+    }
     std::map<std::string_view, std::vector<const CaseResult*>> by_input;
     bool updatable = false;
     Accepting needed = Accepting::nothing;

@@ -25,6 +25,8 @@ public:
     /// The command that removes the stale goldens.
     [[nodiscard]] std::string prune() const;
 
+    [[nodiscard]] const SuiteResult& result() const { return *result_; }
+
 private:
     struct Counts {
         std::size_t ran = 0;

@@ -131,7 +131,7 @@ private:
         const NextSteps next = steps == nullptr || result.passed() ? NextSteps{} : steps->of(std::array{&result});
         return Json::object({{"name", result.name},
                              {"status", to_string(result.status())},
-                             {"verdict", steps != nullptr  ? to_string(result.status())
+                             {"verdict", steps != nullptr  ? steps->result().word_for(result)
                                          : result.passed() ? "same"
                                                            : "changed"},
                              {"checked", checked_text(result.verdict.evidence)},
@@ -154,7 +154,7 @@ std::string suite_page(const SuiteResult& result) {
     const StepFinder steps(result);
     PageWriter page(result.cases);
     for (const Trouble& trouble : troubles_of(result.cases)) {
-        page.open_group(trouble.title, to_string(trouble.status));
+        page.open_group(trouble.title, result.word_for(*trouble.cases[0]));
         const auto notes = std::ranges::find_if(trouble.causes, &Cause::is_note);
         page.add_causes({trouble.causes.begin(), notes});
         page.add_folded_notes({notes, trouble.causes.end()});
@@ -170,7 +170,8 @@ std::string suite_page(const SuiteResult& result) {
         for (const Finding& gap : result.evidence.gaps) page.add_line(gap.check.id, finding_text(gap));
         page.close_group();
     }
-    return html_page("animstep test", result.exit_code() == exit_ok, suite_summary(result), page.body(&steps));
+    return html_page(result.against.empty() ? "animstep test" : "animstep: changes since " + result.against,
+                     result.exit_code() == exit_ok, suite_summary(result), page.body(&steps));
 }
 
 std::string diff_page(const Diff& diff, const std::string& title, bool strict) {

@@ -92,9 +92,26 @@ std::string annotation_lines(std::string_view level, std::vector<Annotation> all
     return text;
 }
 
+std::string versions_summary(const SuiteResult& result) {
+    const auto changed = static_cast<std::size_t>(std::ranges::count_if(result.cases, &CaseResult::has_change));
+    const std::size_t errors = result.count(Status::error);
+    const std::size_t failed = result.judges_changes ? errors : result.cases.size() - result.count(Status::passed);
+    const char* verdict = result.exit_code() == exit_ok ? (result.judges_changes ? "same" : "ok")
+                          : result.judges_changes && errors == 0 && changed > 0 ? "different"
+                                                                                : "failed";
+    const std::string changes =
+        changed == 0 ? "no animation changed" : counted(changed, "clip or setup", "clips or setups") + " changed";
+    const std::string findings = failed > 0 ? fmt::format(", and {} a new fault", counted(failed, "has", "have"))
+                                 : result.judges_changes || changed == 0 || result.exit_code() != exit_ok
+                                     ? ""
+                                     : ", with no new fault";
+    return fmt::format("{}: {} since {}{}", verdict, changes, result.against, findings);
+}
+
 }  // namespace
 
 std::string suite_summary(const SuiteResult& result) {
+    if (!result.against.empty()) return versions_summary(result);
     std::string text = fmt::format("{} passed, {} failed", result.count(Status::passed), result.count(Status::failed));
     if (const std::size_t errors = result.count(Status::error)) text += ", " + counted(errors, "error");
     if (const auto updated = std::ranges::count(result.cases, true, &CaseResult::updated))
@@ -135,8 +152,10 @@ std::string junit_report(const SuiteResult& result) {
     }
     // Jenkins fails a job whose reports hold no test.
     if (cases.empty())
-        cases = junit_case(fmt::format("shard {}/{}, which has no cases", result.shard.index, result.shard.count), "",
-                           "", "");
+        cases = junit_case(!result.against.empty()
+                               ? suite_summary(result)
+                               : fmt::format("shard {}/{}, which has no cases", result.shard.index, result.shard.count),
+                           "", "", "");
     const std::string totals = fmt::format(R"(name="animstep" tests="{}" failures="{}" errors="{}" skipped="0")",
                                            std::max<std::size_t>(result.cases.size() + others, 1),
                                            result.count(Status::failed) + others, result.count(Status::error));
@@ -160,7 +179,11 @@ std::string github_annotations(const SuiteResult& result) {
         std::vector<std::string> lines = trouble_lines(trouble, 12);
         if (trouble.status != Status::passed)
             std::ranges::move(steps.of(trouble.cases).lines(), std::back_inserter(lines));
-        (trouble.status == Status::passed ? warnings : errors).push_back({trouble.title, join(lines, "\n"), where});
+        const bool only_informs = trouble.causes[0].sightings[0].weight == Weight::change;
+        (only_informs                       ? notices
+         : trouble.status == Status::passed ? warnings
+                                            : errors)
+            .push_back({trouble.title, join(lines, "\n"), where});
     }
     for (const StaleGroup& group : stale_groups(result.strays()))
         errors.push_back({"stale golden " + group.text, stray_advice(steps), {group.file}});
@@ -179,9 +202,9 @@ std::string markdown_report(const SuiteResult& result) {
     const StepFinder steps(result);
     for (const Trouble& trouble : troubles_of(result.cases)) {
         if (is_only_notes(trouble)) continue;
-        add(fmt::format("**{}**: {}", markdown_item(trouble.title), to_string(trouble.status)),
+        add(fmt::format("**{}**: {}", markdown_item(trouble.title), result.word_for(*trouble.cases[0])),
             trouble_lines(trouble, most_lines_a_failure));
-        if (trouble.status == Status::passed) continue;
+        if (trouble.status == Status::passed || !result.against.empty()) continue;
         const NextSteps next = steps.of(trouble.cases);
         std::vector<std::string>& items = sections.back().items;
         items.push_back("show: " + markdown_command(next.show));
@@ -195,7 +218,7 @@ std::string markdown_report(const SuiteResult& result) {
     std::vector<std::string> gaps(result.evidence.gaps.size());
     std::ranges::transform(result.evidence.gaps, gaps.begin(), finding_text);
     add("**The suite**", gaps);
-    return markdown_comment("### animstep: " + suite_summary(result) + "\n", sections);
+    return markdown_comment("### animstep: " + escape_markdown(suite_summary(result)) + "\n", sections);
 }
 
 }  // namespace animstep::cli

@@ -116,6 +116,12 @@ Json suite_json(const SuiteResult& result, bool for_merging) {
                               {"shard", Json::object({{"index", result.shard.index}, {"count", result.shard.count}})},
                               {"fingerprint", result.fingerprint},
                               {"may_be_empty", result.may_be_empty}});
+    if (!result.against.empty()) {
+        const auto changed = std::ranges::count_if(result.cases, &CaseResult::has_change);
+        json.set("against", result.against)
+            .set("changed", changed)
+            .set("same", changed == 0 && result.count(Status::error) == 0);
+    }
     add_evidence(result.evidence, json).set("causes", causes_json(result, steps));
     PartsById parts;
     json.set("cases", Json::array(result.cases, [&](const CaseResult& each) {

@@ -17,14 +17,16 @@
 namespace animstep::cli {
 namespace {
 
-void print_trouble(const Trouble& trouble, const StepFinder& steps) {
-    const std::string word = trouble.status == Status::error    ? toned("ERROR  ", Tone::bad)
-                             : trouble.status == Status::failed ? toned("FAILED ", Tone::bad)
-                                                                : toned("passed ", Tone::good);
+void print_trouble(const SuiteResult& result, const Trouble& trouble, const StepFinder& steps) {
+    const std::string word = result.word_for(*trouble.cases[0]) == "changed" ? toned("changed", Tone::notice)
+                             : trouble.status == Status::error               ? toned("ERROR  ", Tone::bad)
+                             : trouble.status == Status::failed              ? toned("FAILED ", Tone::bad)
+                                                                             : toned("passed ", Tone::good);
     print_line(word + " " + trouble.title +
                (std::ranges::all_of(trouble.cases, &CaseResult::cached) ? " (cached)" : ""));
     std::vector<std::string> lines = trouble_lines(trouble, 20);
-    if (trouble.status != Status::passed) std::ranges::move(steps.of(trouble.cases).lines(), std::back_inserter(lines));
+    if (trouble.status != Status::passed && result.against.empty())
+        std::ranges::move(steps.of(trouble.cases).lines(), std::back_inserter(lines));
     // The bar keeps a name from starting a line, where a CI runner would take it for a command.
     for (const std::string& text : lines) {
         for (const std::string_view line : split(text, '\n')) print_line("      | " + std::string(line));
@@ -70,12 +72,14 @@ void write_reports(const Arguments& arguments, const SuiteResult& result) {
                           [](const Trouble& each) { return each.status == Status::passed; });
     for (const Trouble& trouble : troubles) {
         if (trouble.status != Status::passed || !trouble.causes[0].is_note() || !errors_go_to_terminal())
-            print_trouble(trouble, steps);
+            print_trouble(result, trouble, steps);
     }
     for (const StaleGroup& group : stale_groups(result.stale))
         print_line(toned(result.pruned ? "pruned " : "stale  ", Tone::notice) + " " + group.text);
     if (!result.strays().empty()) print_line("No case owns the stale goldens; `" + steps.prune() + "` removes them.");
     print_evidence(result.evidence);
+    if (!result.against.empty() && !result.cases.empty() && !arguments.has("--html"))
+        print_line("show: " + steps.of({}).show);
     print_commands(annotations, true);
     print_line(suite_summary(result));
 }

@@ -39,6 +39,18 @@ std::vector<const Finding*> CaseResult::problems() const {
     return failing;
 }
 
+bool CaseResult::has_change() const {
+    return std::ranges::any_of(verdict.findings, [](const Finding& each) {
+        return each.check.family == CheckFamily::change || each.check == checks::bytes;
+    });
+}
+
+std::string_view SuiteResult::word_for(const CaseResult& result) const {
+    const bool is_only_changed =
+        result.has_change() && (result.passed() || (judges_changes && result.status() == Status::failed));
+    return !against.empty() && is_only_changed ? "changed" : to_string(result.status());
+}
+
 std::size_t SuiteResult::count(Status status) const { return std::ranges::count(cases, status, &CaseResult::status); }
 
 int SuiteResult::exit_code() const {

@@ -57,6 +57,7 @@ struct CaseResult {
     [[nodiscard]] Status status() const;
     [[nodiscard]] bool passed() const { return verdict.passes(strict); }
     [[nodiscard]] bool has_warning() const;
+    [[nodiscard]] bool has_change() const;
 
     /// The findings and gaps that make it fail.
     [[nodiscard]] std::vector<const Finding*> problems() const;
@@ -75,6 +76,10 @@ struct SuiteResult {
     Shard shard;
     std::string fingerprint;    ///< of the list of files and their settings, so that only one suite's shards merge
     bool may_be_empty = false;  ///< because every file that the suite names was deleted
+    /// What it was compared with, if that is another version and not the goldens. Then only cases with news are kept.
+    std::string against;
+    bool judges_changes = true;  ///< or else they are notes, and only findings fail
+
     std::vector<std::string> suite_words;   ///< what a command needs to run the same suite as strictly
     std::vector<std::string> filter_words;  ///< and to pick the same cases
 
@@ -82,6 +87,9 @@ struct SuiteResult {
     [[nodiscard]] std::span<const std::string> strays() const {
         return pruned ? std::span<const std::string>() : stale;
     }
+    /// "passed", "failed", "error" or "changed".
+    [[nodiscard]] std::string_view word_for(const CaseResult& result) const;
+
     [[nodiscard]] std::size_t count(Status status) const;
     [[nodiscard]] int exit_code() const;
 };

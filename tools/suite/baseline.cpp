@@ -6,7 +6,6 @@
 #include <animstep/formats/sequence_file/writer.hpp>
 #include <animstep/io/encoding.hpp>
 #include <animstep/render/diff_sheet.hpp>
-#include <animstep/sequence/binding.hpp>
 #include <animstep/system/files.hpp>
 
 #include "reports/diff_report.hpp"
@@ -79,9 +78,9 @@ bool Baseline::compare(const NamedClip& named, bool draws, CaseResult& result) {
         if (result.lacked_golden) result.verdict.findings.push_back(missing_golden(path));
         if (!result.lacked_golden) version = compare_motion(path, *named.clip, draws, result);
         const std::optional<Sequence> plain = version == 1 ? without_draco(*asset_, *named.clip) : std::nullopt;
-        const Rig rig = version < golden_version ? Rig() : asset_->rig_of(*named.clip);
+        const Sequence& clip = plain ? *plain : *named.clip;
         if (job_->entry->draws_strip)
-            compare_strip(strip_path(path), bind_to_rig(plain ? *plain : *named.clip, rig), draws, result);
+            compare_strip(strip_path(path), version < golden_version ? clip : asset_->staged(clip), draws, result);
     } catch (const Error& error) {
         if (Path(error.where().file).parent_path() != job_->goldens) throw;
         result.verdict.findings.push_back(as_finding(error));
@@ -100,8 +99,7 @@ void Baseline::accept(const NamedClip& named, const CaseResult& compared) const 
     if (compared.outdated || !std::ranges::all_of(findings, is_of_strip))
         write_file(path, write_sequence_json(*named.clip, {named.case_name, golden_version, surface_.mark()}));
     if (job_->entry->draws_strip && (compared.status() == Status::error || std::ranges::any_of(findings, is_of_strip)))
-        write_file(strip_path(path),
-                   encode_png(draw(bind_to_rig(*named.clip, asset_->rig_of(*named.clip)), {}), named.case_name));
+        write_file(strip_path(path), encode_png(draw(asset_->staged(*named.clip), {}), named.case_name));
 }
 
 Asset Baseline::read_motion(Source& source, const Path& path, const SuiteEntry& entry) {
@@ -114,7 +112,6 @@ bool Baseline::matches(const Path& path, const Sequence& clip) {
     return result.passed();
 }
 
-/// Returns the golden's version.
 int Baseline::compare_motion(const Path& path, const Sequence& clip, bool draws, CaseResult& result) {
     Asset golden = read_motion(*source_, path, *job_->entry);
     Evidence& evidence = result.verdict.evidence;
@@ -129,9 +126,8 @@ int Baseline::compare_motion(const Path& path, const Sequence& clip, bool draws,
         options.surface = false;
     }
     // Both are played on the rig as it is now. A change to the rig is its own file's.
-    const Rig rig = asset_->rig_of(clip);
-    const std::optional<Sequence> bound = rig.empty() ? std::nullopt : std::optional(bind_to_rig(clip, rig));
-    golden.clips[0] = bind_to_rig(std::move(golden.clips[0]), rig);
+    const std::optional<Sequence> bound = asset_->stages_clips() ? std::optional(asset_->staged(clip)) : std::nullopt;
+    golden.clips[0] = asset_->staged(std::move(golden.clips[0]), clip);
     const Diff diff = diff_clips(golden.clips, std::span(bound ? &*bound : &clip, 1), options, surface_.pairings());
     add_changes(diff, result);
     result.outdated = surface_.note_what_it_lacks(evidence) || lacks_some || golden.golden.version < golden_version ||

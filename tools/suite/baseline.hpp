@@ -41,13 +41,15 @@ public:
     [[nodiscard]] static Asset read_motion(Source& source, const Path& path, const SuiteEntry& entry);
     [[nodiscard]] bool matches(const Path& path, const Sequence& clip);
 
+    /// Returns the golden's version.
+    int compare_motion(const Path& path, const Sequence& clip, bool draws, CaseResult& result);
+
     /// Which the input's clips share.
     [[nodiscard]] SurfaceGolden& surface() { return surface_; }
 
 private:
     [[nodiscard]] Path motion_path(const std::string& label) const;
     [[nodiscard]] DrawnSheet draw(const Sequence& clip, const std::optional<Framing>& pinned) const;
-    int compare_motion(const Path& path, const Sequence& clip, bool draws, CaseResult& result);
     void compare_strip(const Path& path, const Sequence& clip, bool draws, CaseResult& result) const;
 
     const Job* job_;

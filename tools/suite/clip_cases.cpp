@@ -5,7 +5,6 @@
 #include <animstep/formats/png/png.hpp>
 #include <animstep/io/encoding.hpp>
 #include <animstep/render/finding_sheet.hpp>
-#include <animstep/sequence/binding.hpp>
 #include <animstep/sequence/signal.hpp>
 
 #include "reports/next_steps.hpp"
@@ -108,7 +107,7 @@ void finish_case(JobRun& run, const Content& content, bool is_first, ClipCase& e
     run.known.settle(each.named.label, each.may_update ? run.options.accepts : Accepting::nothing, result, is_first);
     set_aside(run.known.of(each.named.label), each.lint);
     const Sequence& clip = *each.named.clip;
-    if (run.options.pictures) add_pictures(bind_to_rig(clip, content.rig_of(clip)), each.lint, result);
+    if (run.options.pictures) add_pictures(content.staged(clip), each.lint, result);
 }
 
 /// A file that was known not to be readable passes while it, and what reading it opened, stay as they are.
@@ -146,7 +145,7 @@ void add_unreadable(JobRun& run, const Error& error) {
 void excuse_what_projects_show(JobRun& run, const Content& content, std::span<const ClipCase> cases) {
     const LintPlan& plan = run.job.entry->lint;
     run.known.adopt(setup_label, lint_setup(plan, content));
-    if (cases.empty() || (content.rigs.empty() && content.faults.empty())) return;
+    if (cases.empty() || (!content.stages_clips() && content.faults.empty())) return;
     const Content alone{static_cast<const Asset&>(content)};
     const auto first = static_cast<std::size_t>(cases[0].named.clip - content.clips.data());
     const std::vector<Verdict> before = lint_by_plan(plan, alone, std::span(alone.clips).subspan(first, cases.size()));

@@ -15,6 +15,7 @@ struct Job {
     std::string name;  ///< a file's path from the suite's folder; "@2" follows when an earlier entry has the file too
     Path path;
     Path goldens;                  ///< its own folder, which may be that of a name that it had before
+    Path also_known_in;            ///< the team's own folder, where `goldens` is a revision's
     std::vector<std::string> ids;  ///< what its engine knows the file by
     bool has_old_goldens = false;  ///< they are from a release that read no projects
     std::size_t order = 0;
@@ -73,7 +74,7 @@ struct JobRun {
 
 /// Converts the job's file if need be, and loads it: as its goldens had it, unless the run `updates` those.
 [[nodiscard]] Content load_input(const Suite& suite, const Job& job, std::shared_ptr<Source> source, bool with_meshes,
-                                 const Wanted& wanted, bool updates = false);
+                                 Wanted wanted, bool updates = false);
 
 [[nodiscard]] Finding as_finding(const Error& error);
 

@@ -57,6 +57,12 @@ void KnownFile::read(Source& source, bool will_write, std::span<const Known> inh
     for (const Known& each : inherited) by_clip_[each.like.clip].push_back(each);
 }
 
+void KnownFile::add_those_of(Source& source, const Path& folder) {
+    KnownFile other(folder, owner_);
+    other.read(source, false);
+    for (auto& [clip, known] : other.by_clip_) std::ranges::move(known, std::back_inserter(by_clip_[clip]));
+}
+
 std::string KnownFile::text() const {
     Json entries = Json::array();
     for (const auto& [clip, known] : by_clip_) {

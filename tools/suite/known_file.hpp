@@ -16,6 +16,8 @@ public:
     /// Throws Error for a damaged file, unless it is to be written anew.
     void read(Source& source, bool will_write, std::span<const Known> inherited = {});
 
+    void add_those_of(Source& source, const Path& folder);
+
     /// Only if it has changed. One with no entry is removed.
     void write(Source& source) const;
 

@@ -67,8 +67,7 @@ std::set<std::string> inputs_of(const Suite& suite, const SuiteEntry& entry, Pla
         plan.seen.insert(plan.seen.end(), found.begin(), found.end());
         keep_if(found, [&](const std::string& file) {
             const bool is_meant = !has_wildcard(pattern.text) || !entry.convert.empty();
-            if (whole ? project.holds_animation(file) : is_meant || !project.is_still(file))
-                return true;
+            if (whole ? project.holds_animation(file) : is_meant || !project.is_still(file)) return true;
             // A file that was a clip, and that a slip has made unlike one, is an error and not a deletion.
             const Format* format = format_of_extension(file);
             return project.source->has_folder(suite.goldens / goldens_of(file)) &&
@@ -135,11 +134,13 @@ Plan plan_suite(const Suite& suite) {
         }
     }
     place_goldens(suite, jobs);
+    for (Job& job : suite.kept_goldens ? std::span(jobs) : std::span<Job>())
+        job.also_known_in = *suite.kept_goldens / goldens_of(job.name);
     plan.moves = follow_moves(suite, jobs);
 
     const std::size_t files = jobs.size();
     add_job_across_files(jobs);
-    add_game_jobs(suite, jobs);
+    if (!suite.kept_goldens) add_game_jobs(suite, jobs);  // a game is built from one version only
     for (Job& job : std::span(jobs).subspan(files)) {
         job.path = suite.file;
         job.goldens = suite.own_goldens() / escape_file_name(job.name);

@@ -32,6 +32,7 @@ struct Orphans {
     std::vector<Orphan> all;
     Lookalikes sketches;
     std::multimap<std::string, std::size_t> by_name;  // of their case, without its folders
+    std::multimap<Path, std::size_t> by_folder;
 };
 
 Orphans orphans_for(Source& source, const SuiteEntry& entry, const std::set<std::string>& stale) {
@@ -48,7 +49,10 @@ Orphans orphans_for(Source& source, const SuiteEntry& entry, const std::set<std:
         }
     }
     Orphans orphans{std::move(all), Lookalikes(std::move(sketches))};
-    for (const Orphan& each : orphans.all) orphans.by_name.emplace(last_part(each.of), orphans.by_name.size());
+    for (std::size_t i = 0; i < orphans.all.size(); ++i) {
+        orphans.by_name.emplace(last_part(orphans.all[i].of), i);
+        orphans.by_folder.emplace(orphans.all[i].path.parent_path(), i);
+    }
     return orphans;
 }
 
@@ -89,10 +93,35 @@ void inherit_known(Source& source, const Orphan& old, const std::string& label, 
     }
 }
 
+/// By case, the orphan that its name says it was, whatever its motion: a clip of the same file whose prefix changed or
+/// that the map names, or the one of that name in a file that only moved.
+std::map<std::string, std::size_t> namesakes_of(const Job& job, std::span<const NamedClip> clips,
+                                                const std::map<std::string, std::size_t>& lacking,
+                                                const Orphans& orphans, const std::set<std::string>& stale) {
+    std::array<std::vector<std::string>, 2> names;
+    std::vector<std::size_t> own;
+    for (auto [each, end] = orphans.by_folder.equal_range(job.goldens); each != end; ++each) {
+        if (!stale.contains(path_text(orphans.all[each->second].path))) continue;
+        own.push_back(each->second);
+        names[0].push_back(orphans.all[each->second].clip);
+    }
+    std::map<std::string, std::size_t> namesakes;
+    for (const NamedClip& now : clips) {
+        names[1].push_back(lacking.contains(now.case_name) ? clip_label(*now.clip) : "");
+        const auto [moved, end] = orphans.by_name.equal_range(last_part(now.case_name));
+        if (moved != end && std::next(moved) == end) namesakes[now.case_name] = moved->second;
+    }
+    const auto pairs = pair_names(names[0], names[1], job.entry->diff.map);
+    for (std::size_t i = 0; i < own.size(); ++i) {
+        if (pairs[i]) namesakes[clips[*pairs[i]].case_name] = own[i];
+    }
+    return namesakes;
+}
+
 void follow_in_file(const Suite& suite, const Job& job, JobOptions options, Orphans& orphans,
                     std::set<std::string>& stale, std::vector<CaseResult>& cases) {
     Source& source = *suite.project.source;
-    const Content asset = load_input(suite, job, suite.project.source, true, {});
+    const Content asset = load_input(suite, job, suite.project.source, true, {.rigs = true});
     if (asset.clips.empty()) return;
     std::map<std::string, std::size_t> lacking;
     for (std::size_t i = 0; i < cases.size(); ++i) {
@@ -101,7 +130,10 @@ void follow_in_file(const Suite& suite, const Job& job, JobOptions options, Orph
     Job owner = job;  // ours, with the folder of the golden that it is held against
     std::optional<Baseline> baseline;
     std::map<std::size_t, Finding> renames;
-    for (const NamedClip& now : named_clips(job, asset, source)) {
+    std::map<std::size_t, CaseResult> edits;
+    const std::vector<NamedClip> clips = named_clips(job, asset, source);
+    const std::map<std::string, std::size_t> namesakes = namesakes_of(job, clips, lacking, orphans, stale);
+    for (const NamedClip& now : clips) {
         const auto found = lacking.find(now.case_name);
         if (found == lacking.end()) continue;
         const auto is_it = [&](std::size_t i) {
@@ -111,12 +143,19 @@ void follow_in_file(const Suite& suite, const Job& job, JobOptions options, Orph
                 baseline.emplace(owner, asset, source);
             return baseline->matches(path, *now.clip);
         };
-        // A file that was only moved keeps its name, which tells it from others that differ only in their meshes.
-        const auto [namesake, end] = orphans.by_name.equal_range(last_part(now.case_name));
-        const bool is_namesake = namesake != end && std::next(namesake) == end && is_it(namesake->second);
-        const auto index = is_namesake
-                               ? namesake->second
-                               : orphans.sketches.claim(sketch_of(scenes_of(*now.clip)[0], job.entry->diff), is_it);
+        const auto namesake = namesakes.find(now.case_name);
+        const bool has_namesake =
+            namesake != namesakes.end() && stale.contains(path_text(orphans.all[namesake->second].path));
+        std::optional<std::size_t> index =
+            has_namesake && is_it(namesake->second)
+                ? namesake->second
+                : orphans.sketches.claim(sketch_of(scenes_of(*now.clip)[0], job.entry->diff), is_it);
+        if (!index && has_namesake && !cases[found->second].updated) {
+            std::ignore = is_it(*(index = namesake->second));
+            baseline->compare_motion(orphans.all[*index].path, *now.clip, options.pictures, edits[found->second]);
+        } else if (!index && has_namesake) {
+            index = namesake->second;
+        }
         if (!index) continue;
         renames.emplace(found->second, rename_of(orphans.all[*index], job, now));
         inherit_known(source, orphans.all[*index], now.label, options.inherited);
@@ -131,6 +170,12 @@ void follow_in_file(const Suite& suite, const Job& job, JobOptions options, Orph
         std::vector<Finding>& findings = result.verdict.findings;
         if (std::erase_if(findings, [](const Finding& each) { return each.check == checks::missing_golden; }) > 0)
             findings.push_back(std::move(rename));
+        if (const auto edit = edits.find(index); edit != edits.end()) {
+            result.verdict.add(std::move(edit->second.verdict));
+            result.summary = std::move(edit->second.summary);
+            result.pictures = std::move(edit->second.pictures);
+            result.players = std::move(edit->second.players);
+        }
     }
 }
 

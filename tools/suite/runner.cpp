@@ -97,12 +97,21 @@ std::string fingerprint_of(std::span<const Job> jobs, const RunOptions& options)
 
 }  // namespace
 
+std::vector<std::string> unmet_demands(const Suite& suite) {
+    std::vector<Demand> demands = demands_of(suite);
+    if (!demands.empty()) drop_met_elsewhere(suite, plan_suite(suite).jobs, demands);
+    std::vector<std::string> sentences(demands.size());
+    std::ranges::transform(demands, sentences.begin(), &Demand::unmet);
+    return sentences;
+}
+
 SuiteResult run_suite(const Suite& suite, RunOptions options) {
     Plan plan = plan_suite(suite);
     // An update of some cases leaves a moved file's goldens where they are, and they are still found there.
     if (options.job.updates() && options.cases.empty() && options.filters.empty() && options.shard.count == 1)
         move_goldens(suite, plan.moves, plan.jobs);
-    excuse_emptied(suite, plan, options.job.updates() || options.prune);
+    const bool is_whole = !suite.kept_goldens;
+    if (is_whole) excuse_emptied(suite, plan, options.job.updates() || options.prune);
     const Selection selection(options.filters, options.cases, plan.jobs);
     options.job.wanted = [&](const std::string& name) { return selection.has_case(name); };
     std::vector<Job> jobs;
@@ -123,14 +132,14 @@ SuiteResult run_suite(const Suite& suite, RunOptions options) {
         drop_met_elsewhere(suite, others, demands);
         return demands;
     };
-    const std::vector<Demand> unpicked = unmet(selection.demands());
+    const std::vector<Demand> unpicked = is_whole ? unmet(selection.demands()) : std::vector<Demand>{};
     for (const Demand& pick : unpicked) {
         if (!options.cases.empty() || unpicked.size() == options.filters.size())
             fail("no case matches {}; `animstep test --list` names them all", quote(pick.unmet));
         whole.evidence.skip(fmt::format("the filter {} matches no case", quote(pick.unmet)), checks::not_judged);
     }
     // The first shard speaks for the suite as a whole.
-    if (options.cases.empty() && options.shard.index == 1 && !options.job.names_only) {
+    if (is_whole && options.cases.empty() && options.shard.index == 1 && !options.job.names_only) {
         for (const Demand& demand : unmet(demands_of(suite))) whole.evidence.skip(demand.unmet, checks::not_judged);
         if (const std::vector<std::string> files = uncovered_files(suite, plan); !files.empty())
             whole.evidence.skip(fmt::format("no case covers {}; name {} under `inputs`, or under `exclude`",
@@ -138,13 +147,13 @@ SuiteResult run_suite(const Suite& suite, RunOptions options) {
                                 checks::not_covered);
     }
 
-    if (options.job.updates()) sign_goldens(suite);
+    if (is_whole && options.job.updates()) sign_goldens(suite);
     if (options.job.compares && !options.job.names_only) {
         OwnedGoldens owned{{suite.own_goldens(), std::nullopt}};
         for (const Job& job : plan.jobs) owned[job.goldens];
         for (std::size_t i = 0; i < jobs.size(); ++i) owned[jobs[i].goldens] = std::move(results[i].goldens);
         whole.stale = find_stale(suite.goldens, owned);
-        spare_other_suites(suite, whole.stale);
+        if (is_whole) spare_other_suites(suite, whole.stale);
         follow_renames(suite, jobs, options.job, results, whole.stale);
         // The accepted cases are not at fault for what others left behind.
         // And a file that another shard has still to record may turn out to own them, under a new name.

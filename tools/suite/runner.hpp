@@ -17,6 +17,9 @@ struct RunOptions {
     std::function<void(std::span<const CaseResult>, std::size_t done, std::size_t total)> on_progress;
 };
 
+/// What the suite asks for that no case gives, such as a rule that matches no clip.
+[[nodiscard]] std::vector<std::string> unmet_demands(const Suite& suite);
+
 /// Runs the jobs in parallel, and keeps of each only its verdicts.
 [[nodiscard]] SuiteResult run_suite(const Suite& suite, RunOptions options);
 

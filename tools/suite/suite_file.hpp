@@ -21,6 +21,9 @@ struct Suite {
     std::vector<SuiteEntry> entries;
     std::shared_ptr<const Document> document;
 
+    /// Set where `goldens` is a scratch folder that stands for another version: the team's own folder.
+    std::optional<Path> kept_goldens;
+
     /// Where what is known of the suite as a whole is kept.
     [[nodiscard]] Path own_goldens() const { return goldens / ("@" + file.filename().string()); }
 };

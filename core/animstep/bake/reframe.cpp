@@ -12,15 +12,20 @@ namespace {
 
 Similarity undoing(const Similarity& axes) { return {1 / axes.scale, glm::conjugate(axes.rotation)}; }
 
-/// Exact, for a rotation that turns axes onto axes.
-glm::dmat3 whole_matrix(const glm::dquat& rotation) {
-    glm::dmat3 matrix = glm::mat3_cast(rotation);
-    for (int column = 0; column < 3; ++column) matrix[column] = glm::floor(matrix[column] + 0.5);
-    return matrix;
+/// Nothing, unless the rotation turns axes onto axes.
+std::optional<glm::dmat3> whole_matrix(const glm::dquat& rotation) {
+    const glm::dmat3 matrix = glm::mat3_cast(rotation);
+    glm::dmat3 whole;
+    for (int column = 0; column < 3; ++column) {
+        whole[column] = glm::floor(matrix[column] + 0.5);
+        if (glm::distance(whole[column], matrix[column]) > 1e-4) return {};
+    }
+    return whole;
 }
 
 Affine undoing_matrix(const Similarity& axes) {
-    const glm::dmat3 matrix = glm::transpose(whole_matrix(axes.rotation)) / axes.scale;
+    const glm::dmat3 matrix =
+        glm::transpose(whole_matrix(axes.rotation).value_or(glm::mat3_cast(axes.rotation))) / axes.scale;
     return {Vec3(matrix[0]), Vec3(matrix[1]), Vec3(matrix[2]), Vec3(0)};
 }
 
@@ -28,7 +33,7 @@ Affine undoing_matrix(const Similarity& axes) {
 class Restater {
 public:
     Restater(const Similarity& above, const Similarity& own)
-        : above_(above), own_(own), scales_(glm::transpose(whole_matrix(own.rotation))) {
+        : above_(above), own_(own), scales_(glm::transpose(whole_matrix(own.rotation).value_or(glm::dmat3(1)))) {
         for (int column = 0; column < 3; ++column)
             scales_[column] = glm::abs(scales_[column]) * (above.scale * own.scale);
     }

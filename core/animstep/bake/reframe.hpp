@@ -17,7 +17,8 @@ struct Similarity {
 void edit_geometry(std::span<Sequence> clips, const std::function<void(Geometry&)>& edit);
 
 /// Makes each entity's world transform `world * old * axes[entity]`, and leaves every vertex at `world` of where it
-/// was. Each of `axes` has no position, and turns axes onto axes. The clips share their entities and have no scenes.
+/// was. Each of `axes` has no position. One that turns axes between axes is right only for an even scale. The clips
+/// share their entities and have no scenes.
 void reframe(std::span<Sequence> clips, const Similarity& world, std::span<const Similarity> axes);
 
 /// Stores each mesh's vertices in the axes of its entity, or of one of its joints, picked by name. Two exports of a

@@ -56,6 +56,26 @@ void add_unpaired(const Sequence& clip, const Check& check, Diff& diff) {
     diff.unpaired.push_back(&clip);
 }
 
+/// Takes out of both lists the clips whose names say that they are one, however their motion differs.
+void pair_across_names(std::vector<const Sequence*>& gone, std::vector<const Sequence*>& come,
+                       const DiffOptions& options, Diff& diff) {
+    const auto names_of = [](std::span<const Sequence* const> clips) {
+        std::vector<std::string> names(clips.size());
+        std::ranges::transform(clips, names.begin(),
+                               [](const Sequence* clip) { return clip != nullptr ? clip->name : ""; });
+        return names;
+    };
+    const auto pairs = pair_names(names_of(gone), names_of(come), options.map);
+    for (std::size_t i = 0; i < gone.size(); ++i) {
+        if (!pairs[i]) continue;
+        const ClipDiff& pair =
+            diff.clips.emplace_back(ClipDiff{std::exchange(gone[i], nullptr), std::exchange(come[*pairs[i]], nullptr)});
+        if (pair.before->name != pair.after->name)
+            diff.findings.push_back(renamed_clip(pair.before->name, pair.after->name));
+    }
+    std::erase(gone, nullptr);
+}
+
 /// A clip left over on one side was renamed if one left over on the other is the same in all else.
 void pair_renamed(std::span<const Sequence* const> gone, std::vector<const Sequence*> come, const DiffOptions& options,
                   SurfacePairings& pairings, Diff& diff) {
@@ -146,13 +166,15 @@ Diff diff_clips(std::span<const Sequence> before, std::span<const Sequence> afte
     for (std::size_t i = 0; i < others.size(); ++i) by_name.emplace((single ? ours[0] : others[i])->name, i);
     for (const Sequence* clip : ours) {
         const auto other = by_name.lower_bound(clip->name);
-        if (other == by_name.end() || other->first != clip->name) {
+        const bool is_mapped = !single && options.map.contains(clip->name);
+        if (other == by_name.end() || other->first != clip->name || is_mapped) {
             unpaired.push_back(clip);
             continue;
         }
         diff.clips.push_back({clip, std::exchange(others[other->second], nullptr)});
         by_name.erase(other);
     }
+    pair_across_names(unpaired, others, options, diff);
     parallel_for(diff.clips.size(), [&](std::size_t i) {
         diff.clips[i] = diff_pair(*diff.clips[i].before, *diff.clips[i].after, options, pairings);
     });

@@ -4,6 +4,7 @@
 #include <animstep/bake/bake.hpp>
 #include <animstep/base/quantity.hpp>
 #include <animstep/base/verdict.hpp>
+#include <animstep/measure/names.hpp>
 #include <animstep/measure/pose_error.hpp>
 #include <animstep/measure/surface_pairing.hpp>
 
@@ -16,6 +17,7 @@ struct DiffOptions {
     std::optional<Rate> rate;         ///< compare on its frames only
     std::vector<std::string> ignore;  ///< patterns for an entity's id or path
     bool surface = true;              ///< compare meshes too, where both clips were loaded with them
+    NameMap map;                      ///< pairs joints and clips that no rule can
 };
 
 /// An event, or one end of a range, that fires at another time.

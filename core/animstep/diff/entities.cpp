@@ -74,6 +74,35 @@ void compare_membership(const DiffOptions& options, ClipDiff& diff) {
     }
 }
 
+/// A rig with new names is one change. JSON still has each name.
+void gather_renames(ClipDiff& diff) {
+    constexpr std::size_t many = 4;
+    if (!has_change(diff, checks::entity_renamed)) return;
+    std::map<std::string_view, EntityId> by_id;
+    for (EntityId entity = 0; entity < diff.match.size(); ++entity) by_id[diff.before->entities[entity].id] = entity;
+    std::map<std::string, std::vector<std::size_t>> groups;
+    for (std::size_t i = 0; i < diff.changes.size(); ++i) {
+        if (diff.changes[i].check != checks::entity_renamed) continue;
+        const EntityId entity = by_id.at(diff.changes[i].subject);
+        const std::string& name = diff.before->entities[entity].name;
+        const auto [was, now] = prefixes_of(name, diff.after->entities[diff.match[entity]].name);
+        groups[was.size() == name.size() ? ""
+               : was.empty()             ? "gained the prefix " + quote(now)
+               : now.empty()             ? "lost the prefix " + quote(was)
+                                         : fmt::format("changed their prefix from {} to {}", quote(was), quote(now))]
+            .push_back(i);
+    }
+    for (const auto& [how, members] : groups) {
+        if (members.size() < (how.empty() ? many : 2)) continue;
+        Finding whole = diff.changes[members[0]];
+        whole.message = how.empty()
+                            ? fmt::format("{} joints have new names; {}, and so on", members.size(), whole.message)
+                            : fmt::format("the names of {} joints {}", members.size(), how);
+        for (const std::size_t i : members) diff.changes[i].explained_by = checks::entity_renamed.id;
+        diff.changes.push_back(std::move(whole));
+    }
+}
+
 /// "root/hips/spine"
 std::string entity_path(const Sequence& sequence, EntityId entity) {
     std::string path = sequence.entities[entity].id;
@@ -98,7 +127,7 @@ const std::string& latest_id(const ClipDiff& diff, std::size_t side, EntityId en
 
 void compare_entities(const DiffOptions& options, SurfacePairings& pairings, ClipDiff& diff) {
     Motions motions{Sampler(*diff.before), Sampler(*diff.after)};
-    diff.match = match_entities(motions.before, motions.after);
+    diff.match = match_entities(motions.before, motions.after, options.map);
     for (EntityPair pair : pair_by_index(*diff.before, diff.reach)) {
         pair.actual = diff.match[pair.expected];
         if (pair.actual != no_entity && !is_ignored(*diff.before, pair.expected, options)) diff.pairs.push_back(pair);
@@ -123,6 +152,7 @@ void compare_entities(const DiffOptions& options, SurfacePairings& pairings, Cli
     note_coarse_floats(motions.noise, diff);
     compare_settings(diff);
     compare_membership(options, diff);
+    gather_renames(diff);
 }
 
 }  // namespace animstep

@@ -6,7 +6,11 @@ namespace animstep {
 
 namespace {
 
-bool is_about_time(const Check& guess) { return guess != checks::rescaled && guess != checks::turned; }
+constexpr std::ptrdiff_t most_edits = 3;
+
+bool is_about_time(const Check& guess) {
+    return guess != checks::rescaled && guess != checks::turned && guess != checks::reoriented;
+}
 
 bool is_error_of_motion(const Finding& change) {
     return change.check == checks::pose || (change.check == checks::surface && change.size);
@@ -77,16 +81,19 @@ void explain_motion(const DiffOptions& options, SurfacePairings& pairings, ClipD
         const ClipDiff rest = compare_pair(guess.outcome, *diff.after, exact,
                                            guess.outcome.geometry == diff.before->geometry ? pairings : own);
         const auto keeps_partner = [](EntityId then, EntityId now) { return then == no_entity || now == then; };
-        if (has_change(rest, checks::pose) || !rest.evidence.judged ||
+        const auto edits = std::ranges::count(rest.changes, checks::pose, &Finding::check);
+        const bool says_less = guess.allows_edits && edits <= most_edits &&
+                               edits < std::ranges::count(diff.changes, checks::pose, &Finding::check);
+        if ((edits > 0 && !says_less) || !rest.evidence.judged ||
             !std::ranges::equal(diff.match, rest.match, keeps_partner))
             return false;
         diff.changes = explained_changes(guess, diff, rest);
         diff.evidence.add({.gaps = rest.evidence.gaps});
-        diff.explained = true;
+        diff.explained = edits == 0;
         return true;
     };
     try {
-        if (!guess_timing(diff, attempt)) guess_placement(diff, attempt);
+        if (!guess_timing(diff, attempt) && !guess_bone_axes(diff, attempt)) guess_placement(diff, attempt);
     } catch (const Error&) {
         return;  // a guess past some limit is no explanation, and the changes stand as they were measured
     }

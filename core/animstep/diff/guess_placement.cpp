@@ -125,6 +125,22 @@ std::optional<Guess> placed_about(const ClipDiff& diff, std::span<const Sighted>
     return {};
 }
 
+/// The joints where errors start, if they are few enough to try each.
+std::vector<EntityId> branches_of(const ClipDiff& diff) {
+    constexpr std::size_t most = 100;
+    std::vector<EntityId> branches;
+    for (const Finding& change : diff.changes) {
+        if (change.check == checks::pose && branches.size() < most && change.parts && change.parts->degrees > 0.05)
+            branches.push_back(find_entity(*diff.before, change.subject));
+    }
+    return branches;
+}
+
+bool is_in_branch(const Sequence& clip, EntityId entity, EntityId branch) {
+    while (entity != no_entity && entity != branch) entity = clip.entities[entity].parent;
+    return entity != no_entity;
+}
+
 }  // namespace
 
 bool guess_placement(const ClipDiff& diff, const TryGuess& attempt) {
@@ -143,7 +159,18 @@ bool guess_placement(const ClipDiff& diff, const TryGuess& attempt) {
     if (!guess && root != joints.end())
         guess =
             placed_about(diff, joints, root->before[3], ", around " + quote(diff.before->entities[root->entity].id));
-    return guess && attempt(*guess);
+    if (guess) return attempt(*guess);
+    // With an edit as well, the guess holds for all but one branch.
+    for (const EntityId branch : branches_of(diff)) {
+        std::vector<Sighted> others = joints;
+        std::erase_if(others, [&](const Sighted& joint) { return is_in_branch(*diff.before, joint.entity, branch); });
+        if (2 * others.size() <= joints.size()) continue;
+        guess = placed_about(diff, others, glm::dvec3(0), "");
+        if (!guess) continue;
+        guess->allows_edits = true;
+        return attempt(*guess);
+    }
+    return false;
 }
 
 }  // namespace animstep

@@ -91,7 +91,9 @@ public:
 
     bool trimmed() {
         const Time lost = a_->timing.duration - b_->timing.duration;
-        const std::optional<Time> start = best_start(lost);
+        std::optional<Time> start = best_start(lost);
+        const bool is_exact = start.has_value();
+        if (!is_exact) start = likely_start(lost);
         if (!start) return false;
         std::vector<std::string> cuts;
         if (*start > Time{}) cuts.push_back(describe_frames(*start, a_->rate) + " at the start");
@@ -100,7 +102,7 @@ public:
         const Finding finding = explanation(
             checks::trimmed, "trimmed by " + join(cuts, " and "),
             ": it keeps what was " + describe_from_to(*start, *start + b_->timing.duration, a_->rate), lost.seconds());
-        return (*attempt_)({{finding}, trimmed_like(*a_, *b_, *start)});
+        return (*attempt_)({{finding}, trimmed_like(*a_, *b_, *start), 1, !is_exact});
     }
 
     bool retimed() {
@@ -114,7 +116,7 @@ public:
                                                      frames_now, describe(a_->timing.duration), frames);
         Finding finding = explanation(checks::retimed, trimmed_decimals(factor, 4) + " times as long", detail, factor);
         Sequence outcome = stretched_like(*a_, *b_);
-        if (agrees_on_frames(outcome) && (*attempt_)({{finding}, outcome})) return true;
+        if (mostly_agrees(outcome) && (*attempt_)({{finding}, outcome, 1, true})) return true;
         // Few enough frames would fit any motion, so sampling has to be the lesser part of the difference.
         const Sampler exact(outcome);
         const ErrorProfile lost =
@@ -156,6 +158,45 @@ private:
     [[nodiscard]] bool agrees_on_frames(const Sequence& outcome) const {
         const Sampler sampler(outcome);
         return PoseComparer(sampler, after_, diff_->pairs).at(some_frames(*b_)).worst.distance <= diff_->tolerance;
+    }
+
+    /// How many joints that the plain comparison has wrong are right in the profile.
+    [[nodiscard]] std::size_t mended_in(const ErrorProfile& profile) const {
+        std::size_t mended = 0;
+        for (std::size_t i = 0; i < profile.by_pair.size() && i < diff_->profile.by_pair.size(); ++i)
+            mended +=
+                profile.by_pair[i].distance <= diff_->tolerance && diff_->profile.by_pair[i].distance > diff_->tolerance
+                    ? 1
+                    : 0;
+        return mended;
+    }
+
+    [[nodiscard]] bool is_most(std::size_t joints) const {
+        const auto is_over = [&](const PoseError& error) { return error.distance > diff_->tolerance; };
+        return std::cmp_greater(2 * joints, std::ranges::count_if(diff_->profile.by_pair, is_over));
+    }
+
+    [[nodiscard]] bool mostly_agrees(const Sequence& outcome) const {
+        const Sampler sampler(outcome);
+        const ErrorProfile profile = PoseComparer(sampler, after_, diff_->pairs).at(some_frames(*b_));
+        return profile.worst.distance <= diff_->tolerance || is_most(mended_in(profile));
+    }
+
+    /// The start that fits most joints, for a clip that was also edited.
+    [[nodiscard]] std::optional<Time> likely_start(Time lost) const {
+        constexpr std::size_t most_tried = 300;
+        std::vector<Time> starts = frame_times(a_->rate, lost);
+        starts.resize(std::min(starts.size(), most_tried));
+        std::optional<Time> best;
+        std::size_t most = 0;
+        for (const Time start : starts) {
+            std::vector<Time> times = some_frames(*b_);
+            for (Time& time : times) time += start;
+            const std::size_t mended = mended_in(PoseComparer(before_, after_, diff_->pairs, -start).at(times));
+            if (mended > most && is_most(mended)) best = start;
+            most = std::max(most, mended);
+        }
+        return best;
     }
 
     [[nodiscard]] bool fits_when_sampled(const Finding& finding,

@@ -3,11 +3,11 @@
 
 #include <algorithm>
 #include <animstep/base/fail.hpp>
+#include <animstep/base/sort_uniquely.hpp>
 #include <animstep/base/text.hpp>
 #include <animstep/io/source.hpp>
 #include <animstep/system/files.hpp>
 #include <animstep/system/paths.hpp>
-#include <set>
 
 namespace animstep {
 namespace {
@@ -20,10 +20,28 @@ bool matches_name(std::string_view pattern, std::string_view name) {
     return matches_pattern(pattern, name) || matches_pattern(folded(pattern), folded(name));
 }
 
+bool is_passed_over(std::string_view part, std::string_view name) {
+    return (name.starts_with('.') && !part.starts_with('.')) || name == "node_modules";
+}
+
+bool matches_parts(const Path& folder, std::span<const std::string_view> parts, const FolderRules& rules,
+                   std::span<const std::string_view> names) {
+    if (parts.empty() || names.empty()) return parts.empty() && names.empty();
+    const std::string_view part = parts[0];
+    const Path next = folder / names[0];
+    if (part.find_first_of("*?") == std::string_view::npos)
+        return part == names[0] && matches_parts(next, parts.subspan(1), rules, names.subspan(1));
+    if (part == "**" && parts.size() > 1 && matches_parts(folder, parts.subspan(1), rules, names)) return true;
+    if (is_passed_over(part, names[0]) || (names.size() > 1 && rules.skips && rules.skips(next))) return false;
+    if (part != "**")
+        return matches_name(part, names[0]) && matches_parts(next, parts.subspan(1), rules, names.subspan(1));
+    return names.size() == 1 ? parts.size() == 1 : matches_parts(next, parts, rules, names.subspan(1));
+}
+
 struct Search {
     Path folder;
     FolderRules rules;
-    std::set<std::string> found;
+    std::vector<std::string> found;
 
     /// What isn't there matches nothing, but what can't be looked at might have.
     void heed(const std::error_code& error, const Path& path) const {
@@ -57,7 +75,7 @@ struct Search {
         if (parts.empty()) {
             // A broken link counts, so that it is reported and not passed over.
             if (exists(symlink_status(here, error)) && !is_directory(here, ignored))
-                found.insert(relative.lexically_normal().generic_string());
+                found.push_back(relative.lexically_normal().generic_string());
             return heed(error, here.parent_path());
         }
         const std::string_view part = parts[0];
@@ -67,20 +85,21 @@ struct Search {
                 descend(relative / part, parts.subspan(1));
             return;
         }
-        if (part == "**")
-            descend(relative, parts.size() == 1 ? std::span<const std::string_view>(everything) : parts.subspan(1));
+        if (part == "**" && parts.size() > 1) descend(relative, parts.subspan(1));
+        // A project has tens of thousands of files, so the last step takes no further look at each.
+        std::string start = relative.lexically_normal().generic_string();
+        start = start.empty() || start == "." ? "" : start.ends_with('/') ? start : start + "/";
         for (const auto& entry : std::filesystem::directory_iterator(here, error)) {
             const std::string name = entry.path().filename().string();
             const bool is_folder = entry.is_directory(ignored);
-            if ((name.starts_with('.') && !part.starts_with('.')) || name == "node_modules") continue;
-            if (is_folder && rules.skips && rules.skips(entry.path())) continue;
-            if (part != "**" && matches_name(part, name)) descend(relative / name, parts.subspan(1));
-            if (part == "**" && is_folder && !leads_back(entry, relative)) descend(relative / name, parts);
+            if (is_passed_over(part, name) || (is_folder && rules.skips && rules.skips(entry.path()))) continue;
+            if (part != "**" && !matches_name(part, name)) continue;
+            if (!is_folder && parts.size() == 1) found.push_back(start + name);
+            if (is_folder && part != "**") descend(relative / name, parts.subspan(1));
+            if (is_folder && part == "**" && !leads_back(entry, relative)) descend(relative / name, parts);
         }
-        if (part != "**" || parts.size() > 1) heed(error, here);
+        heed(error, here);
     }
-
-    static constexpr std::array<std::string_view, 1> everything{"*"};
 };
 
 class Disk final : public Source {
@@ -103,7 +122,8 @@ public:
         std::vector<std::string_view> parts = split(std::string_view(pattern).substr(root.native().size()), '/');
         std::erase(parts, "");
         search.descend(root, parts);
-        return {search.found.begin(), search.found.end()};
+        sort_uniquely(search.found);
+        return std::move(search.found);
     }
 
     /// As `hash_of` gives, but a piece at a time, since a trace may be larger than memory.
@@ -123,6 +143,11 @@ public:
 };
 
 }  // namespace
+
+bool is_found_by(const Path& folder, const std::string& pattern, const FolderRules& rules, const std::string& name) {
+    const std::string plain = Path(pattern).lexically_normal().generic_string();
+    return matches_parts(folder.empty() ? "." : folder, split(plain, '/'), rules, split(name, '/'));
+}
 
 const std::shared_ptr<Source>& disk() {
     static const std::shared_ptr<Source> source = std::make_shared<Disk>();

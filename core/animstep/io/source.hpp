@@ -69,6 +69,10 @@ public:
 
 [[nodiscard]] const std::shared_ptr<Source>& disk();
 
+/// Whether `Source::find` would give this name, if there were such a file.
+[[nodiscard]] bool is_found_by(const Path& folder, const std::string& pattern, const FolderRules& rules,
+                               const std::string& name);
+
 /// Reads through another source and keeps note, which gives a depfile, a cache key and the files that no output may
 /// replace.
 class RecordingSource final : public Source {

@@ -2,6 +2,7 @@
 #include <animstep/measure/match.hpp>
 #include <animstep/measure/points.hpp>
 #include <map>
+#include <set>
 #include <utility>
 
 namespace animstep {
@@ -16,6 +17,7 @@ struct EntityTraits {
         : entities(sampler.sequence().entities),
           order(rest_hierarchy(sampler.sequence()).order),
           shape(entities.size()),
+          forks(entities.size()),
           below(entities.size(), Vec3(0)),
           geometry(sampler.sequence().geometry.get()) {
         for (std::size_t i = 0; geometry != nullptr && i < geometry->instances.size(); ++i) {
@@ -33,6 +35,7 @@ struct EntityTraits {
             below[parent] += below[*entity] + local_in(local.rows(), *entity, fingerprint_times / 2).position;
             // Mixed, then summed, so that the order of children doesn't matter.
             shape[parent] += (hash ^ hash >> 29) * 0x9E3779B97F4A7C15U;
+            forks[parent] += ((forks[*entity] + 1) ^ forks[*entity] >> 29) * 0x9E3779B97F4A7C15U;
         }
         for (EntityId entity = 0; entity < entities.size(); ++entity) mark.push_back(mark_of(entity));
     }
@@ -66,6 +69,7 @@ struct EntityTraits {
     std::span<const Entity> entities;
     std::vector<EntityId> order;
     std::vector<std::uint64_t> shape;  // a hash of the names below each entity
+    std::vector<std::uint64_t> forks;  // the same of the branch alone, without its names
     std::vector<Vec3> below;           // the sum of its descendants' local positions
     std::vector<double> mark;
     Batch local;
@@ -74,13 +78,16 @@ struct EntityTraits {
     std::map<EntityId, Bounds> bounds;
 };
 
+using ByName = std::map<std::string_view, std::array<std::vector<EntityId>, 2>>;
+
 class Matcher {
 public:
     Matcher(const Sampler& a, const Sampler& b, Time shared)
         : a_(a, shared), b_(b, shared), match_(a_.entities.size(), no_entity), taken_(b_.entities.size()) {}
 
-    std::vector<EntityId> run() {
-        std::map<std::string_view, std::array<std::vector<EntityId>, 2>> by_name;
+    std::vector<EntityId> run(const NameMap& map) {
+        if (!map.empty()) take_by_names(map, true);
+        ByName by_name;
         for (EntityId entity = 0; entity < a_.entities.size(); ++entity)
             by_name[a_.entities[entity].name][0].push_back(entity);
         for (EntityId entity = 0; entity < b_.entities.size(); ++entity) {
@@ -90,6 +97,7 @@ public:
         for (const auto& [name, sides] : by_name) {
             if (!name.empty() && sides[0].size() == 1 && sides[1].size() == 1) take(sides[0][0], sides[1][0]);
         }
+        take_by_names({}, false);
         for (auto& [name, sides] : by_name) order_crowd(sides[1]);
         for (auto& [parent, children] : children_) order_crowd(children);
         // Parents first, so that each entity is looked for under its own parent's match. Exact twins go before
@@ -102,6 +110,7 @@ public:
             if (!a_.entities[entity].name.empty()) take_best(entity, by_name[a_.entities[entity].name][1], true, any);
             take_best(entity, siblings_for(entity), false, 0);
             if (a_.entities[entity].name.empty()) take_best(entity, by_name[""][1], true, 1e-3);
+            take_by_structure(entity, by_name);
         }
         return std::move(match_);
     }
@@ -114,7 +123,48 @@ private:
             std::ranges::stable_sort(entities, {}, [&](EntityId each) { return b_.mark[each]; });
     }
 
+    /// Of the names that one side alone has, or with `only_mapped` of those in the map.
+    void take_by_names(const NameMap& map, bool only_mapped) {
+        if (std::ranges::count(match_, no_entity) == 0) return;
+        std::array<std::vector<std::string>, 2> names;
+        for (const Entity& entity : a_.entities)
+            names[0].push_back(!only_mapped || map.contains(entity.name) ? entity.name : "");
+        for (const Entity& entity : b_.entities) names[1].push_back(entity.name);
+        const std::array<std::set<std::string>, 2> all{
+            {{names[0].begin(), names[0].end()}, {names[1].begin(), names[1].end()}}};
+        for (std::size_t side = 0; side < 2 && !only_mapped; ++side) {
+            for (std::string& name : names[side]) name = all[1 - side].contains(name) ? "" : name;
+        }
+        const auto pairs = pair_names(names[0], names[1], map);
+        for (EntityId entity = 0; entity < pairs.size(); ++entity) {
+            if (pairs[entity] && (!only_mapped || names[1][*pairs[entity]] == map.at(names[0][entity])))
+                take(entity, static_cast<EntityId>(*pairs[entity]));
+        }
+    }
+
+    /// A branch that has new names throughout is known by how it forks, and its twin on the body's other side by where
+    /// it starts. A lone leaf has nothing to be known by, unless its parent was renamed too.
+    void take_by_structure(EntityId entity, const ByName& by_name) {
+        const Entity& ours = a_.entities[entity];
+        const std::span<const EntityId> siblings = siblings_for(entity);
+        if (match_[entity] != no_entity || ours.name.empty() || siblings.size() > most_candidates) return;
+        const bool is_in_renamed = ours.parent != no_entity && !siblings.empty() &&
+                                   a_.entities[ours.parent].name != b_.entities[match_[ours.parent]].name;
+        if (a_.forks[entity] == 0 && !is_in_renamed) return;
+        EntityId best = no_entity;
+        double least = any;
+        for (const EntityId other : siblings) {
+            const Entity& theirs = b_.entities[other];
+            if (taken_[other] || b_.forks[other] != a_.forks[entity] || !by_name.at(theirs.name)[0].empty()) continue;
+            const double apart = distance_between(ours.rest.position, theirs.rest.position);
+            if (apart < least) best = other;
+            least = std::min(least, apart);
+        }
+        if (best != no_entity && least <= 0.5 * distance_between(ours.rest.position, {}) + 1e-4) take(entity, best);
+    }
+
     void take(EntityId entity, EntityId other) {
+        if (match_[entity] != no_entity || taken_[other]) return;
         match_[entity] = other;
         taken_[other] = true;
     }
@@ -188,8 +238,8 @@ private:
 
 }  // namespace
 
-std::vector<EntityId> match_entities(const Sampler& a, const Sampler& b) {
-    return Matcher(a, b, std::min(a.sequence().timing.duration, b.sequence().timing.duration)).run();
+std::vector<EntityId> match_entities(const Sampler& a, const Sampler& b, const NameMap& map) {
+    return Matcher(a, b, std::min(a.sequence().timing.duration, b.sequence().timing.duration)).run(map);
 }
 
 }  // namespace animstep

@@ -22,6 +22,12 @@ public:
     /// All that the result rests on is read through `options.source`, or noted there as an answer.
     [[nodiscard]] virtual Content read(const Path& file, const LoadOptions& options, const Wanted& wanted) = 0;
 
+    /// The files whose `read` may depend on any of these, which may be gone. Nothing stands for all of them. Here files
+    /// go by their names within the project.
+    [[nodiscard]] virtual std::optional<std::set<std::string>> affected_by(std::span<const std::string> /*changed*/) {
+        return {};
+    }
+
     /// What rests on the project as a whole, such as which file has an id. The cache asks again, to see if it still
     /// holds.
     [[nodiscard]] virtual std::string answer(const std::string& question) = 0;

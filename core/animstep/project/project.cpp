@@ -1,29 +1,34 @@
 #include <algorithm>
+#include <animstep/base/fail.hpp>
 #include <animstep/base/text.hpp>
 #include <animstep/formats/readers.hpp>
 #include <animstep/project/engines.hpp>
+#include <animstep/project/memo.hpp>
 #include <animstep/project/project.hpp>
+#include <animstep/sequence/deform.hpp>
+#include <animstep/system/files.hpp>
 #include <animstep/system/paths.hpp>
 #include <set>
 
 namespace animstep {
-namespace {
 
 /// The engine whose project a folder lies in.
-struct Home {
+struct EngineHome {
     const Engine* engine = &all_engines().back();
     Path root;  // absolute
 };
 
+namespace {
+
 /// `folder` is absolute, so that a project is known from any folder within it.
-const Home& home_of(Source& source, const Path& folder, std::map<Path, Home>& homes) {
+const EngineHome& home_of(Source& source, const Path& folder, std::map<Path, EngineHome>& homes) {
     if (const auto found = homes.find(folder); found != homes.end()) return found->second;
     const auto engines = all_engines();
     const auto own =
         std::ranges::find_if(engines, [&](const Engine& each) { return each.has_root_at(source, folder); });
     if (own != engines.end()) return homes[folder] = {&*own, folder};
     const bool is_top = folder.parent_path() == folder;
-    return homes[folder] = is_top ? Home{} : home_of(source, folder.parent_path(), homes);
+    return homes[folder] = is_top ? EngineHome{} : home_of(source, folder.parent_path(), homes);
 }
 
 /// Absolute, and with no slash at its end.
@@ -44,8 +49,17 @@ FolderRules rules_of(const Project& project) {
             project.unreadable};
 }
 
+std::vector<std::string> search(const Project& project, const std::string& pattern, const FolderRules& rules) {
+    if (!project.only) return project.source->find(project.folder, pattern, rules);
+    std::vector<std::string> names = *project.only;
+    std::erase_if(names, [&](const std::string& name) {
+        return !is_found_by(project.folder, pattern, rules, name) || !project.source->has_file(project.folder / name);
+    });
+    return names;
+}
+
 /// A project within another is one of its own.
-std::vector<std::string> list_project(Source& source, const Path& folder, const Home& home) {
+std::vector<std::string> list_project(Source& source, const Path& folder, const EngineHome& home) {
     Diagnostics unreadable;  // which a suite's own search tells
     const auto skips = [&](const Path& found) {
         const Path within = full_folder(found);
@@ -58,16 +72,18 @@ std::vector<std::string> list_project(Source& source, const Path& folder, const 
 
 struct OpenProjects {
     std::mutex mutex;
-    std::map<Path, Home> homes;
+    std::map<Path, EngineHome> homes;
     std::map<std::pair<Path, const Engine*>, std::unique_ptr<ProjectReader>> readers;  // by their absolute roots
     std::map<Path, ProjectReader*> by_folder;                                          // as answers name them
+    std::map<const ProjectReader*, ProjectRoot> roots;
     std::map<Path, std::string> hashes;
+    Memo<Sequence> characters;
 
     /// Null for a file that is read as it is anywhere.
     ProjectReader* reader_of(const std::shared_ptr<Source>& source, const Path& file) {
         const Path folder = full_folder(file.parent_path());
         const std::scoped_lock lock(mutex);
-        Home home = home_of(*source, folder, homes);
+        EngineHome home = home_of(*source, folder, homes);
         for (const Engine& engine : all_engines()) {
             if (!home.root.empty() || engine.part_around == nullptr) continue;
             if (const auto top = engine.part_around(*source, folder / file.filename())) home = {&engine, *top};
@@ -84,6 +100,7 @@ struct OpenProjects {
         if (root == ".") root.clear();
         const auto list = [=] { return is_stray ? std::vector<std::string>{} : list_project(*source, root, home); };
         reader = home.engine->open({source, root, list});
+        roots[reader.get()] = {source, root, list};
         return by_folder[root] = reader.get();
     }
 };
@@ -91,18 +108,18 @@ struct OpenProjects {
 std::shared_ptr<OpenProjects> no_open_projects() { return std::make_shared<OpenProjects>(); }
 
 std::vector<std::string> Project::files(const std::string& pattern) const {
-    return source->find(folder, pattern, rules_of(*this));
+    return search(*this, pattern, rules_of(*this));
 }
 
 std::vector<std::string> Project::assets(const std::string& under) const {
-    std::map<Path, Home> homes;
+    std::map<Path, EngineHome> homes;
     FolderRules rules = rules_of(*this);
     rules.skips = [&, is_left_out = rules.skips](const Path& found) {
         const Path within = full_folder(found);
-        const Home& home = home_of(*source, within.parent_path(), homes);
+        const EngineHome& home = home_of(*source, within.parent_path(), homes);
         return is_left_out(found) || home.engine->passes_over(*source, home.root, within);
     };
-    std::vector<std::string> names = source->find(folder, under + "/**", rules);
+    std::vector<std::string> names = search(*this, under + "/**", rules);
     std::set<std::string> extensions;
     const auto add_extensions = [&](std::string_view list) {
         for (const std::string_view extension : split(list, ' ')) extensions.emplace(extension);
@@ -131,12 +148,53 @@ bool Project::is_still(const std::string& file) const {
 Content Project::read(const Path& file, LoadOptions options, const Wanted& wanted) const {
     if (!options.source) options.source = source;
     ProjectReader* reader = open->reader_of(source, file);
-    if (reader == nullptr || (!options.meta && format_of_extension(file) != nullptr))
-        return {load_asset(file, options)};
-    Content content = reader->read(file, options, wanted);
+    const bool is_plain = reader == nullptr || (!options.meta && format_of_extension(file) != nullptr);
+    Content content = is_plain ? Content{load_asset(file, options)} : reader->read(file, options, wanted);
     tidy(content.setup);
-    content.has_faults_checked = wanted.faults;
+    content.has_faults_checked = wanted.faults && !is_plain;
+    lend(content, options, wanted);
     return content;
+}
+
+void Project::lend(Content& content, const LoadOptions& options, const Wanted& wanted) const {
+    if (wanted.character.empty()) return;
+    const std::string name = path_text(wanted.character);
+    const auto load = [&](const std::shared_ptr<Source>& files) {
+        const LoadOptions own{.meshes = options.meshes,
+                              .outside_files = options.outside_files,
+                              .keep_faults = true,
+                              .surfaces = true,
+                              .meta = false,
+                              .source = files};
+        return without_tracks(scenes_of(load_asset(wanted.character, own).clips[0])[0]);
+    };
+    const auto character = open->characters.get(name + (options.meshes ? " drawn" : ""), source,
+                                                options.source ? *options.source : *source, load);
+    if (!has_meshes(*character)) fail_at({name}, "the rig has no mesh to lend; name the file that has the character");
+    if (!lend_character(*character, wanted.map, content)) {
+        fail_at({content.file},
+                "this has fewer than half of the joints that the meshes of {} need; pair their names with --map "
+                "RIG_JOINT=CLIP_JOINT, or name another rig",
+                quote(name));
+    }
+}
+
+std::set<std::string> Project::affected_by(std::span<const std::string> changed) const {
+    std::set<std::string> affected(changed.begin(), changed.end());
+    std::map<ProjectReader*, std::vector<std::string>> by_reader;
+    for (const std::string& file : changed) {
+        if (ProjectReader* reader = open->reader_of(source, folder / file))
+            by_reader[reader].push_back(open->roots.at(reader).name_of(folder / file));
+    }
+    const ProjectRoot here{source, folder};
+    for (const auto& [reader, files] : by_reader) {
+        const ProjectRoot& root = open->roots.at(reader);
+        const std::optional<std::set<std::string>> some = reader->affected_by(files);
+        const std::string start = here.name_of(root.folder);
+        for (const std::string& file : some ? std::vector(some->begin(), some->end()) : root.list_files())
+            affected.insert(start == "." ? file : here.name_of(root.folder / file));
+    }
+    return affected;
 }
 
 bool Project::has_engine(const Path& file) const { return open->reader_of(source, file) != nullptr; }

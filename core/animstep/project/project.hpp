@@ -17,6 +17,7 @@ struct Project {
     Path folder;                        ///< empty for this one
     std::vector<Path> left_out;         ///< folders that no search enters, such as that of the goldens
     Diagnostics* unreadable = nullptr;  ///< as in FolderRules
+    std::shared_ptr<const std::vector<std::string>> only;  ///< if set, searches look among these alone
     std::shared_ptr<OpenProjects> open = no_open_projects();
 
     /// All that match.
@@ -32,10 +33,17 @@ struct Project {
     /// Whether the file is a scene, model or resource with no animation, of which a project gains more every day.
     [[nodiscard]] bool is_still(const std::string& file) const;
 
+    /// The changed files, and all whose content or findings may depend on one of them. It takes scans, and parses
+    /// nothing.
+    [[nodiscard]] std::set<std::string> affected_by(std::span<const std::string> changed) const;
+
     // These take a path as the Source does.
 
     /// As its engine sees it; with `meta` off, as it is anywhere. Throws Error for bad input.
     [[nodiscard]] Content read(const Path& file, LoadOptions options, const Wanted& wanted = {}) const;
+
+    /// Lends the meshes of `wanted.character`, if there is one. Throws Error if it has none, or they don't fit.
+    void lend(Content& content, const LoadOptions& options, const Wanted& wanted) const;
 
     /// Whether an engine reads it in its own way.
     [[nodiscard]] bool has_engine(const Path& file) const;

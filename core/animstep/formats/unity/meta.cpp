@@ -180,7 +180,7 @@ ModelImport read_model_import(std::string bytes, const std::string& file, const 
     SetupItem item{"model importer", "", as_settings(fields, importer_words, owner)};
     add_avatar(*importer, owner, item);
     return {{std::move(item)},
-            number("importAnimation", 1) != 0 && number("animationType", 2) != 0,
+            reference_under(*importer, "lastHumanDescriptionAvatarSource"),
             number("meshes.preserveHierarchy", 0) != 0,
             number("meshes.globalScale", 1),
             number("meshes.useFileScale", 1) != 0};

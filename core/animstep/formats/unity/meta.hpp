@@ -29,8 +29,8 @@ struct SubAssets {
 
 struct ModelImport {
     std::vector<SetupItem> items;
-    bool has_animation = true;  ///< whether its takes are imported
-    bool keeps_root = false;    ///< or else a lone empty top node becomes the root
+    UnityRef avatar;          ///< the one that it copies, if any
+    bool keeps_root = false;  ///< or else a lone empty top node becomes the root
     double scale = 1;
     bool converts_units = true;
 };

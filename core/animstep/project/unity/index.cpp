@@ -41,6 +41,8 @@ bool is_main_id(FileId id) { return id > 0 && id % 100'000 == 0 && id < 1'000'00
 
 bool is_prefab_or_scene(const std::string& file) { return is_among(".prefab, .unity", extension_of(file)); }
 
+std::vector<std::string> guids_in(std::string_view text) { return guids_after(text, "guid: "); }
+
 bool has_object_of(std::string_view text, int class_id) { return contains(text, fmt::format("!u!{} &", class_id)); }
 
 std::string UnityIndex::read(const std::string& file, Source& user) const {
@@ -98,6 +100,20 @@ std::string UnityIndex::answer(const std::string& question) {
     return files;
 }
 
+std::vector<std::string> UnityIndex::used_by(const std::string& file) {
+    std::vector<std::string> files;
+    for (const std::string& guid : scan(file, *root_.source)->guids) files.push_back(answer("file " + guid));
+    std::erase(files, "");
+    return files;
+}
+
+std::vector<std::string> UnityIndex::all_assets() {
+    std::call_once(listed_, [&] { list_assets(); });
+    std::vector<std::string> files(assets_.size());
+    std::ranges::transform(assets_, files.begin(), &std::pair<std::string, std::string>::second);
+    return files;
+}
+
 std::string UnityIndex::ask(const std::string& question, Source& user) {
     std::string said = answer(question);
     root_.note(user, question, said);
@@ -142,7 +158,7 @@ std::shared_ptr<const UnityIndex::Scan> UnityIndex::scan(const std::string& file
                 plays = plays || (is_prefab_or_scene(inner) && scan(inner, *source, within)->has_players);
             }
         }
-        return plays ? Scan{true, guids_after(text, "guid: ")} : Scan{};
+        return plays ? Scan{true, guids_in(text)} : Scan{};
     });
 }
 

@@ -46,6 +46,12 @@ public:
     /// Whether a prefab or scene has an Animator or the like, of its own or in an instance. A scan tells.
     [[nodiscard]] bool has_players(const std::string& file, Source& user);
 
+    /// The files of the assets that one of `users_of` refers to.
+    [[nodiscard]] std::vector<std::string> used_by(const std::string& file);
+
+    /// Every file that has a .meta.
+    [[nodiscard]] std::vector<std::string> all_assets();
+
     [[nodiscard]] std::string answer(const std::string& question);
 
 private:
@@ -72,6 +78,9 @@ private:
 };
 
 [[nodiscard]] bool is_prefab_or_scene(const std::string& file);
+
+/// The GUIDs that a file's text refers to, sorted.
+[[nodiscard]] std::vector<std::string> guids_in(std::string_view text);
 
 /// Whether the text has an object of this class.
 [[nodiscard]] bool has_object_of(std::string_view text, int class_id);

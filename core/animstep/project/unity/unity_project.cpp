@@ -8,7 +8,9 @@
 #include <animstep/project/unity/machines.hpp>
 #include <animstep/project/unity/naming.hpp>
 #include <animstep/project/unity/player_items.hpp>
+#include <animstep/project/unity/reach.hpp>
 #include <animstep/project/unity/staging.hpp>
+#include <animstep/sequence/deform.hpp>
 #include <animstep/system/files.hpp>
 
 namespace animstep {
@@ -47,6 +49,10 @@ public:
     std::vector<std::string> ids_of(const Path& path) override {
         std::string guid = index_.guid_of(index_.root().name_of(path), *index_.root().source);
         return guid.empty() ? std::vector<std::string>{} : std::vector{std::move(guid)};
+    }
+
+    std::optional<std::set<std::string>> affected_by(std::span<const std::string> changed) override {
+        return reach_of(changed, index_);
     }
 
     std::string answer(const std::string& question) override { return index_.answer(question); }
@@ -136,14 +142,19 @@ private:
 
     Content read_model(const Path& path, const std::string& file, const LoadOptions& options, const Wanted& wanted) {
         Source& user = *options.source;
+        // The .meta comes first, so that it counts among the bytes of a model that can't be read.
+        const bool has_meta = user.has_file(index_.path_of(file + ".meta"));
+        const std::string meta = has_meta ? index_.read(file + ".meta", user) : "";
         Content content{load_asset(path, options)};
-        if (!user.has_file(index_.path_of(file + ".meta"))) return content;
+        if (!has_meta) return content;
         // An avatar that was copied needn't be there any more.
         std::vector<Finding> harmless;
         const AssetNamer namer(index_, user, content.file, nullptr, harmless);
-        const std::string meta = index_.read(file + ".meta", user);
-        content.setup.items =
-            read_model_import(meta, content.file + ".meta", namer.into(content.setup.references)).items;
+        ModelImport settings = read_model_import(meta, content.file + ".meta", namer.into(content.setup.references));
+        content.setup.items = std::move(settings.items);
+        if (wanted.rigs && wanted.character.empty() && (options.surfaces || options.meshes) &&
+            !has_meshes(content.clips[0]))
+            find_character(file, settings.avatar, options, content);
 
         const std::shared_ptr<const SubAssets> parts = index_.sub_assets(file, user);
         const std::string stem = path.stem().string();
@@ -160,6 +171,30 @@ private:
             if (contains(meta, " animationType: 1")) clip.id.clear();  // scripts play a legacy clip by its name
         }
         return with_stages(std::move(content), file, user, wanted);
+    }
+
+    /// A file of clips takes its avatar from its character, or is named after it.
+    void find_character(const std::string& file, const UnityRef& avatar, const LoadOptions& options, Content& content) {
+        Source& user = *options.source;
+        std::string model = index_.file_of(avatar.guid, user);
+        const std::size_t at = file.find('@', file.rfind('/') + 1);
+        if (model.empty() && at != std::string::npos) model = file.substr(0, at) + file.substr(file.rfind('.'));
+        if (extension_of(model) != ".fbx" || !user.has_file(index_.path_of(model))) return;
+        const auto character =
+            characters_.get(model + (options.meshes ? " drawn" : ""), index_.root().source, user,
+                            [&](const std::shared_ptr<Source>& source) {
+                                try {
+                                    const LoadOptions own{.meshes = options.meshes,
+                                                          .keep_faults = true,
+                                                          .surfaces = true,
+                                                          .meta = false,
+                                                          .source = source};
+                                    return without_tracks(load_asset(index_.path_of(model), own).clips[0]);
+                                } catch (const Error&) {
+                                    return Sequence{};  // then the clips are measured by their joints
+                                }
+                            });
+        if (has_meshes(*character)) lend_character(*character, {}, content);
     }
 
     Content with_stages(Content content, const std::string& file, Source& user, const Wanted& wanted) {
@@ -193,6 +228,7 @@ private:
     UnityPlayers players_{index_};
     UnityScripts scripts_{index_};
     UnityMachines machines_{index_};
+    Memo<Sequence> characters_;
 };
 
 }  // namespace

@@ -10,6 +10,7 @@ import { writeDenseCharacter } from "./dense_character.mjs";
 import { benchGames } from "./games.mjs";
 import { milliseconds, peakMegabytes, race, report, rounded, run } from "./measure.mjs";
 import { benchGrowth } from "./growth.mjs";
+import { benchProjects } from "./projects.mjs";
 import { benchReports } from "./reports.mjs";
 
 const [build, ...wanted] = process.argv.slice(2);
@@ -216,10 +217,12 @@ const reports = () => benchReports(join(build, "animstep"), file("reports"));
 
 const growth = () => benchGrowth(join(build, "animstep"), file("growth"));
 
+const projects = () => benchProjects(join(build, "animstep"), file("unity"));
+
 const games = () => benchGames(join(build, "animstep"), file(""));
 
 run([join(build, "bench/write_workloads"), file("")]);
 console.log("| Work | Measured | Target | From |\n|---|---|---|---|");
-for (const part of [library, clips, characters, surface, pictures, scaling, growth, reading, lint, suite, reports, games]) {
+for (const part of [library, clips, characters, surface, pictures, scaling, growth, reading, lint, suite, projects, reports, games]) {
     if (wanted.length === 0 || wanted.includes(part.name)) await part();
 }

@@ -2,7 +2,9 @@
 
 #include <libdeflate.h>
 
+#include <animstep/base/fail.hpp>
 #include <animstep/base/text.hpp>
+#include <animstep/diff/setups.hpp>
 #include <animstep/events/check.hpp>
 #include <animstep/events/content.hpp>
 #include <animstep/formats/captures/capture.hpp>
@@ -13,10 +15,13 @@
 #include <animstep/formats/moves/moves_file.hpp>
 #include <animstep/formats/png/png.hpp>
 #include <animstep/formats/readers.hpp>
+#include <animstep/formats/sequence_file/setup_file.hpp>
 #include <animstep/formats/sequence_file/writer.hpp>
+#include <animstep/formats/unity/meta.hpp>
 #include <animstep/formats/unity/model_meta.hpp>
 #include <animstep/game/trial.hpp>
 #include <animstep/project/godot/script.hpp>
+#include <animstep/project/project.hpp>
 #include <animstep/render/figure.hpp>
 #include <animstep/sequence/player.hpp>
 #include <animstep/timestep/simulate/simulation.hpp>
@@ -62,8 +67,44 @@ void feed_import(const std::string& bytes) {
 
 void feed_meta(const std::string& bytes) {
     Asset asset = one_take("Take 001");
+    std::ignore = read_sub_assets(bytes, "input.fbx.meta");
+    std::ignore = read_model_import(bytes, "input.fbx.meta",
+                                    [](const UnityRef&, const std::string&, std::uint32_t) { return ""; });
     cut_takes(bytes, "input.fbx.meta", std::array{Time{}}, asset);
     feed_animation(write_sequence_json(asset.clips[0]), "json");
+}
+
+/// A folder with one file, which every GUID leads to.
+class OneAsset final : public Source {
+public:
+    OneAsset(std::string name, std::string bytes) : name_(std::move(name)), bytes_(std::move(bytes)) {}
+
+    std::string read(const Path& path, std::size_t /*limit*/) override {
+        return extension_of(path) == ".meta" ? "guid: 725fcac31b06e51be91d0a1d0e7a71cf\n" : bytes_;
+    }
+    bool has_file(const Path& path) override { return path.filename() == name_ || path.filename() == name_ + ".meta"; }
+    bool has_folder(const Path& /*path*/) override { return false; }
+    std::vector<std::string> find(const Path& /*folder*/, const std::string& /*pattern*/,
+                                  const FolderRules& /*rules*/) override {
+        return {name_, name_ + ".meta"};
+    }
+    std::string hash(const Path& /*path*/) override { return {}; }
+    Path identity(const Path& path) override { return path; }
+
+private:
+    std::string name_;
+    std::string bytes_;
+};
+
+void feed_unity_asset(const std::string& bytes, const std::string& extension) {
+    const std::string name = "input." + extension;
+    const Content content = Project{std::make_shared<OneAsset>(name, bytes)}.read(name, {}, {true, true, true});
+    try {
+        const StoredSetup stored = parse_setup_json(write_setup_json({.setup = content.setup}), "golden.json");
+        if (!diff_setups(stored.setup, content.setup).findings.empty()) fail("it differs from itself");
+    } catch (const Error& error) {
+        throw std::logic_error(std::string("a setup doesn't read back: ") + error.what());
+    }
 }
 
 void feed_capture(const std::string& bytes) {
@@ -112,7 +153,8 @@ std::vector<std::string> reader_names() {
     for (const Format& format : all_formats()) {
         for (const std::string_view extension : split(format.extensions, ' ')) names.emplace_back(extension.substr(1));
     }
-    names.insert(names.end(), {"capture", "game", "gd", "import", "meta", "moves", "png", "suite"});
+    names.insert(names.end(), {"capture", "controller", "game", "gd", "import", "meta", "moves", "playable", "png",
+                               "prefab", "suite"});
     return names;
 }
 
@@ -128,6 +170,8 @@ bool feed_reader(const std::string& reader, const std::string& bytes) {
             feed_import(bytes);
         } else if (reader == "meta") {
             feed_meta(bytes);
+        } else if (reader == "controller" || reader == "playable" || reader == "prefab") {
+            feed_unity_asset(bytes, reader);
         } else if (reader == "moves") {
             feed_moves(bytes);
         } else if (reader == "png") {

@@ -82,7 +82,7 @@ TEST_F(Released, TheFirstReleasesSuitePassesAndStillFailsAChange) {
 TEST_F(Released, TheSecondReleasesSuitesPass) {
     unpack("0.2.0");
     expect_suite_passes("plain", 16);
-    expect_suite_passes("unity", 18);
+    expect_suite_passes("unity", 20);      // its 18 clips, and two models' import settings
     expect_suite_passes("godot", 26, 25);  // its 17 clips, and the setups that are still to be recorded
 }
 

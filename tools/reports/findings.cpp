@@ -80,9 +80,10 @@ std::string finding_text(const Finding& finding) {
         const bool is_new = check == checks::not_checked && finding.severity == Severity::error;
         return (is_new ? "new, and not checked: " : "not checked: ") + printable(finding.message);
     }
-    const std::string rank = finding.known                         ? "known: "
-                             : finding.severity == Severity::error ? ""
-                                                                   : to_string(finding.severity) + ": ";
+    const std::string rank = finding.known ? "known: "
+                             : finding.severity == Severity::error || check.family == CheckFamily::change
+                                 ? ""
+                                 : to_string(finding.severity) + ": ";
     return check.family <= CheckFamily::change ? rank + finding.message
                                                : fmt::format("{}{}: {}", rank, check.id, finding.message);
 }

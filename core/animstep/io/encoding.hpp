@@ -20,6 +20,11 @@ namespace animstep {
 [[nodiscard]] std::string decode_base64(std::string_view text);
 [[nodiscard]] std::string encode_base64(std::string_view bytes);
 
+/// Deflated, and in base64.
+[[nodiscard]] std::string pack_bytes(std::string_view bytes);
+/// Throws Error unless the text is whole, and has exactly that many bytes.
+[[nodiscard]] std::string unpack_bytes(std::string_view text, std::size_t size);
+
 /// Throws Error at a NUL. Exporters leave those in some formats' strings, so `decode_text` looks only at the start.
 void refuse_binary(std::string_view text, const std::string& file);
 

@@ -130,8 +130,7 @@ TEST(Unity, RefusesWhatItCannotRead) {
     const std::string text = attack_text();
     EXPECT_THAT(load_error(std::string("\0\0\0\x85\0\0\x10\0\0\0\0\x11", 12), "a.anim"), HasSubstr("Force Text"));
     EXPECT_THAT(load_error("animVersion 1.1;\n", "a.anim"), HasSubstr("Maya"));
-    EXPECT_THAT(load_error(replaced(text, "AnimationClip:", "Material:"), "a.mat"),
-                HasSubstr("no Unity AnimationClip"));
+    EXPECT_THAT(load_error(replaced(text, "!u!74", "!u!21"), "a.mat"), HasSubstr("no Unity AnimationClip"));
     EXPECT_THAT(load_error(replaced(text, "  m_Legacy", "<<<<<<< HEAD\n  m_Legacy"), "a.anim"),
                 HasSubstr("a.anim:8: error: the file has a merge conflict"));
     EXPECT_THAT(load_error(replaced(text, "time: 0.4", "time: -1"), "a.anim"), HasSubstr("out of order"));

@@ -188,11 +188,18 @@ std::string write_surface_json(const Sequence& clip, std::string_view golden_of)
     Json root =
         Json::object({{"animstep", format_version}, {"golden_of", golden_of}, {"golden_version", golden_version}});
     root.set("surface_version", surface_version);
-    return root.set("surfaces", Json::array(scenes_of(clip), geometry_json)).pretty();
+    std::string text = Json(root).set("surfaces", Json::array(scenes_of(clip), geometry_json)).pretty();
+    // Nobody reads a diff of a mesh this large.
+    constexpr std::size_t most_as_text = std::size_t{512} << 10;
+    return text.size() <= most_as_text ? text : root.set("size", text.size()).set("packed", pack_bytes(text)).pretty();
 }
 
 std::vector<StoredSurface> parse_surface_json(std::string bytes, const std::string& file) {
-    const Document document = parse_json(decode_text(std::move(bytes), file), file, true);
+    Document document = parse_json(decode_text(std::move(bytes), file), file, true);
+    if (const auto packed = document.root().find("packed")) {
+        const auto size = static_cast<std::size_t>(document.root().at("size").integer(0, limits::file_bytes));
+        document = parse_json(packed->as(unpack_bytes, size), file, true);
+    }
     check_format_version(document.root());
     std::vector<StoredSurface> scenes;
     const auto version = document.root().find("surface_version");

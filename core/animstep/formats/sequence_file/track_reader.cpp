@@ -3,6 +3,7 @@
 #include <animstep/base/quantity.hpp>
 #include <animstep/base/text.hpp>
 #include <animstep/formats/sequence_file/key_rows.hpp>
+#include <animstep/formats/sequence_file/packed_keys.hpp>
 #include <animstep/formats/sequence_file/reader.hpp>
 
 namespace animstep {
@@ -202,7 +203,7 @@ Color read_color(const Node& node) {
 
 Track read_track(const Node& node, Rate rate, const EntityIndex& entities, Diagnostics& warnings) {
     if (node.is_list()) return read_rows(node, rate, entities);
-    node.allow("a track", {"kind", "target", "name", "keys", "muted", "curve", "type"});
+    node.allow("a track", {"kind", "target", "name", "keys", "muted", "curve", "type", "packed"});
     Track track{.kind = node.at("kind").as(parse_track_kind), .where = node.where()};
     if (const auto value = node.find("name")) track.name = value->string();
     if (const auto value = node.find("type")) {
@@ -220,6 +221,11 @@ Track read_track(const Node& node, Rate rate, const EntityIndex& entities, Diagn
     if ((is_value(track.kind) || track.kind == TrackKind::text) && track.name.empty())
         node.fail("a {} track needs a `name` for its value", to_string(track.kind));
 
+    if (const auto packed = node.find("packed")) {
+        if (node.find("keys")) packed->fail("a track has `keys` or `packed`, and not both");
+        read_packed_keys(*packed, track);
+        return track;
+    }
     const auto curve = node.find("curve");
     if (curve && !is_blended(track.kind)) curve->fail("a {} track has no curves", to_string(track.kind));
     const Curve usual_curve = curve ? read_curve(*curve) : Curve{};

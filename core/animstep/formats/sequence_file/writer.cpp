@@ -2,6 +2,7 @@
 #include <animstep/base/quantity.hpp>
 #include <animstep/formats/sequence_file/data_rows.hpp>
 #include <animstep/formats/sequence_file/key_rows.hpp>
+#include <animstep/formats/sequence_file/packed_keys.hpp>
 #include <animstep/formats/sequence_file/reader.hpp>
 #include <animstep/formats/sequence_file/writer.hpp>
 
@@ -93,6 +94,7 @@ Json track_json(const Sequence& sequence, const Track& track, bool golden) {
     if (!track.name.empty()) json.set("name", track.name);
     if (track.type != ValueType::plain) json.set("type", to_string(track.type));
     if (track.muted) json.set("muted", true);
+    if (golden && is_worth_packing(track)) return json.set("packed", packed_keys_json(track));
     std::vector<Json> keys;
     for (std::size_t key = 0; key < track.size(); ++key) keys.push_back(key_json(sequence, track, key));
     json.set("keys", list_json(std::move(keys), golden));

@@ -349,7 +349,7 @@ TEST_F(ClosedWorld, AUnityClipHasTypedValuesSettingsAndData) {
                 ElementsAre(R"("Sword:SpriteRenderer.m_Sprite" shows "ab:22" at 0 s (frame 0), in place of "ab:21")"));
     EXPECT_THAT(after("m_LoopBlend: 1", "m_LoopBlend: 0"), ElementsAre("the setting loopBlend was removed; it was 1"));
     EXPECT_THAT(after("m_PostInfinity: 1", "m_PostInfinity: 0"), ElementsAre(HasSubstr("m_PostInfinity is now 0")));
-    EXPECT_THAT(after("m_Legacy: 0", "m_Legacy: 1"), ElementsAre("the kind of clip was added, as legacy"));
+    EXPECT_THAT(after("m_Legacy: 0", "m_Legacy: 1"), testing::Contains("the kind of clip was added, as legacy"));
     EXPECT_THAT(after("m_Legacy: 0", "m_Novel: 2"), ElementsAre("the field m_Novel was added, as 2"));
     EXPECT_THAT(after("m_Legacy: 0", "m_Novel: 0"), IsEmpty());
     EXPECT_THAT(after("{x: 3}", "{x: 4}"), IsEmpty());

@@ -29,14 +29,17 @@ public:
     /// Whether a script that extends this one, however distantly, has a variable or method of that name.
     [[nodiscard]] bool is_in_an_heir(const Path& script, const std::string& member, Source& user);
 
+    /// The files that name any of these, however indirectly. A script stands for its bases and heirs too.
+    [[nodiscard]] std::set<std::string> reach_of(std::span<const std::string> changed);
+
     [[nodiscard]] std::string answer(const std::string& question);
 
     Memo<std::string> pictures;  ///< the id of each by its pixels
 
 private:
     struct Classes {
-        std::map<std::string, std::string> files;            // by class name
-        std::map<std::string, std::string> bases;            // by file
+        std::map<std::string, std::string> files;           // by class name
+        std::map<std::string, std::string> bases;           // by file
         std::multimap<std::string, std::string> declarers;  // files, by the name of a member
     };
 

@@ -75,6 +75,14 @@ public:
         return content;
     }
 
+    std::optional<std::set<std::string>> affected_by(std::span<const std::string> changed) override {
+        // A glTF's buffer is named by no resource, and a .gdignore may hide any.
+        const auto is_untraced = [](const std::string& file) {
+            return file.ends_with(".bin") || file.ends_with(".gdignore");
+        };
+        return std::ranges::any_of(changed, is_untraced) ? std::nullopt : std::optional(index_.reach_of(changed));
+    }
+
     std::string answer(const std::string& question) override { return index_.answer(question); }
 
 private:

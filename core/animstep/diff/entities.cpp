@@ -69,7 +69,8 @@ void compare_membership(const DiffOptions& options, ClipDiff& diff) {
     }
     for (EntityId entity = 0; entity < b.entities.size(); ++entity) {
         const std::string& id = b.entities[entity].id;
-        if (!matched[entity] && !is_ignored(b, entity, options) && !is_silent(1, entity))
+        if (!matched[entity] && !b.entities[entity].is_passenger && !is_ignored(b, entity, options) &&
+            !is_silent(1, entity))
             diff.changes.push_back({checks::entity_added, id, quote(id) + " was added"});
     }
 }

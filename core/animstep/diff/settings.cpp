@@ -89,7 +89,7 @@ void compare_rules(ClipDiff& diff) {
 void compare_entity(const DiffOptions& options, const EntityPair& pair, ClipDiff& diff) {
     const Entity& a = diff.before->entities[pair.expected];
     const Entity& b = diff.after->entities[pair.actual];
-    if (a.name != b.name)
+    if (a.name != b.name && !b.is_passenger)
         diff.changes.push_back(
             {checks::entity_renamed, a.id, fmt::format("{} was renamed to {}", quote(a.id), quote(b.id))});
     if (!are_partners(diff.match, a.parent, b.parent)) {

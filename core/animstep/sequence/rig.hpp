@@ -29,6 +29,10 @@ struct Entity {
     std::optional<Color> color;
     std::optional<Vec3> tip;            ///< where a last bone ends, in local space
     std::map<std::string, float> lens;  ///< a camera's numbers besides `fov`, as glTF names them: znear, xmag and so on
+
+    /// An engine's node that only comes along with what a clip moves. It is no change that it is new, or has a new
+    /// name.
+    bool is_passenger = false;
     friend bool operator==(const Entity&, const Entity&) = default;
 };
 

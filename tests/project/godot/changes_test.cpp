@@ -70,6 +70,8 @@ TEST_F(GodotGame, WhatNoClipDependsOnIsNoChange) {
     expect_no_change(keeper, "Vector2(352, 96)", "Vector2(1352, 9)");
     expect_no_change(keeper, "", "parameters/current_position = 0.43\n");
     expect_no_change(keeper, "Vector2(3, 1)", "Vector2(3, 1)\nrotation = 0.9");  // a preview
+    expect_no_change(keeper, "", "[node name=\"Glint\" type=\"Sprite2D\" parent=\"Body/Pole\"]\n");
+    expect_no_change(keeper, "", "[node name=\"Camera\" type=\"Camera2D\" parent=\".\"]\n");  // as a merge leaves it
     expect_no_change(moth, "0.318204", "0.7\nframe = 2");
     expect_no_change(moth, "animation = &\"flutter\"", "animation = &\"burn\"");  // which autoplay replaces
     expect_no_change(moth, "name=\"Wings\"", "name=\"Sprite\"");
@@ -81,6 +83,15 @@ TEST_F(GodotGame, WhatNoClipDependsOnIsNoChange) {
     expect_no_change(import, "import_script/path", "animation/new_option=false\nimport_script/path");
     write("game/models/rock.gltf", R"({"asset": {"version": "2.0"}, "nodes": [{"name": "rock"}], "animations": []})");
     EXPECT_THAT(run("test game").out, testing::Not(HasSubstr("rock")));
+}
+
+TEST_F(GodotGame, AnUpdateTakesInANewNodeThatIsCarried) {
+    record();
+    write(keeper,
+          read(keeper) + "[node name=\"Muzzle\" type=\"Marker2D\" parent=\"Body/Pole\"]\nposition = Vector2(7, 7)\n");
+    record();
+    EXPECT_THAT(after(keeper, "Vector2(7, 7)", "Vector2(7, 9)"), HasSubstr("\"Muzzle\" moved 20 mm"));
+    expect_no_change(keeper, "name=\"Muzzle\"", "name=\"Tip\"");
 }
 
 TEST_F(GodotGame, ALevelMayBeDressedWithFramesThatAreTestedElsewhere) {
@@ -126,6 +137,8 @@ TEST_F(GodotGame, AFileIsTheSameByItsUidOrByItsPath) {
     move("models/companion.gltf", "pets/fox.gltf");
     move("models/companion.gltf.import", "pets/fox.gltf.import");
     run("test game");
+    move("props/banner.tscn", "world/flag.tscn");
+    expect_no_change("game/world/flag.tscn", "uid://d4eiclyg5lvwp", "uid://cnew");
     std::filesystem::remove(path("game/bugs/fly.png"));
     EXPECT_THAT(run("test game", 1).out, HasSubstr("res://art/moth.png\" is missing"));
 }

@@ -1,11 +1,11 @@
 #include <algorithm>
 #include <animstep/base/fail.hpp>
 #include <animstep/base/text.hpp>
-#include <animstep/formats/godot/resource_file.hpp>
-#include <animstep/io/encoding.hpp>
 #include <animstep/formats/data_builder.hpp>
 #include <animstep/formats/godot/binary_file.hpp>
 #include <animstep/formats/godot/binary_value.hpp>
+#include <animstep/formats/godot/resource_file.hpp>
+#include <animstep/io/encoding.hpp>
 
 namespace animstep::godot {
 namespace {
@@ -100,12 +100,12 @@ void index_node(const Section& node, ResourceFile& file) {
     const std::string name = node.attribute("name");
     if (name.empty()) fail_at(node.where(), "the node has no name");
     const std::string path = parent.empty() ? "" : parent == "." ? name : parent + "/" + name;
-    if (!file.nodes.emplace(path, &node).second)
-        fail_at(node.where(), "there are two nodes at {}", quote(path.empty() ? "." : path));
+    file.nodes.emplace(path, &node);  // a merge can leave two, which Godot loads; paths lead to the first
 }
 
 /// `budget` is how many more resources may be spelled out, since they can refer to each other in a ring.
-void spell_into(std::string& text, const Variant& value, const ResourceFile& file, const ResourceNamer& namer, int& budget) {
+void spell_into(std::string& text, const Variant& value, const ResourceFile& file, const ResourceNamer& namer,
+                int& budget) {
     using Type = Variant::Type;
     const auto list = [&](char open, char close) {
         text += open;

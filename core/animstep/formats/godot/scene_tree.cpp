@@ -112,6 +112,11 @@ const SceneNode& SceneTree::at(const std::string& path) {
     return node;
 }
 
+void SceneTree::forget(const std::string& path, std::string_view patterns) {
+    std::ignore = at(path);
+    std::erase_if(nodes_.at(path).properties, [&](const auto& each) { return is_among(patterns, each.first); });
+}
+
 const std::map<std::string, std::string>& SceneTree::unique_names(const std::string& owner) {
     if (const auto known = unique_.find(owner); known != unique_.end()) return known->second;
     std::map<std::string, std::string> paths;

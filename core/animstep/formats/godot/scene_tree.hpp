@@ -45,6 +45,9 @@ public:
 
     [[nodiscard]] const SceneNode& at(const std::string& path);
 
+    /// From now on the node lacks the properties that match.
+    void forget(const std::string& path, std::string_view patterns);
+
     /// Where a NodePath without its properties leads from `from`. One that leaves the scene starts with ".." or "/".
     [[nodiscard]] std::string follow(const std::string& from, std::string_view node_path);
 
@@ -68,6 +71,8 @@ private:
     return parent.empty() || rest.empty() ? parent + rest : parent + "/" + rest;
 }
 
-[[nodiscard]] inline bool leaves_scene(const std::string& path) { return path.starts_with("..") || path.starts_with('/'); }
+[[nodiscard]] inline bool leaves_scene(const std::string& path) {
+    return path.starts_with("..") || path.starts_with('/');
+}
 
 }  // namespace animstep::godot

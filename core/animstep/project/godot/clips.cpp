@@ -46,6 +46,14 @@ public:
     std::set<std::string> paths;  ///< that are entities even if no track moves them
     std::set<std::string> tops;
 
+    /// Whether the node only comes along, and is no hitbox.
+    [[nodiscard]] bool is_passenger(const std::string& path) const {
+        const auto below = named_.lower_bound(path + "/");
+        return paths.contains(path) && !named_.contains(path) &&
+               (below == named_.end() || !below->starts_with(path + "/")) &&
+               !is_among("Area*, Collision*", tree_->at(path).type);
+    }
+
 private:
     static bool is_below(std::string path, const std::set<std::string>& others) {
         while (!path.empty() && !others.contains(parent_of(path))) path = parent_of(path);
@@ -139,6 +147,7 @@ void add_sprites(Scene& scene, Content& content) {
 
 void add_dependent_clips(Scene& scene, Content& content) {
     const std::vector<ListedAnimation>& animations = scene.catalogue.animations;
+    forget_previews(scene);
     // An inherited clip is tested with the scene that it comes from, unless this one changes it.
     const bool is_changed = scene.has_own_animations || std::ranges::any_of(animations, [&](const auto& listed) {
                                 return touches(scene.file(), Dependencies(scene, listed).paths);
@@ -146,8 +155,8 @@ void add_dependent_clips(Scene& scene, Content& content) {
     ClipList list(scene.tree, scene.catalogue);
     std::vector<EntityPaths> entities;
     for (const ListedAnimation& listed : std::span(animations).first(is_changed ? animations.size() : 0)) {
-        Dependencies needs(scene, listed);
-        RigBuilder rig(scene.tree, std::move(needs.tops));
+        const Dependencies needs(scene, listed);
+        RigBuilder rig(scene.tree, needs.tops);
         for (const std::string& path : needs.paths) rig.node(path);
         References references;
         std::vector<SavedTrack>& tracks = scene.tracks_of(*listed.animation);
@@ -158,6 +167,7 @@ void add_dependent_clips(Scene& scene, Content& content) {
         clip.references = std::move(references);
         if (listed.root) clip.settings["library"] = listed.library.empty() ? "[Global]" : listed.library;
         list_moving_tracks(clip);
+        for (const auto& [path, entity] : rig.by_path()) clip.entities[entity].is_passenger = needs.is_passenger(path);
         add_missing_files(scene.assets.take_missing(), clip.name, content);
         entities.push_back(listed.root ? rig.by_path() : EntityPaths{});
     }

@@ -1,6 +1,7 @@
 // The editor saves whatever pose it is showing, unless RESET keys it. So a saved value that clips pass through says
 // nothing, and one that no clip comes near was meant.
 #include <algorithm>
+#include <animstep/base/text.hpp>
 #include <animstep/project/godot/scene.hpp>
 #include <limits>
 
@@ -55,6 +56,26 @@ void start_as(const Track& track, Entity& entity) {
 }
 
 }  // namespace
+
+void forget_previews(Scene& scene) {
+    constexpr std::array<Named<std::string_view>, 5> saved_as{
+        {{"global_position", "position"},
+         {"global_rotation", "rotation"},
+         {"global_transform", "position, rotation, scale, transform"},
+         {"frame_coords", "frame"},
+         {"anchors_preset", "anchor_*, offset_*"}}};
+    for (const auto& [path, properties] : scene.keyed) {
+        for (const std::string& name : properties) {
+            if (is_among("frame, skew, *pivot_offset, anchor_*, offset_*, margin_*", name))
+                scene.tree.forget(path, name);
+            for (const auto& [keyed, saved] : saved_as) {
+                if (keyed == name) scene.tree.forget(path, saved);
+            }
+        }
+        if (!path.empty() && scene.tree.at(parent_of(path)).type.ends_with("Container"))
+            scene.tree.forget(path, "offset_*, margin_*, anchor_*");
+    }
+}
 
 void undo_previews(std::span<Sequence> clips, std::span<const EntityPaths> paths, SceneTree& tree) {
     std::map<std::string, std::map<TrackKind, KeyedPart>> parts;

@@ -28,6 +28,18 @@ bool may_hold_setup(std::string_view text) {
     return contains(nodes.substr(0, nodes.find('\n')), "instance=") && nodes.rfind("[node ") > 0;
 }
 
+std::string name_of_root(const Path& scene, Source& source) {
+    constexpr std::string_view heading = "[node name=\"";
+    try {
+        const std::string text = source.read(scene, limits::text_bytes);
+        const std::size_t start = text.find(heading);
+        const std::string rest = start == std::string::npos ? "" : text.substr(start + heading.size(), 200);
+        return printable(rest.substr(0, rest.find('"')));
+    } catch (const Error&) {
+        return "";  // reading it says what is wrong
+    }
+}
+
 class GodotProject final : public ProjectReader {
 public:
     explicit GodotProject(ProjectRoot root) : index_(std::move(root)) {}
@@ -48,21 +60,16 @@ public:
         }
     }
 
-    /// Godot 3 has no uids, so there a file is known by its name, and a scene by its root too.
+    /// Godot 3 has no uids, and a file that is moved outside the editor may get a new one. So a scene is also known by
+    /// its root, and any other file by its name.
     std::vector<std::string> ids_of(const Path& file) override {
         Source& source = *index_.root().source;
-        if (std::string uid = index_.uid_of(file, source); !uid.empty()) return {std::move(uid)};
-        std::vector<std::string> ids{"file " + lower(path_text(file.filename()))};
-        try {
-            const std::string text = extension_of(file) == ".tscn" ? source.read(file, limits::text_bytes) : "";
-            const std::size_t start = text.find("[node name=\"");
-            if (start != std::string::npos)
-                ids.push_back("root " +
-                              printable(text.substr(
-                                  start + 12, std::min<std::size_t>(text.find('"', start + 12) - start - 12, 200))));
-        } catch (const Error&) {
-            return ids;  // reading it says what is wrong
-        }
+        const std::string uid = index_.uid_of(file, source);
+        const std::string root = extension_of(file) == ".tscn" ? name_of_root(file, source) : "";
+        std::vector<std::string> ids{uid,
+                                     uid.empty() || root.empty() ? "file " + lower(path_text(file.filename())) : "",
+                                     root.empty() ? "" : "root " + root};
+        std::erase(ids, "");
         return ids;
     }
 

@@ -74,6 +74,9 @@ void add_dependent_clips(Scene& scene, Content& content);
 /// For each clip, its entities by their paths.
 using EntityPaths = std::map<std::string, EntityId>;
 
+/// Drops the saved values that clips or containers set, but for those that `undo_previews` replaces.
+void forget_previews(Scene& scene);
+
 /// Replaces what the editor saved of a pose that it was showing with a pose that doesn't drift.
 void undo_previews(std::span<Sequence> clips, std::span<const EntityPaths> paths, SceneTree& tree);
 

@@ -9,6 +9,7 @@ import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
 import { writeDenseCharacter } from "./dense_character.mjs";
 import { benchGames } from "./games.mjs";
 import { milliseconds, peakMegabytes, race, report, rounded, run } from "./measure.mjs";
+import { benchGodotProject } from "./godot_project.mjs";
 import { benchGrowth } from "./growth.mjs";
 import { benchProjects } from "./projects.mjs";
 import { benchReports } from "./reports.mjs";
@@ -215,6 +216,7 @@ function suite() {
 
 const reports = () => benchReports(join(build, "animstep"), file("reports"));
 
+const godot = () => benchGodotProject(join(build, "animstep"), file("godot"));
 const growth = () => benchGrowth(join(build, "animstep"), file("growth"));
 
 const projects = () => benchProjects(join(build, "animstep"), file("unity"));
@@ -223,6 +225,6 @@ const games = () => benchGames(join(build, "animstep"), file(""));
 
 run([join(build, "bench/write_workloads"), file("")]);
 console.log("| Work | Measured | Target | From |\n|---|---|---|---|");
-for (const part of [library, clips, characters, surface, pictures, scaling, growth, reading, lint, suite, projects, reports, games]) {
+for (const part of [library, clips, characters, surface, pictures, scaling, growth, reading, lint, suite, projects, godot, reports, games]) {
     if (wanted.length === 0 || wanted.includes(part.name)) await part();
 }

@@ -1,5 +1,5 @@
 // What a Godot project costs: a rerun against a first run, and ten times the actors.
-import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { appendFileSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { race, report, rounded, run } from "./measure.mjs";
 
@@ -37,7 +37,12 @@ function writeProject(program, folder, count) {
 export function benchGodotProject(program, folder) {
     rmSync(folder, { recursive: true, force: true });
     const [large, small] = [200, 20].map((count) => writeProject(program, join(folder, `game-${count}`), count));
-    const [rerun, first, tenth] = race(3, large, [...large, "--no-cache"], [...small, "--no-cache"]);
-    report("A Godot project of 1,800 files with animation: rerun / first run", rerun / first, `${rounded(rerun)} ms, ${rounded(first)} ms`, { most: 0.1 });
+    const [first, tenth] = race(3, [...large, "--no-cache"], [...small, "--no-cache"]);
+    const reruns = [1, 2, 3].map((copy) => {
+        appendFileSync(join(folder, `game-200/part${copy}/actors/keeper.tscn`), "\n");
+        return race(1, large)[0];
+    });
+    const rerun = Math.min(...reruns);
+    report("A Godot project of 3,800 files: a rerun with one changed / a first run", rerun / first, `${rounded(rerun)} ms, ${rounded(first)} ms`, { most: 0.1 });
     report("Ten times the Godot project: time", first / tenth, `${rounded(first)} ms, ${rounded(tenth)} ms`, { most: 13 });
 }

@@ -143,6 +143,14 @@ TEST_F(GodotGame, AFileIsTheSameByItsUidOrByItsPath) {
     EXPECT_THAT(run("test game", 1).out, HasSubstr("res://art/moth.png\" is missing"));
 }
 
+TEST_F(GodotGame, AnAnimationsOwnNameIsALabelAndWhatIsUnknownInItIsData) {
+    write("game/wave.tres",
+          "[gd_resource type=\"Animation\" format=3]\n[resource]\nresource_name = \"a\"\nlength = 2.0\n");
+    record();
+    expect_no_change("game/wave.tres", "\"a\"", "\"b\"\nstep = 0.05");
+    EXPECT_THAT(after("game/wave.tres", "", "wobble = 3\n"), HasSubstr("the wobble was added, as 3"));
+}
+
 TEST_F(GodotGame, ASheetMayBeRepackedOrRepainted) {
     // Four cells across and two down, each of one shade.
     const auto paint = [&](const std::array<int, 8>& shades) {

@@ -112,8 +112,19 @@ bool touches(const ResourceFile& file, const std::set<std::string>& paths) {
 }
 
 /// A track that holds its node at rest changes no pose, but it undoes what other clips did, and trees blend from it.
-void list_moving_tracks(Sequence& clip) {
+/// Whatever else the Animation has that we don't know is listed too.
+void list_tracks(const Section& animation, Sequence& clip) {
+    constexpr std::string_view known =
+        "*/type, */imported, */enabled, */path, */interp, */loop_wrap, */keys, */compressed_track, length, loop, "
+        "loop_mode, markers, _compression, step, capture_included, resource_*, script, metadata/*, __meta__";
     DataBuilder data;
+    for (const auto& [name, property] : animation.properties) {
+        if (is_among(known, name) || (name.ends_with("/use_blend") && property.value().number != 0)) continue;
+        const std::size_t last = name.rfind('/') + 1;
+        const std::string track = value_of(animation.properties, name.substr(0, last) + "path").name();
+        data.add({"", track.empty() ? name : name.substr(last) + " of " + track},
+                 {spell(property.value(), *property.file)});
+    }
     for (const Track& track : clip.tracks) {
         if (has_target(track.kind))
             data.add({clip.entities.read()[track.target].id, fmt::format("{} track", to_string(track.kind))},
@@ -166,7 +177,9 @@ void add_dependent_clips(Scene& scene, Content& content) {
         for (SavedTrack& track : tracks) track.namer = nullptr;
         clip.references = std::move(references);
         if (listed.root) clip.settings["library"] = listed.library.empty() ? "[Global]" : listed.library;
-        list_moving_tracks(clip);
+        // A player calls it by its key, so its own name is only a label.
+        if (listed.animation == scene.file().resource) clip.id = "the resource";
+        list_tracks(*listed.animation, clip);
         for (const auto& [path, entity] : rig.by_path()) clip.entities[entity].is_passenger = needs.is_passenger(path);
         add_missing_files(scene.assets.take_missing(), clip.name, content);
         entities.push_back(listed.root ? rig.by_path() : EntityPaths{});

@@ -9,6 +9,7 @@ bool is_known_class(std::string_view type) {
         "Node, Node2D, Node3D, Spatial, CanvasLayer, Control, Marker2D, Marker3D, Position2D, Position3D, "
         "CharacterBody2D, CharacterBody3D, KinematicBody, KinematicBody2D, Area, Area2D, Area3D, StaticBody, "
         "StaticBody2D, StaticBody3D, AnimatableBody2D, AnimatableBody3D, RigidBody, RigidBody2D, RigidBody3D, "
+        "CanvasItem, CollisionObject2D, CollisionObject3D, PhysicsBody2D, PhysicsBody3D, "
         "CollisionShape, CollisionShape2D, CollisionShape3D, Sprite, Sprite2D, AnimatedSprite, AnimatedSprite2D",
         type);
 }
@@ -30,7 +31,8 @@ bool is_engine_property(std::string_view name) {
         "custom_integrator, continuous_cd, max_contacts_reported, contacts_reported, contact_monitor, sleeping, "
         "can_sleep, lock_rotation, freeze*, mode, applied_*, layers, shape, disabled, one_way_*, debug_*, "
         // Sprites
-        "centered, offset*, flip_*, hframes, vframes, frame*, region_*, normal_map, sprite_frames, animation, autoplay, "
+        "centered, offset*, flip_*, hframes, vframes, frame*, region_*, normal_map, sprite_frames, animation, "
+        "autoplay, "
         "speed_scale, playing, "
         // Controls
         "anchor*, margin_*, rect_*, size*, custom_*, layout_*, grow_*, pivot_*, focus_*, mouse_*, theme*, tooltip_*, "
@@ -52,7 +54,8 @@ bool is_engine_method(std::string_view name) {
         "set, set_deferred, set_indexed, set_meta, set_block_signals, set_message_translation, set_translation_*, "
         "set_process, set_display_folded, set_editable_instance, set_multiplayer_authority, set_network_master, "
         "set_scene_instance_load_placeholder, set_thread_safe, set_deferred_thread_group, set_as_top*, set_notify_*, "
-        "set_draw_behind_parent, set_instance_shader_parameter, set_identity, set_disable_scale, set_subgizmo_selection, "
+        "set_draw_behind_parent, set_instance_shader_parameter, set_identity, set_disable_scale, "
+        "set_subgizmo_selection, "
         "set_ignore_transform_notification, set_pickable, set_ray_pickable, set_capture_input_on_drag, set_axis_*, "
         "set_use_*, set_continuous_*, set_slide_on_ceiling_enabled, set_contact_*, set_lock_rotation_enabled, "
         "set_audio_bus, set_space_override_mode, set_enable_debug_fill, set_region, set_follow_viewport, set_begin, "

@@ -14,25 +14,22 @@ namespace {
 bool may_be_in(const Model& model, const std::string& name) {
     std::string stem = loose_name(name);
     if (model.names.contains(stem)) return true;
-    for (const char* suffix : {"col", "convcol", "colonly", "convcolonly", "rigid", "navmesh", "occ", "vehicle", "wheel"}) {
+    for (const char* suffix :
+         {"col", "convcol", "colonly", "convcolonly", "rigid", "navmesh", "occ", "vehicle", "wheel"}) {
         if (model.names.contains(stem + suffix)) return true;
     }
     stem.erase(stem.find_last_not_of("0123456789") + 1);
-    return model.names.contains(stem) || is_among("skeleton*, node, bone, mesh, *body3d, collisionshape3d, boneattachment*", stem) ||
+    return model.names.contains(stem) ||
+           is_among("skeleton*, node, bone, mesh, *body3d, collisionshape3d, boneattachment*", stem) ||
            model.names.contains("");
-}
-
-bool has_bone(const SceneNode& skeleton, const std::string& bone) {
-    return std::ranges::any_of(skeleton.properties, [&](const auto& each) {
-        return each.first.ends_with("/name") && each.second.value().name() == bone;
-    });
 }
 
 /// Whether a node's script adds children to that node itself.
 bool adds_children(const Script& script) {
     for (const std::string_view call : {"add_child", "AddChild"}) {
         for (std::size_t at = script.text.find(call, 1); at != std::string::npos; at = script.text.find(call, at + 1)) {
-            if (script.text[at - 1] != '.' || std::string_view(script.text).substr(0, at).ends_with("self.")) return true;
+            if (script.text[at - 1] != '.' || std::string_view(script.text).substr(0, at).ends_with("self."))
+                return true;
         }
     }
     return false;
@@ -73,7 +70,8 @@ private:
         const std::vector<std::string> signs{name + ".add_child", name + "\").add_child", name + ".AddChild",
                                              "name = \"" + tree_->at(missing).name + "\""};
         return scene_->scripts.mention(parent, signs) ||
-               std::ranges::any_of(scene_->scripts.of(parent).scripts, [](const auto& each) { return adds_children(*each); });
+               std::ranges::any_of(scene_->scripts.of(parent).scripts,
+                                   [](const auto& each) { return adds_children(*each); });
     }
 
     void check_track(const BoundTrack& bound) {
@@ -84,7 +82,8 @@ private:
         if (node.unread != nullptr && !node.unread->file && node.unread->declared != nullptr)
             return add_missing_files(std::array{node.unread->declared}, clip_, *content_);
         if (!node.is_made) {
-            const bool is_absent = node.unread == nullptr || (model != nullptr && model->has_nodes && !may_be_in(*model, node.name));
+            const bool is_absent =
+                node.unread == nullptr || (model != nullptr && model->has_nodes && !may_be_in(*model, node.name));
             if (is_absent && !may_be_made_by_a_script(bound.path))
                 add(checks::missing_target, bound.path, track.where,
                     fmt::format("a track names the node {}, which the scene doesn't have", quote(bound.path)));
@@ -96,7 +95,7 @@ private:
             check_property(bound);
         } else if (is_among("Skeleton3D, Skeleton", node.type) && bound.moves_its_node() && !track.property.empty()) {
             const std::vector<std::string> signs{"add_bone", "AddBone"};
-            if (model != nullptr ? may_be_in(*model, track.property) : has_bone(node, track.property)) return;
+            if (model != nullptr ? may_be_in(*model, track.property) : has_bone(bound.path, track.property)) return;
             if (scene_->scripts.mention(bound.path, signs)) return;
             add(checks::missing_target, bound.path + ":" + track.property, track.where,
                 fmt::format("a track names the bone {}, which {} doesn't have", quote(track.property),
@@ -104,8 +103,17 @@ private:
         }
     }
 
+    bool has_bone(const std::string& skeleton, const std::string& bone) {
+        const auto [known, is_new] = bones_.try_emplace(skeleton);
+        if (!is_new) return known->second.contains(bone);
+        for (const auto& [name, property] : tree_->at(skeleton).properties) {
+            if (name.ends_with("/name")) known->second.insert(property.value().name());
+        }
+        return known->second.contains(bone);
+    }
+
     /// Whether all that could give the node a member was read, and none does.
-    bool lacks(const std::string& path, const std::string& name, std::set<std::string> Script::* members) {
+    bool lacks(const std::string& path, const std::string& name, std::set<std::string> Script::*members) {
         const SceneNode& node = tree_->at(path);
         if (!is_known_class(node.type) || node.is_inside_model) return false;
         const ScriptChain& chain = scene_->scripts.of(path);
@@ -162,20 +170,26 @@ private:
         return entry->second;
     }
 
-    void check_clip_name(const std::string& player, const std::string& name, const std::string& user, const Location& where) {
+    void check_clip_name(const std::string& player, const std::string& name, const std::string& user,
+                         const Location& where) {
         if (name.empty() || name == "[stop]" || name == "RESET") return;
         const auto& names = clips_of(player);
         if (!names || names->contains(name) || names->contains("~" + loose_name(name))) return;
         add(checks::missing_reference, name, where,
-            fmt::format("{} names the animation {}, which {} doesn't have", user, quote(name), quote(tree_->at(player).name)));
+            fmt::format("{} names the animation {}, which {} doesn't have", user, quote(name),
+                        quote(tree_->at(player).name)));
     }
 
     void check_sprite_name(const std::string& path, const std::string& name, const char* user, const Location& where) {
         const Property* property = frames_property(tree_->at(path));
-        const Section* frames = property == nullptr ? nullptr : scene_->resources.resource(property->value(), *property->file);
-        if (name.empty() || frames == nullptr || scene_->keys(path, "sprite_frames") || scene_->keys(path, "frames")) return;
-        const std::vector<std::string> signs{"frames =", "frames=", "set_sprite_frames", "add_animation", "AddAnimation"};
-        if (std::ranges::count(sprite_animation_names(*frames), name) > 0 || scene_->scripts.mention(path, signs)) return;
+        const Section* frames =
+            property == nullptr ? nullptr : scene_->resources.resource(property->value(), *property->file);
+        if (name.empty() || frames == nullptr || scene_->keys(path, "sprite_frames") || scene_->keys(path, "frames"))
+            return;
+        const std::vector<std::string> signs{"frames =", "frames=", "set_sprite_frames", "add_animation",
+                                             "AddAnimation"};
+        if (std::ranges::count(sprite_animation_names(*frames), name) > 0 || scene_->scripts.mention(path, signs))
+            return;
         add(checks::missing_reference, name, where,
             fmt::format("{} names the animation {}, which the SpriteFrames of {} don't have", user, quote(name),
                         quote(tree_->at(path).name)));
@@ -206,6 +220,7 @@ private:
     std::string clip_;
     std::set<std::pair<std::string, std::string>> said_;
     std::map<std::string, std::optional<std::set<std::string>>> players_;
+    std::map<std::string, std::set<std::string>> bones_;
 };
 
 }  // namespace
@@ -218,7 +233,8 @@ void add_missing_files(std::span<const Section* const> ext_resources, const std:
         const std::string path = file->attribute("path");
         const std::string name = path.substr(path.rfind('/') + 1);
         // Godot makes its cache, and add-ons are often fetched apart from the project.
-        if (is_among("res://.godot/*, res://.import/*, res://addons/*, *::*", path) || !said.insert(name).second) continue;
+        if (is_among("res://.godot/*, res://.import/*, res://addons/*, *::*", path) || !said.insert(name).second)
+            continue;
         content.faults.push_back({.check = checks::missing_reference,
                                   .subject = name,
                                   .message = fmt::format("the file {} is missing, and none has its uid", quote(path)),

@@ -35,8 +35,9 @@ ProjectFiles ProjectIndex::files_for(const LoadOptions& options) {
         if (user.has_file(written)) {
             if (const std::string own = uid_of(written, user); own.empty() || own == uid) return written;
         }
-        const std::string found = ask(fmt::format("uid\n{}\n{}", extension_of(written), uid), user);
-        return found.empty() ? written : path_from({}, root_.folder / found);
+        const std::optional<Path> found = find_file(fmt::format("uid\n{}\n{}", extension_of(written), uid), user);
+        if (found) std::ignore = uid_of(*found, user);
+        return found.value_or(written);
     };
     const auto load = [this, &options](const Path& path) {
         const std::string key = fmt::format("{} {}", options.outside_files, path_text(path));
@@ -61,18 +62,20 @@ std::shared_ptr<const Script> ProjectIndex::script(const Path& file, Source& use
 }
 
 std::optional<Path> ProjectIndex::script_of_class(const std::string& name, Source& user) {
-    const std::string found = ask("class\n" + name, user);
-    return found.empty() ? std::nullopt : std::optional(path_from({}, root_.folder / found));
+    return find_file("class\n" + name, user);
 }
 
 bool ProjectIndex::is_in_an_heir(const Path& script, const std::string& member, Source& user) {
-    return !ask(fmt::format("heir\n{}\n{}", member, root_.name_of(script)), user).empty();
+    const std::string question = fmt::format("heir\n{}\n{}", member, root_.name_of(script));
+    const std::string given = answer(question);
+    root_.note(user, question, given);
+    return !given.empty();
 }
 
-std::string ProjectIndex::ask(const std::string& question, Source& user) {
-    std::string given = answer(question);
-    root_.note(user, question, given);
-    return given;
+std::optional<Path> ProjectIndex::find_file(const std::string& question, Source& user) {
+    if (const std::string name = answer(question); !name.empty()) return path_from({}, root_.folder / name);
+    root_.note(user, question, "");
+    return {};
 }
 
 std::string ProjectIndex::answer(const std::string& question) {
@@ -121,9 +124,9 @@ const ProjectIndex::Classes& ProjectIndex::classes() {
         }
         const std::string& base = parsed->base;
         (parsed->base_is_path ? all.bases : base_classes)[name] =
-            !parsed->base_is_path         ? base
+            !parsed->base_is_path        ? base
             : base.starts_with("res://") ? base.substr(6)
-                                          : path_text(path_from(Path(name).parent_path(), base));
+                                         : path_text(path_from(Path(name).parent_path(), base));
     }
     for (const auto& [name, base] : base_classes) {
         if (all.files.contains(base)) all.bases[name] = all.files.at(base);

@@ -43,7 +43,8 @@ private:
         std::multimap<std::string, std::string> declarers;  // files, by the name of a member
     };
 
-    [[nodiscard]] std::string ask(const std::string& question, Source& user);
+    /// The caller reads a file that is found, and then rests on that alone, so a rerun needn't search again.
+    [[nodiscard]] std::optional<Path> find_file(const std::string& question, Source& user);
     [[nodiscard]] const std::vector<std::string>& files();
     [[nodiscard]] const std::map<std::string, std::string>& files_by_uid(const std::string& extension);
     [[nodiscard]] const Classes& classes();

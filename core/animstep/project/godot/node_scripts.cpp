@@ -13,23 +13,24 @@ const ScriptChain& NodeScripts::of(const std::string& path) {
     const Property& property = properties.at("script");
     const Section& declared = declaration(property.value(), *property.file);
     if (declared.tag == "ext_resource") chain.file = resources.path_of(declared);
-    const auto own = chain.file ? index_->script(*chain.file, *resources.options().source)
-                     : declared.type() == "GDScript"
-                         ? std::make_shared<Script>(parse_gdscript(value_of(declared.properties, "script/source").name()))
-                         : nullptr;
+    const auto own =
+        chain.file ? index_->script(*chain.file, *resources.options().source)
+        : declared.type() == "GDScript"
+            ? std::make_shared<Script>(parse_gdscript(value_of(declared.properties, "script/source").name()))
+            : nullptr;
     chain.is_whole = own != nullptr;
     if (own) chain.scripts.push_back(own);
-    if (own) add_bases(chain.file.value_or(property.file->name), chain);
+    if (own) add_bases(chain.file.value_or(property.file->name), tree_->at(path).type, chain);
     return chain;
 }
 
-void NodeScripts::add_bases(Path file, ScriptChain& chain) {
+void NodeScripts::add_bases(Path file, const std::string& type, ScriptChain& chain) {
     ResourceFiles& resources = tree_->resources();
     Source& source = *resources.options().source;
     for (std::size_t depth = 0; depth < limits::nesting; ++depth) {
         const Script& last = *chain.scripts.back();
         if (!last.is_gdscript) break;
-        if (last.base.empty() || is_known_class(last.base)) return;
+        if (last.base.empty() || last.base == type || is_known_class(last.base)) return;
         const std::optional<Path> base = last.base_is_path ? resources.path_of(last.base, ResourceFile{file.string()})
                                                            : index_->script_of_class(last.base, source);
         auto script = base ? index_->script(*base, source) : nullptr;

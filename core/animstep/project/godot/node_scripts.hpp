@@ -9,7 +9,7 @@ namespace animstep::godot {
 struct ScriptChain {
     std::vector<std::shared_ptr<const Script>> scripts;  ///< the node's own first
     std::optional<Path> file;                            ///< of its own, unless that is built in
-    bool is_whole = true;                                ///< all are GDScript, and the last extends a known class
+    bool is_whole = true;  ///< all are GDScript, and the last extends one of the engine's classes
 };
 
 class NodeScripts {
@@ -23,7 +23,7 @@ public:
     [[nodiscard]] bool mention(const std::string& path, std::span<const std::string> texts);
 
 private:
-    void add_bases(Path file, ScriptChain& chain);
+    void add_bases(Path file, const std::string& type, ScriptChain& chain);
     void add_text(const std::string& path, std::string& text, std::set<const Script*>& added);
 
     SceneTree* tree_;

@@ -48,7 +48,8 @@ bool is_engine_method(std::string_view name) {
         "replace_by, reparent, raise, request_ready, create_tween, update*, force_*, reset_*, show, show_modal, hide, "
         "draw_*, make_*, move_*, look_at*, rotate*, translate*, scale_object_local, global_*, orthonormalize, "
         "clear_*, apply_*, test_m*, overlaps_*, shape_*, create_shape_owner, resource_changed, play, play_backwards, "
-        "pause, stop, accept_event, accessibility_*, grab_*, release_focus, warp_mouse, minimum_size_changed, "
+        "pause, stop, accept_event, drop_data, accessibility_*, grab_*, release_focus, warp_mouse, "
+        "minimum_size_changed, "
         "begin_bulk_theme_override, end_bulk_theme_override, "
         // Setters that aren't named after a property
         "set, set_deferred, set_indexed, set_meta, set_block_signals, set_message_translation, set_translation_*, "

@@ -147,8 +147,8 @@ RC_GTEST_PROP(Fields, ChangingAnyOneIsADifference, (std::uint64_t seed)) {
 TEST(Fields, ANewOneHasToBeAddedHere) {
     // These stop compiling when the model gains a field. Compare it, or say in docs/diff.md why not.
     // NOLINTBEGIN(clang-analyzer-deadcode.DeadStores)
-    const auto [name, id, parent, rest, weights, visible, interpolate, follow, fov, shape, size, color, tip, lens] =
-        Entity{};
+    const auto [name, id, parent, rest, weights, visible, interpolate, follow, fov, shape, size, color, tip, lens,
+                is_passenger] = Entity{};
     const auto [kind, label, target, muted, lanes, times, values, styles, in, out, entities, cues, where, lines, texts,
                 type, times_in_file, origin] = Track{};
     // NOLINTEND(clang-analyzer-deadcode.DeadStores)

@@ -45,6 +45,7 @@ TEST_F(GodotGame, FollowsInheritanceInstancesAndOverrides) {
     EXPECT_THAT(after(yard, "", "[node name=\"Wings\" parent=\"Moth\"]\nspeed_scale = 2.0\n[editable path=\"Moth\"]\n"),
                 HasSubstr("yard.tscn"));
     expect_no_change(yard, "", "[node name=\"Wings\" parent=\"Moth\"]\nspeed_scale = 1.0\n[editable path=\"Moth\"]\n");
+    EXPECT_THAT(after(iron_gate, "", "libraries = {}\n"), HasSubstr("library '': none"));
     EXPECT_THAT(after(companion, "", "[node name=\"Skeleton3D\" parent=\"Model/root\"]\nshow_rest_only = true\n"),
                 HasSubstr("Show Rest Only"));
 

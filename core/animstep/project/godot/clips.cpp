@@ -48,6 +48,7 @@ public:
 
     /// Whether the node only comes along, and is no hitbox.
     [[nodiscard]] bool is_passenger(const std::string& path) const {
+        if (path.empty()) return true;  // no path has the root's name
         const auto below = named_.lower_bound(path + "/");
         return paths.contains(path) && !named_.contains(path) &&
                (below == named_.end() || !below->starts_with(path + "/")) &&

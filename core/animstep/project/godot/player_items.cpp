@@ -59,6 +59,8 @@ public:
                 Settings before = fields_of(path, as_inherited(node));
                 before.merge(starting_fields(path, as_inherited(node)));
                 fields.merge(start);
+                // What it is given in their place is listed as clips.
+                for (const std::string& name : lost_libraries(node)) fields["library '" + name + "'"] = "none";
                 add_override(path, before, fields, *setup_);
                 continue;
             }
@@ -88,6 +90,20 @@ private:
             ids.push_back(id);
         if (is_only) ids.push_back("the only " + scene_->tree.at(path).type);
         return ids;
+    }
+
+    std::set<std::string> lost_libraries(const SceneNode& node) {
+        std::set<std::string> lost;
+        const auto has_clips = [](const Library& library) {
+            return library.model != nullptr || !library.animations.empty();
+        };
+        for (const Library& library : libraries_of(as_inherited(node), scene_->resources)) {
+            if (has_clips(library)) lost.insert(library.name);
+        }
+        for (const Library& library : libraries_of(node, scene_->resources)) {
+            if (has_clips(library)) lost.erase(library.name);
+        }
+        return lost;
     }
 
     /// It has nothing to play, and no setting.

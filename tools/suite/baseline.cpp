@@ -130,9 +130,11 @@ int Baseline::compare_motion(const Path& path, const Sequence& clip, bool draws,
     golden.clips[0] = asset_->staged(std::move(golden.clips[0]), clip);
     const Diff diff = diff_clips(golden.clips, std::span(bound ? &*bound : &clip, 1), options, surface_.pairings());
     add_changes(diff, result);
-    const bool has_drifted = golden.clips[0].references != clip.references ||
-                             (rig.empty() && !std::ranges::equal(golden.clips[0].entities.read(), clip.entities.read(),
-                                                                 {}, &Entity::id, &Entity::id));
+    // What is no change is still recorded, so that the next change to it is seen.
+    const bool has_drifted =
+        golden.clips[0].references != clip.references ||
+        (std::ranges::any_of(clip.entities, &Entity::is_passenger) &&
+         !std::ranges::equal(golden.clips[0].entities.read(), clip.entities.read(), {}, &Entity::id, &Entity::id));
     result.outdated = surface_.note_what_it_lacks(evidence) || has_drifted || lacks_some ||
                       golden.golden.version < golden_version ||
                       std::ranges::count(evidence.gaps, checks::not_in_golden, &Finding::check) > 0;

@@ -120,6 +120,7 @@ lint:
 
 pictures: demo
 	cp $(BUILD)/demo/walk.png $(BUILD)/demo/limp.png $(BUILD)/demo/clocks.png docs/pictures/
+	$(BUILD)/animstep check fixtures/machines/knight.yaml --image docs/pictures/machine.png || [ $$? = 1 ]
 	@scripts/need interop node
 	node docs/pictures/page.mjs $(BUILD)/demo/review.html docs/pictures/review.png
 

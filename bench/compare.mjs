@@ -11,6 +11,7 @@ import { benchGames } from "./games.mjs";
 import { milliseconds, peakMegabytes, race, report, rounded, run } from "./measure.mjs";
 import { benchGodotProject } from "./godot_project.mjs";
 import { benchGrowth } from "./growth.mjs";
+import { benchMachines } from "./machines.mjs";
 import { benchProjects } from "./projects.mjs";
 import { benchReports } from "./reports.mjs";
 
@@ -221,10 +222,12 @@ const growth = () => benchGrowth(join(build, "animstep"), file("growth"));
 
 const projects = () => benchProjects(join(build, "animstep"), file("unity"));
 
+const machines = () => benchMachines(join(build, "animstep"), file("machines"));
+
 const games = () => benchGames(join(build, "animstep"), file(""));
 
 run([join(build, "bench/write_workloads"), file("")]);
 console.log("| Work | Measured | Target | From |\n|---|---|---|---|");
-for (const part of [library, clips, characters, surface, pictures, scaling, growth, reading, lint, suite, projects, godot, reports, games]) {
+for (const part of [library, clips, characters, surface, pictures, scaling, growth, reading, lint, suite, projects, godot, machines, reports, games]) {
     if (wanted.length === 0 || wanted.includes(part.name)) await part();
 }

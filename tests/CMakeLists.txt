@@ -40,6 +40,7 @@ add_executable(animstep_tests)
 animstep_unit(animstep_tests motion "^(base|sequence|measure|bake|diff|render)/")
 animstep_unit(animstep_tests formats "^(io|formats|project)/")
 animstep_unit(animstep_tests checks "^(timestep|events|game|lint|engines)/")
+animstep_unit(animstep_tests machines "^machine/")
 animstep_unit(animstep_tests rest .)
 add_dependencies(animstep_tests animstep toy-player toy-mixer toy-game)
 target_link_libraries(animstep_tests PRIVATE animstep_fuzz_readers animstep_rig GTest::gmock_main

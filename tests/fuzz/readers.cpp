@@ -20,6 +20,7 @@
 #include <animstep/formats/unity/meta.hpp>
 #include <animstep/formats/unity/model_meta.hpp>
 #include <animstep/game/trial.hpp>
+#include <animstep/machine/player.hpp>
 #include <animstep/project/godot/script.hpp>
 #include <animstep/project/project.hpp>
 #include <animstep/render/figure.hpp>
@@ -37,6 +38,7 @@ void feed_animation(const std::string& bytes, const std::string& extension) {
         std::ignore = figure_of(make_shot(scene, Poser(scene).at(scene.timing.duration / 3)), Parts::both);
         std::ignore = check_content(scene);
     }
+    if (asset.machine) std::ignore = machines::readings_of(*asset.machine);
     const std::string written = write_sequence_json(asset.clips[0]);
     try {
         std::ignore = parse_asset(written, "golden.json");

@@ -12,6 +12,7 @@ const [sequence, suite] = ["sequence", "suite"].map((name) => new Ajv({ allowUni
 
 test("the fixtures and their bakes fit the schemas", () => {
     assert.ok(suite(read(join(fixtures, "animstep.yaml"))), JSON.stringify(suite.errors));
+    assert.ok(sequence(read(join(fixtures, "machines/knight.yaml"))), JSON.stringify(sequence.errors));
     for (const name of readdirSync(fixtures).filter((file) => file.endsWith(".yaml") && file !== "animstep.yaml")) {
         animstep("bake", join(fixtures, name), "-o", join(scratch, "bake.json"));
         for (const path of [join(fixtures, name), join(scratch, "bake.json")]) {

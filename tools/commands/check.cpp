@@ -6,9 +6,11 @@
 
 #include "cli/console.hpp"
 #include "cli/inputs.hpp"
+#include "cli/outputs.hpp"
 #include "cli/settings.hpp"
 #include "cli/timing.hpp"
 #include "commands/commands.hpp"
+#include "commands/machines.hpp"
 #include "reports/findings.hpp"
 #include "reports/guarantee_report.hpp"
 
@@ -57,7 +59,8 @@ EventVerdict check_clips(const Arguments& arguments, const Asset& asset, const C
     return verdict;
 }
 
-Json verdict_json(const EventVerdict& verdict, bool ok, const std::string& player, const Guarantee& guarantee) {
+Json verdict_json(const EventVerdict& verdict, const Json& findings, bool ok, const std::string& player,
+                  const Guarantee& guarantee) {
     Json json = Json::object({{"ok", ok}, {"player", player}, {"guaranteed_fps", guarantee.fps}});
     json.set("fired", Json::array(verdict.fired, [](const FiredEvent& event) {
                  return Json::raw(Json::object({{"name", event.name},
@@ -68,7 +71,7 @@ Json verdict_json(const EventVerdict& verdict, bool ok, const std::string& playe
                                                 {"clip", event.clip}})
                                       .one_line());
              }));
-    json.set("findings", Json::array(verdict.findings, finding_json));
+    json.set("findings", findings);
     return add_evidence(verdict.evidence, json);
 }
 
@@ -84,14 +87,23 @@ std::vector<Rate> rates_tried(const Asset& asset, const CheckOptions& options) {
     return common_rates(highest);
 }
 
-/// A folder's clips, as if one file had them all.
-Asset open_assets(const Arguments& arguments, const LoadOptions& load) {
-    if (!disk()->has_folder(arguments.text("FILE"))) return open_asset(arguments, load);
+/// Each file of a folder, or else the one that is named.
+std::vector<Content> open_contents(const Arguments& arguments) {
+    LoadOptions load = read_settings(arguments).load;
+    load.keep_faults = true;
+    if (!arguments.has("FILE")) return std::vector<Content>(1);
     const Project project;
-    Asset all{.file = arguments.text("FILE")};
-    for (const std::string& file : files_named(project, all.file))
-        std::ranges::move(open_content(arguments, project, file, load).clips, std::back_inserter(all.clips));
-    return all;
+    std::vector<Content> contents;
+    for (const std::string& file : files_named(project, arguments.text("FILE")))
+        contents.push_back(open_content(arguments, project, file, load, {.machine_clips = means_machines(arguments)}));
+    return contents;
+}
+
+/// Moves that only advance play a file's clip, if it has just the one.
+bool are_machines_moves(const Arguments& arguments, const Content& content) {
+    if (content.clips.size() != 1 || arguments.has("--machine") || arguments.has("--write-log")) return true;
+    const std::string moves = read_bytes(arguments.text("--moves"), limits::text_bytes);
+    return contains(moves, "\"set\"") || contains(moves, "\"travel\"") || contains(moves, "\"start\"");
 }
 
 int check_main(const Arguments& arguments) {
@@ -99,16 +111,32 @@ int check_main(const Arguments& arguments) {
     if (!arguments.has("--trace")) warn_of_unused(arguments, options_of(Group::tracing), "without --trace");
     if (!arguments.has("FILE") && !has_moves) fail("name a FILE to check, or give --moves that load their own events");
     const CheckOptions options = read_check_options(arguments);
-    LoadOptions load = read_settings(arguments).load;
-    load.keep_faults = true;
-    const Asset asset = arguments.has("FILE") ? open_assets(arguments, load) : Asset{};
+    if (!arguments.has("--moves")) arguments.refuse({"--write-log"}, "needs --moves to play");
+    std::vector<Content> contents = open_contents(arguments);
+    if (has_moves && contents.size() > 1) fail("moves play one file, and this is a folder");
+    const auto has_machine = [](const Content& content) { return !content.machines.empty(); };
+    const bool has_machines = means_machines(arguments) && std::ranges::any_of(contents, has_machine);
+    if (!has_machines) refuse_machine_options(arguments);
+    if (has_machines && has_moves && are_machines_moves(arguments, contents[0]))
+        return report_machines(arguments, play_machine_moves(arguments, contents[0]));
+    const MachinesVerdict machines =
+        has_machines && !has_moves ? search_machines(arguments, contents) : MachinesVerdict{};
+    Asset asset{.file = contents.size() == 1 ? contents[0].file : arguments.text("FILE")};
+    for (Content& content : contents) std::ranges::move(content.clips, std::back_inserter(asset.clips));
+    if (has_machines && (asset.clips.empty() || arguments.has("--machine")))
+        return report_machines(arguments, machines);
+    if (arguments.has("FILE") && asset.clips.empty())
+        fail_at({asset.file}, "the file has no clip or machine of its own; `animstep inspect` shows what it has");
+
     std::string player = arguments.text("--player", "animstep");
-    const EventVerdict verdict =
+    EventVerdict verdict =
         has_moves ? check_moves_file(arguments, asset, options, player) : check_clips(arguments, asset, options);
-    const bool ok = verdict.passes(is_strict(arguments));
     const Guarantee guarantee = upheld(guarantee_of(asset.clips, options.clock), verdict.findings);
+    const Json findings = with_machine_findings(Json::array(verdict.findings, finding_json), machines);
+    verdict.Verdict::add({machines.findings, machines.evidence});
+    const bool ok = verdict.passes(is_strict(arguments));
     if (arguments.json()) {
-        print_json(verdict_json(verdict, ok, player, guarantee));
+        print_json(verdict_json(verdict, findings, ok, player, guarantee));
         return ok ? exit_ok : exit_found;
     }
     print_findings(verdict.findings);
@@ -134,16 +162,19 @@ int check_main(const Arguments& arguments) {
 }  // namespace
 
 Command check_command() {
-    return {"check", "Prove that events fire once, and that the file's rules hold",
-            "animstep check door.yaml --trace capture.csv --crossing open",
-            Options{{"FILE", "", "An animation file or a folder; optional with --moves"},
-                    {"--trace", "TRACE",
-                     "A capture, a column of frame times, or gen:... (default: the common frame rates)"},
-                    {"--moves", "FILE", "Moves to replay; if any line has `events`, a log to judge"},
-                    {"--log", "FILE", "An engine's log to judge, in which a line with no `events` fired none"},
-                    {"--scene", "NAME", "The scene of a chain that --moves play"}} +
-                options_of(Group::judging) + event_options() + options_of(Group::tracing) + load_options(),
-            check_main};
+    return {
+        "check", "Prove that events fire once, alone and through state machines, and that rules hold",
+        "animstep check door.yaml --trace capture.csv --crossing open",
+        Options{
+            {"FILE", "", "An animation file, a state machine or a folder; optional with --moves"},
+            {"--trace", "TRACE", "A capture, a column of frame times, or gen:... (default: the common frame rates)"},
+            {"--moves", "FILE", "Moves to replay; if any line has `events`, a log to judge"},
+            {"--log", "FILE", "An engine's log to judge, in which a line with no `events` fired none"},
+            {"--scene", "NAME", "The scene of a chain that --moves play"},
+            output_option("--write-log", FileKind::moves, "Write a machine's --moves back, with what each frame did")} +
+            machine_options() + options_of(Group::judging) + event_options() + options_of(Group::tracing) +
+            load_options(),
+        check_main};
 }
 
 }  // namespace animstep::cli

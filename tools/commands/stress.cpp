@@ -12,6 +12,7 @@
 #include "cli/settings.hpp"
 #include "cli/timing.hpp"
 #include "commands/commands.hpp"
+#include "commands/machines.hpp"
 #include "reports/findings.hpp"
 #include "reports/game_report.hpp"
 #include "reports/guarantee_report.hpp"
@@ -23,8 +24,8 @@ namespace {
 /// `command`, with those of the options that were typed.
 std::string with_typed(std::string command, const Options& options, const Arguments& arguments) {
     for (const Option& option : options) {
-        if (arguments.has(option.name))
-            command += " " + option.name + (option.value.empty() ? "" : " " + shell_word(arguments.text(option.name)));
+        for (const std::string& value : arguments.all(option.name))
+            command += " " + option.name + (option.value.empty() ? "" : " " + shell_word(value));
     }
     return command;
 }
@@ -52,7 +53,8 @@ void print_ending(const Verdict& verdict, bool ok, std::size_t cases, const std:
 int stress_users_game(const Arguments& arguments) {
     if (arguments.has("FILE"))
         fail("--game tests a loop and a FILE tests events; run them one at a time, or list both in a suite");
-    arguments.refuse({"--player", "--crossing", "--reverse", "--slack", "--clock", "--hz", "--min-fps", "--scene"},
+    arguments.refuse({"--player", "--crossing", "--reverse", "--slack", "--clock", "--hz", "--min-fps", "--scene",
+                      "--machine", "--always", "--pair", "--image"},
                      "is about events, and can't apply to a game");
     const StressOptions options = read_search(arguments);
     const GameVerdict verdict =
@@ -104,10 +106,30 @@ std::string save_repro(const Arguments& arguments, std::span<const Failure> fail
         Options{{"--scene", "NAME"}} + event_options() + load_options(), arguments);
 }
 
+int stress_machines(const Arguments& arguments, const Content& content) {
+    warn_of_unused(arguments, options_of({"stress.seed", "stress.cases"}),
+                   "for a state machine, whose search is not random");
+    const MachinesVerdict verdict = search_machines(arguments, {&content, 1});
+    std::vector<machines::MachinePlay> plays = verdict.plays;
+    std::erase_if(plays, [](const machines::MachinePlay& play) { return play.moves.empty(); });
+    if (!arguments.has("-o") || plays.empty()) return report_machines(arguments, verdict);
+    write_output(arguments, "-o", machines::write_machine_moves(plays));
+    const Options same{{"--machine", "NAME"}, {"--always", "EVENT"}, {"--pair", "ON,OFF"}};
+    return report_machines(arguments, verdict,
+                           with_typed("animstep check " + shell_word(arguments.text("FILE")) + " --moves " +
+                                          shell_word(arguments.text("-o")),
+                                      same + options_of({"min_fps"}) + load_options(), arguments));
+}
+
 int stress_events(const Arguments& arguments) {
     if (!arguments.has("FILE")) fail("FILE is required: an animation with events; or test your own loop with --game");
     const CheckOptions check = read_check_options(arguments);
-    const Asset asset = open_asset(arguments, read_settings(arguments).load);
+    const Content asset = open_content(arguments, {}, arguments.text("FILE"), read_settings(arguments).load,
+                                       {.machine_clips = means_machines(arguments)});
+    if (means_machines(arguments) && !asset.machines.empty()) return stress_machines(arguments, asset);
+    refuse_machine_options(arguments);
+    if (asset.clips.empty())
+        fail_at({asset.file}, "the file has no clip or machine of its own; `animstep inspect` shows what it has");
     const Sequence& scene = only_scene(only_clip(asset), arguments.text("--scene"));
     if (signals_of(scene).empty())
         fail_at({asset.file},
@@ -157,10 +179,11 @@ int stress_main(const Arguments& arguments) {
 Command stress_command() {
     return {"stress", "Search for the frame timing that breaks a rule, a player or a game loop",
             "animstep stress walk.yaml --player 'node my-adapter.mjs' -o repro.jsonl",
-            Options{{"FILE", "", "An animation file with events; not needed with --game"},
+            Options{{"FILE", "", "An animation file with events, or a state machine; not needed with --game"},
                     output_option("-o", FileKind::moves, "Write the simplest moves or frames that show each fault"),
                     {"--scene", "NAME", "The scene of a chain"}} +
-                options_of({"game", "stress.seed", "stress.cases", "strict"}) + event_options() + load_options(),
+                machine_options() + options_of({"game", "stress.seed", "stress.cases", "strict"}) + event_options() +
+                load_options(),
             stress_main};
 }
 

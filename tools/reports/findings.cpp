@@ -95,8 +95,10 @@ void print_findings(std::span<const Finding> findings) {
     for (const Finding& finding : findings) {
         const bool shown = ++seen[{finding.check.id, finding.subject}] <= most_alike;
         if (shown)
-            print_line(diagnostic({finding.where.file, finding.where.line}, toned(finding.check.id, Tone::bad),
-                                  finding.message));
+            print_line(diagnostic(
+                {finding.where.file, finding.where.line},
+                (finding.severity == Severity::warning ? "warning: " : "") + toned(finding.check.id, Tone::bad),
+                finding.message));
         hidden += shown ? 0 : 1;
     }
     if (hidden > 0) print_line(fmt::format("... and {} more like these; --json lists them", hidden));
@@ -108,9 +110,9 @@ std::string checked_text(const Evidence& evidence) {
         const std::string one = things == "vertices" ? "vertex"
                                 : things.ends_with("ies")
                                     ? things.substr(0, things.size() - 3) + "y"
-                                    : things.substr(0, things.size() - (things.ends_with("shes") ? 2
-                                                                        : things.ends_with('s')  ? 1
-                                                                                                 : 0));
+                                    : things.substr(0, things.size() - (things.ends_with("hes") ? 2
+                                                                        : things.ends_with('s') ? 1
+                                                                                                : 0));
         parts.push_back(counted(number, printable(one), printable(things)));
     }
     return join(parts, ", ");

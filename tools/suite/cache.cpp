@@ -17,8 +17,11 @@ JobResult read_entry(const Node& root) {
         result.read.files[node.at("file").text()] = {node.at("exists").boolean(), node.at("hash").string()};
     for (const Node& node : root.items("asked"))
         result.read.answers[{node.at("of").text(), node.at("question").string()}] = node.at("hash").string();
-    for (const Node& node : root.items("listed"))
+    for (const Node& node : root.items("listed")) {
         result.listed.push_back({node.at("name").string(), node.at("clip").string(), node.at("has_events").boolean()});
+        for (const Node& line : node.items("machine_rules"))
+            result.listed.back().machine_rules.push_back(static_cast<std::uint32_t>(line.integer(0, UINT32_MAX)));
+    }
     for (const Node& node : root.items("cases")) result.cases.push_back(read_case(node));
     if (root.at("goldens").is_null()) return result;
     std::vector<std::string>& goldens = result.goldens.emplace();
@@ -36,7 +39,10 @@ Json entry_json(const JobResult& result) {
             {{"of", path_text(each.first.first)}, {"question", each.first.second}, {"hash", each.second}});
     };
     const auto listing_json = [](const Listing& each) {
-        return Json::object({{"name", each.name}, {"clip", each.clip}, {"has_events", each.has_events}});
+        return Json::object({{"name", each.name},
+                             {"clip", each.clip},
+                             {"has_events", each.has_events},
+                             {"machine_rules", Json::array(each.machine_rules)}});
     };
     return Json::object({{"read", Json::array(result.read.files, read_json)},
                          {"asked", Json::array(result.read.answers, answer_json)},

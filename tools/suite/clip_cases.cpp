@@ -11,6 +11,7 @@
 #include "reports/page_clip.hpp"
 #include "suite/baseline.hpp"
 #include "suite/golden_names.hpp"
+#include "suite/machine_case.hpp"
 #include "suite/played_clip.hpp"
 #include "suite/setup_golden.hpp"
 
@@ -164,7 +165,9 @@ void excuse_what_projects_show(JobRun& run, const Content& content, std::span<co
 void add_setup_case(JobRun& run, const Content& content, std::span<const NamedClip> clips, SetupGolden& golden) {
     const JobOptions& options = run.options;
     const bool has_case = golden.has_case();
-    if (has_case) run.result.listed.push_back({golden.case_name()});
+    if (has_case)
+        run.result.listed.push_back(
+            {.name = golden.case_name(), .machine_rules = rules_met_by_machines(*run.job.entry, content)});
     if (!has_case || !options.wanted(golden.case_name())) {
         if (options.updates() && std::ranges::any_of(run.result.cases, &CaseResult::updated) && options.compares)
             golden.write(clips, false);
@@ -173,7 +176,14 @@ void add_setup_case(JobRun& run, const Content& content, std::span<const NamedCl
     CaseResult& result = run.result.cases.emplace_back(run.new_case(golden.case_name()));
     if (options.names_only) return;
     Verdict faults = run.job.entry->lints ? lint_setup(run.job.entry->lint, content) : Verdict{};
-    Verdict unknown = faults;
+    Verdict played = check_machines(*run.job.entry, content);
+    // An earlier release played no machine, so what only that brings to light is known, unless a rule asks for it.
+    if (run.job.has_old_goldens && run.job.entry->machine_rules.empty()) {
+        run.known.adopt(setup_label, {played.findings});
+        run.known.adopt(setup_label, {played.evidence.gaps});
+    }
+    faults.add(std::move(played));
+    Verdict unknown{faults.findings};
     set_aside(run.known.of(setup_label), unknown);
     const bool may_update = options.updates() && (options.accepts >= Accepting::errors || unknown.passes(false));
     if (options.compares) golden.compare(result);
@@ -196,8 +206,10 @@ void run_clip_cases(JobRun& run) {
     Content asset;
     try {
         const bool judges = !options.names_only;
-        asset = load_input(run.suite, run.job, run.source, options.needs_meshes,
-                           {.rigs = judges, .faults = judges && entry.lints}, options.updates());
+        asset = load_input(
+            run.suite, run.job, run.source, options.needs_meshes,
+            {.rigs = judges, .faults = judges && entry.lints, .machine_clips = judges || !entry.machine_rules.empty()},
+            options.updates());
     } catch (const Error& error) {
         return add_unreadable(run, error);
     }

@@ -21,6 +21,18 @@ std::vector<Demand> demands_of(const Suite& suite) {
                  }});
         }
     }
+    std::map<std::uint32_t, std::string> machine_rules;
+    for (const SuiteEntry& entry : suite.entries) {
+        for (const MachineRule& rule : entry.machine_rules) machine_rules.emplace(rule.where.line, rule.event);
+    }
+    for (const auto& rule : machine_rules) {
+        demands.push_back({fmt::format("the rule on line {} of the suite, since no state machine plays such a clip "
+                                       "with {}; mend or delete it",
+                                       rule.first, quote(rule.second)),
+                           [line = rule.first](const Job& /*job*/, const Listing& each) {
+                               return std::ranges::count(each.machine_rules, line) > 0;
+                           }});
+    }
     const auto has_player = [](const SuiteEntry& entry) { return !entry.player.empty(); };
     if (std::ranges::any_of(suite.entries, has_player))
         demands.push_back(

@@ -43,6 +43,7 @@ struct Listing {
     std::string name;
     std::string clip;  ///< empty for a case that is no clip's
     bool has_events = false;
+    std::vector<std::uint32_t> machine_rules;  ///< the lines of those that are about its machines
 };
 
 struct JobResult {

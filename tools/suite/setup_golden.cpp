@@ -24,7 +24,7 @@ SetupGolden::SetupGolden(JobRun& run, const Content& content)
     : run_(&run),
       content_(&content),
       path_(run.job.goldens / setup_golden_name),
-      is_engines_(run.suite.project.has_engine(run.job.path)) {
+      is_engines_(run.suite.project.has_engine(run.job.path) || content.machine) {
     if (!is_engines_ || !run.source->has_file(path_)) return;
     try {
         bytes_ = run.source->read(path_, limits::text_bytes);

@@ -10,7 +10,7 @@ namespace animstep::cli {
 /// What known findings call the setup, where they would have a clip's label.
 inline constexpr const char* setup_label = "@setup";
 
-/// Only a file that an engine reads has one. Its arguments outlive it.
+/// Only a file that an engine reads, or that has a machine, has one. Its arguments outlive it.
 class SetupGolden {
 public:
     SetupGolden(JobRun& run, const Content& content);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <animstep/base/text.hpp>
+#include <animstep/formats/sequence_file/machine_reader.hpp>
 #include <animstep/formats/sequence_file/reader.hpp>
 #include <animstep/system/files.hpp>
 #include <animstep/system/paths.hpp>
@@ -21,7 +22,10 @@ std::string spelled_out(const Node& node) {
 
 void add_settings(const Node& node, SuiteEntry& entry) {
     read_settings(node, entry);
-    for (const Node& rule : std::exchange(entry.rules, {})) entry.suite_rules.push_back(read_suite_rule(rule));
+    for (const Node& rule : std::exchange(entry.rules, {})) {
+        is_machine_rule(rule) ? entry.machine_rules.push_back(read_machine_rule(rule))
+                              : entry.suite_rules.push_back(read_suite_rule(rule));
+    }
     entry.as_written += spelled_out(node);
 }
 

@@ -1,6 +1,7 @@
 // Reads a suite file.
 #pragma once
 
+#include <animstep/machine/rules.hpp>
 #include <animstep/project/project.hpp>
 
 #include "cli/settings.hpp"
@@ -11,6 +12,7 @@ namespace animstep::cli {
 /// One entry under `cases`, with the suite's own settings beneath it.
 struct SuiteEntry : CaseSettings {
     std::vector<SuiteRule> suite_rules;
+    std::vector<MachineRule> machine_rules;
     std::string as_written;  ///< for the cache
 };
 

@@ -26,6 +26,7 @@ struct LoadOptions {
 
 class GltfFile;
 struct FbxOrigin;
+struct Machine;
 struct UnityOrigin;
 
 /// What a suite's golden says about itself.
@@ -45,6 +46,7 @@ struct Asset {
     std::optional<BvhPositions>
         likely_bvh_positions;                  ///< where a BVH's data speaks against the mode that it was read in
     std::shared_ptr<const FbxOrigin> fbx;      ///< if the clips came from an FBX
+    std::shared_ptr<const Machine> machine;    ///< if a sequence file has one, which plays the clips
     std::shared_ptr<const UnityOrigin> unity;  ///< or from a file that Unity saved
 };
 

@@ -1,6 +1,7 @@
 // A state machine: states, blends, transitions and parameters, the same for every engine.
 #pragma once
 
+#include <animstep/machine/rules.hpp>
 #include <animstep/machine/tree_options.hpp>
 #include <animstep/sequence/sequence.hpp>
 #include <animstep/sequence/setup.hpp>
@@ -125,6 +126,7 @@ struct Machine {
     /// request.
     std::map<std::string, std::shared_ptr<const Sequence>> clips;
     MixerOptions mixer;
+    std::vector<MachineRule> rules;  ///< that its own file states
 };
 
 [[nodiscard]] inline bool is_tree(const Machine& machine) {

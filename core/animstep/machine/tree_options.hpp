@@ -65,6 +65,7 @@ enum class DiscreteMode : std::uint8_t { dominant, recessive, continuous };
 struct MixerOptions {
     bool deterministic = true;  ///< what no clip keys goes back to RESET, or else to zero
     DiscreteMode discrete = DiscreteMode::continuous;
+    bool resets_at_start = true;  ///< even what only discrete tracks set
 };
 
 }  // namespace animstep

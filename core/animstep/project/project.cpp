@@ -150,6 +150,7 @@ Content Project::read(const Path& file, LoadOptions options, const Wanted& wante
     ProjectReader* reader = open->reader_of(source, file);
     const bool is_plain = reader == nullptr || (!options.meta && format_of_extension(file) != nullptr);
     Content content = is_plain ? Content{load_asset(file, options)} : reader->read(file, options, wanted);
+    if (content.machine) add_machine_items(content.machines.emplace_back(*content.machine), content.setup);
     tidy(content.setup);
     content.has_faults_checked = wanted.faults && !is_plain;
     lend(content, options, wanted);

@@ -376,4 +376,13 @@ Machine read_tree(const Section& root, const OpenResource& open) {
     return std::move(reader.machine);
 }
 
+void play_as_its_version_does(std::string_view settings, Machine& machine) {
+    const std::size_t start = settings.find("config/features");
+    if (start == std::string_view::npos) return;
+    const std::string_view features = settings.substr(start, settings.find('\n', start) - start);
+    if (!contains(features, "\"4.0\"") && !contains(features, "\"4.1\"") && !contains(features, "\"4.2\"")) return;
+    machine.mixer.discrete = DiscreteMode::dominant;
+    machine.mixer.resets_at_start = false;
+}
+
 }  // namespace animstep::godot

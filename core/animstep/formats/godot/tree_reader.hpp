@@ -18,4 +18,7 @@ using OpenResource = std::function<const Section*(const Variant& reference, cons
 /// From an AnimationNode that is a file of its own.
 [[nodiscard]] Machine read_tree(const Section& root, const OpenResource& open);
 
+/// Before Godot 4.3 a tree left discrete tracks as they were. `settings` is the text of project.godot.
+void play_as_its_version_does(std::string_view settings, Machine& machine);
+
 }  // namespace animstep::godot

@@ -2,6 +2,7 @@
 #include <animstep/base/quantity.hpp>
 #include <animstep/base/text.hpp>
 #include <animstep/formats/sequence_file/data_rows.hpp>
+#include <animstep/formats/sequence_file/machine_reader.hpp>
 #include <animstep/formats/sequence_file/reader.hpp>
 #include <animstep/formats/sequence_file/writer.hpp>
 #include <animstep/io/files.hpp>
@@ -189,6 +190,28 @@ void read_chain(const Node& root, Sequence& chain, const Reading& reading) {
     reading.asset.gltf = nullptr;  // several files' meshes don't merge
 }
 
+void read_machine_file(const Node& root, const Reading& reading) {
+    root.allow("a file with a machine", {"animstep", "$schema", "machine", "rate", "units", "up"});
+    check_format_version(root);
+    Sequence shared;
+    read_shared_settings(root, shared);
+    const Node machine = root.at("machine");
+    std::vector<Sequence>& clips = reading.asset.clips;
+    std::size_t keys = 0;
+    for (const Node& entry : machine.at("clips").items()) {
+        if ((keys += count_source_keys(entry, reading)) > limits::keys)
+            entry.fail("the clips hold more than the limit of {} keys", limits::keys);
+        Sequence& clip = clips.emplace_back(read_sequence(entry, shared, reading));
+        if (clip.name.empty() || !clip.scenes.empty())
+            entry.fail("a machine's clip needs a `name`, and has no `scenes`");
+        clip.index = clips.size() - 1;
+        entry.blame([&] { validate(clip); });
+    }
+    if (clips.empty()) machine.at("clips").fail("`clips` is empty");
+    reading.asset.gltf = nullptr;  // several files' meshes don't merge
+    reading.asset.machine = std::make_shared<const Machine>(read_own_machine(machine, clips));
+}
+
 }  // namespace
 
 void check_format_version(const Node& root) {
@@ -245,6 +268,7 @@ void read_sequence_file(std::string&& bytes, const Reading& reading) {
     if (root.find("cases") && root.find("shard"))
         root.fail("this is a report from `animstep test`, not a sequence; keep reports outside a suite's `inputs`");
     if (root.find("cases")) root.fail("this is a suite, not a sequence; run it with `animstep test`");
+    if (root.find("machine")) return read_machine_file(root, reading);
     allow_sequence_keys(root);
     constexpr std::array content{"entities", "tracks", "source", "scenes", "duration", "fade_in", "fade_out"};
     if (std::ranges::none_of(content, [&](const char* key) { return root.find(key).has_value(); }))

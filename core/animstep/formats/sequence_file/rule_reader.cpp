@@ -1,5 +1,6 @@
 #include <animstep/base/quantity.hpp>
 #include <animstep/base/text.hpp>
+#include <animstep/formats/sequence_file/machine_reader.hpp>
 #include <animstep/formats/sequence_file/reader.hpp>
 
 namespace animstep {
@@ -51,6 +52,8 @@ void read_during(const Node& node, const EntityIndex& entities, Rule& rule) {
 }  // namespace
 
 Rule read_rule(const Node& node, Rate rate, const EntityIndex& entities) {
+    if (is_machine_rule(node))
+        node.fail("`always` and `pair` are about a state machine; put this in the `rules` of a `machine` or a suite");
     node.allow("a rule",
                {"count", "order", "apart", "late", "seen", "during", "is", "min", "max", "by", "visible", "camera"});
     Rule rule{.where = node.where()};

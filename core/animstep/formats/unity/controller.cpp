@@ -197,6 +197,9 @@ private:
         state.speed = double_under(node, "m_Speed", 1);
         state.cycle_offset = double_under(node, "m_CycleOffset");
         state.settings.merge(rest_of(node, read_of_state, state_words, label));
+        state.writes_defaults = flag_under(node, "m_WriteDefaultValues", true);
+        state.is_scrubbed =
+            flag_under(node, "m_TimeParameterActive") || flag_under(node, "m_CycleOffsetParameterActive");
         if (flag_under(node, "m_SpeedParameterActive")) state.speed_parameter = text_under(node, "m_SpeedParameter");
         for (const auto& [key, name] : {std::pair("m_MirrorParameter", "Mirror parameter"),
                                         {"m_CycleOffsetParameter", "Cycle Offset parameter"},

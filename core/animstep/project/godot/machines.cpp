@@ -1,10 +1,11 @@
 // A scene's AnimationTrees as machines, with the clips that they play.
 #include <algorithm>
+#include <animstep/base/limits.hpp>
+#include <animstep/base/sort_uniquely.hpp>
 #include <animstep/formats/godot/clip_builder.hpp>
 #include <animstep/formats/godot/tree_reader.hpp>
 #include <animstep/project/godot/fields.hpp>
 #include <animstep/project/godot/scene.hpp>
-#include <animstep/base/sort_uniquely.hpp>
 
 namespace animstep::godot {
 namespace {
@@ -15,6 +16,9 @@ void gather_clip_names(const MachineNode& node, std::set<std::string>& names) {
 }
 
 void add_machine_clips(const std::string& path, Scene& scene, Machine& machine) {
+    Source& source = *scene.resources.options().source;
+    if (const Path settings = scene.resources.path_of("res://project.godot", scene.file()); source.has_file(settings))
+        play_as_its_version_does(source.read(settings, limits::text_bytes), machine);
     const std::optional<std::string> player = player_of_tree(path, scene.tree);
     if (!player) return;
     std::set<std::string> wanted = clip_names_in(machine);
@@ -64,11 +68,13 @@ void add_machines(Scene& scene, const Wanted& wanted, Content& content) {
     // An inherited tree is another machine if it has other clips to play.
     std::vector<std::string> paths = scene.playing_nodes();
     for (const std::string& path : scene.tree.own_paths()) {
-        if ((wanted.whole_scene || scene.has_own_animations) && scene.tree.sets(path, "tree_root")) paths.push_back(path);
+        if ((wanted.whole_scene || scene.has_own_animations) && scene.tree.sets(path, "tree_root"))
+            paths.push_back(path);
     }
     sort_uniquely(paths);
     std::erase_if(paths, [&](const std::string& path) {
-        return scene.tree.at(path).type != "AnimationTree" || !is_resource(value_of(scene.tree.at(path).properties, "tree_root"));
+        return scene.tree.at(path).type != "AnimationTree" ||
+               !is_resource(value_of(scene.tree.at(path).properties, "tree_root"));
     });
     for (const std::string& path : paths) {
         const SceneNode& node = scene.tree.at(path);
@@ -77,8 +83,8 @@ void add_machines(Scene& scene, const Wanted& wanted, Content& content) {
             machine.name = paths.size() == 1 ? "" : shown_path(path);
             add_machine_items(machine, content.setup);
         } else {
-            add_override(path + "/parameters", flattened(read_tree(as_inherited(node).properties, open)), flattened(machine),
-                         content.setup);
+            add_override(path + "/parameters", flattened(read_tree(as_inherited(node).properties, open)),
+                         flattened(machine), content.setup);
         }
         machine.name = shown_path(path);
         machine.file = content.file;

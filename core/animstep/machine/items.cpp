@@ -113,8 +113,9 @@ private:
             const bool is_own = transition.from == any_state || transition.from == machine_entry;
             const std::string from = layer_ + (is_own ? path : "") + transition.from;
             std::string to = transition.to;
-            if (const int use = ++uses[from + " -> " + to]; use > 1) to += fmt::format(" #{}", use);
-            setup_->items.push_back({"transition", from + " -> " + to, transition_fields(transition), {}, owner});
+            const std::string start = from + " -> ";
+            if (const int use = ++uses[start + to]; use > 1) to += fmt::format(" #{}", use);
+            setup_->items.push_back({"transition", start + to, transition_fields(transition), {}, owner});
             ways[from].push_back(std::move(to));
         }
         for (const auto& [from, targets] : ways) {

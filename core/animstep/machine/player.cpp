@@ -40,6 +40,7 @@ void MachinePlayer::set_numbers(const MachineMove& move) {
         if (indices.contains(move.name) || indices.contains(move.name + ":x"))
             fail("{} takes {}", quote(move.name), move.value.size() == 1 ? "a list of two numbers" : "one value");
         std::vector<std::string> names;
+        names.reserve(indices.size());
         for (const auto& [name, index] : indices) names.push_back(name);
         fail("the machine has no parameter {}{}", quote(move.name), suggestion(move.name, names));
     }

@@ -95,4 +95,55 @@ void TreeProperties::finish() {
     }
 }
 
+void read_animation(TreeProperties& from, MachineNode& node) {
+    node.clip = from.take("animation").name();
+    node.tree.backwards = from.choice("play_mode", 0, {"Forward", "Backward"}) == 1;
+    node.tree.advances_on_start = from.flag("advance_on_start", false);
+    if (from.flag("use_custom_timeline", false)) {
+        node.tree.timeline = {from.number("timeline_length", 1, " s"), from.number("start_offset", 0, " s"),
+                              from.flag("stretch_time_scale", true),
+                              static_cast<Loop>(from.choice("loop_mode", 0, {"None", "Linear", "Ping-Pong"}))};
+    }
+    for (const char* name : {"timeline_length", "start_offset", "stretch_time_scale", "loop_mode"}) from.take(name);
+}
+
+void read_filter(TreeProperties& from, MachineNode& node) {
+    const Variant paths = from.take("filters");
+    if (!from.flag("filter_enabled", false)) return;
+    node.tree.filter.emplace();
+    for (const Variant& path : paths.items) {
+        node.tree.filter->insert(path.name());
+        node.settings["filter of " + path.name()] = "on";
+    }
+}
+
+void read_one_shot(TreeProperties& from, MachineNode& node) {
+    TreeOptions& tree = node.tree;
+    const double usual_fade = from.resource().file->godot3 ? 0.1 : 0;
+    tree.sync = from.flag("sync", false);
+    tree.fade_in = from.number("fadein_time", usual_fade, " s");
+    tree.fade_out = from.number("fadeout_time", usual_fade, " s");
+    tree.adds = from.choice("mix_mode", 0, {"Blend", "Add"}) == 1;
+    tree.breaks_loop = from.flag("break_loop_at_end", false);
+    if (from.flag("autorestart", false)) {
+        tree.restart_after = from.number("autorestart_delay", 1, " s");
+        from.number("autorestart_random_delay", 0, " s");
+    }
+    for (const char* name : {"autorestart_delay", "autorestart_random_delay"}) from.take(name);
+    read_filter(from, node);
+}
+
+void read_switching(TreeProperties& from, Transition& transition) {
+    TreeTransitionOptions& tree = transition.tree;
+    transition.line = from.resource().line;
+    transition.duration = std::max(from.number("xfade_time", 0, " s"), 0.0);
+    tree.mode = static_cast<SwitchMode>(from.choice("switch_mode", 0, {"Immediate", "Sync", "At End"}));
+    tree.restarts = from.flag("reset", true);
+    tree.breaks_loop = from.flag("break_loop_at_end", false);
+    tree.priority = from.number("priority", 1);
+    const std::size_t advance = from.choice("advance_mode", 1, {"Disabled", "Enabled", "Auto"});
+    transition.muted = advance == 0;
+    tree.automatic = advance == 2;
+}
+
 }  // namespace animstep::godot

@@ -35,6 +35,14 @@ private:
     std::set<std::string, std::less<>> taken_;
 };
 
+// What one resource says of how it plays, which needs nothing else of the tree.
+void read_animation(TreeProperties& from, MachineNode& node);
+void read_one_shot(TreeProperties& from, MachineNode& node);
+void read_switching(TreeProperties& from, Transition& transition);
+
+/// Each path is a field, so that a change names the one that came or went.
+void read_filter(TreeProperties& from, MachineNode& node);
+
 /// Throws Error unless it is finite.
 [[nodiscard]] double tree_number(const Variant& value, const ResourceFile& file, std::string_view name);
 

@@ -94,7 +94,8 @@ private:
             case NodeKind::blend_2d:
                 return read_blend_space(from, path, node);
             case NodeKind::one_shot:
-                return read_one_shot(from, node);
+                read_one_shot(from, node);
+                return machine.parameters.push_back({node.parameters[0], ParameterKind::whole});
             case NodeKind::choice:
                 return read_choice(from, path, node);
             case NodeKind::time_scale:
@@ -134,46 +135,6 @@ private:
             if (!name.starts_with("current_") && !name.ends_with("playback"))
                 node.settings["starting " + name] = spell(each->second.value(), *each->second.file);
         }
-    }
-
-    static void read_animation(TreeProperties& from, MachineNode& node) {
-        node.clip = from.take("animation").name();
-        node.tree.backwards = from.choice("play_mode", 0, {"Forward", "Backward"}) == 1;
-        node.tree.advances_on_start = from.flag("advance_on_start", false);
-        if (from.flag("use_custom_timeline", false)) {
-            node.tree.timeline = {from.number("timeline_length", 1, " s"), from.number("start_offset", 0, " s"),
-                                  from.flag("stretch_time_scale", true),
-                                  static_cast<Loop>(from.choice("loop_mode", 0, {"None", "Linear", "Ping-Pong"}))};
-        }
-        for (const char* name : {"timeline_length", "start_offset", "stretch_time_scale", "loop_mode"}) from.take(name);
-    }
-
-    /// Each path is a field, so that a change names the one that came or went.
-    static void read_filter(TreeProperties& from, MachineNode& node) {
-        const Variant paths = from.take("filters");
-        if (!from.flag("filter_enabled", false)) return;
-        node.tree.filter.emplace();
-        for (const Variant& path : paths.items) {
-            node.tree.filter->insert(path.name());
-            node.settings["filter of " + path.name()] = "on";
-        }
-    }
-
-    void read_one_shot(TreeProperties& from, MachineNode& node) {
-        TreeOptions& tree = node.tree;
-        const double usual_fade = from.resource().file->godot3 ? 0.1 : 0;
-        tree.sync = from.flag("sync", false);
-        tree.fade_in = from.number("fadein_time", usual_fade, " s");
-        tree.fade_out = from.number("fadeout_time", usual_fade, " s");
-        tree.adds = from.choice("mix_mode", 0, {"Blend", "Add"}) == 1;
-        tree.breaks_loop = from.flag("break_loop_at_end", false);
-        if (from.flag("autorestart", false)) {
-            tree.restart_after = from.number("autorestart_delay", 1, " s");
-            from.number("autorestart_random_delay", 0, " s");
-        }
-        for (const char* name : {"autorestart_delay", "autorestart_random_delay"}) from.take(name);
-        read_filter(from, node);
-        machine.parameters.push_back({node.parameters[0], ParameterKind::whole});
     }
 
     void read_choice(TreeProperties& from, const std::string& path, MachineNode& node) {
@@ -315,16 +276,7 @@ private:
     void read_transition(const Section& resource, const std::string& path, MachineNode& owner, Transition& transition) {
         const Nested nested(*this, resource);
         TreeProperties from(resource, *open_, transition.settings);
-        TreeTransitionOptions& tree = transition.tree;
-        transition.line = resource.line;
-        transition.duration = std::max(from.number("xfade_time", 0, " s"), 0.0);
-        tree.mode = static_cast<SwitchMode>(from.choice("switch_mode", 0, {"Immediate", "Sync", "At End"}));
-        tree.restarts = from.flag("reset", true);
-        tree.breaks_loop = from.flag("break_loop_at_end", false);
-        tree.priority = from.number("priority", 1);
-        const std::size_t advance = from.choice("advance_mode", 1, {"Disabled", "Enabled", "Auto"});
-        transition.muted = advance == 0;
-        tree.automatic = advance == 2;
+        read_switching(from, transition);
         if (const std::string condition = from.text("advance_condition"); !condition.empty()) {
             const std::string name = path + "conditions/" + condition;
             const bool starts_on = value_of(*tree_, name).number != 0;

@@ -19,6 +19,7 @@ template <class Map>
 std::string name_among(const Node& node, std::string_view name, const Map& known, std::string_view what) {
     if (known.contains(std::string(name))) return std::string(name);
     std::vector<std::string_view> names;
+    names.reserve(known.size());
     for (const auto& [each, value] : known) names.emplace_back(each);
     node.fail("there is no {} {}{}", what, quote(name), suggestion(name, names));
 }

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <animstep/machine/layout.hpp>
 
 namespace animstep::machines {
@@ -17,6 +18,24 @@ bool Requirement::is_met_by(double now) const {
         default:
             return now != value;
     }
+}
+
+void RequirementIndex::add(std::size_t position, const Requirements& requirements,
+                           std::span<const Parameter> parameters) {
+    const auto unmet = std::ranges::find_if(
+        requirements, [&](const Requirement& each) { return !each.is_met_by(parameters[each.parameter].start); });
+    if (unmet == requirements.end()) return met_at_start_.push_back(position);
+    by_unmet_parameter_.emplace(unmet->parameter, position);
+}
+
+std::vector<std::size_t> RequirementIndex::candidates(const ChangedParameters& changed) const {
+    std::vector<std::size_t> positions = met_at_start_;
+    for (const auto& [parameter, value] : changed) {
+        for (auto [each, end] = by_unmet_parameter_.equal_range(parameter); each != end; ++each)
+            positions.push_back(each->second);
+    }
+    std::ranges::sort(positions);
+    return positions;
 }
 
 Layout::Layout(const Machine& machine)

@@ -19,6 +19,22 @@ struct Requirement {
 };
 using Requirements = std::vector<Requirement>;
 
+/// Parameters that differ from their starting values, by index.
+using ChangedParameters = std::map<std::size_t, double>;
+
+/// Which of a long list of ways can be open, so that the rest needn't be looked at in every state.
+class RequirementIndex {
+public:
+    void add(std::size_t position, const Requirements& requirements, std::span<const Parameter> parameters);
+
+    /// Positions in the list, rising.
+    [[nodiscard]] std::vector<std::size_t> candidates(const ChangedParameters& changed) const;
+
+private:
+    std::vector<std::size_t> met_at_start_;
+    std::multimap<std::size_t, std::size_t> by_unmet_parameter_;
+};
+
 struct Way {
     std::size_t to = none;  ///< none if it ends a machine or a one-shot
     Requirements requirements;
@@ -60,6 +76,7 @@ struct Layout {
     std::vector<Place> places;  ///< each after its parent
     std::vector<ClipUse> uses;
     std::vector<std::vector<Way>> shared_ways;
+    std::map<std::size_t, RequirementIndex> shared_way_indices;  ///< of those that need no request
     std::vector<std::array<std::size_t, 2>> pulsed_by;  ///< for each switch and value, the first use with that pulse
     std::vector<std::string> gaps;  ///< what is not played as the engine would, so that no finding is certain
     std::set<std::string> unread_clips;

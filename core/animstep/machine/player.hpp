@@ -52,6 +52,7 @@ public:
     [[nodiscard]] const Layout& layout() const { return *layout_; }
     [[nodiscard]] std::span<const SwitchValue> switches() const { return switches_; }
     [[nodiscard]] double parameter(std::size_t index) const;
+    [[nodiscard]] const ChangedParameters& changed_parameters() const { return changed_; }
     [[nodiscard]] bool meets(const Requirements& requirements) const;
 
 protected:
@@ -67,7 +68,7 @@ protected:
 
 private:
     std::shared_ptr<const Layout> layout_;
-    std::map<std::size_t, double> changed_;
+    ChangedParameters changed_;
     std::vector<SwitchValue> switches_;
 };
 

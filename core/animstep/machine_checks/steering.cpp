@@ -13,7 +13,8 @@ struct Assignment {
 
 class Steerer {
 public:
-    Steerer(const MachinePlayer& player, std::size_t goal) : player_(&player), goal_(goal) {}
+    Steerer(const MachinePlayer& player, std::size_t from, std::size_t goal)
+        : player_(&player), from_(from), goal_(goal) {}
 
     [[nodiscard]] double value_of(const Assignment& assignment, std::size_t parameter) const {
         const auto found = assignment.values.find(parameter);
@@ -50,34 +51,51 @@ public:
                });
     }
 
-    /// Closing one way can open another, so this backtracks.
-    bool close_all(Assignment& assignment, std::span<const std::span<const Way>> lists) {
-        for (const std::span<const Way> ways : lists) {
-            const auto open = std::ranges::find_if(ways, [&](const Way& way) { return is_open(assignment, way); });
-            if (open == ways.end()) continue;
-            for (const Requirement& each : open->requirements) {
-                Assignment tried = assignment;
-                if (--tries_left_ < 0 || !demand(tried, each, false) || !close_all(tried, lists)) continue;
-                assignment = std::move(tried);
-                return true;
+    /// Those out of the two places and their parents.
+    [[nodiscard]] std::vector<const Way*> open_ways(const Assignment& assignment) const {
+        const Layout& layout = player_->layout();
+        ChangedParameters changed = player_->changed_parameters();
+        changed.insert(assignment.values.begin(), assignment.values.end());
+        std::vector<const Way*> ways;
+        for (const std::size_t first : {from_, goal_}) {
+            for (std::size_t place = first; place != none; place = layout.places[place].parent) {
+                const std::size_t shared = layout.places[place].shared_ways;
+                if (const auto index = layout.shared_way_indices.find(shared);
+                    index != layout.shared_way_indices.end()) {
+                    for (const std::size_t each : index->second.candidates(changed))
+                        ways.push_back(&layout.shared_ways[shared][each]);
+                }
+                for (const Way& way : layout.places[place].ways) ways.push_back(&way);
             }
-            return false;
         }
-        return true;
+        std::erase_if(ways, [&](const Way* way) { return !is_open(assignment, *way); });
+        return ways;
     }
 
-    void close_most(Assignment& assignment, std::span<const std::span<const Way>> lists) const {
-        for (const std::span<const Way> ways : lists) {
-            for (const Way& way : ways) {
-                for (const Requirement& each : way.requirements) {
-                    if (!is_open(assignment, way) || demand(assignment, each, false)) break;
-                }
+    /// Closing one way can open another, so this backtracks.
+    bool close_all(Assignment& assignment) {
+        const std::vector<const Way*> open = open_ways(assignment);
+        if (open.empty()) return true;
+        for (const Requirement& each : open[0]->requirements) {
+            Assignment tried = assignment;
+            if (--tries_left_ < 0 || !demand(tried, each, false) || !close_all(tried)) continue;
+            assignment = std::move(tried);
+            return true;
+        }
+        return false;
+    }
+
+    void close_most(Assignment& assignment) const {
+        for (const Way* way : open_ways(assignment)) {
+            for (const Requirement& each : way->requirements) {
+                if (!is_open(assignment, *way) || demand(assignment, each, false)) break;
             }
         }
     }
 
 private:
     const MachinePlayer* player_;
+    std::size_t from_;
     std::size_t goal_;
     int tries_left_ = 200;
 };
@@ -86,25 +104,14 @@ private:
 
 Steering steer(const MachinePlayer& player, const Requirements& wanted, std::size_t from, std::size_t goal) {
     const Layout& layout = player.layout();
-    std::vector<std::span<const Way>> lists;
-    const auto add = [&](std::span<const Way> ways) {
-        if (std::ranges::count(lists, ways.data(), [](std::span<const Way> each) { return each.data(); }) == 0)
-            lists.push_back(ways);
-    };
-    for (const std::size_t first : {from, goal}) {
-        for (std::size_t place = first; place != none; place = layout.places[place].parent) {
-            if (layout.places[place].shared_ways != none) add(layout.shared_ways[layout.places[place].shared_ways]);
-            add(layout.places[place].ways);
-        }
-    }
-    Steerer steerer(player, goal);
+    Steerer steerer(player, from, goal);
     Assignment assignment;
     Steering steering;
     for (const Requirement& each : wanted)
         steering.meets_wanted = steerer.demand(assignment, each, true) && steering.meets_wanted;
     // The way that is wanted stays open, and so does any that needs no more than it does.
-    steering.avoids_all = wanted.empty() && steerer.close_all(assignment, lists);
-    for (int round = 0; round < 2 && !steering.avoids_all; ++round) steerer.close_most(assignment, lists);
+    steering.avoids_all = wanted.empty() && steerer.close_all(assignment);
+    for (int round = 0; round < 2 && !steering.avoids_all; ++round) steerer.close_most(assignment);
     for (const auto& [parameter, value] : assignment.values) {
         if (value != player.parameter(parameter)) steering.moves.push_back(layout.setting(parameter, value));
     }

@@ -38,6 +38,12 @@ public:
         for (const std::vector<Way>* ways : {&at_start, &from_anywhere}) {
             for (const Way& way : *ways) entered.insert(way.to);
         }
+        AnimatorLayer& layer = layout_->layers[index_];
+        for (std::size_t i = 0; i < layer.from_any_state.size(); ++i)
+            layer.any_state_index.add(i, layer.from_any_state[i].requirements, layout_->parameters);
+        for (std::size_t i = 0; i < from_anywhere.size(); ++i)
+            layout_->shared_way_indices[layout_->shared_ways.size()].add(i, from_anywhere[i].requirements,
+                                                                         layout_->parameters);
         layout_->shared_ways.push_back(std::move(from_anywhere));
         layout_->add_script_ways(own_states_, layout_->shared_ways.size() - 1, entered);
     }

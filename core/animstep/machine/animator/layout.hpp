@@ -44,6 +44,7 @@ struct AnimatorState {
 struct AnimatorLayer {
     LinkEnd entry;
     std::vector<Link> from_any_state;
+    RequirementIndex any_state_index;
     std::set<std::size_t> switches;  ///< that its clips key
 };
 

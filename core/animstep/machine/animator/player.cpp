@@ -35,7 +35,6 @@ public:
     }
 
     void apply(const MachineMove& move) override {
-        for (LayerRun& layer : layers_) layer.any_state_may_apply = true;
         if (move.op == MachineMove::Op::set) return set_numbers(move);
         const auto found = animator_->states_by_name.find(move.to);
         if (found == animator_->states_by_name.end()) {
@@ -73,7 +72,6 @@ private:
         const Link* running = nullptr;
         double elapsed = 0;
         double duration = 0;
-        bool any_state_may_apply = true;  // false once none has its requirements met, until a parameter is set
     };
 
     struct WeightedClip {
@@ -150,34 +148,32 @@ private:
         return end.state;
     }
 
-    /// The earliest within `seconds`, and of those the first. Returns whether any has its requirements met.
-    bool consider(std::span<const Link> links, const LayerRun& layer, const StateRun& from, double seconds,
-                  Choice& best) const {
-        bool any = false;
-        bool outranked = false;
-        for (const Link& link : links) {
-            const bool is_running = &link == layer.running;
-            outranked = outranked || (is_running && link.transition->ordered_interruption);
-            if (!meets(link.requirements)) continue;
-            any = true;
-            const std::optional<double> wait = outranked || is_running ? std::nullopt : wait_for(link, from);
-            if (!wait || *wait > seconds + 1e-9 || (best.link != nullptr && best.after <= *wait)) continue;
-            std::vector<const Link*> taken;
-            const std::size_t to = destination(link.end, taken);
-            const bool is_barred = link.transition->from == any_state && !link.transition->to_self && to == from.state;
-            if (to != none && !is_barred) best = {&link, std::min(*wait, seconds)};
-        }
-        return any;
+    /// The earliest within `seconds` is the best, and of those the first. A layer's links from one state are in one
+    /// list.
+    void consider(const Link& link, const LayerRun& layer, const StateRun& from, double seconds, Choice& best) const {
+        if (&link == layer.running || !meets(link.requirements)) return;
+        const Transition* running = layer.running == nullptr ? nullptr : layer.running->transition;
+        if (running != nullptr && running->ordered_interruption && running->from == link.transition->from &&
+            &link > layer.running)
+            return;
+        const std::optional<double> wait = wait_for(link, from);
+        if (!wait || *wait > seconds + 1e-9 || (best.link != nullptr && best.after <= *wait)) return;
+        std::vector<const Link*> taken;
+        const std::size_t to = destination(link.end, taken);
+        const bool is_barred = link.transition->from == any_state && !link.transition->to_self && to == from.state;
+        if (to != none && !is_barred) best = {&link, std::min(*wait, seconds)};
     }
 
-    Choice choose_link(std::size_t index, double seconds) {
-        LayerRun& layer = layers_[index];
+    [[nodiscard]] Choice choose_link(std::size_t index, double seconds) const {
+        const LayerRun& layer = layers_[index];
+        const AnimatorLayer& links = animator_->layers[index];
         Choice best;
-        const StateRun& latest = layer.running == nullptr ? layer.current : layer.next;
-        if (layer.any_state_may_apply)
-            layer.any_state_may_apply = consider(animator_->layers[index].from_any_state, layer, latest, seconds, best);
+        for (const std::size_t each : links.any_state_index.candidates(changed_parameters()))
+            consider(links.from_any_state[each], layer, layer.running == nullptr ? layer.current : layer.next, seconds,
+                     best);
         const auto consider_own = [&](const StateRun& run) {
-            if (!run.is_frozen) consider(animator_->states[run.state].links, layer, run, seconds, best);
+            if (run.is_frozen) return;
+            for (const Link& link : animator_->states[run.state].links) consider(link, layer, run, seconds, best);
         };
         const Interruption by =
             layer.running == nullptr ? Interruption::source : layer.running->transition->interruption;

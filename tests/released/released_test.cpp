@@ -106,6 +106,19 @@ TEST_F(Released, GodotsGoldensHoldEveryNodeAndNoImportSettingsUntilTheyAreUpdate
     EXPECT_EQ(run("test godot --json", 1).json()["failed"], 1);
 }
 
+TEST_F(Released, AGodotModelsGoldensGainItsImportSettingsInAnUpdate) {
+    unpack("0.2.0");
+    // The same suite, once its folder is a Godot project that loops the swing and slices it.
+    write("plain/project.godot", "");
+    write("plain/models/smith.glb.import", R"([params]
+_subresources={"animations": {"Swing": {"settings/loop_mode": 1, "slices/amount": 1, "slice_1/name": "lift", "slice_1/end_frame": 9}}})");
+    run("test plain");
+    run("test plain --update");
+    EXPECT_THAT(run("test plain").out, HasSubstr("smith.glb#lift"));
+    edit("plain/models/smith.glb.import", "loop_mode\": 1", "loop_mode\": 0");
+    EXPECT_THAT(run("test plain", 1).out, HasSubstr("from loop to once"));
+}
+
 TEST_F(Released, EachOfTheFirstReleasesBakesOpensWhole) {
     unpack("0.1.0");
     for (const std::string format : {"json", "glb", "gltf"}) {

@@ -12,6 +12,7 @@
 #include "suite/baseline.hpp"
 #include "suite/golden_names.hpp"
 #include "suite/machine_case.hpp"
+#include "suite/migrations/old_godot.hpp"
 #include "suite/played_clip.hpp"
 #include "suite/setup_golden.hpp"
 
@@ -146,6 +147,11 @@ void add_unreadable(JobRun& run, const Error& error) {
 void excuse_what_projects_show(JobRun& run, const Content& content, std::span<const ClipCase> cases) {
     const LintPlan& plan = run.job.entry->lint;
     run.known.adopt(setup_label, lint_setup(plan, content));
+    if (run.options.updates() && is_read_by_godot(run.job, content)) {
+        // Only an update sees these clips with their loops, slices and bones.
+        for (const ClipCase& each : cases) run.known.adopt(each.named.label, each.lint);
+        return;
+    }
     if (cases.empty() || (!content.stages_clips() && content.faults.empty())) return;
     const Content alone{static_cast<const Asset&>(content)};
     const auto first = static_cast<std::size_t>(cases[0].named.clip - content.clips.data());

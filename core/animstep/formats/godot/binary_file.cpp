@@ -185,7 +185,8 @@ public:
             const auto& [path, offset] = places[i];
             Section& resource = add(i + 1 < places.size() ? "sub_resource" : is_scene ? "bundle" : "resource");
             // Values name one by its place in the list, or before Godot 4 by the number in "local://7".
-            set_text(resource, "id", (flags_ & has_named_ids) != 0 ? std::to_string(i) : path.substr(path.rfind('/') + 1));
+            set_text(resource, "id",
+                     (flags_ & has_named_ids) != 0 ? std::to_string(i) : path.substr(path.rfind('/') + 1));
             read_resource(offset, resource);
         }
         if (is_scene) BundleScanner(file_->sections.back(), *file_).run();

@@ -161,12 +161,17 @@ Variant BinaryReader::read(std::size_t depth, bool keeps) {
     switch (tag) {
         case tag_null:
         case tag_callable:
-        case tag_signal: return {};
-        case tag_boolean: return {.type = Type::boolean, .number = word() != 0 ? 1.0 : 0.0};
+        case tag_signal:
+            return {};
+        case tag_boolean:
+            return {.type = Type::boolean, .number = word() != 0 ? 1.0 : 0.0};
         case tag_string:
-        case tag_string_name: return string_value(text());
-        case tag_node_path: return node_path();
-        case tag_object: return object();
+        case tag_string_name:
+            return string_value(text());
+        case tag_node_path:
+            return node_path();
+        case tag_object:
+            return object();
         case tag_bytes: {
             const std::string_view bytes = take(word());
             take((4 - bytes.size() % 4) % 4);
@@ -186,7 +191,8 @@ Variant BinaryReader::read(std::size_t depth, bool keeps) {
             }
             return list;
         }
-        default: break;
+        default:
+            break;
     }
     const auto* const layout = std::ranges::find(number_layouts, tag, &NumberLayout::tag);
     if (layout == number_layouts.end()) refuse(fmt::format("has a value of the unknown type {}", tag));

@@ -88,7 +88,8 @@ public:
         if (!track.enabled) return;
         if (track.opaque) return add_opaque(track, path, *track.opaque);
         if (clip_time(track.keys[0].seconds, clip_) > clip_.timing.duration) return;  // Godot never reaches it
-        if (depends_on_the_way(track, clip_)) data_.add({"", "update mode of " + value_name(track, path)}, {"Discrete"});
+        if (depends_on_the_way(track, clip_))
+            data_.add({"", "update mode of " + value_name(track, path)}, {"Discrete"});
         if (track.type == "value" || track.type == "bezier" || track.type == "blend_shape")
             return add_value(track, path);
         add_pose(track, path);
@@ -149,7 +150,8 @@ private:
         form.count = setter.count;
         if (setter.unit == Setter::Unit::quaternion) form.type = Numbers::Type::quaternion;
         writers_[{entity, setter.part}].push_back(
-            {setter, blended_motion(track, values, form, rig_->placement(entity).get(setter), clip_), track.where, origin_of(track, clip_)});
+            {setter, blended_motion(track, values, form, rig_->placement(entity).get(setter), clip_), track.where,
+             origin_of(track, clip_)});
     }
 
     void write_parts(EntityId entity, const SavedTrack& track, std::span<const Transform> poses,
@@ -194,8 +196,7 @@ private:
         }
         for (const SavedKey& key : track.keys) {
             if (is_sheared(key.value))
-                data_.add({"", "sheared key of " + value_name(track, path)},
-                          {spell(key.value, *track.file)});
+                data_.add({"", "sheared key of " + value_name(track, path)}, {spell(key.value, *track.file)});
         }
         track.interpolation = std::min(track.interpolation, 1);
         write_parts(moved(path), track, poses, std::span(whole_setters).subspan(track.property == "basis" ? 1 : 0));

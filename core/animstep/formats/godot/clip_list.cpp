@@ -1,7 +1,7 @@
 #include <animstep/base/fail.hpp>
 #include <animstep/formats/godot/clip_list.hpp>
-#include <utility>
 #include <animstep/formats/godot/sprite_frames.hpp>
+#include <utility>
 
 namespace animstep::godot {
 namespace {

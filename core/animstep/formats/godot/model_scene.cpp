@@ -107,10 +107,11 @@ private:
 
     [[nodiscard]] std::string placement(EntityId node, const std::string& prefix, const char* rotation) const {
         const auto& [position, turn, size] = (*nodes_)[node].rest;
-        return fmt::format("{0}position = Vector3({1}, {2}, {3})\n{0}{4} = Quaternion({5}, {6}, {7}, {8})\n"
-                           "{0}scale = Vector3({9}, {10}, {11})\n",
-                           prefix, position.x * scale_, position.y * scale_, position.z * scale_, rotation, turn.x, turn.y,
-                           turn.z, turn.w, size.x, size.y, size.z);
+        return fmt::format(
+            "{0}position = Vector3({1}, {2}, {3})\n{0}{4} = Quaternion({5}, {6}, {7}, {8})\n"
+            "{0}scale = Vector3({9}, {10}, {11})\n",
+            prefix, position.x * scale_, position.y * scale_, position.z * scale_, rotation, turn.x, turn.y, turn.z,
+            turn.w, size.x, size.y, size.z);
     }
 
     void add_bone(EntityId node) {
@@ -121,8 +122,9 @@ private:
         place.name = names.claim(valid((*nodes_)[node].name, ":/", "bone"), "_");
         place.bone = count++;
         const std::string prefix = fmt::format("bones/{}/", place.bone);
-        sections_[place.path] += fmt::format("{0}name = {1}\n{0}parent = {2}\n", prefix, in_quotes(place.name), parent.bone) +
-                                 placement(node, prefix, "rotation");
+        sections_[place.path] +=
+            fmt::format("{0}name = {1}\n{0}parent = {2}\n", prefix, in_quotes(place.name), parent.bone) +
+            placement(node, prefix, "rotation");
     }
 
     void add_node(EntityId node) {
@@ -158,7 +160,9 @@ std::shared_ptr<const ResourceFile> read_model_scene(const Path& path, const Loa
     Asset asset = load_asset(path, {.outside_files = options.outside_files, .meta = false, .source = options.source});
     const bool is_scripted = !value_of(import.options, "import_script/path").name().empty() ||
                              !value_of(import.options, "nodes/custom_script").name().empty();
-    Model model{.has_clip_names = asset.gltf && import.file && !is_scripted, .has_nodes = asset.gltf && !is_scripted && !reshapes_nodes(import), .content = rest_pose_of(asset.clips[0].entities)};
+    Model model{.has_clip_names = asset.gltf && import.file && !is_scripted,
+                .has_nodes = asset.gltf && !is_scripted && !reshapes_nodes(import),
+                .content = rest_pose_of(asset.clips[0].entities)};
     for (const Entity& node : asset.clips[0].entities.read()) model.names.insert(loose_name(node.name));
     std::string nodes = "[node name=\"(root)\" type=\"Node3D\"]\n";
     const double scale = import.number("nodes/root_scale", 1);
@@ -175,7 +179,9 @@ std::shared_ptr<const ResourceFile> read_model_scene(const Path& path, const Loa
 }  // namespace
 
 std::shared_ptr<const ResourceFile> scene_of_model(const Path& path, const LoadOptions& options) {
-    const auto as_bytes = [&] { return scene_with("", {.content = {{{"", "/content"}, {options.source->hash(path)}}}}, path); };
+    const auto as_bytes = [&] {
+        return scene_with("", {.content = {{{"", "/content"}, {options.source->hash(path)}}}}, path);
+    };
     if (!options.meta || format_of_extension(path) == nullptr) return as_bytes();
     try {
         return read_model_scene(path, options);

@@ -14,7 +14,8 @@ bool is_godot(std::string_view head, std::string_view bytes) {
 
 bool holds_godot_animation(std::string_view bytes) {
     if (godot::is_binary_resource(bytes))
-        return is_among("Animation, AnimationLibrary, SpriteFrames, PackedScene", godot::read_binary_heading(bytes, "").type);
+        return is_among("Animation, AnimationLibrary, SpriteFrames, PackedScene",
+                        godot::read_binary_heading(bytes, "").type);
     const std::string text = has_utf16_mark(bytes) ? decode_text(std::string(bytes), "") : "";
     const std::string_view all = text.empty() ? bytes : text;
     // One that is damaged counts, so that it is reported. A library in the file may be empty, so its animations decide.

@@ -22,7 +22,8 @@ void read_placement(const Properties& properties, const std::string& prefix, Pla
 
 bool is_placeless(const SceneNode& node) {
     return is_among(
-               "Node, AnimationPlayer, AnimationTree, AnimationTreePlayer, AudioStreamPlayer, HTTPRequest, Timer, Tween, "
+               "Node, AnimationPlayer, AnimationTree, AnimationTreePlayer, AudioStreamPlayer, HTTPRequest, Timer, "
+               "Tween, "
                "ResourcePreloader, WorldEnvironment, MultiplayerSpawner, MultiplayerSynchronizer",
                node.type) ||
            (node.type.empty() && node.name == "AnimationPlayer");  // an imported model's

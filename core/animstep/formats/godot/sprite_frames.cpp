@@ -1,8 +1,8 @@
 #include <animstep/base/fail.hpp>
 #include <animstep/base/text.hpp>
+#include <animstep/formats/godot/placement.hpp>
 #include <animstep/formats/godot/sprite_frames.hpp>
 #include <animstep/formats/keyed/motion.hpp>
-#include <animstep/formats/godot/placement.hpp>
 
 namespace animstep::godot {
 namespace {

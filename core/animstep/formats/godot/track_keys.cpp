@@ -51,7 +51,9 @@ Time clip_time(double saved, const Sequence& clip) {
     return abs(time - clip.timing.duration) <= slack ? clip.timing.duration : snap_to_frame(clip.rate, time, slack);
 }
 
-bool is_discrete(const SavedTrack& track) { return track.type == "value" && track.update != 0 && !track.captures_until; }
+bool is_discrete(const SavedTrack& track) {
+    return track.type == "value" && track.update != 0 && !track.captures_until;
+}
 
 bool starts_late(const SavedTrack& track, const Sequence& clip) {
     // Godot 3 waits for a blended track's first key too, unless it has no other.
@@ -62,7 +64,8 @@ bool starts_late(const SavedTrack& track, const Sequence& clip) {
 
 bool depends_on_the_way(const SavedTrack& track, const Sequence& clip) {
     if (!is_discrete(track) || clip.timing.loop == Loop::once) return false;
-    return clip_time(track.keys[0].seconds, clip) > Time{} || (clip.timing.loop == Loop::pingpong && track.keys.size() > 1);
+    return clip_time(track.keys[0].seconds, clip) > Time{} ||
+           (clip.timing.loop == Loop::pingpong && track.keys.size() > 1);
 }
 
 std::optional<Numbers> common_numbers(const SavedTrack& track) {
@@ -85,14 +88,15 @@ Motion blended_motion(const SavedTrack& track, std::span<const Lanes> values, co
     const bool godot3 = track.file->godot3;
     const bool angle = track.interpolation >= 3 && track.type == "value" && form.type == Type::real &&
                        form.count == 1 && !is_discrete(track);
-    Keys keys{.blend = blend_of(track, form),
-              .quantity = form.type == Type::quaternion ? Quantity::quaternion
-                          : angle                       ? Quantity::radians
-                                                        : Quantity::plain,
-              .wraps = track.wraps || is_discrete(track),
-              .godot3 = godot3,
-              .before = track.captures_until || starts_late(track, clip) ? rest : std::nullopt,
-              .captures_until = track.captures_until ? std::optional(clip_time(*track.captures_until, clip)) : std::nullopt};
+    Keys keys{
+        .blend = blend_of(track, form),
+        .quantity = form.type == Type::quaternion ? Quantity::quaternion
+                    : angle                       ? Quantity::radians
+                                                  : Quantity::plain,
+        .wraps = track.wraps || is_discrete(track),
+        .godot3 = godot3,
+        .before = track.captures_until || starts_late(track, clip) ? rest : std::nullopt,
+        .captures_until = track.captures_until ? std::optional(clip_time(*track.captures_until, clip)) : std::nullopt};
     for (std::size_t i = 0; i < values.size(); ++i) {
         const SavedKey& saved = track.keys[i];
         Key& key = keys.keys.emplace_back(Key{clip_time(saved.seconds, clip), values[i], saved.transition});
@@ -126,7 +130,8 @@ TrackOrigin origin_of(const SavedTrack& track, const Sequence& clip) {
 }
 
 Track text_track(const SavedTrack& track, std::string name, const Sequence& clip) {
-    Track texts{.kind = TrackKind::text, .name = std::move(name), .where = track.where, .origin = origin_of(track, clip)};
+    Track texts{
+        .kind = TrackKind::text, .name = std::move(name), .where = track.where, .origin = origin_of(track, clip)};
     if (starts_late(track, clip)) hold_text(texts, {}, "as in the scene");
     const bool wraps = clip.timing.loop == Loop::loop && (track.wraps || is_discrete(track));
     for (const SavedKey& key : track.keys) {

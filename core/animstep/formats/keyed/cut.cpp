@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <animstep/bake/resample.hpp>
-#include <animstep/sequence/channel.hpp>
 #include <animstep/formats/keyed/cut.hpp>
+#include <animstep/sequence/channel.hpp>
 
 namespace animstep {
 namespace {

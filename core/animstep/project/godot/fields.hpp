@@ -9,7 +9,8 @@ namespace animstep::godot {
 /// With spaces around its numbers, so that they may differ by noise.
 [[nodiscard]] std::string field_text(const Variant& value, const ResourceFile& file, const ResourceNamer& namer = {});
 
-/// Every property but those that match `except`, under its own name. Those of any node, such as its script, are left out.
+/// Every property but those that match `except`, under its own name. Those of any node, such as its script, are left
+/// out.
 void add_other_properties(const Properties& properties, std::string_view except, const ResourceNamer& namer,
                           Settings& fields);
 

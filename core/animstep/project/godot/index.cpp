@@ -4,6 +4,7 @@
 #include <animstep/io/encoding.hpp>
 #include <animstep/project/godot/index.hpp>
 #include <animstep/system/files.hpp>
+#include <animstep/system/paths.hpp>
 
 namespace animstep::godot {
 namespace {

@@ -215,7 +215,7 @@ private:
         const Section* frames = scene_->resources.resource(property->value(), *property->file);
         std::vector<std::string> names =
             frames == nullptr ? std::vector<std::string>{} : sprite_animation_names(*frames);
-        for (std::string& name : names) name = '"' + name + '"';
+        for (std::string& name : names) name = fmt::format("\"{}\"", name);
         Settings fields;
         if (!scene_->keys(path, "animation") && !scene_->scripts.mention(path, names))
             fields["starting animation"] = text_of(node, "animation", "default");

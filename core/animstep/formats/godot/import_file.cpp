@@ -3,6 +3,8 @@
 #include <animstep/base/text.hpp>
 #include <animstep/formats/godot/import_file.hpp>
 #include <animstep/formats/keyed/cut.hpp>
+#include <animstep/system/files.hpp>
+#include <utility>
 
 namespace animstep::godot {
 namespace {

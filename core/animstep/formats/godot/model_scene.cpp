@@ -6,6 +6,7 @@
 #include <animstep/formats/godot/model_scene.hpp>
 #include <animstep/formats/readers.hpp>
 #include <animstep/sequence/hierarchy.hpp>
+#include <animstep/system/files.hpp>
 
 namespace animstep::godot {
 namespace {

@@ -223,6 +223,13 @@ TEST_F(UnityGame, ImportSettingsAndCurvesAreCompared) {
                 testing::AllOf(HasSubstr("\"Grip\""), HasSubstr("Animation Type of the model importer is now None")));
 }
 
+TEST_F(UnityGame, TheImportSettingsOfAModelThatIsKeptOutOfGitAreCompared) {
+    must("cp $EDITS/Worm.fbx.meta Assets");
+    record();
+    edit("Assets/Worm.fbx.meta", "lastFrame: 39", "lastFrame: 30");
+    EXPECT_THAT(run("test", 1).out, HasSubstr("the lastFrame of the imported clip Coil is now 30, in place of 39"));
+}
+
 TEST_F(UnityGame, DamagedFilesAreNamedAndNothingHangs) {
     const std::string whole = read(controller);
     write(controller, whole.substr(0, whole.find("--- !u!1107 &5391931635930545867")));

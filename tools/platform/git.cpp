@@ -64,6 +64,7 @@ bool is_shallow(const Path& top) { return git_answer(top, {"rev-parse", "--is-sh
 }
 
 std::string merge_base(const Path& top, const std::string& revision) {
+    if (commit_named(top, "HEAD").empty()) fail("the repository has no commit yet to compare with; commit first");
     const std::string commit = commit_named(top, revision);
     if (commit.empty()) refuse_revision(top, revision);
     std::string base = git_answer(top, {"merge-base", commit, "HEAD"});
@@ -88,8 +89,11 @@ std::pair<std::string, TreeRow> read_tree_row(std::string_view row, bool of_inde
     return {std::string(row.substr(tab + 1)), {std::string(words.at(of_index ? 1 : 0)), std::string(words.at(2))}};
 }
 
-/// What the base has at each path that the branch's commits, the index or the working tree have changed.
-std::map<std::string, std::optional<TreeRow>> changes_since(const Path& repository, const std::string& base) {
+/// What the base has at each path that the branch's commits, the index or the working tree have changed. The other
+/// paths go to `unchanged`.
+std::map<std::string, std::optional<TreeRow>> changes_since(const std::string& start, const std::string& base,
+                                                            Branch& branch) {
+    const Path repository = branch.top / start;
     std::array<std::vector<std::string>, 3> lists;
     const std::array<std::vector<std::string>, 3> commands{
         {{"status", "--porcelain", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=none"},
@@ -100,7 +104,9 @@ std::map<std::string, std::optional<TreeRow>> changes_since(const Path& reposito
     for (const std::string& row : lists[0]) changes[row.substr(3)];
     for (const std::string& name : lists[1]) changes[name];
     for (const std::string& row : lists[2]) {
-        const auto change = changes.find(row.substr(row.find('\t') + 1));
+        const std::string name = row.substr(row.find('\t') + 1);
+        const auto change = changes.find(name);
+        if (change == changes.end() && !row.starts_with(submodule_mode)) branch.unchanged.push_back(start + name);
         if (change != changes.end()) change->second = read_tree_row(row, false).second;
     }
     return changes;
@@ -138,7 +144,7 @@ void add_changes(const std::string& start, const std::string& base, Branch& bran
         branch.before[start + name] = branch.now[start + name] =
             GitFile{repository, entry.object, "HEAD", entry.mode == link_mode};
     }
-    for (const auto& [name, was] : changes_since(repository, base)) {
+    for (const auto& [name, was] : changes_since(start, base, branch)) {
         const bool was_submodule = was && was->mode == submodule_mode;
         if (was_submodule || submodules.contains(name) || name.ends_with('/')) {
             add_submodule(start + name.substr(0, name.size() - (name.ends_with('/') ? 1 : 0)),

@@ -23,6 +23,7 @@ struct Branch {
     Path top;
     std::string base;                  ///< the commit
     std::vector<std::string> changed;  ///< staged and untracked files too
+    std::vector<std::string> unchanged;
     GitFiles before;
     GitFiles now;                   ///< those that a sparse checkout leaves out
     std::vector<std::string> gaps;  ///< what has changed and can't be read

@@ -60,8 +60,10 @@ std::string cause_text(const Cause& cause, bool alone, bool with_files) {
     const std::string& text = cause.sightings[0].text;
     const std::string name = case_label(*cause.sightings[0].in, with_files);
     if (cause.sightings.size() == 1)
-        return alone || name.empty() || (!with_files && worst.check.id.starts_with("clip-")) ? text
-                                                                                             : name + ": " + text;
+        return alone || name.empty() || text.starts_with(name + ":") ||
+                       (!with_files && worst.check.id.starts_with("clip-"))
+                   ? text
+                   : name + ": " + text;
     const std::string places = places_of(cause, with_files);
     if (std::ranges::all_of(cause.sightings, [&](const Sighting& each) { return each.text == text; }))
         return fmt::format("{}, {}", text, places);

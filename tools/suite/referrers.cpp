@@ -29,7 +29,9 @@ std::set<std::string> stem_ends(std::string_view text) {
 
 }  // namespace
 
-void add_referrers(const Project& project, std::set<std::string>& files) {
+void add_referrers(const Project& project,
+                   const std::function<std::vector<std::string>(std::span<const std::string_view>)>& others,
+                   std::set<std::string>& files) {
     std::set<std::string> wanted;
     const auto want = [&](const std::string& file) { wanted.merge(stem_ends("/" + Path(file).filename().string())); };
     bool has_buffer = false;
@@ -44,10 +46,9 @@ void add_referrers(const Project& project, std::set<std::string>& files) {
     }
     if (wanted.empty()) return;
 
-    std::vector<std::string> holders = project.assets(".");
-    const char* kinds = has_buffer ? ".yaml, .yml, .json, .gltf, .glb, .vrm, .vrma" : ".yaml, .yml, .json";
-    std::erase_if(
-        holders, [&](const std::string& file) { return files.contains(file) || !is_among(kinds, extension_of(file)); });
+    constexpr std::array<std::string_view, 7> kinds{".yaml", ".yml", ".json", ".gltf", ".glb", ".vrm", ".vrma"};
+    std::vector<std::string> holders = others(std::span(kinds).first(has_buffer ? kinds.size() : 3));
+    std::erase_if(holders, [&](const std::string& file) { return files.contains(file); });
     std::vector<std::set<std::string>> named(holders.size());
     parallel_for(holders.size(), [&](std::size_t i) {
         // The disk has them as they are, and a model that Git LFS hasn't fetched needn't be for this.

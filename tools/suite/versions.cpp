@@ -105,8 +105,7 @@ SuiteResult compare_versions(const Suite& settings, const Project& before, const
     const ScratchFolder scratch;
     const Suite earlier = in_project(settings, before, scratch / "goldens");
     const Suite later = in_project(settings, after, scratch / "goldens");
-    const SuiteResult base =
-        run_suite(earlier, {.job = {.accepts = Accepting::bad_input, .strict = options.run.job.strict}});
+    const SuiteResult base = run_suite(earlier, {.job = {.accepts = Accepting::bad_input, .strict = true}});
     std::set<std::string> old_gaps;
     for (const CaseResult& each : base.cases) {
         for (const Finding& gap : each.verdict.evidence.gaps) old_gaps.insert(gap.message);
@@ -179,13 +178,25 @@ SuiteResult compare_with_base(const Path& suite_file, const std::string& revisio
             fail_at({path}, "there is no such file or folder, here or in {}", quote(revision));
     }
 
-    std::vector<std::string> changed;
-    for (const std::string& name : branch.changed)
-        changed.push_back((real_path(branch.top) / name).lexically_relative(real_path(folder)).generic_string());
+    const Path top = real_path(branch.top);
+    const Path here = real_path(folder);
+    const auto from_here = [&](const std::string& name) {
+        return (top / name).lexically_relative(here).generic_string();
+    };
+    std::vector<std::string> changed(branch.changed.size());
+    std::ranges::transform(branch.changed, changed.begin(), from_here);
+    const auto unchanged = [&](std::span<const std::string_view> endings) {
+        std::vector<std::string> names;
+        for (const std::string& name : branch.unchanged) {
+            // Goldens are thousands of files, and name none.
+            if (has_ending(name, endings) && !contains("/" + name, "/goldens/")) names.push_back(from_here(name));
+        }
+        return names;
+    };
     std::array<std::set<std::string>, 2> reached;
     parallel_for(2, [&](std::size_t side) { reached[side] = projects[side].affected_by(changed); });
     reached[1].merge(reached[0]);
-    add_referrers(projects[1], reached[1]);
+    add_referrers(projects[1], unchanged, reached[1]);
     std::set<std::string> picked = reached[1];
     keep_under(paths, folder, picked);
     for (Project& project : projects)

@@ -44,6 +44,15 @@ bool same_word(std::string_view a, std::string_view b) {
     return std::ranges::equal(a, b, [](char x, char y) { return lower_letter(x) == lower_letter(y); });
 }
 
+bool has_ending(std::string_view text, std::span<const std::string_view> endings) {
+    const auto is_same = [](char ours, char theirs) {
+        return ours == (theirs >= 'A' && theirs <= 'Z' ? theirs + 32 : theirs);
+    };
+    return std::ranges::any_of(endings, [&](std::string_view ending) {
+        return text.size() >= ending.size() && std::equal(ending.rbegin(), ending.rend(), text.rbegin(), is_same);
+    });
+}
+
 std::vector<std::string_view> split(std::string_view text, char separator) {
     std::vector<std::string_view> parts;
     for (std::size_t end = 0; (end = text.find(separator)) != std::string_view::npos; text.remove_prefix(end + 1)) {

@@ -26,6 +26,9 @@ namespace animstep {
 [[nodiscard]] std::string lower(std::string_view text);
 [[nodiscard]] bool same_word(std::string_view a, std::string_view b);
 
+/// Whether the text ends in any of these, which are in lower case, whatever its own case.
+[[nodiscard]] bool has_ending(std::string_view text, std::span<const std::string_view> endings);
+
 [[nodiscard]] std::vector<std::string_view> split(std::string_view text, char separator);
 [[nodiscard]] std::string join(std::span<const std::string> parts, std::string_view separator);
 

@@ -56,6 +56,7 @@ struct Search {
     /// On Windows a link looks like a folder, and is known only by being one of those.
     [[nodiscard]] bool leads_back(const std::filesystem::directory_entry& entry, Path relative) const {
         std::error_code ignored;
+        if (os::sees_links() && !entry.is_symlink(ignored)) return false;
         const Path target = entry.is_symlink(ignored) ? canonical(entry.path(), ignored) : Path();
         for (;; relative = relative.parent_path()) {
             const Path inside = root() / relative;
@@ -130,6 +131,7 @@ public:
     std::string hash(const Path& path) override {
         const OpenFile file(has_file(path) ? os::open_file(path, os::Access::read) : nullptr);
         if (!file) return {};
+        std::ignore = std::setvbuf(file.get(), nullptr, _IONBF, 0);
         const std::unique_ptr<XXH3_state_t, XXH_errorcode (*)(XXH3_state_t*)> state(XXH3_createState(), XXH3_freeState);
         XXH3_128bits_reset(state.get());
         std::array<char, 1 << 16> buffer;

@@ -42,6 +42,7 @@ std::size_t read_more(std::FILE* file, const Path& path, std::size_t count, std:
 
 std::string read_bytes(const Path& path, std::size_t limit) {
     const OpenFile file = open_for_reading(path, limit);
+    std::ignore = std::setvbuf(file.get(), nullptr, _IONBF, 0);
     std::string bytes;
     // One more than the size, so that a plain file is done in one read.
     for (std::size_t count = os::size_of(file.get()) + 1; read_more(file.get(), path, count, bytes) == count;) {

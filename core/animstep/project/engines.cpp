@@ -39,7 +39,7 @@ bool is_build_folder(Source& source, const Path& /*root*/, const Path& folder) {
 constexpr std::array engine_rows{
     Engine{is_unity_root, is_made_by_unity,
            ".controller .overridecontroller .mask .playable .prefab .unity .asset .blend .dae .ma .mb .max .3ds .ase "
-           ".aseprite",
+           ".aseprite .fbx.meta",
            open_unity_project, unity_assets_around},
     Engine{is_godot_root, is_ignored_by_godot, ".tscn .tres .escn .res .scn .blend .dae", open_godot_project},
     Engine{[](Source& /*source*/, const Path& /*folder*/) { return false; }, is_build_folder},
@@ -48,6 +48,13 @@ constexpr std::array engine_rows{
 }  // namespace
 
 std::string ProjectRoot::name_of(const Path& file) const {
+    // Nearly every path is the root's with a plain name after it.
+    const std::string start = folder.empty() ? "" : folder.generic_string() + "/";
+    const std::string whole = file.generic_string();
+    const std::string_view rest = std::string_view(whole).substr(std::min(start.size(), whole.size()));
+    if (whole.starts_with(start) && file.is_absolute() == folder.is_absolute() && !rest.empty() &&
+        !contains(rest, "./") && !contains(rest, "//") && !rest.ends_with('.') && !rest.ends_with('/'))
+        return std::string(rest);
     const Path way_down = path_from(absolute_path(file), ".").lexically_relative(path_from(absolute_path(folder), "."));
     std::string name = way_down.generic_string();
     if (name.ends_with('/')) name.pop_back();

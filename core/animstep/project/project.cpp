@@ -75,15 +75,19 @@ struct OpenProjects {
     std::map<Path, EngineHome> homes;
     std::map<std::pair<Path, const Engine*>, std::unique_ptr<ProjectReader>> readers;  // by their absolute roots
     std::map<Path, ProjectReader*> by_folder;                                          // as answers name them
+    std::map<std::string, ProjectReader*> in_projects;  // by the folder of a file that was asked about
     std::map<const ProjectReader*, ProjectRoot> roots;
     std::map<Path, std::string> hashes;
     Memo<Sequence> characters;
 
     /// Null for a file that is read as it is anywhere.
     ProjectReader* reader_of(const std::shared_ptr<Source>& source, const Path& file) {
-        const Path folder = full_folder(file.parent_path());
         const std::scoped_lock lock(mutex);
+        ProjectReader*& known = in_projects[file.parent_path().string()];
+        if (known != nullptr) return known;
+        const Path folder = full_folder(file.parent_path());
         EngineHome home = home_of(*source, folder, homes);
+        const bool is_whole = !home.root.empty();
         for (const Engine& engine : all_engines()) {
             if (!home.root.empty() || engine.part_around == nullptr) continue;
             if (const auto top = engine.part_around(*source, folder / file.filename())) home = {&engine, *top};
@@ -94,7 +98,7 @@ struct OpenProjects {
         if (home.engine->open == nullptr) return nullptr;
 
         std::unique_ptr<ProjectReader>& reader = readers[{home.root, home.engine}];
-        if (reader) return reader.get();
+        if (reader) return is_whole ? known = reader.get() : reader.get();
         // The root is named as the file is, so that messages and the cache have no absolute path.
         Path root = path_from(file.parent_path(), home.root.lexically_relative(folder) / "").parent_path();
         if (root == ".") root.clear();
@@ -120,15 +124,14 @@ std::vector<std::string> Project::assets(const std::string& under) const {
         return is_left_out(found) || home.engine->passes_over(*source, home.root, within);
     };
     std::vector<std::string> names = search(*this, under + "/**", rules);
-    std::set<std::string> extensions;
+    std::vector<std::string_view> extensions;
     const auto add_extensions = [&](std::string_view list) {
-        for (const std::string_view extension : split(list, ' ')) extensions.emplace(extension);
+        std::ranges::copy(split(list, ' '), std::back_inserter(extensions));
     };
     for (const Format& format : all_formats()) add_extensions(format.extensions);
     for (const Engine& engine : all_engines()) add_extensions(engine.extensions);
-    std::erase_if(names, [&](std::string_view name) {
-        return !contains(name, ".") || !extensions.contains(lower(name.substr(name.rfind('.'))));
-    });
+    std::erase(extensions, "");
+    std::erase_if(names, [&](std::string_view name) { return !has_ending(name, extensions); });
     return names;
 }
 

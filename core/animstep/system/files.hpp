@@ -37,4 +37,7 @@ enum class Access : std::uint8_t { read, write };
 /// Whether the path's last part finds a file only because the system overlooks the case of its letters.
 [[nodiscard]] bool is_in_wrong_case(const std::filesystem::path& path);
 
+/// Whether a link to a folder can be told from a folder.
+[[nodiscard]] bool sees_links();
+
 }  // namespace animstep::os

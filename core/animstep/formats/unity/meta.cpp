@@ -162,10 +162,11 @@ SubAssets read_sub_assets(std::string bytes, const std::string& file) {
     return assets;
 }
 
-ModelImport read_model_import(std::string bytes, const std::string& file, const NameAsset& name_asset) {
-    constexpr std::array<std::string_view, 4> unread{"fileIDToRecycleName", "internalIDToNameTable", "clipAnimations",
-                                                     "userData"};
-    const Document meta = parse_unity_yaml(std::move(bytes), file, unread);
+ModelImport read_model_import(std::string bytes, const std::string& file, const NameAsset& name_asset,
+                              bool with_clips) {
+    constexpr std::array<std::string_view, 4> unread{"fileIDToRecycleName", "internalIDToNameTable", "userData",
+                                                     "clipAnimations"};
+    const Document meta = parse_unity_yaml(std::move(bytes), file, std::span(unread).first(with_clips ? 3 : 4));
     const auto importer = importer_of(meta);
     if (!importer || !importer->find("animations")) return {};
     UnityFields fields = flatten(*importer, idle_in_importer);
@@ -179,10 +180,12 @@ ModelImport read_model_import(std::string bytes, const std::string& file, const 
     const FieldOwner owner{name_asset, "the model importer", importer->line()};
     SetupItem item{"model importer", "", as_settings(fields, importer_words, owner)};
     add_avatar(*importer, owner, item);
-    return {{std::move(item)},
-            reference_under(*importer, "lastHumanDescriptionAvatarSource"),
-            number("meshes.preserveHierarchy", 0) != 0,
-            number("meshes.globalScale", 1),
+    std::vector items{std::move(item)};
+    for (const Node& clip : with_clips ? listed(importer->at("animations"), "clipAnimations") : std::vector<Node>{})
+        items.push_back({"imported clip", text_under(clip, "name"),
+                         as_settings(flatten(clip, "name, internalID, maskType, transformMask"), {}, owner)});
+    return {std::move(items), reference_under(*importer, "lastHumanDescriptionAvatarSource"),
+            number("meshes.preserveHierarchy", 0) != 0, number("meshes.globalScale", 1),
             number("meshes.useFileScale", 1) != 0};
 }
 

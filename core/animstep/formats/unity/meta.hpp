@@ -35,6 +35,8 @@ struct ModelImport {
     bool converts_units = true;
 };
 
-[[nodiscard]] ModelImport read_model_import(std::string bytes, const std::string& file, const NameAsset& name_asset);
+/// `with_clips` adds an item for each clip, for a model whose takes can't be cut.
+[[nodiscard]] ModelImport read_model_import(std::string bytes, const std::string& file, const NameAsset& name_asset,
+                                            bool with_clips = false);
 
 }  // namespace animstep

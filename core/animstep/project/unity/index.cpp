@@ -43,6 +43,10 @@ bool is_prefab_or_scene(const std::string& file) { return is_among(".prefab, .un
 
 std::vector<std::string> guids_in(std::string_view text) { return guids_after(text, "guid: "); }
 
+bool is_meta_of_model(std::string_view file) {
+    return file.size() > 9 && same_word(file.substr(file.size() - 9), ".fbx.meta");
+}
+
 bool has_object_of(std::string_view text, int class_id) { return contains(text, fmt::format("!u!{} &", class_id)); }
 
 std::string UnityIndex::read(const std::string& file, Source& user) const {
@@ -51,49 +55,88 @@ std::string UnityIndex::read(const std::string& file, Source& user) const {
 
 std::string UnityIndex::guid_of(const std::string& file, Source& user) const {
     try {
-        return user.has_file(path_of(file + ".meta")) ? guid_in_meta(read(file + ".meta", user)) : "";
+        return guid_in_meta(read(file + ".meta", user));
     } catch (const Error&) {
+        std::ignore = user.has_file(path_of(file + ".meta"));
         return {};  // Unity would make it anew
     }
 }
 
 void UnityIndex::list_assets() {
+    constexpr std::array<std::string_view, 5> animation{".anim", ".controller", ".overridecontroller", ".playable",
+                                                        ".mask"};
+    constexpr std::array<std::string_view, 3> placed{".prefab", ".fbx", ".unity"};
+    constexpr std::array<std::string_view, 2> code{".cs", ".dll"};
     const std::vector<std::string> files = root_.list_files();
-    for (const std::string& file : files) {
-        if (!file.ends_with(".meta") && std::ranges::binary_search(files, file + ".meta"))
-            assets_.emplace_back("", file);
-        if (file.ends_with(".cs")) scripts_.emplace(Path(file).stem().string(), file);
+    for (std::size_t i = 0; i < files.size(); ++i) {
+        if (files[i].ends_with(".cs")) scripts_.emplace(Path(files[i]).stem().string(), files[i]);
+        if (!files[i].ends_with(".meta")) continue;
+        std::string asset = files[i].substr(0, files[i].size() - 5);
+        const bool is_there = (i > 0 && files[i - 1] == asset) || std::ranges::binary_search(files, asset);
+        if (!is_there && !is_meta_of_model(files[i])) continue;
+        const AssetKind kind = has_ending(asset, animation) ? AssetKind::animation
+                               : has_ending(asset, placed)  ? AssetKind::prefab_or_model
+                               : has_ending(asset, code)    ? AssetKind::script
+                                                            : AssetKind::art;
+        shelves_[static_cast<std::size_t>(kind)].files.push_back(std::move(asset));
     }
-    parallel_for(assets_.size(), [&](std::size_t i) { assets_[i].first = guid_of(assets_[i].second, *root_.source); });
-    std::ranges::sort(assets_);
+}
+
+const std::vector<std::string>& UnityIndex::assets_of(AssetKind kind) {
+    std::call_once(listed_, [&] { list_assets(); });
+    return shelves_.at(static_cast<std::size_t>(kind)).files;
+}
+
+std::string UnityIndex::look_up(const std::string& guid, AssetKind kind) {
+    for (std::size_t number = 0; number < shelves_.size(); ++number) {
+        if (kind != AssetKind::any && kind != static_cast<AssetKind>(number)) continue;
+        const std::vector<std::string>& files = assets_of(static_cast<AssetKind>(number));
+        auto& by_guid = shelves_[number].by_guid;
+        std::call_once(shelves_[number].indexed, [&] {
+            by_guid.resize(files.size());
+            parallel_for(files.size(), [&](std::size_t i) { by_guid[i] = {guid_of(files[i], *root_.source), i}; });
+            std::ranges::sort(by_guid);
+        });
+        const auto found = std::ranges::lower_bound(by_guid, std::pair(guid, std::size_t{0}));
+        if (found != by_guid.end() && found->first == guid) return files[found->second];
+    }
+    return {};
 }
 
 void UnityIndex::list_users() {
-    std::vector<const std::string*> files;
-    for (const char* kinds : {".controller, .overridecontroller, .playable, .prefab", ".unity"}) {
-        for (const auto& [guid, file] : assets_) {
-            if (is_among(kinds, lower(file.substr(std::min(file.rfind('.'), file.size()))))) files.push_back(&file);
+    constexpr std::array<std::string_view, 5> kinds{".controller", ".overridecontroller", ".playable", ".prefab",
+                                                    ".unity"};
+    struct User {
+        std::string order;
+        std::string file;
+        std::shared_ptr<const Scan> scan;
+    };
+    std::vector<User> users;
+    for (const AssetKind kind : {AssetKind::animation, AssetKind::prefab_or_model}) {
+        for (const std::string& file : assets_of(kind)) {
+            if (has_ending(file, kinds)) users.push_back({extension_of(file) == ".unity" ? "1" : "0", file});
         }
     }
-    std::vector<std::shared_ptr<const Scan>> scans(files.size());
-    parallel_for(files.size(), [&](std::size_t i) { scans[i] = scan(*files[i], *root_.source); });
-    for (std::size_t i = 0; i < files.size(); ++i) {
-        for (const std::string& guid : scans[i]->guids) users_[guid] += *files[i] + "\n";
+    parallel_for(users.size(), [&](std::size_t i) {
+        users[i].scan = scan(users[i].file, *root_.source);
+        if (users[i].scan->has_players) users[i].order += guid_of(users[i].file, *root_.source);
+    });
+    std::ranges::stable_sort(users, {}, &User::order);
+    for (const User& user : users) {
+        for (const std::string& guid : user.scan->guids) users_[guid] += user.file + "\n";
     }
 }
 
 std::string UnityIndex::answer(const std::string& question) {
-    std::call_once(listed_, [&] { list_assets(); });
     const std::string subject = question.substr(question.find(' ') + 1);
-    if (question.starts_with("file ")) {
-        const auto found = std::ranges::lower_bound(assets_, std::pair(subject, std::string()));
-        return found != assets_.end() && found->first == subject ? found->second : "";
-    }
+    if (question.starts_with("file")) return look_up(subject, static_cast<AssetKind>(question.at(4) - '0'));
     if (question.starts_with("users ")) {
         std::call_once(users_listed_, [&] { list_users(); });
         return users_.contains(subject) ? users_.at(subject) : "";
     }
-    if (question == "any asset") return assets_.empty() ? "" : "yes";
+    std::call_once(listed_, [&] { list_assets(); });
+    if (question == "any asset")
+        return std::ranges::all_of(shelves_, [](const Shelf& shelf) { return shelf.files.empty(); }) ? "" : "yes";
     std::string files;
     auto [script, end] = subject == "*" ? std::pair(scripts_.begin(), scripts_.end()) : scripts_.equal_range(subject);
     for (; script != end; ++script) files += script->second + "\n";
@@ -102,15 +145,11 @@ std::string UnityIndex::answer(const std::string& question) {
 
 std::vector<std::string> UnityIndex::used_by(const std::string& file) {
     std::vector<std::string> files;
-    for (const std::string& guid : scan(file, *root_.source)->guids) files.push_back(answer("file " + guid));
+    for (const std::string& guid : scan(file, *root_.source)->guids) {
+        for (const AssetKind kind : {AssetKind::animation, AssetKind::prefab_or_model})
+            files.push_back(look_up(guid, kind));
+    }
     std::erase(files, "");
-    return files;
-}
-
-std::vector<std::string> UnityIndex::all_assets() {
-    std::call_once(listed_, [&] { list_assets(); });
-    std::vector<std::string> files(assets_.size());
-    std::ranges::transform(assets_, files.begin(), &std::pair<std::string, std::string>::second);
     return files;
 }
 
@@ -120,8 +159,14 @@ std::string UnityIndex::ask(const std::string& question, Source& user) {
     return said;
 }
 
-std::string UnityIndex::file_of(const std::string& guid, Source& user) {
-    return guid.empty() ? "" : ask("file " + guid, user);
+std::string UnityIndex::file_of(const std::string& guid, Source& user, AssetKind kind) {
+    if (guid.empty()) return {};
+    std::string file = look_up(guid, kind);
+    // While a file is there and has the GUID, the cache needn't look at any other.
+    const bool is_there = !file.empty() && user.has_file(path_of(file));
+    is_there ? void(guid_of(file, user))
+             : root_.note(user, fmt::format("file{} {}", static_cast<int>(kind), guid), file);
+    return file;
 }
 
 std::vector<std::string> UnityIndex::users_of(const std::string& guid, Source& user) {
@@ -154,7 +199,7 @@ std::shared_ptr<const UnityIndex::Scan> UnityIndex::scan(const std::string& file
         within.push_back(file);
         for (const char* key : {"m_SourcePrefab: {fileID: 1", "m_ParentPrefab: {fileID: 1"}) {
             for (const std::string& guid : plays ? std::vector<std::string>{} : guids_after(text, key)) {
-                const std::string inner = file_of(guid, *source);
+                const std::string inner = file_of(guid, *source, AssetKind::prefab_or_model);
                 plays = plays || (is_prefab_or_scene(inner) && scan(inner, *source, within)->has_players);
             }
         }
@@ -199,7 +244,8 @@ bool UnityIndex::may_be_in_package(const UnityRef& reference, Source& user) {
 FoundAsset UnityIndex::find(const UnityRef& reference, bool is_clip, Source& user) {
     const std::string id = reference.text();
     if (reference.guid.starts_with("0000000000000000")) return {fmt::format("Unity's built-in {}", reference.id), {id}};
-    const std::string file = file_of(reference.guid, user);
+    const std::string file =
+        file_of(reference.guid, user, reference.id == script_id ? AssetKind::script : AssetKind::any);
     // What isn't there has an id of its own, so that its going is a change.
     if (file.empty() && ask("any asset", user).empty()) return {id, {id}};
     if (file.empty()) {

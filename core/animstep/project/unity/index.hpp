@@ -15,6 +15,9 @@ struct FoundAsset {
     bool is_missing = false;       ///< and it can't be in anything that wasn't read
 };
 
+/// Most of a project is art, whose .meta files are only read if a GUID isn't found among the other kinds.
+enum class AssetKind : std::uint8_t { animation, prefab_or_model, script, art, any };
+
 /// Files go by their names within the project. `user` is the source of the work that asks.
 class UnityIndex {
 public:
@@ -27,8 +30,8 @@ public:
     /// Empty if it has no .meta.
     [[nodiscard]] std::string guid_of(const std::string& file, Source& user) const;
 
-    /// Empty if no file has it.
-    [[nodiscard]] std::string file_of(const std::string& guid, Source& user);
+    /// Empty if no file of that kind has it.
+    [[nodiscard]] std::string file_of(const std::string& guid, Source& user, AssetKind kind = AssetKind::any);
 
     /// For a reference to another file. A model lists its clips and nothing else, so only what `is_clip` can be missing
     /// from one.
@@ -49,8 +52,7 @@ public:
     /// The files of the assets that one of `users_of` refers to.
     [[nodiscard]] std::vector<std::string> used_by(const std::string& file);
 
-    /// Every file that has a .meta.
-    [[nodiscard]] std::vector<std::string> all_assets();
+    [[nodiscard]] const std::vector<std::string>& assets_of(AssetKind kind);
 
     [[nodiscard]] std::string answer(const std::string& question);
 
@@ -63,12 +65,20 @@ private:
     std::string ask(const std::string& question, Source& user);
     std::shared_ptr<const Scan> scan(const std::string& file, Source& user, std::vector<std::string> within = {});
     bool may_be_in_package(const UnityRef& reference, Source& user);
+    std::string look_up(const std::string& guid, AssetKind kind);
     void list_assets();
     void list_users();
 
+    /// The assets of one kind.
+    struct Shelf {
+        std::vector<std::string> files;
+        std::once_flag indexed;
+        std::vector<std::pair<std::string, std::size_t>> by_guid;  // sorted
+    };
+
     ProjectRoot root_;
     std::once_flag listed_;
-    std::vector<std::pair<std::string, std::string>> assets_;  // each GUID with its file, sorted
+    std::array<Shelf, 4> shelves_;
     std::multimap<std::string, std::string> scripts_;
     std::once_flag users_listed_;
     std::map<std::string, std::string> users_;  // a file a line
@@ -78,6 +88,9 @@ private:
 };
 
 [[nodiscard]] bool is_prefab_or_scene(const std::string& file);
+
+/// Teams keep licensed models out of git, and their .meta files in. So such a model counts as there.
+[[nodiscard]] bool is_meta_of_model(std::string_view file);
 
 /// The GUIDs that a file's text refers to, sorted.
 [[nodiscard]] std::vector<std::string> guids_in(std::string_view text);

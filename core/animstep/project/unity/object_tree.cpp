@@ -306,7 +306,8 @@ std::shared_ptr<const ObjectTree> ObjectTrees::of(const std::string& file, Sourc
             std::map<std::pair<std::string, bool>, std::shared_ptr<const ObjectTree>> opened;
             const OpenSource open = [&](const UnityRef& reference, bool is_played) {
                 const auto [entry, is_new] = opened.try_emplace({reference.guid, whole || is_played});
-                const std::string inner = is_new ? index_->file_of(reference.guid, *source) : "";
+                const std::string inner =
+                    is_new ? index_->file_of(reference.guid, *source, AssetKind::prefab_or_model) : "";
                 const bool is_needed = whole || is_played
                                            ? is_prefab_or_scene(inner) || extension_of(inner) == ".fbx"
                                            : is_prefab_or_scene(inner) && index_->has_players(inner, *source);

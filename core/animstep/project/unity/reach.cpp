@@ -78,6 +78,7 @@ std::optional<std::set<std::string>> reach_of(std::span<const std::string> chang
             extension == ".cs" && is_there && contains(index.read(file, source), "AddComponent");
         if (may_add_script) return {};
         const bool is_renewed = file != name || !is_there;
+        if (extension == ".fbx") edited.insert(file + ".meta");  // which stands for a model that git doesn't have
         if (is_renewed) guids.insert(index.guid_of(file, source));
         if (places_clips(file) || extension == ".cs" || extension == ".fbx") staging.insert(file);
         if (is_renewed || is_among(".anim, .mask, .asset, .blend, .dae, .ma, .mb, .max, .3ds, .ase*", extension))
@@ -95,7 +96,8 @@ std::optional<std::set<std::string>> reach_of(std::span<const std::string> chang
 
     guids.erase("");
     if (guids.empty()) return reached;
-    std::vector<std::string> holders = index.all_assets();
+    std::vector<std::string> holders = index.assets_of(AssetKind::animation);
+    std::ranges::copy(index.assets_of(AssetKind::prefab_or_model), std::back_inserter(holders));
     for (std::string& file : holders)
         file = extension_of(file) == ".fbx" ? file + ".meta" : extension_of(file) == ".anim" ? file : "";
     std::erase(holders, "");

@@ -78,7 +78,7 @@ void UnityScripts::add_files(std::vector<std::string> files, Source& source, Scr
 
 std::shared_ptr<const ScriptClass> UnityScripts::of(const UnityRef& script, Source& user) {
     return memo_.get(script.text(), index_->root().source, user, [&](const std::shared_ptr<Source>& source) {
-        const std::string file = index_->file_of(script.guid, *source);
+        const std::string file = index_->file_of(script.guid, *source, AssetKind::script);
         ScriptClass whole{.is_open = !file.ends_with(".cs")};
         if (!whole.is_open) add_files({file}, *source, whole);
         return whole;

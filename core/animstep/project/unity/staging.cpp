@@ -98,7 +98,7 @@ private:
     [[nodiscard]] std::pair<std::string, std::string> lack_in_scripts(const GameObject& object,
                                                                       const CurveTarget& target,
                                                                       const std::string& on) const {
-        const std::string file = index_->file_of(target.script.guid, *user_);
+        const std::string file = index_->file_of(target.script.guid, *user_, AssetKind::script);
         const std::string script_name = file.ends_with(".cs") ? Path(file).stem().string() : "";
         const auto is_it = [&](const ScriptClass& script) {
             return script.files.contains(file) || (script.is_open && script_name.empty());

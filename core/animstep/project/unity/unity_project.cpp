@@ -27,11 +27,15 @@ public:
     explicit UnityProject(ProjectRoot root) : index_(std::move(root)) {}
 
     bool holds_animation(const Path& path) override {
-        const std::string file = index_.root().name_of(path);
         const std::string extension = extension_of(path);
         Source& source = *index_.root().source;
+        if (extension == ".meta" &&
+            (!is_meta_of_model(path_text(path)) || source.has_file(Path(path).replace_extension())))
+            return false;
+        const std::string file = index_.root().name_of(path);
         try {
             if (is_prefab_or_scene(file)) return index_.has_players(file, source);
+            if (extension == ".meta") return contains(index_.read(file, source), "takeName: ");
             if (extension == ".fbx") return is_animated_model(file, source);
             if (is_among(foreign_models, extension)) return is_played_by_controller(file, source);
             if (extension == ".asset") {
@@ -47,7 +51,8 @@ public:
     }
 
     std::vector<std::string> ids_of(const Path& path) override {
-        std::string guid = index_.guid_of(index_.root().name_of(path), *index_.root().source);
+        const Path asset = extension_of(path) == ".meta" ? Path(path).replace_extension() : path;
+        std::string guid = index_.guid_of(index_.root().name_of(asset), *index_.root().source);
         return guid.empty() ? std::vector<std::string>{} : std::vector{std::move(guid)};
     }
 
@@ -61,6 +66,8 @@ public:
         const std::string file = index_.root().name_of(path);
         const std::string extension = extension_of(path);
         Source& user = *options.source;
+        if (is_meta_of_model(file) && !user.has_file(Path(path).replace_extension()))
+            return read_lone_meta(path, file, user);
         if (is_among(foreign_models, extension)) {
             std::ignore = index_.read(file, user) + index_.guid_of(file, user);
             fail_at({path_text(path)}, "only Unity can import the clips of a {} file; export them as FBX", extension);
@@ -171,6 +178,17 @@ private:
             if (contains(meta, " animationType: 1")) clip.id.clear();  // scripts play a legacy clip by its name
         }
         return with_stages(std::move(content), file, user, wanted);
+    }
+
+    Content read_lone_meta(const Path& path, const std::string& file, Source& user) {
+        Content content{{.file = path_text(path)}};
+        std::vector<Finding> harmless;
+        const AssetNamer namer(index_, user, content.file, nullptr, harmless);
+        ModelImport settings =
+            read_model_import(index_.read(file, user), content.file, namer.into(content.setup.references), true);
+        content.setup.items = std::move(settings.items);
+        warn(content.diagnostics, {content.file}, "the model isn't here, so only its import settings are compared");
+        return content;
     }
 
     /// A file of clips takes its avatar from its character, or is named after it.

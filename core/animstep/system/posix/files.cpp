@@ -36,6 +36,8 @@ std::filesystem::path make_private_folder(const std::filesystem::path& start) {
     return mkdtemp(name.data()) == nullptr ? "" : name;
 }
 
+bool sees_links() { return true; }
+
 bool is_in_wrong_case(const std::filesystem::path& /*path*/) { return false; }
 
 }  // namespace animstep::os

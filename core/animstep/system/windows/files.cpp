@@ -71,6 +71,8 @@ std::filesystem::path make_private_folder(const std::filesystem::path& start) {
     return {};
 }
 
+bool sees_links() { return false; }
+
 bool is_in_wrong_case(const std::filesystem::path& path) {
     WIN32_FIND_DATAW found;
     HANDLE search = FindFirstFileW(any_length(path).c_str(), &found);

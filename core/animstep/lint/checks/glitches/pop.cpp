@@ -241,8 +241,10 @@ Severity severity_of(const Inspection& at, const JointCurve& curve, const Pop& p
         !names_minor_joint(at.rig.joints[curve.entity].name);
     const bool is_at_end = pop.frames.from == 0 || pop.frames.to == curve.steps.size();
     const bool is_brief = !pop.stays && pop.frames.to - pop.frames.from < 3 * at.motion.stride;
-    return pop.score > sure_score && shows && !amid_action && !is_at_end && is_brief ? Severity::error
-                                                                                     : Severity::warning;
+    // In a track of a few keys, each was set by hand, and the excursion is likely the motion itself.
+    const bool has_path = curve.track->keyed_times().size() > 6;
+    return pop.score > sure_score && shows && has_path && !amid_action && !is_at_end && is_brief ? Severity::error
+                                                                                                 : Severity::warning;
 }
 
 /// A prop that bursts in and out of scale is an effect. The node that holds a character is no prop.

@@ -256,8 +256,9 @@ private:
             const auto behaviour = follow_if_there(reference);
             if (!behaviour) continue;
             ++number;
-            for (const auto& [name, value] : rest_of(*behaviour, "m_Name", words, label))
-                settings[fmt::format("{} of behaviour {}", name, number)] = value;
+            Settings fields = rest_of(*behaviour, "", words, label);
+            fields.erase("m_Name");
+            for (const auto& [name, value] : fields) settings[fmt::format("{} of behaviour {}", name, number)] = value;
         }
     }
 

@@ -85,8 +85,13 @@ std::optional<std::set<std::string>> reach_of(std::span<const std::string> chang
             edited.insert(file);
     }
     add_derived_scripts(staging, index);
+    // A controller has a say only in its own clips, and not in the others of each scene that has it.
+    std::set<std::string> reached;
+    std::erase_if(staging, [&](const std::string& file) {
+        return places_clips(file) && !is_prefab_or_scene(file) && reached.insert(*edited.insert(file).first).second;
+    });
     close_over(staging, users_of);
-    std::set<std::string> reached = staging;
+    reached.merge(staging);
     close_over(reached, [&](const std::string& file) {
         const bool leads_on = places_clips(file) && source.has_file(index.path_of(file));
         return leads_on ? index.used_by(file) : std::vector<std::string>{};

@@ -122,14 +122,14 @@ TEST(Explain, OnlyAClipThatIsTheSameInAllElseWasRenamed) {
         after.insert(
             after.begin(),
             KeyedArm{
-                .length = 1, .start = 0.1 * i, .elbow_bend = i % 3 == 0 ? 0.3 : 0.05, .name = fmt::format("Rig.R{}", i)}
+                .length = 1, .start = 0.1 * i, .elbow_bend = i % 3 == 0 ? 0.3 : 0.05, .name = fmt::format("RigR{}", i)}
                 .clip());
     }
     std::map<std::string, int> causes;
     for (const Finding& change : diff_clips(before, after, {}).findings)
         ++causes[fmt::format("{} {}", change.check.id, change.cause)];
     EXPECT_THAT(causes, ElementsAre(testing::Pair("clip-added ", 4), testing::Pair("clip-removed ", 4),
-                                    testing::Pair("clip-renamed the name gained \"Rig.\"", 8)));
+                                    testing::Pair("clip-renamed the name gained \"Rig\"", 8)));
 }
 
 TEST(Explain, TheLowestFrameRateIsASetting) {

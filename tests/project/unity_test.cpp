@@ -164,6 +164,42 @@ TEST_F(UnityGame, LevelDesignIsNoChangeButAnOverrideIs) {
     run("test", 1);
 }
 
+TEST_F(UnityGame, LosingWhatAClipNeedsIsAChange) {
+    must("git init -q && git add -A && git -c user.name=a -c user.email=a@example.com commit -qm base");
+    const auto changes = [&](const char* words) {
+        EXPECT_THAT(run("diff --against HEAD", 1).out, HasSubstr(words));
+        must("git checkout -q . && git clean -fdq");
+    };
+    edit(prefab, "m_Name: Head", "m_Name: Skull");
+    changes("the keyed object Body/Chest/Head of the clips on Lamplighter is now missing");
+    must("rm Assets/Lamplighter/LamplighterEvents.cs*");
+    changes("the receiver of Ignite");
+    edit("Assets/Lamplighter/LamplighterEvents.cs", "void Ignite(", "void Ignite(bool loud, ");
+    changes("the receiver of Ignite");
+    write("Assets/Street/Flames.png.meta",
+          read("Assets/Street/Flames.png.meta") + "<<<<<<< HEAD\n=======\n>>>>>>> other\n");
+    changes("whose .meta is damaged");
+    edit("Assets/Street/Flames.png.meta", "textureType: 8", "textureType: 0");
+    changes("a missing part of Flames.png");
+
+    const std::string text = read(prefab);
+    const std::size_t id = text.rfind("--- !u!1 &", text.find("m_Name: Head")) + 10;
+    write_scene(replaced(replaced(lamplighter(1, 0), "4289914559168147762", text.substr(id, text.find('\n', id) - id)),
+                         "m_ApplyRootMotion", "m_Name"));
+    changes("keyed object Body/Chest/Head: missing");
+    write_scene(R"(--- !u!1001 &1
+PrefabInstance:
+  m_Modification:
+    m_Modifications:
+    - target: {fileID: 6788483783482478377}
+      propertyPath: m_SceneBindings.Array.data[0].value
+      value:
+      objectReference: {fileID: 0}
+  m_SourcePrefab: {fileID: 100100000, guid: )" +
+                read("Assets/Cutscenes/DuskCutscene.prefab.meta").substr(27, 32) + "}\n");
+    changes("Bindings: its own");
+}
+
 TEST_F(UnityGame, TheCacheKnowsWhatAClipRestsOn) {
     record();
     const auto again = run("test --json").json();

@@ -124,9 +124,9 @@ TEST_F(Causes, ARenamedClipIsOneRenameWhichAnUpdateMoves) {
     edit("walk.yaml", "name: stroll", "name: amble");
     edit("walk.yaml", "0.22", "0.32");
     EXPECT_THAT(run("test", 1).out,
-                testing::AllOf(HasSubstr("is missing"), HasSubstr("stale"), Not(HasSubstr("renamed"))));
-    run("test --update", 1);
-    EXPECT_TRUE(exists(path("goldens/walk.yaml/stroll.json")));
+                testing::AllOf(HasSubstr("renamed to \"amble\""), HasSubstr("moved 100 mm"), Not(HasSubstr("stale"))));
+    run("test --update");
+    EXPECT_EQ(shell("ls goldens/walk.yaml").out, "amble.json\namble.png\n");
 }
 
 TEST_F(Causes, SoIsARenamedFileThroughShardsToo) {

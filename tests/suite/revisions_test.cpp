@@ -108,6 +108,7 @@ TEST_F(Revisions, OnlyANewFaultFails) {
     run("test --against main");
     write_clip("walk.yaml", 3);
     EXPECT_THAT(run("test --against main", 1).out, HasSubstr("FAILED  walk.yaml"));
+    git("cd art && animstep test --against main", 1);
     git("rm walk.yaml limp.yaml");
     EXPECT_THAT(run("test --against main", 1).out, HasSubstr("matches no clip"));
 }

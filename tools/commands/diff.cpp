@@ -203,15 +203,6 @@ int diff_animations(const Arguments& arguments, std::array<Side, 2>& sides) {
     return ok ? exit_ok : exit_found;
 }
 
-/// The nearest from here up to the top of the repository, or else one that would be here.
-Path nearest_suite() {
-    for (Path folder; disk()->has_folder(folder); folder /= "..") {
-        if (disk()->has_file(folder / "animstep.yaml")) return folder / "animstep.yaml";
-        if (exists(folder / ".git") || is_same_file(folder / ".", folder / "..")) break;
-    }
-    return "animstep.yaml";
-}
-
 int diff_versions(const Arguments& arguments) {
     arguments.refuse({"--image", "--clip", "--threshold", "--max-pixels", "--view", "--draw"},
                      "is for two files; --html shows every change");

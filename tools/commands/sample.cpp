@@ -2,11 +2,11 @@
 #include <animstep/base/quantity.hpp>
 #include <animstep/base/text.hpp>
 #include <animstep/sequence/deform.hpp>
+#include <animstep/sequence/discrete.hpp>
 #include <animstep/sequence/drivers.hpp>
 #include <animstep/sequence/geometry.hpp>
 #include <animstep/sequence/player.hpp>
 #include <animstep/sequence/timeline.hpp>
-#include <animstep/sequence/discrete.hpp>
 
 #include "cli/console.hpp"
 #include "cli/inputs.hpp"
@@ -127,8 +127,8 @@ int sample_main(const Arguments& arguments) {
         const Sequence& scene = scenes_of(clip)[moment.scene];
         Pose pose = posers[moment.scene].at(moment.time);
         apply_discrete_tracks(scene, moment, pose);
-        const Sample sample{
-            time, &scene, pose, world_transforms(scene, pose), stacked_opacity(moment.fade, pose.fade), moment};
+        const Sample sample{time,  &scene, pose, world_transforms(scene, pose), stacked_opacity(moment.fade, pose.fade),
+                            moment};
         if (arguments.json()) samples.push(sample_json(sample));
         if (!arguments.json()) print_sample(sample, !clip.scenes.empty());
     }

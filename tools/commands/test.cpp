@@ -87,7 +87,7 @@ void note_command(const Arguments& arguments, SuiteResult& result) {
 
 int test_against(const Arguments& arguments, const RunOptions& options) {
     arguments.refuse({"--update", "--prune", "--list", "--shard", "--cache"}, "is for goldens, and --against has none");
-    const Path path = suite_path(arguments);
+    const Path path = arguments.has("SUITE") ? suite_path(arguments) : nearest_suite();
     if (arguments.has("SUITE") && !exists(Path(arguments.text("SUITE"))))
         fail_at({path_text(path)}, "there is no such suite or folder");
     SuiteResult result = compare_with_base(path, arguments.text("--against"), {}, {.run = options, .judges = true});

@@ -101,10 +101,10 @@ std::string versions_summary(const SuiteResult& result) {
                                                                                 : "failed";
     const std::string changes =
         changed == 0 ? "no animation changed" : counted(changed, "clip or setup", "clips or setups") + " changed";
-    const std::string findings = failed > 0 ? fmt::format(", and {} a new fault", counted(failed, "has", "have"))
-                                 : result.judges_changes || changed == 0 || result.exit_code() != exit_ok
-                                     ? ""
-                                     : ", with no new fault";
+    const std::string findings =
+        failed > 0 ? fmt::format(", and {} a new fault", counted(failed, "case has", "cases have"))
+        : result.judges_changes || changed == 0 || result.exit_code() != exit_ok ? ""
+                                                                                 : ", with no new fault";
     return fmt::format("{}: {} since {}{}", verdict, changes, result.against, findings);
 }
 

@@ -81,7 +81,13 @@ void SetupGolden::compare(CaseResult& result) const {
             "`animstep test --update` adds that",
             checks::not_in_golden);
     }
-    if (bytes_.empty()) return findings.push_back(missing_golden(path_));
+    if (bytes_.empty()) {
+        // A few items are what a scene gains with its first override, and say more than that it has no golden.
+        constexpr std::size_t few = 3;
+        const Verdict added = diff_setups({}, content_->setup);
+        if (content_->machines.empty() && added.findings.size() <= few) findings = added.findings;
+        return findings.push_back(missing_golden(path_));
+    }
     result.verdict.add(diff_setups(stored_.setup, content_->setup));
     result.outdated =
         stored_.setup.items != content_->setup.items || stored_.setup.references != content_->setup.references;

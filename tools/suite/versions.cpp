@@ -82,7 +82,7 @@ void restate(CaseResult& result, const std::set<std::string>& old_gaps, bool jud
             const std::string clip = result.name.substr(std::min(result.input.size() + 1, result.name.size()));
             finding = {.check = is_setup ? checks::setup_added : checks::clip_added,
                        .subject = clip,
-                       .message = is_setup       ? "it is new"
+                       .message = is_setup       ? "it is new, or has animation for the first time"
                                   : clip.empty() ? "the clip was added"
                                                  : fmt::format("the clip {} was added", quote(clip))};
         }
@@ -164,6 +164,14 @@ void keep_under(std::span<const std::string> paths, const Path& folder, std::set
 }
 
 }  // namespace
+
+Path nearest_suite() {
+    for (Path folder; disk()->has_folder(folder); folder /= "..") {
+        if (disk()->has_file(folder / "animstep.yaml")) return folder / "animstep.yaml";
+        if (exists(folder / ".git") || !path_from(absolute_path(folder), ".").has_relative_path()) break;
+    }
+    return "animstep.yaml";
+}
 
 SuiteResult compare_with_base(const Path& suite_file, const std::string& revision, std::span<const std::string> paths,
                               const VersionOptions& options) {

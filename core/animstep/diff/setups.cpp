@@ -130,7 +130,7 @@ private:
                 for (std::string* text : {&item.name, &item.within}) replace_name(*text, from, to);
                 for (std::string& id : item.ids) replace_name(id, from, to);
                 for (auto& [field, value] : item.fields) {
-                    if (!after_->references.contains(value) || field.ends_with("state")) replace_name(value, from, to);
+                    if (field == "order" || field.ends_with("state")) replace_name(value, from, to);
                 }
             }
         }

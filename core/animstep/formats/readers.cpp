@@ -23,7 +23,8 @@ constexpr std::array formats{
     Format{"FBX", ".fbx", is_fbx, read_model, limits::file_bytes},
     Format{"BVH", ".bvh", is_bvh, read_bvh},
     Format{"Unity", ".anim", is_unity, read_unity},
-    Format{"Godot", ".tscn .tres .escn .res .scn", is_godot, read_godot, limits::text_bytes, holds_godot_animation, true},
+    Format{"Godot", ".tscn .tres .escn .res .scn", is_godot, read_godot, limits::text_bytes, holds_godot_animation,
+           true},
     // Last, because it is also what a file of no known kind is read as.
     Format{"sequence", ".yaml .yml .json", nullptr, read_sequence_file, limits::text_bytes, is_like_sequence_file},
 };

@@ -86,7 +86,8 @@ public:
         if (!track_.captures_until || !track_.before) return keyed_at(time);
         if (track_.godot3) return godot3_capture_at(time, *track_.before);
         const Time end = *track_.captures_until;
-        return time >= end ? keyed_at(time) : line(*track_.before, keyed_at(std::max(time, track_.keys[0].time)), ratio(time, end));
+        return time >= end ? keyed_at(time)
+                           : line(*track_.before, keyed_at(std::max(time, track_.keys[0].time)), ratio(time, end));
     }
 
 private:

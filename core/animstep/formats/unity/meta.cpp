@@ -143,6 +143,13 @@ SubAssets read_sub_assets(std::string bytes, const std::string& file) {
         for (const auto& [name, id] : members_under(*sheet, "nameFileIdTable"))
             assets.objects.emplace(name.string(), std::pair(kind, id_in(id)));
     }
+    // Types 5 and -1 are old ones that may have sprites too.
+    const float type = number_under(*importer, "textureType", 8);
+    const bool has_no_sprite =
+        sheet && (number_under(*importer, "spriteMode", 1) == 0 || (type >= 0 && type != 5 && type != 8));
+    const bool has_no_clip = animations && (number_under(*importer, "importAnimation", 1) == 0 ||
+                                            number_under(*importer, "animationType", 2) == 0);
+    if (has_no_sprite || has_no_clip) return {.is_complete = true, .objects = std::move(assets.objects)};
     if (sheet && number_under(*importer, "spriteMode") == 1)
         return {.names = {{lone_sprite_id, ""}}, .is_complete = true};
     assets.is_complete = !parts.empty();

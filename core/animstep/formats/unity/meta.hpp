@@ -19,7 +19,8 @@ inline constexpr FileId lone_sprite_id = 21'300'000;
 struct SubAssets {
     std::map<FileId, std::string> names;  ///< of its sprites or clips
     bool is_complete = false;             ///< it has no other sprite or clip
-    std::set<FileId> gone;                ///< it had these once
+    bool is_damaged = false;
+    std::set<FileId> gone;  ///< it had these once
     std::multimap<std::string, std::pair<int, FileId>>
         objects;  ///< by name, the class and id of those with an old kind of id
 };

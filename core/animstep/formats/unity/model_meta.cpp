@@ -2,13 +2,13 @@
 #include <animstep/base/quantity.hpp>
 #include <animstep/base/text.hpp>
 #include <animstep/formats/data_builder.hpp>
+#include <animstep/formats/keyed/cut.hpp>
 #include <animstep/formats/unity/clip_parts.hpp>
 #include <animstep/formats/unity/fields.hpp>
 #include <animstep/formats/unity/model_meta.hpp>
 #include <animstep/formats/unity/saved_yaml.hpp>
 #include <animstep/io/files.hpp>
 #include <animstep/io/source.hpp>
-#include <animstep/formats/keyed/cut.hpp>
 
 namespace animstep {
 namespace {

@@ -23,6 +23,6 @@ struct UnityOrigin {
     std::vector<Clip> clips;  ///< as the asset has them
 };
 
-[[nodiscard]] std::vector<CurveTarget> curve_targets(const Node& clip, bool only_transforms = false);
+[[nodiscard]] std::vector<CurveTarget> curve_targets(const Node& clip);
 
 }  // namespace animstep

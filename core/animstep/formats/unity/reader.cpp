@@ -284,9 +284,9 @@ private:
 
 }  // namespace
 
-std::vector<CurveTarget> curve_targets(const Node& clip, bool only_transforms) {
+std::vector<CurveTarget> curve_targets(const Node& clip) {
     std::vector<CurveTarget> targets;
-    for (const std::string_view list : std::span(curve_lists).first(only_transforms ? 4 : 6)) {
+    for (const std::string_view list : std::span(curve_lists).first(6)) {
         const bool moves = list != "m_FloatCurves" && list != "m_PPtrCurves";
         const char* part = list == "m_PositionCurves" ? "position" : list == "m_ScaleCurves" ? "scale" : "rotation";
         for (const Node& binding : listed(clip, list)) {

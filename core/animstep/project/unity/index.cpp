@@ -214,7 +214,7 @@ std::shared_ptr<const SubAssets> UnityIndex::sub_assets(const std::string& file,
         try {
             return read_sub_assets(read(file + ".meta", *source), file + ".meta");
         } catch (const Error&) {
-            return SubAssets{};  // then nothing is known of them
+            return SubAssets{.is_damaged = true};
         }
     });
 }
@@ -267,6 +267,7 @@ FoundAsset UnityIndex::find(const UnityRef& reference, bool is_clip, Source& use
 
     const std::shared_ptr<const SubAssets> parts = sub_assets(file, user);
     const std::string whole = path.filename().string();
+    if (parts->is_damaged) return {fmt::format("a part of {}, whose .meta is damaged", whole), {"?" + id}, file};
     if (const auto part = parts->names.find(reference.id); part != parts->names.end())
         return {part->second.empty() ? whole : fmt::format("{} ({})", part->second, whole),
                 {id, file + "#" + part->second},

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <animstep/base/text.hpp>
 #include <animstep/formats/data_builder.hpp>
 #include <animstep/formats/unity/controller.hpp>
 #include <animstep/formats/unity/origin.hpp>
@@ -12,6 +13,23 @@ namespace {
 void gather_clip_names(const MachineNode& node, std::set<std::string>& names) {
     if (node.kind == NodeKind::clip) names.insert(node.clip);
     for (const MachineNode& child : node.children) gather_clip_names(child, names);
+}
+
+void add_missing_parameters(const Machine& machine, const MachineNode& node, std::vector<Finding>& faults) {
+    for (const Transition& transition : node.transitions) {
+        for (const Condition& condition : transition.conditions) {
+            if (condition.parameter.empty() ||
+                std::ranges::count(machine.parameters, condition.parameter, &Parameter::name) > 0)
+                continue;
+            const std::string name = printable(fmt::format("the transition {} -> {}", transition.from, transition.to));
+            faults.push_back({.check = checks::missing_reference,
+                              .subject = name,
+                              .message = fmt::format("{} tests the parameter {}, which the controller doesn't have",
+                                                     name, quote(condition.parameter)),
+                              .where = {machine.file, transition.line}});
+        }
+    }
+    for (const MachineNode& child : node.children) add_missing_parameters(machine, child, faults);
 }
 
 /// Playing a machine takes no poses.
@@ -36,6 +54,7 @@ void UnityMachines::add(UnityFile& file, const AssetNamer& namer, const Wanted& 
     if (const UnityObject* controller = file.first_of(unity_class::controller)) {
         machine = read_controller(file, *controller, name_and_keep);
         add_machine_items(*machine, setup);
+        for (const MachineLayer& layer : machine->layers) add_missing_parameters(*machine, layer.root, content.faults);
     } else if (const UnityObject* object = file.first_of(unity_class::override_controller)) {
         const Node fields = file.fields(*object);
         const std::string base =

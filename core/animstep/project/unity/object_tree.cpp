@@ -142,16 +142,21 @@ private:
         for (GameObject object : source.objects) {
             object.parent = shifted(object.parent);
             object.placed_as = id;
+            object.lost_here.clear();
             for (UnityComponent& component : object.components) {
                 for (auto& [field, target] : component.links) target = shifted(target);
                 component.id = id_within(id, component.id);
-                component.is_own = false;
+                component.is_own = component.is_removed_here = false;
                 component.overrides.clear();
             }
             tree_.objects.push_back(std::move(object));
         }
         for (const auto& [inner, slot] : source.slots)
             tree_.slots.emplace(id_within(id, inner), ObjectTree::Slot{shifted(slot.object), slot.component});
+    }
+
+    void note_lost(const GameObject& object) {
+        if (object.parent != no_object) tree_.objects[object.parent].lost_here.push_back(object.name);
     }
 
     void modify(FileId id, const Instance& instance, const Node& change) {
@@ -172,6 +177,7 @@ private:
         const std::string text = text_under(change, "value");
         GameObject& object = tree_.objects[slot->object];
         if (slot->component == no_object) {
+            if (path == "m_Name") note_lost(object);
             if (path == "m_Name") object.name = text;
             return;
         }
@@ -191,11 +197,12 @@ private:
     void remove(const std::optional<ObjectTree::Slot>& slot, std::uint32_t line) {
         if (!slot) return;
         if (slot->component == no_object) {
+            note_lost(tree_.objects[slot->object]);
             tree_.objects[slot->object].is_removed = true;
             return;
         }
         UnityComponent& component = component_at(*slot);
-        component.is_removed = true;
+        component.is_removed = component.is_removed_here = true;
         component.line = line;
         if (component.is_player() && !component.fields.empty()) component.overrides = {{"removed", {"yes"}}};
     }

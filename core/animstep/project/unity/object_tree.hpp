@@ -11,6 +11,7 @@ struct UnityComponent {
     int class_id = 0;
     UnityRef script;
     bool is_removed = false;
+    bool is_removed_here = false;  ///< by the outermost file
 
     // Only for a player, which is an Animator, an Animation or a PlayableDirector:
     UnityFields fields;
@@ -36,6 +37,7 @@ struct GameObject {
     bool is_open = false;               ///< it may have children and components that weren't read
     bool is_of_model = false;           ///< so it has the components, and perhaps the name, that the importer gave it
     bool is_removed = false;
+    std::vector<std::string> lost_here;  ///< the names of the children that the outermost file renames or removes
 
     [[nodiscard]] bool has(int class_id) const;
 };

@@ -37,7 +37,7 @@ SetupItem player_item(const ObjectTree& tree, std::size_t object, const UnityCom
                    .presence = Presence::placed,
                    .object = std::to_string(tree.objects[object].placed_as)};
     UnityFields fields = player.is_own ? player.fields : player.overrides;
-    std::erase_if(fields, [](const auto& field) {
+    const auto binds = std::erase_if(fields, [](const auto& field) {
         return field.first.starts_with("m_SceneBindings") || field.first.starts_with("m_ExposedReferences");
     });
     // Unity 2023 split this off the update mode, and sets it to match.
@@ -48,6 +48,7 @@ SetupItem player_item(const ObjectTree& tree, std::size_t object, const UnityCom
     std::vector words(player_words.begin(), player_words.end());
     for (FieldWords& row : words) row.usual = player.is_own ? row.usual : "";
     item.fields = as_settings(fields, words, {name_asset, "the " + item.label(), player.line});
+    if (binds > 0 && !player.is_own) item.fields["Bindings"] = "its own";
     return item;
 }
 
@@ -57,28 +58,66 @@ std::string lanes_text(std::span<const float> lanes) {
     return text;
 }
 
-/// By object, the parts of its transform that some clip keys.
-std::map<std::size_t, std::set<std::string>> keyed_parts(const ObjectTree& tree, std::size_t root,
-                                                         const UnityComponent& player, UnityPlayers& players,
-                                                         Source& user) {
-    std::map<std::size_t, std::set<std::string>> keyed;
-    for (const UnityRef& clip : players.clips_of(player, user)) {
-        const auto moves = players.moves_of(clip, user);
-        for (const CurveTarget& target : *moves) {
-            std::size_t object = target.path.empty() ? no_object : root;
-            for (const std::string_view name : split(target.path, '/'))
-                object = object == no_object ? no_object : tree.child_named(object, name);
-            if (object != no_object) keyed[object].insert(target.attribute);
-        }
+using AllNeeds = std::vector<std::shared_ptr<const ClipNeeds>>;
+
+/// The object at the path. If there is none, the deepest on the way and the name that it lacks.
+std::pair<std::size_t, std::string_view> follow_path(const ObjectTree& tree, std::size_t object,
+                                                     std::string_view path) {
+    for (const std::string_view name : path.empty() ? std::vector<std::string_view>{} : split(path, '/')) {
+        const std::size_t child = tree.child_named(object, name);
+        if (child == no_object) return {object, name.empty() ? "/" : name};
+        object = child;
     }
-    return keyed;
+    return {object, {}};
 }
 
-/// A bone is an object that a clip moves, one that leads to such, or one that a turning bone swings. What no clip keys
-/// of its transform shows in every clip.
-void add_rest_poses(const ObjectTree& tree, std::size_t root, const UnityComponent& player, UnityPlayers& players,
-                    Source& user, Setup& setup) {
-    auto keyed = keyed_parts(tree, root, player, players, user);
+/// Whether what the clips write to and call is there. `only_lost_here` keeps just what this file's overrides take away.
+Settings binding_fields(const ObjectTree& tree, std::size_t root, const AllNeeds& all, bool only_lost_here,
+                        UnityScripts& scripts, Source& user) {
+    Settings fields;
+    const auto add = [&](const std::string& what, bool is_there, bool is_lost_here) {
+        if (!only_lost_here || (!is_there && is_lost_here)) fields[what] = is_there ? "there" : "missing";
+    };
+    const auto add_component = [&](const std::string& what, const GameObject& object, const auto& is_it) {
+        const auto has = [&](bool UnityComponent::*flag, bool value) {
+            return std::ranges::any_of(object.components,
+                                       [&](const UnityComponent& each) { return each.*flag == value && is_it(each); });
+        };
+        add(what, has(&UnityComponent::is_removed, false), has(&UnityComponent::is_removed_here, true));
+    };
+    for (const auto& needs : all) {
+        for (const CurveTarget& target : needs->targets) {
+            const auto [found, lacked] = follow_path(tree, root, target.path);
+            const GameObject& object = tree.objects[found];
+            if (!target.path.empty())
+                add("keyed object " + target.path, lacked.empty(), std::ranges::count(object.lost_here, lacked) > 0);
+            const std::string_view component = unity_class_name(target.class_id);
+            if (!lacked.empty() || object.is_of_model || component.empty() || component.ends_with("Transform"))
+                continue;
+            add_component(fmt::format("keyed {}{}", component, target.path.empty() ? "" : " on " + target.path), object,
+                          [&](const UnityComponent& each) { return each.class_id == target.class_id; });
+        }
+        for (const std::string& method : needs->methods) {
+            add_component("receiver of " + method, tree.objects[root], [&](const UnityComponent& each) {
+                return each.class_id == unity_class::script && scripts.of(each.script, user)->methods.contains(method);
+            });
+        }
+    }
+    return fields;
+}
+
+/// A bone is an object that a clip moves, one that leads to such, or one that a turning bone swings. Its rest pose
+/// shows in each clip that doesn't key it.
+void add_rest_poses(const ObjectTree& tree, std::size_t root, const UnityComponent& player, const AllNeeds& all,
+                    Setup& setup) {
+    std::map<std::size_t, std::map<std::string, std::set<const ClipNeeds*>>> keyed;  // by object and part
+    for (const auto& needs : all) {
+        for (const CurveTarget& target : needs->targets) {
+            const auto [object, lacked] = follow_path(tree, root, target.path);
+            if (target.class_id == unity_class::transform && lacked.empty() && object != root)
+                keyed[object][target.attribute].insert(needs.get());
+        }
+    }
     std::set<std::size_t> bones;
     std::set<std::size_t> swung;
     for (const std::size_t object : keyed.empty() ? std::vector<std::size_t>{} : tree.under(root)) {
@@ -102,7 +141,9 @@ void add_rest_poses(const ObjectTree& tree, std::size_t root, const UnityCompone
                                   {"scale", lanes_text(std::span(lanes).subspan(scale_lane, 3))}},
                        .ids = {std::to_string(player.id) + path.substr(std::min(start, path.size()))},
                        .presence = Presence::incidental};
-        for (const std::string& part : keyed[bone]) item.fields.erase(part);
+        for (const auto& [part, clips] : keyed[bone]) {
+            if (clips.size() == all.size()) item.fields.erase(part);
+        }
         // Of two with one name, nothing tells which is which.
         const auto& siblings = tree.objects[tree.objects[bone].parent].children;
         const auto is_namesake = [&](std::size_t other) { return tree.objects[other].name == tree.objects[bone].name; };
@@ -132,17 +173,33 @@ void add_bindings(const ObjectTree& tree, const SetupItem& owner, const UnityCom
 
 }  // namespace
 
-void add_player_items(const ObjectTree& tree, UnityPlayers& players, const NameAsset& name_asset, Source& user,
-                      Setup& setup) {
+void add_player_items(const ObjectTree& tree, UnityPlayers& players, UnityScripts& scripts, const NameAsset& name_asset,
+                      Source& user, Setup& setup) {
+    std::set<FileId> altered;  // the instances that lose an object or a component here
+    for (const GameObject& object : tree.objects) {
+        if (!object.lost_here.empty() || std::ranges::any_of(object.components, &UnityComponent::is_removed_here))
+            altered.insert(object.placed_as);
+    }
     for (std::size_t object = 0; object < tree.objects.size(); ++object) {
         for (const UnityComponent& player : tree.objects[object].components) {
             if (!player.is_player() || tree.objects[object].is_removed) continue;
-            const SetupItem item = player_item(tree, object, player, name_asset);
+            const bool picks_clips = player.is_own || player.overrides.contains("m_Controller");
+            const bool is_altered = !picks_clips && altered.contains(tree.objects[object].placed_as);
+            AllNeeds all;
+            for (const UnityRef& clip :
+                 picks_clips || is_altered ? players.clips_of(player, user) : std::set<UnityRef>{}) {
+                auto needs = players.needs_of(clip, user);
+                if (!needs->targets.empty() || !needs->methods.empty()) all.push_back(std::move(needs));
+            }
+            SetupItem item = player_item(tree, object, player, name_asset);
+            if (is_altered) item.fields.merge(binding_fields(tree, object, all, true, scripts, user));
             if (item.fields.empty()) continue;
             setup.items.push_back(item);
             add_bindings(tree, item, player, setup);
-            if (player.is_own || player.overrides.contains("m_Controller"))
-                add_rest_poses(tree, object, player, players, user, setup);
+            if (!picks_clips || all.empty()) continue;
+            add_rest_poses(tree, object, player, all, setup);
+            setup.items.push_back({"clips on", item.name, binding_fields(tree, object, all, false, scripts, user),
+                                   item.ids, "", Presence::incidental});
         }
     }
     for (const FileId object : setup.items.empty() ? std::set<FileId>{} : tree.placed)

@@ -2,10 +2,11 @@
 #pragma once
 
 #include <animstep/project/unity/players.hpp>
+#include <animstep/project/unity/scripts.hpp>
 
 namespace animstep {
 
-void add_player_items(const ObjectTree& tree, UnityPlayers& players, const NameAsset& name_asset, Source& user,
-                      Setup& setup);
+void add_player_items(const ObjectTree& tree, UnityPlayers& players, UnityScripts& scripts, const NameAsset& name_asset,
+                      Source& user, Setup& setup);
 
 }  // namespace animstep

@@ -129,23 +129,24 @@ void UnityPlayers::visit_stages(const std::string& guid, const std::function<boo
     std::ignore = std::ranges::all_of(scenes, visit_file);
 }
 
-std::shared_ptr<const std::vector<CurveTarget>> UnityPlayers::moves_of(const UnityRef& clip, Source& user) {
-    return moves_.get(clip.text(), index_->root().source, user, [&](const std::shared_ptr<Source>& source) {
-        constexpr std::array<std::string_view, 7> unread{
-            "curve",          "m_FloatCurves",       "m_PPtrCurves",
-            "m_EditorCurves", "m_EulerEditorCurves", "m_ClipBindingConstant",
-            "m_MuscleClip"};
-        const std::string name = index_->file_of(clip.guid, *source);
+std::shared_ptr<const ClipNeeds> UnityPlayers::needs_of(const UnityRef& clip, Source& user) {
+    return needs_.get(clip.text(), index_->root().source, user, [&](const std::shared_ptr<Source>& source) {
+        constexpr std::array<std::string_view, 5> unread{"curve", "m_EditorCurves", "m_EulerEditorCurves",
+                                                         "m_ClipBindingConstant", "m_MuscleClip"};
+        const std::string name = index_->file_of(clip.guid, *source, AssetKind::animation);
+        if (!is_among(".anim, .controller", extension_of(name))) return ClipNeeds{};
         try {
-            if (!is_among(".anim, .controller", extension_of(name))) return std::vector<CurveTarget>{};
             UnityFile file(index_->read(name, *source), name);
             const UnityObject* object = file.find(clip.id);
-            if (object != nullptr && object->class_id == unity_class::clip)
-                return curve_targets(file.fields(*object, unread), true);
+            if (object == nullptr || object->class_id != unity_class::clip) return ClipNeeds{};
+            const Node fields = file.fields(*object, unread);
+            ClipNeeds needs{curve_targets(fields)};
+            for (const Node& event : listed(fields, "m_Events"))
+                needs.methods.insert(text_under(event, "functionName"));
+            return needs;
         } catch (const Error&) {
-            return std::vector<CurveTarget>{};  // its own case says what is wrong with it
+            return ClipNeeds{};  // its own case says what is wrong with it
         }
-        return std::vector<CurveTarget>{};
     });
 }
 

@@ -13,6 +13,12 @@ struct ClipStage {
     std::size_t object = 0;
 };
 
+/// What a clip asks of its stage.
+struct ClipNeeds {
+    std::vector<CurveTarget> targets;
+    std::set<std::string> methods;
+};
+
 class UnityPlayers {
 public:
     explicit UnityPlayers(UnityIndex& index) : index_(&index), trees_(index) {}
@@ -26,8 +32,8 @@ public:
     /// The clips that an Animator or an Animation may play.
     [[nodiscard]] std::set<UnityRef> clips_of(const UnityComponent& player, Source& user);
 
-    /// The curves of a clip that move a transform. One from a model has none here.
-    [[nodiscard]] std::shared_ptr<const std::vector<CurveTarget>> moves_of(const UnityRef& clip, Source& user);
+    /// Read without its keys. A model's clip has none here.
+    [[nodiscard]] std::shared_ptr<const ClipNeeds> needs_of(const UnityRef& clip, Source& user);
 
 private:
     /// By track, or under 0 for a controller. Other assets than clips are among them.
@@ -40,7 +46,7 @@ private:
     UnityIndex* index_;
     ObjectTrees trees_;
     Memo<Played> played_;
-    Memo<std::vector<CurveTarget>> moves_;
+    Memo<ClipNeeds> needs_;
 };
 
 /// A director's tracks, each with the object that it is bound to, or `no_object`.

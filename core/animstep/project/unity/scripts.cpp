@@ -44,6 +44,12 @@ std::string_view first_base(std::span<const std::string_view> after_name) {
     return base;
 }
 
+/// Whether the tokens start with a list of parameters that an event can fill.
+bool takes_at_most_one(std::span<const std::string_view> tokens) {
+    const auto end = std::ranges::find_if(tokens, [](std::string_view token) { return contains(",){;", token); });
+    return tokens[0] == "(" && end != tokens.end() && *end == ")";
+}
+
 }  // namespace
 
 void UnityScripts::add_files(std::vector<std::string> files, Source& source, ScriptClass& whole) {
@@ -63,7 +69,7 @@ void UnityScripts::add_files(std::vector<std::string> files, Source& source, Scr
             if (!is_in_name(tokens[i][0])) continue;
             whole.words.emplace(tokens[i]);
             const bool follows_type = is_in_name(tokens[i - 1][0]) || contains(">]?", tokens[i - 1]);
-            if (follows_type && tokens[i + 1] == "(") whole.methods.emplace(tokens[i]);
+            if (follows_type && takes_at_most_one(std::span(tokens).subspan(i + 1))) whole.methods.emplace(tokens[i]);
             if (tokens[i - 1] != "class" || tokens[i] != name) continue;
             whole.is_open = whole.is_open || (i > 1 && tokens[i - 2] == "partial");
             base = first_base(std::span(tokens).subspan(i + 1));

@@ -100,7 +100,7 @@ private:
         Content content{{.file = path_text(path)}};
         const AssetNamer namer(index_, user, content.file, nullptr, content.faults);
         const std::shared_ptr<const ObjectTree> tree = players_.trees().of(file, user);
-        add_player_items(*tree, players_, namer.into(content.setup.references), user, content.setup);
+        add_player_items(*tree, players_, scripts_, namer.into(content.setup.references), user, content.setup);
         return content;
     }
 

@@ -121,7 +121,9 @@ Motion blended_motion(const SavedTrack& track, std::span<const Lanes> values, co
 TrackOrigin origin_of(const SavedTrack& track, const Sequence& clip) {
     TrackOrigin origin{.path = track.property.empty() ? track.node : track.node + ":" + track.property,
                        .outlasts_key = track.captures_until && *track.captures_until > track.keys[0].seconds};
-    for (const SavedKey& key : is_discrete(track) ? std::span(track.keys) : std::span<const SavedKey>()) {
+    // Godot 3 is sampled as it seeks, which doesn't depend on the way there.
+    const bool is_set_in_passing = is_discrete(track) && !track.file->godot3;
+    for (const SavedKey& key : is_set_in_passing ? std::span(track.keys) : std::span<const SavedKey>()) {
         const Time time = std::max(clip_time(key.seconds, clip), Time{});
         if (time <= clip.timing.duration && (origin.set_at.empty() || time > origin.set_at.back()))
             origin.set_at.push_back(time);

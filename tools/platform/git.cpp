@@ -56,9 +56,9 @@ bool is_shallow(const Path& top) { return git_answer(top, {"rev-parse", "--is-sh
         fail("git has no revision {}; did you mean {}?", quote(revision), quote("origin/" + revision));
     const std::string branch = revision.substr(revision.starts_with("origin/") ? 7 : 0);
     const bool is_name = !branch.empty() && branch[0] != '-' && branch.find_first_of("~^: ") == std::string::npos;
-    const std::string fetch =
-        fmt::format("git fetch {}origin{}", is_shallow(top) ? "--unshallow " : "",
-                    is_name ? " " + shell_word(printable(fmt::format("{0}:refs/remotes/origin/{0}", branch))) : "");
+    const std::string fetch = fmt::format(
+        "git fetch {}origin{}", is_shallow(top) ? "--unshallow " : "",
+        is_name ? " " + os::pasted_word(printable(fmt::format("{0}:refs/remotes/origin/{0}", branch))) : "");
     fail("git has no revision {}{}\nIf it is only on the remote, run `{}`{}.", quote(revision),
          suggestion(revision, names), fetch, is_name ? ", and name " + quote("origin/" + branch) : "");
 }
@@ -124,7 +124,7 @@ void add_submodule(const std::string& path, const std::optional<TreeRow>& was, B
              quote(path));
     if (was && commit_named(folder, was->object).empty()) {
         fail("the submodule {} lacks the commit that it was at before; run `git -C {} fetch origin {}`", quote(path),
-             shell_word(printable(path_text(folder))), was->object);
+             os::pasted_word(printable(path_text(folder))), was->object);
     }
     add_changes(path + "/",
                 was ? was->object : std::string(trim(git(folder, {"hash-object", "-t", "tree", "--stdin"}))), branch);

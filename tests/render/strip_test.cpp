@@ -48,7 +48,9 @@ TEST(Strip, AFadeLaysBlackOverTheFrame) {
 TEST(Strip, TheNearerFacetHidesTheFurtherInEitherOrder) {
     for (const float z : {1.0F, -1.0F}) {
         Surface surface{.positions = {{-2, -2, z}, {2, -2, z}, {0, 2, z}, {-2, -2, 0}, {2, -2, 0}, {0, 2, 0}},
-                        .triangles = {{{0, 1, 2}, rgb(0xFF0000)}, {{3, 4, 5}, rgb(0x0000FF)}}};
+                        .triangles = {{{0, 1, 2}, 0}, {{3, 4, 5}, 1}}};
+        surface.look =
+            std::make_shared<SurfaceLook>(SurfaceLook{.materials = {{.color = {1, 0, 0, 1}}, {.color = {0, 0, 1, 1}}}});
         Sequence clip = yaml("entities: [{name: a}]");
         clip.geometry = std::make_shared<Geometry>(Geometry{.meshes = {{surface}}, .instances = {{0, 0}}});
         const DrawnSheet sheet = strip(clip, 1, {.request = {View::front}, .size = std::pair(100, 100)});

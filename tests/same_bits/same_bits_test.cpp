@@ -27,7 +27,7 @@ namespace animstep {
 namespace {
 
 constexpr std::string_view pinned =
-    "bakes cd3801e6135b765e, traces de222d1df2176115, simulations d3c7cc257bee9fd4, pictures b01134c3e910a512, "
+    "bakes cd3801e6135b765e, traces de222d1df2176115, simulations d3c7cc257bee9fd4, pictures fdd888218ec63fcf, "
     "lints 6a5e69553469c0b4, surfaces 55809797ad5c8fd7";
 
 constexpr std::string_view pinned_fbx = "fbx c5efc676fd5f541c";
@@ -95,11 +95,10 @@ std::uint64_t simulations() {
 }
 
 Sequence with_skinned_mesh(Sequence rig) {
-    const Surface surface{
-        .positions = {{0, 0, 0}, {0.3, 0, 0.1}, {0, 0.4, 0}, {0.1, 0.1, 0.3}},
-        .triangles = {{{0, 1, 2}, rgb(0xE69F00)}, {{1, 2, 3}, rgb(0x0072B2)}, {{0, 2, 3}, rgb(0x009E73)}},
-        .influences_each = 1,
-        .influences = {{0, 1}, {1, 1}, {0, 1}, {1, 1}}};
+    const Surface surface{.positions = {{0, 0, 0}, {0.3, 0, 0.1}, {0, 0.4, 0}, {0.1, 0.1, 0.3}},
+                          .triangles = {{{0, 1, 2}}, {{1, 2, 3}}, {{0, 2, 3}}},
+                          .influences_each = 1,
+                          .influences = {{0, 1}, {1, 1}, {0, 1}, {1, 1}}};
     rig.geometry = std::make_shared<Geometry>(Geometry{{{surface}}, {{{2, 7}, {Affine(1), Affine(1)}}}, {{0, 0, 0}}});
     return rig;
 }

@@ -16,7 +16,7 @@ struct LoadOptions {
     std::optional<Rate> source_rate;  ///< overrides the rate inferred for glTF and BVH
     std::optional<double> units;      ///< metres in one unit; overrides the file's
     std::optional<Up> up;
-    bool meshes = false;         ///< also read meshes, for drawing
+    bool meshes = false;         ///< also read meshes, materials and sprites, for drawing
     bool outside_files = false;  ///< let a glTF's URIs leave its folder
     bool keep_faults = false;    ///< load zero quaternions and backwards ranges, for a caller that will report them
     bool surfaces = false;       ///< read meshes to measure them, which unlike `meshes` needs no colours or textures

@@ -57,11 +57,16 @@ Sequence colored_by_error(const ClipDiff& diff, const Pose& before, const Pose& 
                                                         b.geometry->skins, b.geometry->instances});
     for (std::size_t i = 0; i < geometry->instances.size(); ++i) geometry->instances[i].mesh = i;
     for (const Patch& patch : b.patches) {
-        for (Triangle& triangle : geometry->meshes[patch.instance].emplace_back(*patch.surface).triangles) {
+        Surface& surface = geometry->meshes[patch.instance].emplace_back(*patch.surface);
+        auto look = std::make_shared<SurfaceLook>(SurfaceLook{.materials = {{.color = LinearColor(1)}}});
+        for (Triangle& triangle : surface.triangles) {
             double most = -1;
             for (const std::uint32_t corner : triangle.corners) most = std::max(most, errors[patch.point_of[corner]]);
-            triangle.color = error_color(most, diff);
+            triangle.material = 0;
+            look->rows.emplace_back().fill(static_cast<std::uint32_t>(look->colors.size()));
+            look->colors.push_back(to_linear(error_color(most, diff)));
         }
+        surface.look = std::move(look);
     }
     Sequence colored = without_tracks(*diff.after);
     colored.geometry = std::move(geometry);

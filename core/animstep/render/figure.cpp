@@ -28,15 +28,27 @@ std::vector<Vec3> shape_points(Shape shape) {
 
 namespace {
 
+void animate_material(const Pose& pose, Material& material) {
+    const auto drive = [&](const std::string& track, float* lanes, std::size_t count) {
+        const auto value = pose.values.find(track);
+        if (value != pose.values.end() && value->second.lanes.size() == count)
+            std::ranges::copy(value->second.lanes, lanes);
+    };
+    drive(material.tracks.color, &material.color.x, 4);
+    drive(material.tracks.offset, &material.uv.offset.x, 2);
+    drive(material.tracks.radians, &material.uv.radians, 1);
+    drive(material.tracks.scale, &material.uv.scale.x, 2);
+}
+
 void add_mesh(const Shot& shot, const MeshInstance& instance, Figure& figure) {
     const Geometry& geometry = *shot.scene->geometry;
     auto first = static_cast<std::uint32_t>(figure.vertices.size());
     std::ranges::copy(deformed_vertices(geometry, instance, shot.pose, shot.world),
                       std::back_inserter(figure.vertices));
     for (const Surface& surface : geometry.meshes[instance.mesh]) {
-        for (const auto& [corners, color, continues_polygon] : surface.triangles) {
-            figure.facets.push_back({{first + corners[0], first + corners[1], first + corners[2]}, color});
-        }
+        Figure::Piece& piece = figure.pieces.emplace_back(
+            Figure::Piece{&surface, first, surface.look ? surface.look->materials : std::vector<Material>(1)});
+        for (Material& material : piece.materials) animate_material(shot.pose, material);
         first += surface.positions.size();
     }
 }

@@ -1,9 +1,12 @@
 // What there is to draw of a pose, in world space.
 #pragma once
 
+#include <animstep/sequence/look.hpp>
 #include <animstep/sequence/pose.hpp>
 
 namespace animstep {
+
+struct Surface;
 
 /// A scene in one pose.
 struct Shot {
@@ -20,10 +23,13 @@ enum class Parts : std::uint8_t { mesh, skeleton, both };
 
 /// What there is to draw of a shot, in world space.
 struct Figure {
-    struct Facet {
-        std::array<std::uint32_t, 3> corners{};  ///< in `vertices`
-        Color color;
+    /// One surface of a mesh.
+    struct Piece {
+        const Surface* surface = nullptr;
+        std::uint32_t first = 0;          ///< in `vertices`
+        std::vector<Material> materials;  ///< as the pose's values leave them
     };
+
     /// Drawn as the outline around its points, so a flat shape and a solid one look alike from the front.
     struct Blob {
         std::vector<Vec3> points;
@@ -38,7 +44,7 @@ struct Figure {
     };
 
     std::vector<Vec3> vertices;
-    std::vector<Facet> facets;
+    std::vector<Piece> pieces;
     std::vector<Blob> blobs;
     std::vector<Bone> bones;
 };

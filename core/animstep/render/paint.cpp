@@ -132,7 +132,7 @@ void paint_figure(Canvas& canvas, const Lens& lens, const Figure& figure, const 
 
     const double depths = std::max(items.back().depth - items.front().depth, lens.span() * 0.1);
     const double size = std::min(canvas.area().height, 360) / 220.0;
-    const double girth = size * (!figure.facets.empty() || figure.bones.size() > 80 ? 1.2 : 2.3);
+    const double girth = size * (!figure.pieces.empty() || figure.bones.size() > 80 ? 1.2 : 2.3);
     for (const auto& [depth, index] : items) {
         if (index < figure.blobs.size()) {
             paint_blob(canvas, lens, figure.blobs[index], ink);

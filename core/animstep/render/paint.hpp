@@ -10,7 +10,7 @@ struct Ink {
     double opacity = 1;
 };
 
-/// Draws the figure's facets through a depth buffer, with several samples a pixel to smooth the edges.
+/// Draws the figure's meshes through a depth buffer, with several samples a pixel to smooth the edges.
 void paint_facets(Canvas& canvas, const Lens& lens, const Figure& figure, const Ink& ink);
 
 /// Meshes, flat-shaded and depth-tested; then shapes and bones, far to near.

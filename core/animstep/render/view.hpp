@@ -39,6 +39,8 @@ public:
     /// The point on the ground in the middle of the frame, or below the middle if the ground is seen edge on.
     [[nodiscard]] glm::dvec3 ground_point(Up up, bool edge_on) const;
 
+    [[nodiscard]] bool is_perspective() const { return perspective_; }
+
     /// World units across the frame.
     [[nodiscard]] double span() const { return span_; }
 

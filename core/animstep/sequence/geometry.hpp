@@ -15,7 +15,7 @@ struct Influence {
 
 struct Triangle {
     std::array<std::uint32_t, 3> corners{};  ///< anticlockwise, seen from the front
-    Color color;
+    std::uint32_t material = 0;              ///< in the surface's look, if it has one
     bool continues_polygon = false;  ///< its first two corners are a diagonal, which another program may cut otherwise
 };
 
@@ -31,6 +31,8 @@ struct MorphStage {
     float full_at = 1;
 };
 
+struct SurfaceLook;
+
 /// With neither triangles nor segments, each vertex is drawn as a point.
 struct Surface {
     std::vector<Vec3> positions;
@@ -45,6 +47,7 @@ struct Surface {
     std::vector<Segment> segments;
     Sides sides = Sides::unstated;
     std::optional<std::vector<std::string>> morph_names;  ///< one for each of `morphs`, if the file can state them
+    std::shared_ptr<const SurfaceLook> look;              ///< null unless it was read for drawing or converting
 };
 
 /// From their lanes, three each.

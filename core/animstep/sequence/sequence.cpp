@@ -53,7 +53,8 @@ Sequence without_tracks(const Sequence& sequence) {
             .min_fps = sequence.min_fps,
             .left_handed = sequence.left_handed,
             .settings = sequence.settings,
-            .data = sequence.data};
+            .data = sequence.data,
+            .scenery = sequence.scenery};
 }
 
 std::size_t count_keys(const Sequence& sequence) {

@@ -33,6 +33,7 @@ struct Timing {
 };
 
 struct Geometry;
+struct Scenery;
 
 /// One clip, from any format. It has either entities and tracks, or `scenes` to play in turn.
 struct Sequence {
@@ -68,6 +69,8 @@ struct Sequence {
     References references;
     std::string id;       ///< what its engine knows it by within its file, if that isn't its name
     int from_golden = 0;  ///< the version of the golden that it was read from, if any
+
+    std::shared_ptr<const Scenery> scenery;  ///< the sprites and collision shapes around it, if it was read for drawing
 };
 
 /// For a sequence that you built or edited. Throws Error, naming the entity, track or rule, for whatever a reader would

@@ -2,11 +2,10 @@
 #include <animstep/base/text.hpp>
 #include <animstep/formats/fbx/scene.hpp>
 #include <animstep/sequence/deform.hpp>
+#include <animstep/sequence/look.hpp>
 
 namespace animstep::fbx {
 namespace {
-
-constexpr Color plain_grey{0.78F, 0.8F, 0.84F};
 
 /// It moves the model's mesh, and not its children.
 Affine geometric_transform(const Properties& model) {
@@ -62,24 +61,25 @@ private:
         return as_points(lanes);
     }
 
-    /// Each material's diffuse colour. A texture would replace it, and those are not read.
-    [[nodiscard]] std::vector<Color> read_colors() const {
-        std::vector<Color> colors;
+    /// Each material's diffuse colour, and last a plain one. A texture would replace it, and those are not read.
+    [[nodiscard]] std::vector<Material> read_materials() const {
+        std::vector<Material> materials;
         for (const Object* material : model_->object->sources_of("Material")) {
-            const bool textured = std::ranges::count(material->sources, "DiffuseColor", &Link::property) > 0;
-            const Vec3 diffuse = glm::clamp(material->properties.lanes("DiffuseColor", glm::dvec3(0.8)), 0.0, 1.0);
-            colors.push_back(textured ? plain_grey
-                                      : Color{std::sqrt(diffuse.x), std::sqrt(diffuse.y), std::sqrt(diffuse.z)});
+            materials.push_back({.name = material->name});
+            if (std::ranges::count(material->sources, "DiffuseColor", &Link::property) == 0)
+                materials.back().color = {Vec3(material->properties.lanes("DiffuseColor", glm::dvec3(0.8))), 1};
         }
-        return colors;
+        materials.emplace_back();
+        return materials;
     }
 
     /// A polygon's last corner is stored with its bits inverted. Each polygon becomes a fan.
     void read_triangles() {
         const Record& mesh = *model_->mesh->record;
         const std::vector<std::int64_t> corners = file_->integers(mesh, "PolygonVertexIndex");
-        const std::vector<Color> colors = read_colors();
-        const Record* layer = colors.size() > 1 ? mesh.child("LayerElementMaterial") : nullptr;
+        surface_.look = std::make_shared<SurfaceLook>(SurfaceLook{.materials = read_materials()});
+        const std::size_t plain = surface_.look->materials.size() - 1;
+        const Record* layer = plain > 1 ? mesh.child("LayerElementMaterial") : nullptr;
         const std::vector<std::int64_t> materials =
             layer != nullptr ? file_->integers(*layer, "Materials") : std::vector<std::int64_t>();
         const auto vertex_at = [&](std::size_t corner) {
@@ -94,7 +94,7 @@ private:
                 static_cast<std::size_t>(materials.empty() ? 0 : materials[std::min(polygon, materials.size() - 1)]);
             if (corner >= first + 2) {
                 surface_.triangles.push_back({{vertex_at(first), vertex_at(corner - 1), vertex_at(corner)},
-                                              material < colors.size() ? colors[material] : plain_grey,
+                                              static_cast<std::uint32_t>(std::min(material, plain)),
                                               corner > first + 2});
             }
             if (corners[corner] >= 0) continue;

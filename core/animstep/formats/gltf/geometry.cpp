@@ -2,9 +2,9 @@
 
 #include <animstep/formats/gltf/accessor.hpp>
 #include <animstep/formats/gltf/draco.hpp>
+#include <animstep/formats/gltf/materials.hpp>
 #include <animstep/formats/gltf/mesh_digest.hpp>
 #include <animstep/formats/gltf/nodes.hpp>
-#include <animstep/formats/png/png.hpp>
 #include <cmath>
 #include <glm/gtc/quaternion.hpp>
 #include <numeric>
@@ -16,7 +16,7 @@ namespace {
 enum class DrawMode : std::uint8_t { points, lines, line_loop, line_strip, triangles, triangle_strip, triangle_fan };
 
 /// One run of indices, all of which are in range.
-void add_elements(DrawMode mode, std::span<const std::uint32_t> run, const Color& color, Surface& surface) {
+void add_elements(DrawMode mode, std::span<const std::uint32_t> run, Surface& surface) {
     const std::size_t count = run.size();
     if (mode == DrawMode::points) {
         for (const std::uint32_t vertex : run) surface.segments.push_back({vertex, vertex});
@@ -29,7 +29,7 @@ void add_elements(DrawMode mode, std::span<const std::uint32_t> run, const Color
         for (std::size_t i = 0; i + 2 < count; i += mode == DrawMode::triangles ? 3 : 1) {
             const std::size_t odd = mode == DrawMode::triangle_strip ? i % 2 : 0;
             surface.triangles.push_back(
-                {{run[mode == DrawMode::triangle_fan ? 0 : i], run[i + 1 + odd], run[i + 2 - odd]}, color});
+                {{run[mode == DrawMode::triangle_fan ? 0 : i], run[i + 1 + odd], run[i + 2 - odd]}});
         }
     }
 }
@@ -47,22 +47,10 @@ std::vector<std::string> target_names(const Node& mesh, const Node& primitive, s
     return names;
 }
 
-/// Linear light to sRGB, closely enough for a flat colour, with square roots alone.
-float to_display(float linear) {
-    const float root = std::sqrt(std::clamp(linear, 0.0F, 1.0F));
-    return 0.62F * root + 0.38F * std::sqrt(root * std::sqrt(root));
-}
-
-struct Material {
-    Color color{0.78F, 0.8F, 0.84F};
-    const Image* texture = nullptr;
-    std::size_t uv_set = 0;
-};
-
 class GeometryReader {
 public:
     GeometryReader(GltfFile& file, bool colors, Diagnostics& warnings)
-        : file_(&file), colors_(colors), warnings_(&warnings) {}
+        : file_(&file), colors_(colors), warnings_(&warnings), materials_(file, warnings) {}
 
     Geometry read() {
         try {
@@ -173,7 +161,7 @@ private:
         }
         read_influences(primitive, surface);
         read_elements(primitive, packing.has_value(), surface);
-        if (colors_) color_triangles(primitive, surface);
+        if (colors_) surface.look = read_look(primitive, surface.positions.size());
         return surface;
     }
 
@@ -188,7 +176,7 @@ private:
         if (reference) indices = packed ? draco_.indices : read_indices(*file_, *reference, 1);
         for (auto first = indices.begin(); first != indices.end();) {
             const auto end = std::find_if(first, indices.end(), [&](std::uint32_t index) { return index >= vertices; });
-            add_elements(mode, {first, end}, Material{}.color, surface);
+            add_elements(mode, {first, end}, surface);
             if (end == indices.end()) break;
             const bool restarts = mode != DrawMode::triangles && (*end == 0xFF || *end == 0xFFFF || *end == 0xFFFFFFFF);
             if (!restarts) primitive.fail("an index is out of range: the mesh has {} vertices", vertices);
@@ -222,62 +210,22 @@ private:
         }
     }
 
-    /// A texture that is missing or in another format leaves the material's plain colour.
-    const Image* texture_image(const Node& reference) {
-        const auto source = file_->item(reference, "textures").find("source");
-        if (!source) return nullptr;
-        const auto [slot, added] = images_.try_emplace(file_->index(*source, "images"));
-        try {
-            const Node image = file_->list("images")[slot->first];
-            if (added)
-                slot->second =
-                    try_decode_image(image.find("uri") ? file_->fetch(image.at("uri"))
-                                                       : std::string(file_->view_bytes(image.at("bufferView"))));
-        } catch (const Error& error) {
-            warn(*warnings_, error.where(), "{}; the mesh is drawn without this texture", error.message());
+    std::shared_ptr<const SurfaceLook> read_look(const Node& primitive, std::size_t vertices) {
+        const auto [material, uv_set] = materials_.of_primitive(primitive);
+        auto look = std::make_shared<SurfaceLook>(SurfaceLook{.materials = {material}});
+        const Node attributes = primitive.at("attributes");
+        if (const std::string set = fmt::format("TEXCOORD_{}", uv_set); material.texture && attributes.find(set)) {
+            const std::vector<float> lanes = read_attribute(primitive, set, 2);
+            for (std::size_t i = 0; lanes.size() == 2 * vertices && i < vertices; ++i)
+                look->uvs.emplace_back(lanes[2 * i], lanes[2 * i + 1]);
         }
-        const std::optional<Image>& decoded = slot->second;
-        return decoded ? &*decoded : nullptr;
-    }
-
-    Material read_material(const Node& primitive) {
-        Material material;
-        const auto reference = primitive.find("material");
-        const auto pbr = reference ? file_->item(*reference, "materials").find("pbrMetallicRoughness") : std::nullopt;
-        if (!pbr) return material;
-        if (const auto texture = pbr->find("baseColorTexture");
-            texture && !extension(*texture, "KHR_texture_transform")) {
-            material.texture = texture_image(texture->at("index"));
-            material.uv_set = size_field(*texture, "texCoord");
-            if (material.texture != nullptr) material.color = {1, 1, 1};
+        if (const auto colors = attributes.find("COLOR_0")) {
+            const std::size_t each = component_count(file_->item(*colors, "accessors")) == 4 ? 4 : 3;
+            const std::vector<float> lanes = read_attribute(primitive, "COLOR_0", each);
+            for (std::size_t i = 0; lanes.size() == each * vertices && i < lanes.size(); i += each)
+                look->colors.emplace_back(lanes[i], lanes[i + 1], lanes[i + 2], each == 4 ? lanes[i + 3] : 1);
         }
-        if (const auto factor = pbr->find("baseColorFactor")) {
-            const std::vector<float> lanes = factor->numbers(4, 4);
-            material.color = {to_display(lanes[0]), to_display(lanes[1]), to_display(lanes[2])};
-        }
-        return material;
-    }
-
-    /// Each triangle takes the colour of the texel at its centre.
-    void color_triangles(const Node& primitive, Surface& surface) {
-        const Material material = read_material(primitive);
-        const std::string coordinates = fmt::format("TEXCOORD_{}", material.uv_set);
-        const std::vector<float> uv = material.texture != nullptr && primitive.at("attributes").find(coordinates)
-                                          ? read_attribute(primitive, coordinates, 2)
-                                          : std::vector<float>{};
-        for (Triangle& triangle : surface.triangles) {
-            triangle.color = material.color;
-            if (material.texture == nullptr || uv.size() != 2 * surface.positions.size()) continue;
-            const auto texel = [&](std::size_t lane, int size) {
-                double mean = 0;
-                for (const std::size_t corner : triangle.corners) mean += uv[2 * corner + lane] / 3.0;
-                return std::min(static_cast<int>((mean - std::floor(mean)) * size), size - 1);
-            };
-            const std::uint8_t* pixel =
-                material.texture->pixel(texel(0, material.texture->width()), texel(1, material.texture->height()));
-            const auto tinted = [&](float part, int lane) { return part * static_cast<float>(pixel[lane]) / 255; };
-            triangle.color = {tinted(material.color.r, 0), tinted(material.color.g, 1), tinted(material.color.b, 2)};
-        }
+        return look;
     }
 
     Skin read_skin(const Node& node) {
@@ -297,7 +245,7 @@ private:
     GltfFile* file_;
     bool colors_;
     Diagnostics* warnings_;
-    std::map<std::size_t, std::optional<Image>> images_;
+    GltfMaterials materials_;
     Geometry geometry_;
     DracoMesh draco_;  // of the primitive being read
 };

@@ -164,6 +164,15 @@ Image decode_png(const PngFile& png) {
     return std::move(*image);
 }
 
+Image decode_image(std::string_view bytes) {
+    refuse_lfs_pointer(bytes, {});
+    if (is_png(bytes)) return decode_png(open_png(bytes, {}));
+    // Radiance's pictures would be converted with the C library's powers.
+    auto image = bytes.starts_with("#?") ? std::nullopt : decode_with_stb(bytes);
+    if (!image) fail("it is damaged, or is not a PNG, JPEG, BMP, TGA, GIF or PSD");
+    return std::move(*image);
+}
+
 std::optional<Image> try_decode_image(std::string_view bytes) {
     try {
         if (is_png(bytes)) return decode_png(open_png(bytes, {}));

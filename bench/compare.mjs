@@ -69,6 +69,8 @@ const three = [await threeNanosecondsAJoint(), joint("sampler/large")];
         const both = [time(`read_and_simulate/${form}`), time(`from_chars_pass/${form}`)];
         report(`Reading and simulating a ${form} trace / \`from_chars\``, both[0] / both[1], pair(both), { most: 3 });
     }
+    const compared = [time("read_and_compare/column"), 2 * time("read_trace/column")];
+    report("Comparing two captures of a million frames / reading both", compared[0] / compared[1], pair(compared), { most: 3 });
 }
 
 async function clips() {

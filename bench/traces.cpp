@@ -4,6 +4,7 @@
 #include <animstep/formats/captures/capture.hpp>
 #include <animstep/io/files.hpp>
 #include <animstep/timestep/simulate/simulation.hpp>
+#include <animstep/timestep/traces/comparison.hpp>
 #include <animstep/timestep/traces/generators.hpp>
 #include <charconv>
 
@@ -73,6 +74,14 @@ void read_and_simulate(benchmark::State& state, TraceText form) {
     }
 }
 
+/// Reads the file twice, and compares.
+void read_and_compare(benchmark::State& state, TraceText form) {
+    const TraceFile file(form);
+    while (state.KeepRunning())
+        benchmark::DoNotOptimize(
+            compare_traces(load_capture(file.path).streams[0].trace, load_capture(file.path).streams[0].trace));
+}
+
 void run_clock(benchmark::State& state) {
     const ClockSpec clock = parse_clock(clock_names().at(state.range(0)));
     const Trace trace = generate_trace("vsync,jitter=1ms,missed=0.01,frames=" + std::to_string(frames));
@@ -83,6 +92,7 @@ void run_clock(benchmark::State& state) {
 BENCHMARK_CAPTURE(from_chars_pass, column, column);
 BENCHMARK_CAPTURE(read_trace, column, column);
 BENCHMARK_CAPTURE(read_and_simulate, column, column);
+BENCHMARK_CAPTURE(read_and_compare, column, column);
 BENCHMARK_CAPTURE(from_chars_pass, presentmon, presentmon);
 BENCHMARK_CAPTURE(read_trace, presentmon, presentmon);
 BENCHMARK_CAPTURE(read_and_simulate, presentmon, presentmon);

@@ -2,6 +2,9 @@ include(CMakePackageConfigHelpers)
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/animstep)
 
 install(TARGETS animstep EXPORT animstepProgram)
+if(TARGET animstep_clock)
+  install(TARGETS animstep_clock DESTINATION lib/animstep) # where the program looks, from its own folder
+endif()
 install(TARGETS animstep_core EXPORT animstepCore FILE_SET HEADERS)
 install(EXPORT animstepProgram NAMESPACE animstep:: DESTINATION ${package_dir})
 install(EXPORT animstepCore NAMESPACE animstep:: DESTINATION ${package_dir})
@@ -34,5 +37,5 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # Only programs that link animstep::core need these.
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS
     "pkg-config, libagg-dev, libdeflate-dev, libdraco-dev, libfmt-dev, libglm-dev, libhwy-dev, libmeshoptimizer-dev, \
-libstb-dev, libxxhash-dev, libyaml-cpp-dev, libzstd-dev")
+libstb-dev, libxxhash-dev, libyaml-cpp-dev, libzstd-dev, zlib1g-dev")
 include(CPack)

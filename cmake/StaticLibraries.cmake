@@ -62,6 +62,7 @@ if(WIN32)
   from_source(PkgConfig::animstep_deflate ${source}/libdeflate FILES lib/*.c EXCEPT /arm/ INCLUDE .)
   from_source(PkgConfig::animstep_utf8proc ${source}/utf8proc FILES utf8proc.c INCLUDE . DEFINE UTF8PROC_STATIC)
   from_source(PkgConfig::animstep_xxhash ${source}/xxhash FILES xxhash.c INCLUDE .)
+  from_source(PkgConfig::animstep_zlib ${source}/zlib FILES adler32.c crc32.c inffast.c inflate.c inftrees.c zutil.c INCLUDE .)
   from_source(PkgConfig::animstep_zstd ${source}/libzstd/lib FILES common/*.c decompress/*.c INCLUDE . DEFINE ZSTD_DISABLE_ASM)
 
   # Draco's decoder alone, with the features of Debian's build but for its file converter.
@@ -98,6 +99,7 @@ else()
   from_package(PkgConfig::animstep_stb ARCHIVE stb INCLUDE ${unpacked}/include/stb)
   from_package(PkgConfig::animstep_utf8proc ARCHIVE utf8proc)
   from_package(PkgConfig::animstep_xxhash ARCHIVE xxhash)
+  from_package(PkgConfig::animstep_zlib ARCHIVE z)
   from_package(PkgConfig::animstep_zstd ARCHIVE zstd)
 endif()
 

@@ -44,6 +44,7 @@ target_link_libraries(
           PkgConfig::animstep_draco
           PkgConfig::animstep_stb
           PkgConfig::animstep_xxhash
+          PkgConfig::animstep_zlib
           PkgConfig::animstep_zstd
           $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>
           $<BUILD_INTERFACE:nanoflann::nanoflann>

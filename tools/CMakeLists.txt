@@ -33,3 +33,13 @@ target_compile_options(animstep PRIVATE ${ANIMSTEP_COLD_FLAGS})
 # The linker keeps the first copy of each template that it meets, so the hot code goes first.
 target_link_libraries(animstep PRIVATE $<TARGET_OBJECTS:animstep_core> animstep_tools)
 set_target_properties(animstep PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+  # It is loaded into users' games, so it takes none of this build's sanitizers or libraries.
+  add_library(animstep_clock MODULE adapters/own_loop_clock.cpp)
+  set_target_properties(animstep_clock PROPERTIES OUTPUT_NAME animstep-clock LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
+                                                  CXX_VISIBILITY_PRESET hidden LINK_OPTIONS LINKER:--as-needed)
+  target_compile_options(animstep_clock PRIVATE -O2 -fno-exceptions -fno-sanitize=all -U_FORTIFY_SOURCE)
+  target_link_libraries(animstep_clock PRIVATE ${CMAKE_DL_LIBS})
+  add_dependencies(animstep animstep_clock)
+endif()

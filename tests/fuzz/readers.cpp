@@ -110,7 +110,7 @@ void feed_unity_asset(const std::string& bytes, const std::string& extension) {
 }
 
 void feed_capture(const std::string& bytes) {
-    Capture capture = parse_capture(bytes, "input.csv");
+    Capture capture = parse_capture(bytes, "input.csv", {.event = "f"});
     const Trace trace = take_trace(capture, {});
     std::ignore = trace_stats(trace);
     for (const std::string_view clock : clock_names())

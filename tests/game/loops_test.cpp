@@ -28,12 +28,21 @@ TEST_F(Loops, EveryRightLoopPassesWhateverItsArithmeticOrCap) {
     run("simulate --strict --game toy-game --trace stutter.csv");
 }
 
-const std::vector<std::pair<std::string, std::string>> classic_faults{
-    {"5 uses-dt", "frame-dependent"}, {"5 input-once", "frame-dependent"}, {"5 frame-timer", "frame-dependent"},
-    {"0", "unbounded-steps"},         {"5 drops-rest", "time-drift"},      {"5 whole-ms", "time-drift"},
-    {"5 short-step", "time-drift"},   {"5 backlog", "time-drift"},         {"5 alpha-seconds", "alpha"},
-    {"5 alpha-early", "alpha"},       {"5 alpha-stale", "alpha"},          {"5 no-blend", "judder"},
-    {"5 swapped", "judder"},          {"5 prior-per-frame", "judder"},     {"5 no-reset", "unrepeatable"}};
+const std::vector<std::pair<std::string, std::string>> classic_faults{{"5 uses-dt", "frame-dependent"},
+                                                                      {"5 input-once", "frame-dependent"},
+                                                                      {"5 frame-timer", "frame-dependent"},
+                                                                      {"0", "unbounded-steps"},
+                                                                      {"5 drops-rest", "time-drift"},
+                                                                      {"5 whole-ms", "time-drift"},
+                                                                      {"5 short-step", "time-drift"},
+                                                                      {"5 backlog", "backlog"},
+                                                                      {"5 alpha-seconds", "alpha"},
+                                                                      {"5 alpha-early", "alpha"},
+                                                                      {"5 alpha-stale", "alpha"},
+                                                                      {"5 no-blend", "judder"},
+                                                                      {"5 swapped", "judder"},
+                                                                      {"5 prior-per-frame", "judder"},
+                                                                      {"5 no-reset", "unrepeatable"}};
 
 TEST_F(Loops, EachClassicFaultGetsItsOwnRuleAndNoOther) {
     for (const auto& [toy, rule] : classic_faults)
@@ -47,7 +56,7 @@ TEST_F(Loops, StressShrinksEachFaultToAFewFramesThatReplay) {
         const auto report =
             run(fmt::format("stress --json --cases 5 -o repro.jsonl --game 'toy-game double {}'", toy), 1).json();
         EXPECT_EQ(rules_in(report), Rules{rule}) << toy;
-        EXPECT_LE(report["findings"][0]["moves"].size(), rule == "time-drift" ? 60 : 8) << toy;
+        EXPECT_LE(report["findings"][0]["moves"].size(), rule == "time-drift" || rule == "backlog" ? 60 : 8) << toy;
     }
 }
 
@@ -103,7 +112,7 @@ TEST(GameTrial, TheEnginesOwnClocksPassAndAreRecognised) {
                                    "bevy", "vixen", "unity"}) {
         const Game game = game_with_clock(parse_clock(name));
         EXPECT_THAT(try_game(game, {}).behaves_like, testing::Contains(name));
-        for (const Finding& finding : stress_game(game, 1, 300).findings)
+        for (const Finding& finding : stress_game(game, {}, 1, 300).findings)
             ADD_FAILURE() << name << ": " << finding.message;
     }
 }
@@ -159,7 +168,7 @@ TEST_F(Loops, ARecordingIsJudgedAndWhatItCannotShowIsNotChecked) {
     record("5", {"0.007", "0.03"});
     run("simulate --game-log log.jsonl --strict --plot log.png");
     for (const auto& [toy, rule] : classic_faults) {
-        if (rule == "unrepeatable" || toy == "5 prior-per-frame" || toy == "5 backlog") continue;
+        if (rule == "unrepeatable" || toy == "5 prior-per-frame") continue;
         record(toy, {"0.0075", "0.0405"});
         EXPECT_EQ(rules_in(run("simulate --game-log log.jsonl --json", 1).json()), Rules{rule}) << toy;
     }
@@ -175,7 +184,7 @@ TEST_F(Loops, AStateIsTheSameHoweverItIsSpelled) {
 {"op": "frame", "dt": 1.7e-2, "steps": 1, "state": {"b": 0, "a": 1}, "alpha": null}
 )");
     run("simulate --game-log log.jsonl");
-    edit("log.jsonl", R"("a": 1})", R"("a": 1.0000001})");
+    edit("log.jsonl", R"("a": 1})", R"("a": 1.00001})");
     EXPECT_THAT(run("simulate --game-log log.jsonl", 1).out, HasSubstr("log.jsonl:5: frame-dependent"));
 }
 

@@ -3,6 +3,7 @@ import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { godot, love, phaser, sdl } from "./own_loops.mjs";
 import { animstep, root, scratch } from "./support.mjs";
 
 const page = readFileSync(join(root, "docs/games.md"), "utf8");
@@ -15,6 +16,13 @@ function compile(source, name, ...flags) {
 const bulletFlags = execFileSync("pkg-config", ["--cflags", "--libs", "bullet"], { encoding: "utf8" }).replace("-I", "-isystem").trim();
 const bullet = compile("tools/adapters/bullet.cpp", "bullet-game", ...bulletFlags.split(" "));
 
+/** The table's most steps and findings, in the row whose first cell has the name, are the report's. */
+function assertRow(name, report) {
+    const rules = report.findings.map((finding) => `\`${finding.check}\``).join(", ");
+    const cells = page.split("\n").find((line) => line.split("|")[1]?.includes(`${name} `)).split("|").map((cell) => cell.trim());
+    assert.deepEqual(cells.slice(2, 4), [String(Math.max(...report.runs.map((run) => run.max_steps))), rules || "none"], JSON.stringify(report.findings));
+}
+
 for (const [name, command] of Object.entries({
     "`maxSubSteps` 10": `${bullet} 10`,
     "`maxSubSteps` 1": `${bullet} 1`,
@@ -23,11 +31,20 @@ for (const [name, command] of Object.entries({
     "a force before each call": "node tools/adapters/cannon.mjs --push",
     "`Runner`": "node tools/adapters/matter.mjs",
 })) {
-    test(`the table in docs/games.md says what ${name} does`, () => {
-        const report = animstep("simulate", "--game", command);
-        const rules = report.findings.map((finding) => `\`${finding.check}\``).join(", ");
-        const cells = page.split("\n").find((line) => line.split("|")[1]?.includes(`${name} `)).split("|").map((cell) => cell.trim());
-        assert.deepEqual(cells.slice(2, 4), [String(Math.max(...report.runs.map((run) => run.max_steps))), rules || "none"]);
+    test(`the table in docs/games.md says what ${name} does`, () => assertRow(name, animstep("simulate", "--game", command)));
+}
+
+for (const [game, right, wrong] of [
+    [sdl, "and a frame limiter", "drawn at its last step"],
+    [love, "`love.update`", "closes 5% a frame"],
+    [godot, "`_physics_process`", "a push in `_process`"],
+    [phaser, "`smoothStep: false`", "2 pixels a frame"],
+]) {
+    test(`the table in docs/games.md says what ${game.name} does with its own loop, right and wrong`, () => {
+        const report = animstep("simulate", ...game(false), "--strict", "--timeout", "300s");
+        assertRow(right, report);
+        assert.equal(report.ok, true, String(report.not_checked));
+        assertRow(wrong, animstep("simulate", ...game(true), "--timeout", "300s"));
     });
 }
 

@@ -1,4 +1,4 @@
-# Records Godot 3's main loop, which reads the real clock and so can't be driven. It plays a few seconds of uneven frames
+# Records Godot 3's main loop on the real clock, for where `--own-loop` can't drive it. It plays a few seconds of uneven frames
 # with one stall. To record your own game, move its two callbacks into an autoload, and give them your state.
 #
 #     godot3-server --path tools/adapters -s godot_record.gd frames.jsonl

@@ -5,6 +5,7 @@
 #include <animstep/events/stress.hpp>
 #include <animstep/formats/asset.hpp>
 #include <animstep/formats/captures/capture.hpp>
+#include <animstep/game/demands.hpp>
 #include <animstep/io/document.hpp>
 #include <animstep/render/strip.hpp>
 #include <animstep/timestep/simulate/simulation.hpp>
@@ -49,6 +50,8 @@ struct CaseSettings {
 
     std::vector<std::string> player;  ///< a command's words; none if there is no such adapter
     std::vector<std::string> game;
+    bool own_loop = false;
+    std::vector<StateTolerance> state_tolerances;
     std::optional<Time> timeout;
 
     std::vector<Phrase> traces;
@@ -59,6 +62,8 @@ struct CaseSettings {
     std::optional<Rate> display;
     std::vector<BlendMode> blends;
     std::vector<Limit> limits;
+
+    [[nodiscard]] GameDemands game_demands() const { return {min_fps, state_tolerances}; }
 
     /// `capped` if none is named; `all` stands for every clock.
     [[nodiscard]] std::vector<ClockSpec> clocks() const;

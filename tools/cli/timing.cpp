@@ -8,6 +8,7 @@
 
 #include "cli/console.hpp"
 #include "cli/settings.hpp"
+#include "engines/own_loop.hpp"
 #include "platform/process.hpp"
 
 namespace animstep::cli {
@@ -67,6 +68,13 @@ Vec2 parse_view_size(std::string_view text) {
 Adapter adapter_of(const CaseSettings& settings, std::vector<std::string> words, const Path& folder) {
     return {std::move(words), settings.timeout.value_or(Adapter{}.timeout), folder};
 }
+
+Game game_of(const CaseSettings& settings, const Path& folder) {
+    const Adapter adapter = adapter_of(settings, settings.game, folder);
+    return settings.own_loop ? own_loop_game(adapter) : external_game(adapter);
+}
+
+Options game_options() { return options_of({"game", "own_loop", "state_tolerance"}); }
 
 Verdict judge_limits(const Run& run, std::span<const Limit> limits) {
     Verdict verdict;

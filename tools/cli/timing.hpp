@@ -32,6 +32,12 @@ inline constexpr std::string_view display_unused =
 /// One of the settings' commands, with their timeout.
 [[nodiscard]] Adapter adapter_of(const CaseSettings& settings, std::vector<std::string> words, const Path& folder = {});
 
+/// The settings' game, driven through its adapter or by its clock.
+[[nodiscard]] Game game_of(const CaseSettings& settings, const Path& folder = {});
+
+/// The game, and how it is run and judged.
+[[nodiscard]] Options game_options();
+
 /// A finding for each limit that the run breaks.
 [[nodiscard]] Verdict judge_limits(const Run& run, std::span<const Limit> limits);
 

@@ -16,6 +16,7 @@
 #include "cli/outputs.hpp"
 #include "cli/settings.hpp"
 #include "commands/commands.hpp"
+#include "commands/diff_captures.hpp"
 #include "reports/diff_report.hpp"
 #include "reports/escape.hpp"
 #include "reports/findings.hpp"
@@ -206,6 +207,7 @@ int diff_animations(const Arguments& arguments, std::array<Side, 2>& sides) {
 int diff_versions(const Arguments& arguments) {
     arguments.refuse({"--image", "--clip", "--threshold", "--max-pixels", "--view", "--draw"},
                      "is for two files; --html shows every change");
+    for (const Option& option : options_of(Group::tracing)) arguments.refuse({option.name}, "is for two captures");
     const std::span<const std::string> paths = arguments.all("FILE");
     const bool has_base = arguments.has("--against");
     const Path suite = has_base ? nearest_suite() : Path(paths[1]) / "animstep.yaml";
@@ -231,6 +233,7 @@ int diff_main(const Arguments& arguments) {
     if (files.size() != 2) fail("name two files or folders, the one before and the one after; or pass --against REV");
     if (disk()->has_folder(files[0]) && disk()->has_folder(files[1])) return diff_versions(arguments);
     arguments.refuse({"--junit", "--github"}, "is for --against, and for two folders");
+    if (are_captures(arguments)) return diff_captures(arguments);
     std::array<Side, 2> sides{{{files[0]}, {files[1]}}};
     parallel_for(2, [&](std::size_t i) {
         sides[i].path = split_clip_path(sides[i].typed);
@@ -247,7 +250,7 @@ int diff_main(const Arguments& arguments) {
 }  // namespace
 
 Command diff_command() {
-    return {"diff", "Say what changed since a git revision, or between two animations, folders or PNGs",
+    return {"diff", "Say what changed since a git revision, or between two animations, folders, PNGs or captures",
             "animstep diff old.glb new.glb --image changed.png",
             Options{{"FILE", "", "The file or folder before, and the one after; with --against, the paths that count",
                      Option::Times::any},
@@ -261,7 +264,8 @@ Command diff_command() {
                                       "Write a pull-request comment, to stdout if no file is named"),
                         output_option("--junit", FileKind::junit, "For a revision or folders: write JUnit XML"),
                         {"--github", "", "For a revision or folders: print GitHub Actions annotations"}} +
-                options_of({"strip.view", "strip.draw", "strip.threshold", "strip.max_pixels"}) + load_options(),
+                options_of({"strip.view", "strip.draw", "strip.threshold", "strip.max_pixels"}) + load_options() +
+                options_of(Group::tracing),
             diff_main};
 }
 

@@ -89,7 +89,8 @@ void print_setup(const Content& content) {
     print_line(fmt::format("{}: {}", printable(content.file), counted(content.setup.items.size(), "setup item")));
     for (const SetupItem& item : content.setup.items) {
         std::vector<std::string> fields;
-        for (const auto& [name, value] : item.fields) fields.push_back(name + ": " + value);
+        fields.reserve(item.fields.size());
+        for (const auto& [name, value] : item.fields) fields.push_back(fmt::format("{}: {}", name, value));
         print_line(printable(fmt::format("  {}{}{}", item.label(), fields.empty() ? "" : ": ", join(fields, "; "))));
     }
 }

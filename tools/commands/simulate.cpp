@@ -1,6 +1,7 @@
 #include <animstep/base/quantity.hpp>
 #include <animstep/base/text.hpp>
 #include <animstep/formats/moves/game_log.hpp>
+#include <animstep/formats/png/png.hpp>
 #include <animstep/timestep/traces/trace_stats.hpp>
 
 #include "cli/console.hpp"
@@ -93,6 +94,7 @@ void print_simulation(const Simulation& simulation, const std::optional<ClockAdv
 int simulate_clocks(const Arguments& arguments) {
     if (!arguments.has("--trace"))
         fail("--trace is required: a capture or gen:... to replay; or test your own loop with --game");
+    arguments.refuse({"--own-loop", "--state-tolerance", "--min-fps"}, "is about a game, and needs --game");
     warn_of_unused(arguments, Options{{"--timeout"}} + options_of(Group::judging), "without --game");
     const std::vector<ClockSpec> clocks = read_settings(arguments).clocks();
     if (clocks.size() > 1 || arguments.all("--blend").size() > 1)
@@ -101,6 +103,7 @@ int simulate_clocks(const Arguments& arguments) {
     const Trace trace = open_trace(arguments);
     require_drawable(arguments, trace);
     warn_of_late_controls(simulation.loop, trace);
+    simulation.verdict.add(judge_budget(trace, simulation.limits));
 
     RunFiles files(arguments, simulation.clip(), simulation.loop.step_cost > Time{});
     for (const ClockSpec& clock : clocks) {
@@ -122,10 +125,13 @@ int simulate_clocks(const Arguments& arguments) {
 
 Trial try_users_game(const Arguments& arguments, const std::optional<Trace>& trace) {
     const std::string log = arguments.text("--game-log");
+    const CaseSettings settings = read_settings(arguments);
     if (!arguments.has("--game")) {
+        arguments.refuse({"--own-loop"}, "runs a game, and needs --game");
         warn_of_unused(arguments, {{"--timeout"}}, "without --game");
         return judge_recording(
-            read_game_log(read_bytes(log, limits::text_bytes), log, arguments.get("--hz", parse_rate)));
+            read_game_log(read_bytes(log, limits::text_bytes), log, arguments.get("--hz", parse_rate)),
+            settings.game_demands());
     }
     arguments.refuse({"--hz"}, "can't apply to a game, which answers `start` with its own");
     std::vector<Pacing> pacings;
@@ -133,8 +139,7 @@ Trial try_users_game(const Arguments& arguments, const std::optional<Trace>& tra
         pacings.push_back({Path(arguments.text("--trace")).filename().string(),
                            {trace->measured().begin(), trace->measured().end()}});
     if (arguments.has("--game-log")) pacings = read_frames(read_bytes(log, limits::text_bytes), log);
-    return try_game(external_game(adapter_of(read_settings(arguments), read_settings(arguments).game)),
-                    std::move(pacings));
+    return try_game(game_of(settings), std::move(pacings), settings.game_demands());
 }
 
 int simulate_game(const Arguments& arguments) {
@@ -144,17 +149,27 @@ int simulate_game(const Arguments& arguments) {
     if (arguments.all("--blend").size() > 1) fail("a game is drawn with one --blend at a time");
     if (!arguments.has("--trace")) warn_of_unused(arguments, options_of(Group::tracing), "without --trace");
     Simulation simulation = read_simulation(arguments);
+    for (const Limit& limit : simulation.limits) {
+        if (!limit.of_run && !arguments.has("--trace") && !arguments.has("--game-log"))
+            fail("a limit on {} needs a --trace", limit.figure);
+    }
     const std::optional<Trace> given = arguments.has("--trace") ? std::optional(open_trace(arguments)) : std::nullopt;
     const Trial trial = try_users_game(arguments, given);
     if (trial.shown > 1)
         arguments.refuse({"--frames", "-o"}, "holds one run; give a --trace, or a log with one `start`");
 
-    RunFiles files(arguments, simulation.clip(), true);
+    Arguments for_runs = arguments;
+    if (trial.sessions[0].is_variable && arguments.has("--plot")) {
+        write_output(arguments, "--plot", encode_png(plot_game_values(trial)));
+        for_runs.typed.erase("--plot");
+    }
+    RunFiles files(for_runs, simulation.clip(), true);
     for (const Session& session : std::span(trial.sessions).first(trial.shown)) {
         const Trace trace = given ? *given : Trace{pacing_of(session).deltas};
         require_drawable(arguments, trace);
+        if (given || arguments.has("--game-log")) simulation.verdict.add(judge_budget(trace, simulation.limits));
         const std::string label = trial.shown == 1 ? "game" : session.name;
-        simulation.add(run_of_session(session, trial.capacity, trace, label, simulation.loop, simulation.clip(),
+        simulation.add(run_of_session(trial, session, &trace, label, simulation.loop, simulation.clip(),
                                       simulation.draws[0], files.sink_for(printable(label))),
                        trace);
     }
@@ -168,7 +183,10 @@ int simulate_game(const Arguments& arguments) {
         print_json(add_evidence(simulation.verdict.evidence, json));
         return ok ? exit_ok : exit_found;
     }
-    print_simulation(simulation, {});
+    // One step a frame has no figures worth a table, unless the user brought a trace or set limits on them.
+    if (!trial.sessions[0].is_variable || trial.shown == 1 || !simulation.limits.empty() ||
+        simulation.clip() != nullptr)
+        print_simulation(simulation, {});
     print_line(likeness_sentence(trial));
     print_findings(trial.findings);
     print_evidence(trial.evidence);
@@ -194,10 +212,11 @@ Command simulate_command() {
             Options{{"FILE", "", "An animation to draw, for streaks and judder; without one, only the clock runs"},
                     {"--trace", "TRACE", "A capture, a column of frame times, or gen:vsync,hz=59.94,jitter=0.3ms"},
                     {"--game-log", "FILE", "A game's recorded frames to judge; with --game, frames to play again"}} +
-                options_of({"game", "timeout", "limits"}) + clock_options() + frame_options() +
+                game_options() + options_of({"min_fps", "timeout", "limits"}) + clock_options() + frame_options() +
                 Options{{"--view", "WxH", "World units shown; a move of over a quarter of the width isn't blended"},
                         output_option("--frames", FileKind::frames, "Write a row for each frame"),
-                        output_option("--plot", FileKind::picture, "Plot frame time, steps and error"),
+                        output_option("--plot", FileKind::picture,
+                                      "Plot frame time, steps and error; for a variable-step game, its state"),
                         output_option("-o", FileKind::sequence, "Write what was drawn, as a sequence")} +
                 options_of(Group::judging) + options_of(Group::tracing) + load_options(),
             simulate_main};

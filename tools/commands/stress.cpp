@@ -53,20 +53,19 @@ void print_ending(const Verdict& verdict, bool ok, std::size_t cases, const std:
 int stress_users_game(const Arguments& arguments) {
     if (arguments.has("FILE"))
         fail("--game tests a loop and a FILE tests events; run them one at a time, or list both in a suite");
-    arguments.refuse({"--player", "--crossing", "--reverse", "--slack", "--clock", "--hz", "--min-fps", "--scene",
-                      "--machine", "--always", "--pair", "--image"},
+    arguments.refuse({"--player", "--crossing", "--reverse", "--slack", "--clock", "--hz", "--scene", "--machine",
+                      "--always", "--pair", "--image"},
                      "is about events, and can't apply to a game");
     const StressOptions options = read_search(arguments);
-    const GameVerdict verdict =
-        stress_game(external_game(adapter_of(read_settings(arguments), read_settings(arguments).game)), options.seed,
-                    options.cases);
+    const CaseSettings settings = read_settings(arguments);
+    const GameVerdict verdict = stress_game(game_of(settings), settings.game_demands(), options.seed, options.cases);
     std::string replay;
     if (arguments.has("-o") && !verdict.faults.empty()) {
         std::string repro;
         for (const GameFault& fault : verdict.faults) repro += write_frames(std::span(&fault.shown_by, 1));
         write_output(arguments, "-o", repro);
         replay = with_typed("animstep simulate --game-log " + shell_word(arguments.text("-o")),
-                            options_of({"game", "timeout"}), arguments);
+                            game_options() + options_of({"min_fps", "timeout"}), arguments);
     }
     const bool ok = verdict.passes(is_strict(arguments));
     if (arguments.json()) {
@@ -123,6 +122,7 @@ int stress_machines(const Arguments& arguments, const Content& content) {
 
 int stress_events(const Arguments& arguments) {
     if (!arguments.has("FILE")) fail("FILE is required: an animation with events; or test your own loop with --game");
+    arguments.refuse({"--own-loop", "--state-tolerance"}, "is about a game, and needs --game");
     const CheckOptions check = read_check_options(arguments);
     const Content asset = open_content(arguments, {}, arguments.text("FILE"), read_settings(arguments).load,
                                        {.machine_clips = means_machines(arguments)});
@@ -182,8 +182,8 @@ Command stress_command() {
             Options{{"FILE", "", "An animation file with events, or a state machine; not needed with --game"},
                     output_option("-o", FileKind::moves, "Write the simplest moves or frames that show each fault"),
                     {"--scene", "NAME", "The scene of a chain"}} +
-                machine_options() + options_of({"game", "stress.seed", "stress.cases", "strict"}) + event_options() +
-                load_options(),
+                machine_options() + game_options() + options_of({"stress.seed", "stress.cases", "strict"}) +
+                event_options() + load_options(),
             stress_main};
 }
 

@@ -7,10 +7,12 @@
 #include <animstep/timestep/traces/trace_stats.hpp>
 
 #include <algorithm>
+#include <utility>
 #include "cli/console.hpp"
 #include "cli/outputs.hpp"
 #include "cli/timing.hpp"
 #include "commands/commands.hpp"
+#include "reports/findings.hpp"
 
 namespace animstep::cli {
 namespace {
@@ -89,10 +91,15 @@ void print_capture(const Capture& capture, const Stream& chosen, const TraceStat
 }
 
 int trace_main(const Arguments& arguments) {
-    const CaseSettings settings = read_settings(arguments);
+    CaseSettings settings = read_settings(arguments);
+    for (Limit& limit : settings.limits) {
+        if (std::exchange(limit.of_run, false) && limit.figure != "frames")
+            fail("{} is a figure of a clock's run; limit it with `animstep simulate --trace`", limit.figure);
+    }
     Capture capture = load_capture(arguments.text("TRACE"), settings.capture);
     const Stream& chosen = choose_stream(capture, settings.stream);
-    if (capture.sampled && arguments.has("-o")) fail_at({capture.file}, "{}", sampled_advice);
+    if (capture.sampled && (arguments.has("-o") || arguments.has("--limit")))
+        fail_at({capture.file}, "{}", sampled_advice);
     if (capture.sampled) warn(capture.warnings, {capture.file}, "{}", sampled_advice);
     print_warnings(capture.warnings);
     if (arguments.has("-o")) write_column(arguments.text("-o"), chosen.trace);
@@ -100,21 +107,33 @@ int trace_main(const Arguments& arguments) {
         write_plot(arguments.text("--plot"), Path(capture.file).filename().string() + "  " + chosen.process,
                    chosen.trace);
     const TraceStats stats = trace_stats(chosen.trace);
-    arguments.json() ? print_json(capture_json(capture, chosen, stats)) : print_capture(capture, chosen, stats);
-    return exit_ok;
+    const Verdict budget = judge_budget(chosen.trace, settings.limits);
+    const bool ok = budget.passes(false);
+    if (arguments.json()) {
+        Json json = capture_json(capture, chosen, stats);
+        print_json(add_evidence(budget.evidence,
+                                json.set("ok", ok).set("findings", Json::array(budget.findings, finding_json))));
+        return ok ? exit_ok : exit_found;
+    }
+    print_capture(capture, chosen, stats);
+    for (const Finding& each : budget.findings) print_line(toned("failed", Tone::bad) + ": " + each.message);
+    print_evidence(budget.evidence);
+    if (ok && arguments.has("--limit")) print_line(toned("ok", Tone::good) + ": within its budget");
+    return ok ? exit_ok : exit_found;
 }
 
 }  // namespace
 
 Command trace_command() {
     return {
-        "trace", "Summarise, plot or convert a frame-time capture", "animstep trace capture.csv --plot frames.png",
+        "trace", "Summarise, plot or convert a frame-time capture, or hold it to a budget",
+        "animstep trace capture.csv --plot frames.png",
         Options{{"TRACE", "",
-                 "A capture, a column of frame times, or a generator: gen:steady, vsync, vrr, hitches, ramp, suspend",
+                 "A capture, frame times, - for stdin, or a generator: gen:steady, vsync, vrr, hitches, ramp, suspend",
                  Option::Times::once},
                 output_option("-o", FileKind::deltas, "Write the frame times as a plain dt_ns column"),
                 output_option("--plot", FileKind::picture, "Plot the frame times")} +
-            options_of(Group::tracing),
+            options_of({"limits"}) + options_of(Group::tracing),
         trace_main};
 }
 

@@ -16,16 +16,19 @@ namespace animstep::cli {
 namespace {
 
 /// Runs it to its end, and returns what went wrong, if anything.
-std::string supervise(const os::Launch& launch, Time timeout, std::size_t most_output) {
+std::string supervise(const os::Launch& launch, const ProcessRequest& request) {
+    const Time timeout = request.timeout;
     os::Child child(launch);
     const auto deadline = std::chrono::steady_clock::now() + std::chrono::nanoseconds(timeout.nanoseconds());
     for (int naps = 1;; naps = std::min(naps + 1, 25)) {
-        if (auto ending = child.ending()) return std::move(*ending);
+        std::optional<std::string> ending = child.ending();
+        if (request.has_done_enough && request.has_done_enough()) return {};
+        if (ending) return std::move(*ending);
         std::this_thread::sleep_for(std::chrono::microseconds(200 * naps));
         if (std::chrono::steady_clock::now() > deadline)
             return fmt::format("didn't finish within its timeout of {}, and was stopped", describe(timeout));
         std::error_code ignored;
-        if (file_size(launch.output, ignored) + file_size(launch.errors, ignored) > most_output)
+        if (file_size(launch.output, ignored) + file_size(launch.errors, ignored) > request.most_output)
             return "printed without end, and was stopped";
     }
 }
@@ -50,13 +53,14 @@ ProcessOutput run_process(const ProcessRequest& request) {
     const ScratchFolder scratch;
     write_file(scratch / "in", request.input);
     // Under an emulator the child may open these only after we have first looked at them.
-    for (const char* name : {"out", "errors"}) write_file(scratch / name, "");
-    const std::string problem =
-        supervise({request.words, request.role, request.folder, scratch / "in", scratch / "out", scratch / "errors"},
-                  request.timeout, request.most_output);
+    const Path out = request.output.empty() ? scratch / "out" : request.output;
+    for (const Path& file : {out, scratch / "errors"}) write_file(file, "");
+    const std::string problem = supervise(
+        {request.words, request.role, request.folder, scratch / "in", out, scratch / "errors", request.environment},
+        request);
     std::string errors = read_bytes(scratch / "errors");
     if (!problem.empty()) fail("{} {} {}{}", request.role, quote(request.words[0]), problem, stderr_excerpt(errors));
-    return {read_bytes(scratch / "out"), std::move(errors)};
+    return {read_bytes(out), std::move(errors)};
 }
 
 std::string stderr_excerpt(std::string_view errors) {

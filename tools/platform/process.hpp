@@ -3,6 +3,7 @@
 
 #include <animstep/base/time.hpp>
 #include <animstep/io/files.hpp>
+#include <functional>
 #include <vector>
 
 namespace animstep::cli {
@@ -28,6 +29,9 @@ struct ProcessRequest {
     std::string input;
     Path folder;  ///< to run in; empty for this one
     std::size_t most_output = std::size_t{256} << 20;
+    std::vector<std::string> environment;   ///< "NAME=VALUE"
+    Path output;                            ///< for its stdout, where the caller has to know that
+    std::function<bool()> has_done_enough;  ///< for a program that never ends by itself
 };
 
 struct ProcessOutput {

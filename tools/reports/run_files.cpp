@@ -56,7 +56,7 @@ void RunFiles::finish(const std::string& title, std::span<const std::size_t> ran
     std::vector<ChartCell> cells;
     for (std::size_t place = 0; place < cells_.size(); ++place) {
         ChartCell& cell = cells.emplace_back(std::move(cells_[ranking.empty() ? place : ranking[place]]));
-        cell.title = fmt::format("{}. {}", place + 1, cell.title);
+        if (ranking.empty()) cell.title = fmt::format("{}. {}", place + 1, cell.title);
         if (!own_frames_) cell.panels.erase(cell.panels.begin());
     }
     write_file(plot, encode_png(draw_chart_grid(title, wide, cells, ranking.empty())));

@@ -78,29 +78,34 @@ void print_one(const Run& run) {
                        "ll"));
 }
 
-/// With no ranking, the runs are one game's, under different timings.
-void print_comparison(std::span<const Run> runs, std::span<const std::size_t> ranking) {
+/// With no advice, the runs are one game's, under different timings.
+void print_comparison(std::span<const Run> runs, const std::optional<ClockAdvice>& advice) {
     std::vector<std::vector<std::string>> rows{
         {"", "", "", "", "no-step", "most", "dropped", "drift", "age", "error", "error", "error", ""},
-        {"", ranking.empty() ? "timing" : "clock", "Hz", "steps", "frames", "steps", "ms", "ms", "ms", "rms ms",
-         "p99 ms", "max ms", ""}};
+        {"", advice ? "clock" : "timing", "Hz", "steps", "frames", "steps", "ms", "ms", "ms", "rms ms", "p99 ms",
+         "max ms", ""}};
     for (std::size_t place = 0; place < runs.size(); ++place) {
-        const Run& run = runs[ranking.empty() ? place : ranking[place]];
+        const std::size_t index = advice ? advice->ranking[place] : place;
+        const Run& run = runs[index];
         const Metrics& m = run.metrics;
-        rows.push_back({std::to_string(place + 1),
-                        ranking.empty() ? printable(run.clock.label) : run_label(run.clock, run.blend),
+        rows.push_back({std::to_string(advice ? advice->ranks[index] : place + 1),
+                        advice ? run_label(run.clock, run.blend) : printable(run.clock.label),
                         run.clock.fixed() ? trimmed_decimals(run.clock.hz.hz(), 3) : "-", std::to_string(m.steps),
                         std::to_string(m.frames_without_step), std::to_string(m.histogram.rbegin()->first),
                         ms(m.dropped.milliseconds()), ms(m.drift), ms(m.mean_age), ms(m.rms_error), ms(m.p99_error),
-                        ms(m.max_error), std::string(drawback_of(run))});
+                        ms(m.max_error), std::string(advice ? drawback_of(run) : "")});
     }
-    if (!ranking.empty()) print_line(counted(runs[0].metrics.frames, "frame"));
+    if (advice) print_line(counted(runs[0].metrics.frames, "frame"));
     print(format_table(rows, "rlrrrrrrrrrrl"));
 }
 
 std::string advice_sentences(std::span<const Run> runs, const ClockAdvice& advice, std::string_view between) {
-    const Run& best = runs[advice.ranking[0]];
-    return fmt::format("{} {}.{}{}", run_label(best.clock, best.blend), advice.reason, between, advice.rate);
+    std::string names;
+    for (const std::size_t& index : advice.best()) {
+        names += names.empty() ? "" : &index == &advice.best().back() ? " and " : ", ";
+        names += run_label(runs[index].clock, runs[index].blend);
+    }
+    return fmt::format("{} {}.{}{}", names, advice.reason, between, advice.rate);
 }
 
 }  // namespace
@@ -146,22 +151,22 @@ Json run_json(const Run& run) {
 Json runs_json(std::span<const Run> runs, const std::optional<ClockAdvice>& advice) {
     return Json::array(runs, [&](const Run& run) {
         Json json = run_json(run);
-        if (advice)
-            json.set("rank", std::ranges::find(advice->ranking, &run - runs.data()) - advice->ranking.begin() + 1);
+        if (advice) json.set("rank", advice->ranks[&run - runs.data()]);
         return json;
     });
 }
 
 Json advice_json(std::span<const Run> runs, const ClockAdvice& advice) {
-    return Json::object({{"clock", runs[advice.ranking[0]].clock.label},
-                         {"hz", advice.hz.numerator},
+    const auto label = [&](std::size_t index) { return Json(runs[index].clock.label); };
+    return Json::object({{"clock", advice.best().size() > 1 ? Json() : label(advice.ranking[0])},
+                         {"tied", advice.best().size() > 1 ? Json::array(advice.best(), label) : Json::array()},
+                         {"hz", advice.hz},
                          {"message", advice_sentences(runs, advice, " ")}});
 }
 
 void print_runs(std::span<const Run> runs, const std::optional<ClockAdvice>& advice, std::optional<double> metres) {
     if (advice) print_line(advice_sentences(runs, *advice, "\n") + "\n");
-    runs.size() == 1 ? print_one(runs[0])
-                     : print_comparison(runs, advice ? advice->ranking : std::vector<std::size_t>{});
+    runs.size() == 1 ? print_one(runs[0]) : print_comparison(runs, advice);
     print_line(display_note(runs[0].display));
     for (const Run& run : runs) {
         if (run.spiralled) print_line(spiral_text(run));

@@ -44,18 +44,19 @@ void judge_game(const JobRun& run, CaseResult& result) {
         for (const Diagnostic& warning : loaded.warnings) result.warnings.push_back(to_string(warning));
         pacings.push_back({loaded.name, {loaded.trace.measured().begin(), loaded.trace.measured().end()}});
     }
-    const Game game = external_game(adapter_of(entry, entry.game, run.suite.project.folder));
-    const Trial trial = try_game(game, pacings);
+    const Game game = game_of(entry, run.suite.project.folder);
+    const Trial trial = try_game(game, pacings, entry.game_demands());
     Verdict& verdict = result.verdict = {trial.findings, trial.evidence};
     if (entry.stresses && trial.findings.empty()) {
-        for (const GameFault& fault : stress_game(game, entry.stress.seed, entry.stress.cases).faults)
+        for (const GameFault& fault :
+             stress_game(game, entry.game_demands(), entry.stress.seed, entry.stress.cases).faults)
             verdict.findings.emplace_back(fault.finding).message += "; shown by " + frames_text(fault.shown_by.deltas);
         verdict.evidence.count(stress_cases, entry.stress.cases);
     }
     for (std::size_t i = 0; i < traces.size(); ++i) {
         const DrawOptions draw{entry.blends.empty() ? DrawOptions{}.blend : entry.blends[0]};
         const Run drawn =
-            run_of_session(trial.sessions[i], trial.capacity, traces[i].trace, "game", {entry.display}, nullptr, draw);
+            run_of_session(trial, trial.sessions[i], &traces[i].trace, "game", {entry.display}, nullptr, draw);
         add_with_context(judge_limits(drawn, entry.limits), ", under " + printable(traces[i].name), verdict);
     }
     if (verdict.evidence.judged_nothing())
@@ -98,7 +99,10 @@ void add_game_jobs(const Suite& suite, std::vector<Job>& jobs) {
         if (entry.game.empty()) continue;
         std::string name = "game: " + command_of(entry.game);
         const std::string search = entry.stresses ? fmt::format("{} {}", entry.stress.cases, entry.stress.seed) : "";
-        if (!seen.insert(fmt::format("{}\n{}\n{}\n{}", name, search, entry.strict,
+        std::string demands = fmt::format("{} {}", entry.own_loop, entry.min_fps ? to_string(*entry.min_fps) : "");
+        for (const StateTolerance& each : entry.state_tolerances)
+            demands += fmt::format(" {} {} {}", each.pattern, each.amount, each.is_share);
+        if (!seen.insert(fmt::format("{}\n{}\n{}\n{}\n{}", name, search, demands, entry.strict,
                                      entry.traces.empty() ? "" : entry.as_written))
                  .second)
             continue;

@@ -9,6 +9,7 @@
 #include <set>
 
 #include "reports/escape.hpp"
+#include "suite/capture_cases.hpp"
 #include "suite/clip_cases.hpp"
 #include "suite/engine_cases.hpp"
 #include "suite/golden_names.hpp"
@@ -140,7 +141,10 @@ Plan plan_suite(const Suite& suite) {
 
     const std::size_t files = jobs.size();
     add_job_across_files(jobs);
-    if (!suite.kept_goldens) add_game_jobs(suite, jobs);  // a game is built from one version only
+    if (!suite.kept_goldens) {  // a game is built, and captured, from one version only
+        add_game_jobs(suite, jobs);
+        add_capture_jobs(suite, jobs);
+    }
     for (Job& job : std::span(jobs).subspan(files)) {
         job.path = suite.file;
         job.goldens = suite.own_goldens() / escape_file_name(job.name);

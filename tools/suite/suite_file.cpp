@@ -36,9 +36,14 @@ void refuse_idle_keys(const Node& node, const SuiteEntry& entry) {
             given->fail("`{}` does nothing without `traces`", setting.key);
     }
     if (!entry.inputs.empty()) return;
-    if (entry.game.empty())
-        node.fail("a case needs `inputs`: a file or a pattern, or a list of them; or else a `game`");
-    for (const char* key : {"exclude", "clip", "convert", "strip", "clocks", "hz", "player", "rules", "lint"}) {
+    if (entry.game.empty() && entry.limits.empty())
+        node.fail(
+            "a case needs `inputs`: a file or a pattern, or a list of them; or else a `game`, or `traces` with "
+            "`limits`");
+    for (const char* key : {"clocks", "hz"}) {
+        if (node.find(key) && !entry.game.empty()) node.at(key).fail("`{}` does nothing without `inputs`", key);
+    }
+    for (const char* key : {"exclude", "clip", "convert", "strip", "player", "rules", "lint"}) {
         if (node.find(key)) node.at(key).fail("`{}` does nothing without `inputs`", key);
     }
     for (const Limit& limit : entry.limits) {

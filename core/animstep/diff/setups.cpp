@@ -173,7 +173,8 @@ private:
             if (is_level_design || item->presence == Presence::incidental || labels.contains(item->within)) continue;
             std::vector<std::string> fields;
             for (const auto& [field, value] : item->fields) {
-                if (value != "none" && fields.size() < 4) fields.push_back(printable(field + ": " + value));
+                if (value != "none" && fields.size() < 4)
+                    fields.push_back(printable(fmt::format("{}: {}", field, value)));
             }
             add(check, *item,
                 fmt::format("{} was {}{}", item_text(*item), check == checks::setup_added ? "added" : "removed",

@@ -19,4 +19,9 @@ using Strides = std::vector<std::optional<Spot>>;
 std::size_t judge_judder(const Session& session, std::span<const Ease> ease, const Strides& strides,
                          std::vector<GameFault>& faults);
 
+/// Adds `judder` for what stands still at one step a frame and shakes at other rates, as a player does on the screen if
+/// the camera is a frame late.
+void judge_shaking(const Session& session, std::span<const Ease> ease, const Strides& strides,
+                   std::vector<GameFault>& faults);
+
 }  // namespace animstep

@@ -18,8 +18,7 @@ bool gives_same_steps(const Session& session, const std::string& name) {
         // A cap swallows the step that one of them still owed.
         if (before != 0 && ours.dropped > Time{} && frame.steps == ours.steps) ahead = 0;
         const double rounding = std::min(0.002 + 5e-5 * static_cast<double>(frame.total_steps), 0.05);
-        if (ahead != 0 &&
-            !(name != "variable" && (ahead == -1 ? ours.alpha < rounding : ahead == 1 && ours.alpha > 1 - rounding)))
+        if (ahead != 0 && !(ahead == -1 ? ours.alpha < rounding : ahead == 1 && ours.alpha > 1 - rounding))
             return false;
     }
     return true;
@@ -75,6 +74,7 @@ private:
 std::vector<std::string> clocks_like(std::span<const Session> sessions, const Capacity& capacity) {
     std::vector<std::string> alike;
     for (const std::string_view clock : clock_names()) {
+        if (!parse_clock(clock).fixed()) continue;  // whose one step a frame is another thing than a fixed step
         for (const std::string& name : variants_of(clock, sessions, capacity)) {
             if (!std::ranges::all_of(sessions, [&](const Session& each) { return gives_same_steps(each, name); }))
                 continue;
@@ -83,6 +83,10 @@ std::vector<std::string> clocks_like(std::span<const Session> sessions, const Ca
         }
     }
     return alike;
+}
+
+std::string variable_clock_like(std::optional<Time> cap) {
+    return cap ? fmt::format("variable,max-delta={}ms", trimmed_decimals(cap->milliseconds(), 3)) : "variable";
 }
 
 std::unique_ptr<Clock> make_replay_clock(const Session& session, const Capacity& capacity) {

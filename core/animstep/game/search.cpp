@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <animstep/base/parallel.hpp>
 #include <animstep/events/shrink.hpp>
-#include <animstep/game/judder.hpp>
+#include <animstep/game/judge.hpp>
 #include <animstep/game/probes.hpp>
 #include <animstep/game/search.hpp>
-#include <animstep/game/states.hpp>
+#include <animstep/timestep/traces/trace_stats.hpp>
 
 namespace animstep {
 
@@ -13,34 +13,14 @@ namespace {
 constexpr std::size_t cases_in_launch = 250;
 constexpr std::int64_t steps_compared = 2000;  // more than a case runs, but for a stall
 
-/// Judges more sessions by what the probes showed.
-class Examiner {
-public:
-    Examiner(const Game& game, const Trial& trial)
-        : game_(&game), trial_(&trial), strides_(strides_of(trial.sessions.back())) {
-        if (std::ranges::count(trial.findings, checks::unrepeatable, &Finding::check) == 0)
-            book_.add(trial.sessions.back());
-    }
-
-    /// The faults of each, from one launch.
-    [[nodiscard]] std::vector<std::vector<GameFault>> examine(std::span<const Pacing> pacings) const {
-        const std::vector<Session> sessions = (*game_)(pacings);
-        std::vector<std::vector<GameFault>> faults(sessions.size());
-        parallel_for(sessions.size(), [&](std::size_t i) {
-            if (auto fault = book_.compare(sessions[i])) faults[i].push_back(std::move(*fault));
-            const std::vector<Ease> ease = ease_of(sessions[i], trial_->capacity);
-            judge_timekeeping(sessions[i], trial_->capacity, ease, faults[i]);
-            judge_judder(sessions[i], ease, strides_, faults[i]);
-        });
-        return faults;
-    }
-
-private:
-    const Game* game_;
-    const Trial* trial_;
-    Strides strides_;
-    StateBook book_;
-};
+/// The faults of each, from one launch.
+std::vector<std::vector<GameFault>> faults_under(const Game& game, const GameJudge& judge,
+                                                 std::span<const Pacing> pacings) {
+    const std::vector<Session> sessions = game(pacings);
+    std::vector<std::vector<GameFault>> faults(sessions.size());
+    parallel_for(sessions.size(), [&](std::size_t i) { faults[i] = judge.judge(sessions[i]).faults; });
+    return faults;
+}
 
 BareMoves advances_of(const Pacing& pacing) {
     BareMoves moves;
@@ -59,17 +39,20 @@ void add_steady(const BareMoves& best, Rate hz, std::vector<BareMoves>& candidat
     }
 }
 
-void shrink_fault(GameFault& fault, const Examiner& examiner, Rate hz) {
-    const auto revise = [&](const BareMoves& best, std::vector<BareMoves>& all) { add_steady(best, hz, all); };
+void shrink_fault(GameFault& fault, const Game& game, const GameJudge& judge, const GameDemands& demands,
+                  const Session& like) {
+    const auto revise = [&](const BareMoves& best, std::vector<BareMoves>& all) { add_steady(best, like.hz, all); };
     Shrinker shrinker(advances_of(fault.shown_by), {.last_moves = 2, .revise = revise});
+    const bool needs_stall = fault.finding.check == checks::unbounded_steps || fault.finding.check == checks::backlog;
     while (true) {
         std::vector<Pacing> pacings;
         for (const BareMoves& moves : shrinker.next_round()) {
             Pacing& pacing = pacings.emplace_back(Pacing{"the frames shown"});
-            for (const BareMove& move : moves) pacing.deltas.push_back(move.amount);
+            for (const BareMove& move : moves)
+                pacing.deltas.push_back(needs_stall ? move.amount : judged_frame(like, demands, move.amount));
         }
         if (pacings.empty()) return;
-        for (const std::vector<GameFault>& found : examiner.examine(pacings)) {
+        for (const std::vector<GameFault>& found : faults_under(game, judge, pacings)) {
             for (const GameFault& each : found) {
                 if (each.finding.check == fault.finding.check && shrinker.offer(advances_of(each.shown_by)))
                     fault = each;
@@ -80,26 +63,30 @@ void shrink_fault(GameFault& fault, const Examiner& examiner, Rate hz) {
 
 }  // namespace
 
-GameVerdict stress_game(const Game& game, std::uint64_t seed, std::size_t cases) {
-    const Trial trial = try_game(game, {}, steps_compared);
-    const Rate hz = trial.sessions[0].hz;
-    const Examiner examiner(game, trial);
+GameVerdict stress_game(const Game& game, const GameDemands& demands, std::uint64_t seed, std::size_t cases) {
+    const Trial trial = try_game(game, {}, demands, steps_compared);
+    const bool repeats = std::ranges::count(trial.findings, checks::unrepeatable, &Finding::check) == 0;
+    const GameJudge judge(trial.sessions, trial.capacity, demands, true, repeats);
     GameVerdict verdict{{{}, trial.evidence}};
     std::vector<GameFault> faults = trial.faults;
     Random random(seed);
     for (std::size_t made = 0; made < cases;) {
         std::vector<Pacing> pacings;
         while (made < cases && pacings.size() < cases_in_launch) {
-            pacings.push_back(random_pacing(hz, random, ++made));
+            pacings.push_back(random_pacing(trial.sessions[0], demands, random, ++made));
             verdict.evidence.count("frames", pacings.back().deltas.size());
         }
-        for (std::vector<GameFault>& found : examiner.examine(pacings))
+        for (std::vector<GameFault>& found : faults_under(game, judge, pacings))
             std::ranges::move(found, std::back_inserter(faults));
         keep_causes(faults);
     }
     verdict.evidence.count("cases", cases);
     for (GameFault& fault : faults) {
-        if (fault.finding.check != checks::unrepeatable) shrink_fault(fault, examiner, hz);
+        // A fault that takes hours has to keep them, and the shrinker knows no presses.
+        const bool shrinks =
+            fault.shown_by.presses.empty() && total_time(fault.shown_by.deltas) < milliseconds(3'600'000);
+        if (fault.finding.check != checks::unrepeatable && shrinks)
+            shrink_fault(fault, game, judge, demands, trial.sessions[0]);
     }
     verdict.set_faults(std::move(faults));
     return verdict;

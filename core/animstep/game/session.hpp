@@ -8,10 +8,17 @@
 
 namespace animstep {
 
+/// A press, or the game's acting on one.
+struct InputAt {
+    std::size_t frame = 0;
+    std::string name;
+};
+
 /// Frame times for one run of a game, from a fresh start.
 struct Pacing {
     std::string name;  ///< "steady 144 fps", or a trace's file
     std::vector<Time> deltas;
+    std::vector<InputAt> presses;  ///< in order
 };
 
 using Spot = std::array<double, 3>;
@@ -22,7 +29,7 @@ struct GameFrame {
     std::int64_t total_steps = 0;  ///< these and all earlier ones
     std::optional<double> alpha;
     std::optional<Spot> drawn;
-    std::string state;       ///< spelled the same whenever it is the same; empty if there is none
+    std::string state;       ///< as state_values.hpp spells it; empty if there is none
     std::uint32_t line = 0;  ///< in a log
 };
 
@@ -30,9 +37,13 @@ struct GameFrame {
 struct Session {
     std::string name;
     std::string file;  ///< the log, if it came from one
-    Rate hz;
+    Rate hz;           ///< for a variable-step game 60, as a unit to measure frames in
+    bool is_variable = false;
     bool interpolates = true;  ///< false: it says that it has no alpha, and draws nothing between steps
     std::vector<GameFrame> frames;
+    std::vector<std::string> inputs;  ///< that it takes
+    std::vector<InputAt> presses;
+    std::vector<InputAt> acts;
 
     [[nodiscard]] double steps_in(Time time) const { return time.seconds() * hz.hz(); }
 };
@@ -41,7 +52,7 @@ struct Session {
 using Game = std::function<std::vector<Session>(std::span<const Pacing>)>;
 
 [[nodiscard]] inline Pacing pacing_of(const Session& session) {
-    Pacing pacing{session.name};
+    Pacing pacing{session.name, {}, session.presses};
     for (const GameFrame& frame : session.frames) pacing.deltas.push_back(frame.delta);
     return pacing;
 }

@@ -1,43 +1,39 @@
 // Whether the same steps give the same state, however the frames fell.
 #pragma once
 
+#include <animstep/game/demands.hpp>
 #include <animstep/game/fault.hpp>
-#include <unordered_map>
 
 namespace animstep {
 
-/// The first state seen after each number of steps. The sessions that it remembers outlive it.
+/// A session's states against others'.
+struct StatesJudged {
+    std::optional<GameFault> fault;
+    std::size_t compared = 0;
+};
+
+/// The first state seen after each number of steps. The sessions outlive it.
 class StateBook {
 public:
-    /// The session's first state that differs from the book's.
-    [[nodiscard]] std::optional<GameFault> compare(const Session& session) const;
+    /// A driven game's reference, which may be null, is taken first and whole.
+    StateBook(std::span<const Session> sessions, const Session* reference, GameDemands demands);
 
-    /// As `compare`, and it remembers the rest.
-    std::optional<GameFault> add(const Session& session);
-
-    /// How many states were held against another session's.
-    [[nodiscard]] std::size_t compared() const { return compared_; }
-
-    /// Whether any two of them differ. If none does, they say nothing about the game.
-    [[nodiscard]] bool varies() const { return varies_; }
-    [[nodiscard]] bool empty() const { return entries_.empty(); }
+    [[nodiscard]] StatesJudged judge(const Session& session) const;
 
 private:
     struct Entry {
+        std::int64_t step = 0;
         const Session* session = nullptr;
-        std::size_t frame = 0;
-
-        [[nodiscard]] const std::string& state() const { return session->frames[frame].state; }
+        const GameFrame* frame = nullptr;
     };
 
-    static GameFault disagreement(const Entry& known, const Entry& other);
-
-    std::unordered_map<std::int64_t, Entry> entries_;
-    std::size_t compared_ = 0;
-    bool varies_ = false;
+    GameDemands demands_;
+    std::vector<Entry> entries_;  // by step
+    ValueScales scales_;
 };
 
 /// Two sessions had the same frames, so they should be the same in all else.
-[[nodiscard]] std::optional<GameFault> compare_repeat(const Session& first, const Session& second);
+[[nodiscard]] std::optional<GameFault> compare_repeat(const Session& first, const Session& second,
+                                                      const GameDemands& demands);
 
 }  // namespace animstep

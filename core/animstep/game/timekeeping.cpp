@@ -30,14 +30,58 @@ std::optional<GameFault> find_unbounded(const Session& session, const Capacity& 
                     describe(stall->delta), counted(stall->steps, "step")));
 }
 
-/// Over each stretch of easy frames.
-std::optional<GameFault> find_drift(const Session& session, std::span<const Ease> ease) {
-    for (std::size_t first = 0, end = 0; first < ease.size(); first = end + 1) {
+/// A loop may make up a few steps after a long frame. It is a backlog if that gains a second of play, or outlasts the
+/// time for settling.
+std::optional<GameFault> find_backlog(const Session& session, std::span<const Ease> ease) {
+    const std::vector<GameFrame>& frames = session.frames;
+    for (std::size_t cut = 0; cut < frames.size(); ++cut) {
+        const double owed = session.steps_in(frames[cut].delta) - static_cast<double>(frames[cut].steps);
+        if (owed < 2 * drift_steps) continue;
+        double gained = 0;
+        double gained_late = 0;
+        Time wall;
+        std::optional<std::size_t> proof;
+        std::size_t end = cut + 1;
+        for (; end < frames.size(); ++end) {
+            const double gain = static_cast<double>(frames[end].steps) - session.steps_in(frames[end].delta);
+            if (gain <= -1 || (ease[end].easy && gained_late + gain < 0) || gained + gain > owed + drift_steps) break;
+            gained += gain;
+            wall += frames[end].delta;
+            gained_late += wall > settling_time ? gain : 0;
+            const bool races = gained > std::max(session.hz.hz(), 4 * drift_steps) ||
+                               (gained_late > 2 * drift_steps && gained > 0.1 * session.steps_in(wall));
+            if (!proof && races) proof = end;
+        }
+        if (proof) {
+            return fault_in(
+                session, *proof, checks::backlog,
+                fmt::format(
+                    "{} lasts {} and runs {}, and the frames after it race through {} more of play than they last; "
+                    "drop the time that the cap leaves over",
+                    describe_frame(session, cut), describe(frames[cut].delta), counted(frames[cut].steps, "step"),
+                    describe(seconds(std::min(gained / session.hz.hz(), 1e6)))));
+        }
+        cut = end - 1;
+    }
+    return {};
+}
+
+std::string drift_remedy(const Session& session, const Capacity& capacity, std::size_t frame, bool slow) {
+    const bool is_capped = slow && session.steps_in(session.frames[frame].delta) > capacity.easy_steps();
+    return is_capped ? fmt::format("it runs at most {} a frame, so raise its cap", counted(capacity.most_steps, "step"))
+                     : "carry what is left of each frame to the next, and round neither the delta nor the step";
+}
+
+/// Over each stretch of easy frames, a minute at a time so that the good hours don't make up for the bad.
+std::optional<GameFault> find_drift(const Session& session, const Capacity& capacity, std::span<const Ease> ease) {
+    constexpr double most_steps_in_stretch = 3600;
+    for (std::size_t first = 0, end = 0; first < ease.size(); first = std::max(end, first + 1)) {
         Time wall;
         std::int64_t steps = 0;
         double spread = 0;
         std::optional<std::size_t> proof;
-        for (end = first; end < ease.size() && ease[end].easy; ++end) {
+        for (end = first; end < ease.size() && ease[end].easy && session.steps_in(wall) < most_steps_in_stretch;
+             ++end) {
             wall += session.frames[end].delta;
             steps += session.frames[end].steps;
             spread = std::max(spread, ease[end].spread);
@@ -48,15 +92,14 @@ std::optional<GameFault> find_drift(const Session& session, std::span<const Ease
         if (!proof) continue;
         const double due = session.steps_in(wall);
         const bool slow = static_cast<double>(steps) < due;
-        return fault_in(
-            session, *proof, checks::time_drift,
-            fmt::format(
-                "it runs {} from {} on: {} in {}, where {} Hz makes {}; {}", slow ? "slow" : "fast",
-                describe_frame(session, first), counted(steps, "step"), describe(wall),
-                trimmed_decimals(session.hz.hz(), 3), trimmed_decimals(due, 1),
-                first > 0 && !slow
-                    ? "drop the time that the cap leaves over, or it is made up later"
-                    : "carry what is left of each frame to the next, and round neither the delta nor the step"));
+        GameFault fault =
+            fault_in(session, *proof, checks::time_drift,
+                     fmt::format("it runs {} from {} on: {} in {}, where {} Hz makes {}; {}", slow ? "slow" : "fast",
+                                 describe_frame(session, first), counted(steps, "step"), describe(wall),
+                                 trimmed_decimals(session.hz.hz(), 3), trimmed_decimals(due, 1),
+                                 drift_remedy(session, capacity, *proof, slow)));
+        fault.may_follow = !slow && first > 0;  // from a backlog
+        return fault;
     }
     return {};
 }
@@ -71,11 +114,13 @@ std::optional<GameFault> find_bad_alpha(const Session& session, std::span<const 
         const GameFrame& frame = session.frames[i];
         if (!frame.alpha) continue;
         if (*frame.alpha < -alpha_rounding || *frame.alpha > 1 + alpha_rounding) {
-            return fault_in(
+            GameFault fault = fault_in(
                 session, i, checks::alpha,
                 fmt::format("alpha is {:.4g} in {}; it is the time left after stepping and after any cap, over "
                             "the step, and so from 0 to 1",
                             *frame.alpha, describe_frame(session, i)));
+            fault.may_follow = !ease[i].easy;  // from a backlog
+            return fault;
         }
         if (i == 0 || !ease[i].easy || !session.frames[i - 1].alpha) continue;
         const double due = session.steps_in(frame.delta);
@@ -106,14 +151,17 @@ double Capacity::easy_steps() const {
 
 bool Capacity::saw_stall(Rate hz) const { return longest >= milliseconds(1500) && longest.seconds() * hz.hz() >= 30; }
 
-std::vector<Ease> ease_of(const Session& session, const Capacity& capacity) {
+Time longest_paced(const Capacity& capacity, Rate hz, const GameDemands& demands) {
+    return demands.slowest_frame().value_or(seconds(std::min(capacity.easy_steps(), 6.0) / hz.hz()));
+}
+
+std::vector<Ease> ease_of(const Session& session, Time longest) {
     std::vector<Ease> ease(session.frames.size());
-    const Time longest_easy = seconds(std::min(capacity.easy_steps() / session.hz.hz(), 1.0e6));
     Time unsettled;
     for (std::size_t i = 0; i < ease.size(); ++i) {
         const Time delta = session.frames[i].delta;
-        ease[i].easy = delta <= longest_easy && unsettled <= Time{};
-        unsettled = delta > longest_easy ? settling_time : unsettled - delta;
+        ease[i].easy = is_within(delta, longest) && unsettled <= Time{};
+        unsettled = is_within(delta, longest) ? unsettled - delta : settling_time;
         // A loop that smooths starts out expecting frames of one step.
         Time spread = i == 0 ? abs(delta - frame_time(session.hz, 1)) : Time{};
         for (std::size_t j = i - std::min(i, frames_smoothed); j < i; ++j)
@@ -142,8 +190,10 @@ GameFault Unevenness::fault(const Session& session, const Check& check, const st
 
 void judge_timekeeping(const Session& session, const Capacity& capacity, std::span<const Ease> ease,
                        std::vector<GameFault>& faults) {
+    const std::optional<GameFault> backlog = find_backlog(session, ease);
     for (std::optional<GameFault> fault :
-         {find_unbounded(session, capacity), find_drift(session, ease), find_bad_alpha(session, ease)}) {
+         {find_unbounded(session, capacity), backlog ? backlog : find_drift(session, capacity, ease),
+          find_bad_alpha(session, ease)}) {
         if (fault) faults.push_back(std::move(*fault));
     }
 }

@@ -1,6 +1,7 @@
 // Whether a loop keeps time: its cap on steps, its pace and its alpha.
 #pragma once
 
+#include <animstep/game/demands.hpp>
 #include <animstep/game/fault.hpp>
 
 namespace animstep {
@@ -21,11 +22,15 @@ struct Capacity {
 
 /// How a frame is to be judged.
 struct Ease {
-    bool easy = false;  ///< the loop could keep up with it, and has had time to get over the last that it couldn't
+    bool easy = false;  ///< the loop has to keep up with it, and has had time to get over the last that was longer
     double spread = 0;  ///< in steps: how far the frames just before differ from it, which a loop may smooth over
 };
 
-[[nodiscard]] std::vector<Ease> ease_of(const Session& session, const Capacity& capacity);
+/// The longest frame on which the loop has to keep its pace: the user's. Without that it is one step, or up to six for
+/// a loop that has run more than that in a frame, and so has no cap to plead.
+[[nodiscard]] Time longest_paced(const Capacity& capacity, Rate hz, const GameDemands& demands);
+
+[[nodiscard]] std::vector<Ease> ease_of(const Session& session, Time longest);
 
 /// How far, in steps, a frame's drawn time may be from its own length before anyone would call it uneven.
 [[nodiscard]] inline double evenness_slack(double steps, const Ease& ease) { return 0.1 + 0.15 * steps + ease.spread; }
@@ -44,7 +49,7 @@ struct Unevenness {
                                   std::string_view remedy) const;
 };
 
-/// Adds `unbounded-steps`, `time-drift` and `alpha`.
+/// Adds `unbounded-steps`, `backlog`, `time-drift` and `alpha`.
 void judge_timekeeping(const Session& session, const Capacity& capacity, std::span<const Ease> ease,
                        std::vector<GameFault>& faults);
 

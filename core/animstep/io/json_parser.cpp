@@ -53,16 +53,12 @@ public:
 
     bool parse_error(std::size_t position, const std::string& /*token*/, const nlohmann::json::exception& error) {
         scan_to(read_ - (read_ > scanned_ ? 1 : 0));
-        // The library's message repeats the position and quotes whole tokens; keep the cause.
-        std::string_view cause = error.what();
-        cause.remove_prefix(contains(cause, " - ") ? cause.find(" - ") + 3 : cause.find("] ") + 2);
-        cause = cause.substr(0, cause.find("; last read"));
         const Location where{document_->file(), line_, column()};
         if (position > text_.size()) fail_at(where, "the JSON ends too early; the file is cut off");
         const bool after_comma = trim({text_.data(), static_cast<std::size_t>(scanned_ - text_.data())}).ends_with(',');
         if (after_comma && (*scanned_ == '}' || *scanned_ == ']'))
             fail_at(where, "not valid JSON: remove the comma after the last item");
-        fail_at(where, "not valid JSON: {}{}", printable(cause.substr(0, 200)),
+        fail_at(where, "not valid JSON: {}{}", json_error_cause(error.what()),
                 syntax_advice(text_, std::count(text_.data(), scanned_, '\n'), Syntax::json));
     }
 

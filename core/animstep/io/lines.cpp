@@ -4,11 +4,17 @@
 #include <animstep/io/lines.hpp>
 #include <animstep/system/files.hpp>
 #include <tuple>
+#include <utility>
 
 namespace animstep {
 
-Lines::Lines(const Path& path, std::size_t limit) : name_(path_text(path)), file_(open_for_reading(path, limit)) {
+Lines::Lines(OpenFile file, std::string name, std::size_t limit)
+    : name_(std::move(name)), file_(std::move(file)), limit_(limit) {
     refill();
+    if (is_gzip(buffer_)) {
+        gzip_ = std::make_unique<GzipReader>(file_.get(), name_, std::exchange(buffer_, {}));
+        refill();
+    }
     const bool bare_returns = contains(buffer_, "\r") && !contains(buffer_, "\n");
     if (has_utf16_mark(buffer_) || buffer_.find('\0') < 2 || bare_returns) {
         std::ignore = rest();
@@ -26,7 +32,9 @@ bool Lines::refill() {
     buffer_.erase(0, at_);
     at_ = 0;
     const std::size_t kept = buffer_.size();
-    if (file_ && read_more(file_.get(), name_, chunk, buffer_) > 0) {
+    if (file_ && (gzip_ ? gzip_->read(chunk, buffer_) : read_more(file_.get(), name_, chunk, buffer_)) > 0) {
+        if ((bytes_read_ += buffer_.size() - kept) > limit_)
+            fail_at({name_}, "it holds more than the limit of {} MiB; split it", limit_ >> 20);
         if (kept <= limits::line_bytes) refuse_conflict(buffer_, name_, number_ + 1);
         return true;
     }
@@ -52,6 +60,11 @@ std::optional<std::string_view> Lines::next() {
     ++number_;
     if (line.ends_with('\r')) line.remove_suffix(1);
     return line;
+}
+
+std::string_view Lines::take() {
+    if (peek().empty()) refill();
+    return std::string_view(buffer_).substr(std::exchange(at_, buffer_.size()));
 }
 
 std::string_view Lines::rest() {

@@ -2,15 +2,16 @@
 #pragma once
 
 #include <animstep/base/error.hpp>
-#include <animstep/io/files.hpp>
+#include <animstep/io/gzip.hpp>
 #include <optional>
 
 namespace animstep {
 
-/// The lines of a text file in any usual encoding. Plain files stream through a small buffer, so size costs no memory.
+/// The lines of a text file in any usual encoding, gzipped or not. UTF-8 streams through a small buffer, so size costs
+/// no memory.
 class Lines {
 public:
-    Lines(const Path& path, std::size_t limit);
+    Lines(OpenFile file, std::string name, std::size_t limit);
     Lines(std::string bytes, std::string file);
 
     /// Without its line end, and good until the next call.
@@ -30,6 +31,9 @@ public:
         number_ += lines;
     }
 
+    /// Takes the next bytes, whatever their lines; none at the end. They are good until the next call.
+    [[nodiscard]] std::string_view take();
+
     /// All that is still to be read.
     [[nodiscard]] std::string_view rest();
 
@@ -38,6 +42,9 @@ private:
 
     std::string name_;
     OpenFile file_;
+    std::unique_ptr<GzipReader> gzip_;
+    std::size_t limit_ = 0;
+    std::size_t bytes_read_ = 0;
     std::string buffer_;
     std::size_t at_ = 0;
     std::uint32_t number_ = 0;

@@ -28,4 +28,9 @@ std::string syntax_advice(std::string_view text, std::size_t line, Syntax syntax
     return {};
 }
 
+std::string json_error_cause(std::string_view message) {
+    message.remove_prefix(contains(message, " - ") ? message.find(" - ") + 3 : message.find("] ") + 2);
+    return printable(message.substr(0, std::min<std::size_t>(message.find("; last read"), 200)));
+}
+
 }  // namespace animstep

@@ -82,6 +82,7 @@ private:
             }
         }
         std::vector<NamePairs> exchanges;
+        exchanges.reserve(by_prefixes.size());
         for (auto& [prefixes, pairs] : by_prefixes) exchanges.push_back(std::move(pairs));
         return exchanges;
     }

@@ -4,6 +4,8 @@
 #include <animstep/render/chart.hpp>
 #include <animstep/render/palette.hpp>
 #include <cmath>
+#include <functional>
+#include <optional>
 
 namespace animstep {
 namespace {
@@ -17,7 +19,8 @@ constexpr int heading_height = 26;
 constexpr int spacing = 12;
 
 void absorb(Series::Bin& bin, const Series::Bin& later) {
-    bin = {bin.first_time, later.last_time, std::min(bin.low, later.low), std::max(bin.high, later.high)};
+    bin = {bin.first_time,      later.last_time,        std::min(bin.low, later.low), std::max(bin.high, later.high),
+           bin.sum + later.sum, bin.count + later.count};
 }
 
 /// Round ends and ticks around the data and zero.
@@ -39,15 +42,17 @@ Axis axis_for(double low, double high, int about, double least_step) {
 Axis time_axis(double end, int about) { return axis_for(0, end * 0.9999, about, 0.001); }
 
 Axis value_axis(const ChartPanel& panel) {
-    double low = 0;
-    double high = 0;
+    const bool is_free = !panel.from_zero && !panel.series.empty() && !panel.series[0].bins().empty();
+    double low = is_free ? panel.series[0].bins()[0].low : 0;
+    double high = low;
     for (const Series& series : panel.series) {
         for (const Series::Bin& bin : series.bins()) {
             low = std::min(low, bin.low);
             high = std::max(high, bin.high);
         }
     }
-    return axis_for(low, high * 1.02, 5, panel.whole_numbers ? 1 : 0.01);
+    return axis_for(low, high + (high - low) * 0.02, 5,
+                    panel.whole_numbers ? 1 : std::max(is_free ? 1e-5 : 0.01, std::abs(low) * 1e-6));
 }
 
 /// For the same panel of every cell.
@@ -75,6 +80,34 @@ double end_of_panels(std::span<const ChartPanel> panels) {
     return end;
 }
 
+/// A bin for each column of that many seconds.
+std::vector<Series::Bin> columns_of(const Series& series, double width) {
+    std::vector<Series::Bin> columns;
+    for (const Series::Bin& bin : series.bins()) {
+        const bool is_next =
+            columns.empty() || std::floor(bin.first_time / width) > std::floor(columns.back().first_time / width);
+        is_next ? columns.push_back(bin) : absorb(columns.back(), bin);
+    }
+    return columns;
+}
+
+/// Frames that are too many to join with lines, which would fill the plot: a line for each column's mean, a faint band
+/// for its range, and a dot for its highest and lowest.
+void draw_crowded(Canvas& canvas, std::span<const Series::Bin> columns,
+                  const std::function<Point(double, double)>& place, const Color& color) {
+    std::optional<Point> last;
+    for (const Series::Bin& column : columns) {
+        const double time = (column.first_time + column.last_time) / 2;
+        const Point mean = place(time, column.sum / column.count);
+        canvas.line(place(time, column.high), place(time, column.low), 1, palette::faded(color, 0.13));
+        if (last) canvas.line(*last, mean, 1.3, color);
+        last = mean;
+        for (const Point& end : {place(time, column.high), place(time, column.low)}) {
+            if (std::abs(end.y - mean.y) > 3) canvas.disc(end, std::abs(end.y - mean.y) > 20 ? 1.6 : 0.8, color);
+        }
+    }
+}
+
 void draw_series(Canvas& canvas, const Rect& plot, const Axis& time, const Axis& value, const Series& series,
                  double opacity) {
     const auto place = [&](double seconds, double amount) {
@@ -82,13 +115,20 @@ void draw_series(Canvas& canvas, const Rect& plot, const Axis& time, const Axis&
                      plot.y + (1 - std::clamp(value.share(amount), 0.0, 1.0)) * plot.height);
     };
     const Color color = palette::faded(series.color, opacity);
+    const bool is_crowded = !series.is_curve && static_cast<double>(series.bins().size()) > 0.63 * plot.width;
+    const std::vector<Series::Bin> bins =
+        is_crowded ? columns_of(series, 3 * time.step * time.ticks / plot.width) : series.bins();
+    if (is_crowded) draw_crowded(canvas, bins, place, color);
     const Series::Bin* previous = nullptr;
-    for (const Series::Bin& bin : series.bins()) {
+    for (const Series::Bin& bin : bins) {
         const Point high = place(bin.first_time, bin.high);
-        if (previous != nullptr)
-            canvas.line(place(previous->last_time, previous->low), high, 1, palette::faded(color, 0.6));
-        canvas.line(high, place(bin.last_time, bin.low), 1.2, color);
-        canvas.disc(high, static_cast<double>(series.bins().size()) < 0.63 * plot.width ? 1.7 : 0.9, color);
+        if (!is_crowded) {
+            if (previous != nullptr)
+                canvas.line(place(previous->last_time, previous->low), high, series.is_curve ? 1.8 : 1,
+                            palette::faded(color, series.is_curve ? 1 : 0.6));
+            canvas.line(high, place(bin.last_time, bin.low), 1.2, color);
+            canvas.disc(high, series.is_curve ? 0.9 : 1.7, color);
+        }
         if (value.share(bin.high) > 1.001) canvas.disc(high, 3, palette::ink);
         if (value.share(bin.low) < -0.001) canvas.disc(place(bin.last_time, bin.low), 3, palette::ink);
         previous = &bin;
@@ -137,7 +177,7 @@ void draw_caption(Canvas& page, int y, const std::string& caption) {
 }  // namespace
 
 void Series::add(double seconds, double value) {
-    const Bin bin{seconds, seconds, value, value};
+    const Bin bin{seconds, seconds, value, value, value};
     if (!bins_.empty() && seconds - bins_.back().first_time < bin_seconds_) return absorb(bins_.back(), bin);
     bins_.push_back(bin);
     if (bins_.size() < most_bins) return;
@@ -149,7 +189,7 @@ void Series::add(double seconds, double value) {
     bin_seconds_ = 2 * seconds / most_bins;
 }
 
-Image draw_chart(const std::string& title, std::span<const ChartPanel> panels) {
+Image draw_chart(const std::string& title, std::span<const ChartPanel> panels, const std::string& caption) {
     const int plot_height = panels.size() == 1 ? 340 : 170;
     const int bottom =
         top_margin + static_cast<int>(panels.size()) * (heading_height + plot_height + spacing) - spacing;
@@ -163,7 +203,7 @@ Image draw_chart(const std::string& title, std::span<const ChartPanel> panels) {
         if (&panel == &panels.back()) draw_time_labels(page, plot, time);
         plot.y += heading_height + plot_height + spacing;
     }
-    draw_caption(page, bottom + 36, "wall time (s)");
+    draw_caption(page, bottom + 36, caption);
     return image;
 }
 

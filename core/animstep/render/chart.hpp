@@ -16,6 +16,8 @@ public:
         double last_time = 0;
         double low = 0;
         double high = 0;
+        double sum = 0;
+        double count = 1;
     };
 
     Series(std::string name, const Color& ink) : label(std::move(name)), color(ink) {}
@@ -27,6 +29,7 @@ public:
 
     std::string label;
     Color color;
+    bool is_curve = false;  ///< the values are one thing's way, and not a figure of each frame
 
 private:
     std::vector<Bin> bins_;
@@ -37,10 +40,12 @@ struct ChartPanel {
     std::string title;
     std::vector<Series> series;
     bool whole_numbers = false;
+    bool from_zero = true;
 };
 
 /// The panels one above another, on one labelled time axis.
-[[nodiscard]] Image draw_chart(const std::string& title, std::span<const ChartPanel> panels);
+[[nodiscard]] Image draw_chart(const std::string& title, std::span<const ChartPanel> panels,
+                               const std::string& caption = "wall time (s)");
 
 /// Small panels for one of the things that are compared.
 struct ChartCell {

@@ -16,6 +16,7 @@ struct Launch {
     std::filesystem::path input;
     std::filesystem::path output;
     std::filesystem::path errors;
+    std::vector<std::string> environment;  ///< "NAME=VALUE", over this program's own; not on Windows
 };
 
 class Child {

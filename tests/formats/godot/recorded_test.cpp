@@ -82,9 +82,10 @@ std::string scene_with_tracks(int loop_mode, int update, const std::string& firs
         "[gd_scene format=3]\n[sub_resource type=\"Animation\" id=\"a\"]\nloop_mode = " + std::to_string(loop_mode) +
         "\n";
     for (const auto& [index, keys] : {std::pair("0", first), std::pair("1", second)}) {
-        const std::string track = std::string("tracks/") + index;
-        text += track + "/type = \"value\"\n" + track + "/path = NodePath(\".:p" + index + "\")\n" + track +
-                "/keys = {\"update\": " + std::to_string(update) + ", " + keys + "}\n";
+        text += fmt::format(
+            "tracks/{0}/type = \"value\"\ntracks/{0}/path = NodePath(\".:p{0}\")\ntracks/{0}/keys = {{\"update\": {1}, "
+            "{2}}}\n",
+            index, update, keys);
     }
     return text + R"([sub_resource type="AnimationLibrary" id="l"]
 _data = {"clip": SubResource("a")}

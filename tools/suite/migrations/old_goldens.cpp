@@ -86,7 +86,7 @@ void adopt_reference_names(const Sequence& now, Sequence& then) {
             const std::size_t at = id == name ? std::string::npos : text.find(id);
             const std::size_t end = at == std::string::npos ? 0 : at + id.size();
             if (at == std::string::npos || (end < text.size() && text[end] != ',' && text[end] != ' ')) continue;
-            text = text == id ? name : text.replace(at, id.size(), "<" + name + ">");
+            text = text == id ? name : text.replace(at, id.size(), fmt::format("<{}>", name));
             return;
         }
     };

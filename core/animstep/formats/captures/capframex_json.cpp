@@ -67,7 +67,7 @@ void read_capframex_json(std::string_view text, Capture& capture) {
     capture.format = "capframex-json";
     const Document document = parse_json(text, capture.file, true);
     const Node root = document.root();
-    if (!root.find("Runs")) root.fail("this JSON is not a CapFrameX capture: it has no `Runs`");
+    if (!root.find("Runs")) root.fail("this JSON is not a CapFrameX capture: it has no `Runs` at its top");
     const std::string process(root.find("Info") ? root.at("Info").peek_text("ProcessName") : "");
     for (const Node& run : root.items("Runs")) {
         const Node data = run.at("CaptureData");

@@ -2,6 +2,8 @@
 #include <animstep/base/quantity.hpp>
 #include <animstep/base/text.hpp>
 #include <animstep/formats/captures/readers.hpp>
+#include <animstep/system/files.hpp>
+#include <animstep/system/program.hpp>
 #include <animstep/timestep/traces/generators.hpp>
 #include <animstep/timestep/traces/trace_stats.hpp>
 #include <charconv>
@@ -31,11 +33,22 @@ bool is_surfaceflinger(std::string_view text) {
            second.find_first_not_of("0123456789 \t") == std::string_view::npos;
 }
 
-bool read_if_header(Lines& lines, std::string_view line, bool has_preamble, Capture& capture) {
+/// A title may be in brackets too.
+bool is_json_capture(std::string_view text) {
+    text = trim(text);
+    if (!text.starts_with('[')) return text.starts_with('{');
+    const std::string_view first = trim(text.substr(1, text.find_first_of(",]") - 1));
+    return first.empty() || first == "null" || try_number(first) || contains("{[\"", first.substr(0, 1));
+}
+
+bool read_if_header(Lines& lines, std::string_view line, bool has_preamble, const CaptureOptions& options,
+                    Capture& capture) {
     for (const char separator : cell_separators) {
         const Header header(line, separator);
         if (is_presentmon(header)) read_presentmon(lines, header, has_preamble, capture);
-        if (is_presentmon(header) || read_frame_table(lines, header, capture)) return true;
+        if (is_presentmon(header) || read_tracy(lines, header, options, capture) ||
+            read_frame_table(lines, header, capture))
+            return true;
     }
     return false;
 }
@@ -62,15 +75,18 @@ std::vector<std::string> column_names(std::string_view line) {
                 printable(join(columns, ", ").substr(0, 1000)));
     fail_at({file},
             "found no frame times. This reads PresentMon, OCAT, CapFrameX, FrameView, MangoHud, Fraps, Unreal CSV, "
-            "gfxinfo and "
-            "SurfaceFlinger captures (not their summaries), a column under the header dt_ms, dt_us, dt_ns or dt_s, or "
-            "the one that --column names");
+            "gfxinfo and SurfaceFlinger captures (not their summaries), Tracy's CSV, JSON, a column under the header "
+            "dt_ms, dt_us, dt_ns or dt_s, or the one that --column names");
 }
 
 void read_any(Lines& lines, const CaptureOptions& options, Capture& capture) {
     const bool own_table = options.column || options.timestamps;
     std::vector<std::string> columns;
-    if (trim(lines.peek()).starts_with('{') && !own_table) return read_capframex_json(lines.rest(), capture);
+    if (is_json_capture(lines.peek())) {
+        const bool has_runs = contains(lines.peek(), "\"Runs\"") && !contains(lines.peek(), "\"ph\"");
+        return has_runs && !own_table ? read_capframex_json(lines.rest(), capture)
+                                      : read_json_capture(lines, options, capture);
+    }
     bool has_preamble = false;
     std::string title;
     std::string window;
@@ -94,7 +110,7 @@ void read_any(Lines& lines, const CaptureOptions& options, Capture& capture) {
         const std::string_view text = trim(*line);
         if (options.column && read_named_column(lines, *line, options, capture)) return;
         if (!own_table && text == gfxinfo_marker) return read_gfxinfo(lines, window, capture);
-        if (!own_table && read_if_header(lines, *line, has_preamble, capture)) {
+        if (!own_table && read_if_header(lines, *line, has_preamble, options, capture)) {
             if (options.unit)
                 warn(capture.warnings, {capture.file}, "the file's header gives the unit, so --unit is not used");
             return;
@@ -120,11 +136,25 @@ Capture read_capture(Lines lines, const CaptureOptions& options) {
         for (const Stream& stream : capture.streams)
             std::ignore = total_time(stream.trace.deltas) + total_time(stream.trace.cpu_deltas);
     });
+    if (options.event && capture.format != "chrome-trace" && capture.format != "tracy")
+        warn(capture.warnings, {capture.file}, "the file has frames and no events, so --event is not used");
     std::erase_if(capture.streams, [](const Stream& stream) { return stream.trace.deltas.empty(); });
     if (capture.streams.empty()) fail_at({capture.file}, "the file has no frames");
     std::ranges::stable_sort(capture.streams, std::greater<>(),
                              [](const Stream& stream) { return stream.trace.deltas.size(); });
     return capture;
+}
+
+Lines open_capture(const std::string& source) {
+    if (source == "-") {
+        if (os::is_terminal(stdin)) fail("- reads a trace from a pipe, and nothing is piped in");
+        return {OpenFile(stdin), "stdin", limits::trace_bytes};
+    }
+    const std::string extension = extension_of(source);
+    if (extension == ".tracy") fail_at({source}, "this is Tracy's own format; export it with `tracy-csvexport -u`");
+    if (extension == ".pftrace" || extension == ".perfetto-trace")
+        fail_at({source}, "this is Perfetto's binary format; convert it with `traceconv json`");
+    return {open_for_reading(source, limits::trace_bytes), path_text(source), limits::trace_bytes};
 }
 
 bool fits(const Stream& stream, const StreamChoice& choice) {
@@ -137,10 +167,26 @@ bool fits(const Stream& stream, const StreamChoice& choice) {
 }  // namespace
 
 Capture load_capture(const std::string& source, const CaptureOptions& options) {
-    if (!source.starts_with("gen:")) return read_capture(Lines(source, limits::trace_bytes), options);
+    if (!source.starts_with("gen:")) return read_capture(open_capture(source), options);
     Capture capture{.file = source, .format = "generator"};
     capture.streams.emplace_back().trace = located({source}, [&] { return generate_trace(source.substr(4)); });
     return capture;
+}
+
+bool looks_like_capture(const std::string& source) {
+    constexpr std::array<std::string_view, 9> endings{".csv", ".tsv",   ".txt",     ".log",           ".jsonl",
+                                                      ".gz",  ".tracy", ".pftrace", ".perfetto-trace"};
+    if (source == "-" || source.starts_with("gen:")) return true;
+    if (std::error_code ignored; !std::filesystem::is_regular_file(source, ignored)) return has_ending(source, endings);
+    std::string head;
+    read_more(open_for_reading(source, limits::trace_bytes).get(), source, 4096, head);
+    std::erase_if(head, [](char c) { return c == 0 || static_cast<unsigned char>(c) >= 0x80 || is_space(c); });
+    if (!head.starts_with('{') && extension_of(source) != ".json")
+        return has_ending(source, endings) && !head.starts_with("frame,time,") && !head.starts_with("HIERARCHY");
+    const auto has = [&](const char* key) { return contains(head, key); };
+    return head.starts_with('[') ||
+           std::ranges::any_of(
+               std::array{R"("traceEvents":)", R"("displayTimeUnit":)", R"("Runs":)", R"("op":)", R"("dt_)"}, has);
 }
 
 Capture parse_capture(std::string bytes, const std::string& file, const CaptureOptions& options) {

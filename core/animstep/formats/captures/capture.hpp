@@ -25,16 +25,21 @@ struct Capture {
     Diagnostics warnings;
 };
 
-/// For a table of the user's own.
+/// For a table of the user's own, and a profiler's events.
 struct CaptureOptions {
     std::optional<Time> unit;           ///< of a column whose header doesn't say
     std::optional<std::string> column;  ///< to read, whatever else the table holds
     bool timestamps = false;            ///< it holds the time of each frame, and not its length
+    std::optional<std::string> event;   ///< that starts each frame
 };
 
-/// Reads a file, recognised from its content, or runs a generator given as `gen:...`. Throws Error for bad input.
+/// Reads a file, recognised from its content, or stdin for `-`, or runs a generator given as `gen:...`. Throws Error
+/// for bad input.
 [[nodiscard]] Capture load_capture(const std::string& source, const CaptureOptions& options = {});
 [[nodiscard]] Capture parse_capture(std::string bytes, const std::string& file, const CaptureOptions& options = {});
+
+/// And not an animation or a picture, by its name and its first bytes.
+[[nodiscard]] bool looks_like_capture(const std::string& source);
 
 struct StreamChoice {
     std::optional<std::string> process;

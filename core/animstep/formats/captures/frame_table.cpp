@@ -8,10 +8,6 @@
 namespace animstep {
 namespace {
 
-constexpr std::array<std::string_view, 4> unit_names{"ns", "us", "ms", "s"};
-
-Time unit_named(std::string_view name) { return try_time_unit(name).value_or(Time{}); }
-
 void warn_of_missing(std::size_t rows, Capture& capture) {
     if (rows > 0) warn(capture.warnings, {capture.file}, "left out {} with no frame time", counted(rows, "row"));
 }
@@ -48,38 +44,6 @@ void read_stamps(Table& table, std::size_t column, Time unit, Capture& capture) 
     }
 }
 
-/// From "time_s", "Frame time (ms)", "deltaMs" and the like.
-std::optional<Time> unit_in_name(std::string_view name) {
-    while (name.ends_with(')') || name.ends_with(']')) name.remove_suffix(1);
-    std::size_t start = name.find_last_of("_-./ ([") + 1;
-    for (std::size_t i = start + 1; i < name.size(); ++i) {
-        if (name[i] >= 'A' && name[i] <= 'Z' && name[i - 1] >= 'a' && name[i - 1] <= 'z') start = i;
-    }
-    const std::string word = lower(name.substr(start));
-    constexpr std::array<Named<std::string_view>, 7> stems{{{"milli", "ms"},
-                                                            {"msec", "ms"},
-                                                            {"micro", "us"},
-                                                            {"usec", "us"},
-                                                            {"nano", "ns"},
-                                                            {"nsec", "ns"},
-                                                            {"sec", "s"}}};
-    for (const auto& [stem, unit] : stems) {
-        if (word.starts_with(stem)) return try_time_unit(unit);
-    }
-    return try_time_unit(word);
-}
-
-/// Running times rise at every row, and by little beside their own size.
-void refuse_running_times(const Capture& capture, std::string_view column) {
-    const std::vector<Time>& values = capture.streams.back().trace.deltas;
-    if (values.size() < 4 || std::ranges::adjacent_find(values, std::greater_equal<>()) != values.end()) return;
-    if (values.back() < milliseconds(1000) && values[0] > Time{} && values.size() < 10) return;
-    fail_at({capture.file},
-            "the column {} rises at every row, so it looks like running times; add --timestamps, or if these are frame "
-            "times name the column dt_ms",
-            quote(column));
-}
-
 void read_mangohud(Table& table, std::size_t column, Capture& capture) {
     const auto fps = table.header().find({"fps"});
     const auto elapsed = table.header().find({"elapsed"});
@@ -112,53 +76,28 @@ void read_mangohud(Table& table, std::size_t column, Capture& capture) {
     capture.sampled = covered < 0.9 || covered > 1.1;
 }
 
-/// Frames take from 0.2 ms to 1 s. That range is wider than the step between units, so some columns fit two.
-/// A title can end in what looks like a unit, as in "Run of 30 s", so `named` counts only where it fits too.
-Time infer_unit(const Lines& lines, std::optional<Time> named, Diagnostics& warnings) {
+std::vector<double> first_values(const Lines& lines) {
     std::vector<double> values;
     for (const std::string_view line : split(lines.peek().substr(0, 20'000), '\n')) {
         std::string digits(trim(line));
         std::erase_if(digits, [](char c) { return c == '"' || c == ';'; });
         digits.erase(digits.find_last_not_of(", ") + 1);
         std::ranges::replace(digits, ',', '.');
-        if (const auto value = try_number(digits); value && *value > 0) values.push_back(*value);
+        if (const auto value = try_number(digits)) values.push_back(*value);
     }
-    // Running times rise at every row, and start within a frame or two of 0.
-    const bool rises = values.size() >= 5 && std::ranges::adjacent_find(values, std::greater_equal<>()) == values.end();
-    if (rises && values[0] < 2 * (values.back() - values[0]) / static_cast<double>(values.size() - 1)) {
-        fail_at({lines.file()},
-                "the column has no header and looks like running times; pass --timestamps and --unit, or if these "
-                "are frame times add a header such as dt_ms");
-    }
-    const double typical = median(values);
-    std::vector<std::string> plausible;
-    for (const std::string_view name : unit_names) {
-        const double length = typical * unit_named(name).seconds();
-        if (length >= 0.0002 && length <= 1) plausible.emplace_back(name);
-    }
-    if (plausible.size() != 1) {
-        fail_at({lines.file()},
-                "the column has no header, and a typical value of {:g} {}; pass --unit, or add a header such as dt_ms",
-                typical, plausible.empty() ? "fits no unit" : "could be in " + join(plausible, " or "));
-    }
-    const Time unit = unit_named(plausible[0]);
-    if (named == unit) return unit;
-    note(warnings, {lines.file()},
-         "the column has no header; reading it as {}, which makes a typical frame {:.4g} ms (--unit overrides this)",
-         plausible[0], typical * unit.milliseconds());
-    return unit;
+    return values;
 }
 
 }  // namespace
 
 bool read_frame_table(Lines& lines, const Header& header, Capture& capture) {
-    for (const std::string_view name : unit_names) {
+    for (const auto& [name, unit] : frame_units) {
         const auto column =
             header.find({fmt::format("dt_{}", name), fmt::format("dt {}", name), fmt::format("dt ({})", name)});
         if (!column) continue;
         capture.format = "column";
         Table table(lines, header, *column, capture.warnings);
-        read_column(table, *column, unit_named(name), capture);
+        read_column(table, *column, unit, capture);
         return true;
     }
     if (const auto running = header.find({"time (ms)"}); running && header.has("frame")) {
@@ -223,7 +162,8 @@ void read_bare_column(Lines& lines, std::string_view title, const CaptureOptions
                 "this could be two columns or decimal commas; add a header such as frame,dt_ms");
     }
     const std::optional<Time> named = unit_in_name(title);
-    const Time each = options.unit ? *options.unit : infer_unit(lines, named, capture.warnings);
+    // A title can end in what looks like a unit, as in "Run of 30 s", so that counts only where it fits too.
+    const Time each = options.unit ? *options.unit : infer_unit(first_values(lines), named, capture);
     if (!title.empty() && named != each)
         warn(capture.warnings, lines.where(), "{} is not a header that animstep knows, so it is taken for a title",
              quote(title));

@@ -12,6 +12,14 @@ namespace animstep {
 [[nodiscard]] std::vector<Session> read_game_answers(std::string bytes, const std::string& name,
                                                      std::span<const Pacing> pacings);
 
+/// What a game with its own loop prints before each answer.
+inline constexpr std::string_view own_loop_prefix = "animstep ";
+
+/// Reads all that such a game printed. Its first answer is to `start`, then come `early_frames` that aren't judged, and
+/// then the pacing's.
+[[nodiscard]] Session read_own_loop_answers(std::string_view output, const std::string& name, const Pacing& pacing,
+                                            std::size_t early_frames);
+
 /// Reads a recording. `hz` stands in where no `start` gives one.
 [[nodiscard]] std::vector<Session> read_game_log(std::string bytes, const std::string& file, std::optional<Rate> hz);
 

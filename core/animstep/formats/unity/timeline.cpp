@@ -64,7 +64,8 @@ private:
             for (const std::string end : {"In", "Out"}) {
                 const auto curve = node.find("m_Mix" + end + "Curve");
                 if (!curve || number_under(node, "m_Blend" + end + "CurveMode") == 0) continue;
-                for (const auto& [key, value] : flatten(*curve)) fields["m_Mix" + end + "Curve." + key] = value;
+                for (const auto& [key, value] : flatten(*curve))
+                    fields[fmt::format("m_Mix{}Curve.{}", end, key)] = value;
             }
             for (const auto& [key, value] : fields) {
                 if (value.reference && !value.reference->is_none()) timeline_.played.emplace(track, *value.reference);
@@ -77,6 +78,7 @@ private:
 
     void add_tracks(const std::vector<Node>& references, const std::string& within) {
         std::vector<std::pair<Node, std::string>> waiting;
+        waiting.reserve(references.size());
         for (const Node& reference : references) waiting.emplace_back(reference, within);
         for (std::size_t next = 0; next < waiting.size(); ++next) {
             const UnityRef id = read_reference(waiting[next].first);

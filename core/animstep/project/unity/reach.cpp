@@ -103,8 +103,12 @@ std::optional<std::set<std::string>> reach_of(std::span<const std::string> chang
     if (guids.empty()) return reached;
     std::vector<std::string> holders = index.assets_of(AssetKind::animation);
     std::ranges::copy(index.assets_of(AssetKind::prefab_or_model), std::back_inserter(holders));
-    for (std::string& file : holders)
-        file = extension_of(file) == ".fbx" ? file + ".meta" : extension_of(file) == ".anim" ? file : "";
+    for (std::string& file : holders) {
+        if (extension_of(file) == ".fbx")
+            file += ".meta";
+        else if (extension_of(file) != ".anim")
+            file.clear();
+    }
     std::erase(holders, "");
     const auto refers = [&](std::string_view text) {
         return std::ranges::any_of(guids_in(text), [&](const std::string& guid) { return guids.contains(guid); });

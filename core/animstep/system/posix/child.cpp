@@ -47,8 +47,17 @@ pid_t spawn(const Launch& launch) {
     std::vector<std::string> words = launch.words;
     std::vector<char*> argv(words.size() + 1);
     std::ranges::transform(words, argv.begin(), [](std::string& word) { return word.data(); });
+    std::vector<std::string> settings = launch.environment;
+    std::vector<char*> environment;
+    for (char** own = environ; *own != nullptr; ++own) {
+        const std::string_view name = std::string_view(*own).substr(0, std::string_view(*own).find('=') + 1);
+        if (std::ranges::none_of(settings, [&](const std::string& each) { return each.starts_with(name); }))
+            environment.push_back(*own);
+    }
+    for (std::string& setting : settings) environment.push_back(setting.data());
+    environment.push_back(nullptr);
     pid_t id = 0;
-    const int error = posix_spawnp(&id, argv[0], &actions, &attributes, argv.data(), environ);
+    const int error = posix_spawnp(&id, argv[0], &actions, &attributes, argv.data(), environment.data());
     posix_spawn_file_actions_destroy(&actions);
     posix_spawnattr_destroy(&attributes);
     if (error != 0) fail("can't start {} {}: {}", launch.role, quote(words[0]), std::generic_category().message(error));

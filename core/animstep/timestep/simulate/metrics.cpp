@@ -17,6 +17,7 @@ MetricsMeter::MetricsMeter(const FrameLoop& loop, std::size_t most_frames, bool 
     : loop_(&loop),
       blends_(blends),
       step_length_(1000 / loop.clock().hz.hz()),
+      stretches_in_frame_(compared_stretches / (static_cast<double>(most_frames) + 1)),
       largest_needed_(most_frames / 100 + 2) {}
 
 std::optional<double> MetricsMeter::add() {
@@ -52,6 +53,8 @@ std::optional<double> MetricsMeter::add() {
     if (last_shown == never_shown) return {};
     const double error = drawn - in_ms(frame.shown - last_shown);
     squared_error_sum_ += error * error;
+    const auto stretch = static_cast<std::size_t>(static_cast<double>(metrics_.frames) * stretches_in_frame_);
+    metrics_.squared_errors[std::min(stretch, compared_stretches - 1)] += error * error;
     ++errors_;
     if (std::abs(error) > threshold_) keep_large(std::abs(error));
     return error;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <animstep/timestep/simulate/frame_loop.hpp>
+#include <animstep/timestep/traces/noise.hpp>
 #include <array>
 #include <map>
 
@@ -22,6 +23,7 @@ struct Metrics {
     double rms_error = 0;
     double p99_error = 0;
     double max_error = 0;
+    std::array<double, compared_stretches> squared_errors{};  ///< their sum in each stretch of the run
 };
 
 /// Gathers metrics in memory that grows by only a hundredth of the frames.
@@ -52,6 +54,7 @@ private:
     Time last_shown_ = never_shown;
     double drawn_since_shown_ = 0;
     double squared_error_sum_ = 0;
+    double stretches_in_frame_;
     std::size_t errors_ = 0;
     std::size_t largest_needed_;
     double threshold_ = -1;

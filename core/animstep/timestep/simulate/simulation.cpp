@@ -54,15 +54,17 @@ Run simulate(const Trace& trace, const ClockSpec& clock, const LoopOptions& loop
 }
 
 Limit make_limit(std::string_view figure, std::string_view most) {
-    std::string name = lower(trim(figure));
+    std::string name = trace_figure_for(lower(trim(figure)));
     if (name.starts_with("artifact_counts.")) name.erase(0, name.find('.') + 1);
     if (std::ranges::find(artifact_names, name) != artifact_names.end()) name = "artifacts." + name;
     std::vector<std::string> known;
     for (const auto& each : figures_of({})) known.push_back(each.first);
-    if (!std::ranges::binary_search(known, name))
+    const bool of_run = std::ranges::binary_search(known, name);
+    for (const auto& each : trace_figures({}, 0)) known.push_back(each.first);
+    if (std::ranges::count(known, name) == 0)
         fail("there is no figure {} to limit{}", quote(figure), suggestion(name, known));
     const bool has_unit = contains(name, "_ms") && trim(most).ends_with('s');
-    Limit limit{name, has_unit ? parse_time(most).milliseconds() : parse_number(most)};
+    Limit limit{name, has_unit ? parse_time(most).milliseconds() : parse_number(most), of_run};
     if (limit.most < 0) fail("a limit bounds a figure's size, so it can't be negative");
     return limit;
 }
@@ -70,8 +72,8 @@ Limit make_limit(std::string_view figure, std::string_view most) {
 std::vector<std::string> broken_limits(const Run& run, std::span<const Limit> limits) {
     const std::map<std::string, double> figures = figures_of(run);
     std::vector<std::string> broken;
-    for (const auto& [figure, most] : limits) {
-        const double value = figures.at(figure);
+    for (const auto& [figure, most, of_run] : limits) {
+        const double value = of_run ? figures.at(figure) : 0;
         if (std::abs(value) > most) {
             broken.push_back(fmt::format("{}: {} is {}, over the limit of {}", run.clock.label, figure,
                                          trimmed_decimals(value, 6), most));

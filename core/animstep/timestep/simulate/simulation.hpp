@@ -3,6 +3,7 @@
 
 #include <animstep/timestep/simulate/artifacts.hpp>
 #include <animstep/timestep/simulate/metrics.hpp>
+#include <animstep/timestep/traces/budget.hpp>
 #include <functional>
 
 namespace animstep {
@@ -24,16 +25,10 @@ using FrameSink = std::function<void(const Frame&, std::optional<double> error, 
 [[nodiscard]] Run simulate(const Trace& trace, const ClockSpec& clock, const LoopOptions& loop_options,
                            const Sequence* sequence, const DrawOptions& draw_options, const FrameSink& sink = {});
 
-/// An upper bound on the size of one of a run's figures.
-struct Limit {
-    std::string figure;  ///< as in the JSON report: "dropped_ms", "animation_error_ms.p99", "artifacts.streak"
-    double most = 0;
-};
-
 /// Throws Error for an unknown figure.
 [[nodiscard]] Limit make_limit(std::string_view figure, std::string_view most);
 
-/// A sentence for each limit that the run breaks.
+/// A sentence for each limit of a run's that it breaks.
 [[nodiscard]] std::vector<std::string> broken_limits(const Run& run, std::span<const Limit> limits);
 
 }  // namespace animstep

@@ -5,5 +5,5 @@ export default [
     { ignores: ["build*/"] },
     js.configs.recommended,
     { files: ["**/*.mjs"], languageOptions: { globals: globals.node } },
-    { files: ["tools/viewer/*.js"], languageOptions: {  globals: globals.browser } },
+    { files: ["tools/viewer/*.js", "tools/adapters/browser_page.mjs"], languageOptions: { globals: globals.browser } },
 ];

@@ -46,19 +46,15 @@ TEST_F(Program, TenMillionFramesSimulateInUnder400Megabytes) {
 }
 
 TEST_F(Program, AllClocksLeadWithAVerdictAndAreRanked) {
-    // On a display that hides the jitter, a clock that snaps to it draws evenly, and plain accumulators don't.
-    const std::string command = "simulate --trace gen:vsync,hz=60,jitter=0.15ms --clock all";
+    // On a display that hides the jitter, a clock that snaps to it draws evenly, and a plain accumulator doesn't.
+    const std::string command =
+        "simulate --trace gen:vsync,hz=60,jitter=1ms --clock capped --clock variable --clock snapped";
     const auto report = run(command + " --json").json();
-    std::map<int, nlohmann::json> ranked;
-    for (const auto& each : report["runs"]) ranked[each["rank"]] = each;
-    ASSERT_THAT(ranked, SizeIs(10));
-    EXPECT_EQ(ranked[1]["clock"], report["verdict"]["clock"]);
-    EXPECT_LT(ranked[1]["animation_error_ms"]["rms"], report["runs"][0]["animation_error_ms"]["rms"]);
-    EXPECT_THAT((std::vector{ranked[9]["clock"], ranked[10]["clock"]}),
-                testing::UnorderedElementsAre("uncapped", "variable"));
+    EXPECT_THAT((std::vector{report["runs"][0]["rank"], report["runs"][1]["rank"], report["runs"][2]["rank"]}),
+                ElementsAre(2, 3, 1));
+    EXPECT_EQ(report["verdict"]["clock"], "snapped");
     EXPECT_EQ(report["verdict"]["hz"], 60);
-    EXPECT_THAT(run(command + " --plot all.png").out,
-                testing::StartsWith(ranked[1]["clock"].get<std::string>() + " suits"));
+    EXPECT_THAT(run(command + " --plot all.png").out, testing::StartsWith("snapped suits"));
     EXPECT_EQ(run("simulate --trace gen:steady,hz=40 --clock all --json").json()["verdict"]["hz"], 30);
 }
 

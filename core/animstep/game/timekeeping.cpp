@@ -34,7 +34,12 @@ std::optional<GameFault> find_unbounded(const Session& session, const Capacity& 
 /// time for settling.
 std::optional<GameFault> find_backlog(const Session& session, std::span<const Ease> ease) {
     const std::vector<GameFrame>& frames = session.frames;
-    for (std::size_t cut = 0; cut < frames.size(); ++cut) {
+    Time elapsed;
+    for (std::size_t cut = 0, counted_to = 0; cut < frames.size(); ++cut) {
+        for (; counted_to < cut; ++counted_to) elapsed += frames[counted_to].delta;
+        // A loop that is ahead of the wall already has nothing to make up, and only runs fast.
+        if (static_cast<double>(frames[cut].total_steps - frames[cut].steps) > session.steps_in(elapsed) + drift_steps)
+            return {};
         const double owed = session.steps_in(frames[cut].delta) - static_cast<double>(frames[cut].steps);
         if (owed < 2 * drift_steps) continue;
         double gained = 0;

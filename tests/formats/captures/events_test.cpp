@@ -41,6 +41,7 @@ TEST(JsonCaptures, EachShapeOfListGivesTheSameFrames) {
 
 TEST(JsonCaptures, WhatIsWrongIsNamedWithItsLine) {
     EXPECT_THAT(refusal_of("[16,\nnull\n]"), HasSubstr("capture:2: error: item 2"));
+    EXPECT_THAT(refusal_of("{\"op\": \"start\"}\n{\"dt\": 1}"), HasSubstr("capture:2: error: a game's log"));
     EXPECT_THAT(refusal_of("[16, 17"), HasSubstr("cut off"));
     EXPECT_THAT(refusal_of("[16,\n\n17 18]"), HasSubstr("capture:3: error: not valid JSON"));
     EXPECT_THAT(refusal_of(R"([{"length": 16}])"), testing::AllOf(HasSubstr("length"), HasSubstr("--column")));

@@ -38,7 +38,8 @@ bool is_json_capture(std::string_view text) {
     text = trim(text);
     if (!text.starts_with('[')) return text.starts_with('{');
     const std::string_view first = trim(text.substr(1, text.find_first_of(",]") - 1));
-    return first.empty() || first == "null" || try_number(first) || contains("{[\"", first.substr(0, 1));
+    return first.empty() || first == "null" || first == "NaN" || first == "Infinity" || try_number(first) ||
+           contains("{[\"", first.substr(0, 1));
 }
 
 bool read_if_header(Lines& lines, std::string_view line, bool has_preamble, const CaptureOptions& options,

@@ -53,7 +53,8 @@ public:
     void end_map(JsonPath path) {
         if (!is_record_path(path)) return;
         if (!record_.phase.empty() && !options_->column) add_event(path.size() == 1);
-        if (!record_.op.empty() && !options_->column) add_log_line();
+        const bool is_in_log = capture_->format == "game-log" && path.empty();
+        if ((!record_.op.empty() || is_in_log) && !options_->column) add_log_line();
         record_ = {};
     }
 

@@ -36,6 +36,34 @@ TEST(TraceComparison, SpellsOfSlowFramesAreNoiseAndATenthMoreOnEveryFrameIsNot) 
     EXPECT_EQ(found, 20);
 }
 
+TEST(TraceComparison, AThirdOfARouteThatGotSlowerIsWorse) {
+    const Trace before = load_capture("gen:vsync,jitter=1ms,frames=3000").streams[0].trace;
+    Trace after = load_capture("gen:vsync,jitter=1ms,frames=3000,seed=2").streams[0].trace;
+    for (Time& delta : std::span(after.deltas).last(1000)) delta = scaled(delta, 5, 4);
+    EXPECT_FALSE(compare_traces(before, after).passes(false));
+    EXPECT_TRUE(compare_traces(after, before).passes(false));
+}
+
+TEST(TraceComparison, HalvesOfRealCapturesRaiseFewAlarmsAndFourPercentMoreIsFound) {
+    if (!has_corpus()) GTEST_SKIP() << "ANIMSTEP_CORPUS is not set";
+    int pairs = 0;
+    int alarms = 0;
+    for (const auto& file : std::filesystem::directory_iterator(corpus("traces"))) {
+        const std::string name = file.path().filename().string();
+        if (name == "expected.json" || name.starts_with("LICENSE") || name.ends_with(".md")) continue;
+        Capture capture = load_capture(file.path().string());
+        const Trace whole{choose_stream(capture, {}).trace.deltas};
+        if (capture.sampled || whole.deltas.size() < 2 * fewest_frames_compared) continue;
+        const auto middle = whole.deltas.begin() + std::ssize(whole.deltas) / 2;
+        const std::array halves{Trace{{whole.deltas.begin(), middle}}, Trace{{middle, whole.deltas.end()}}};
+        for (const int first : {0, 1}) alarms += compare_traces(halves[first], halves[1 - first]).passes(false) ? 0 : 1;
+        pairs += 2;
+        EXPECT_FALSE(compare_traces(whole, slowed_by(whole, 4)).passes(false)) << name;
+    }
+    EXPECT_GE(pairs, 26);
+    EXPECT_LE(alarms * 10, pairs);
+}
+
 using CaptureGates = Workspace;
 
 TEST_F(CaptureGates, DiffFailsOnlyWhatGotWorse) {

@@ -46,6 +46,17 @@ StretchFigures figures_of_stretch(std::span<const Time> frames, Time usual, Time
             slowest / static_cast<double>(spells), 1000 * static_cast<double>(hitches) / count};
 }
 
+/// One part of a route that got slower, or faster, is a single long spell, which the noise would excuse. It is real if
+/// it is a quarter of the whole, and no stretch went the other way. The differences are shares.
+bool changed_in_part(std::span<const double> differences) {
+    const auto beyond = [&](double share) {
+        return static_cast<std::size_t>(
+            std::ranges::count_if(differences, [&](double each) { return each / share > 1; }));
+    };
+    return (beyond(0.1) * 4 >= compared_stretches && beyond(-0.03) == 0) ||
+           (beyond(-0.1) * 4 >= compared_stretches && beyond(0.03) == 0);
+}
+
 Finding worse_finding(const FigureChange& change) {
     const std::string message = change.is_time
                                     ? fmt::format("{} went from {:.2f} to {:.2f} ms, where noise explains {:.2f}",
@@ -87,7 +98,8 @@ TraceComparison compare_traces(const Trace& before, const Trace& after) {
         }
         const NoisyMean rise = mean_and_noise(differences);
         const double unit = figure.is_time ? (change.before + change.after) / 2 : 1;
-        change.noise = std::max(rise.noise * unit, figure.least_share * change.before);
+        change.noise = std::max(figure.name == "mean_ms" && changed_in_part(differences) ? 0 : rise.noise * unit,
+                                figure.least_share * change.before);
         const double grew = change.after - change.before;
         change.direction = std::min(rise.mean * unit, grew) > change.noise    ? 1
                            : std::max(rise.mean * unit, grew) < -change.noise ? -1

@@ -21,6 +21,13 @@ animstep_unit(animstep_core formats "^animstep/(io|formats)/" ${ANIMSTEP_HOT_FLA
 animstep_unit(animstep_core projects ^animstep/project/ ${ANIMSTEP_COLD_FLAGS})
 animstep_unit(animstep_core rest . ${ANIMSTEP_COLD_FLAGS})
 
+# Built in, so that labels are the same pixels whatever fonts a user has.
+set(ANIMSTEP_FONT /usr/share/fonts/truetype/wqy/wqy-microhei.ttc CACHE FILEPATH "The font WenQuanYi Micro Hei")
+if(NOT EXISTS ${ANIMSTEP_FONT})
+  message(FATAL_ERROR "${ANIMSTEP_FONT} is missing; install fonts-wqy-microhei, or set ANIMSTEP_FONT to that file")
+endif()
+target_compile_definitions(animstep_core PRIVATE ANIMSTEP_FONT="${ANIMSTEP_FONT}")
+
 # Each installed header is a promise, so these are all that other projects get.
 set(headers
     bake/bake base/color base/error base/time base/transform formats/asset sequence/batch sequence/curve sequence/data sequence/rig
@@ -40,9 +47,11 @@ target_link_libraries(
           Threads::Threads
           yaml-cpp
           PkgConfig::animstep_agg
+          PkgConfig::animstep_cgif
           PkgConfig::animstep_deflate
           PkgConfig::animstep_draco
           PkgConfig::animstep_stb
+          PkgConfig::animstep_webp
           PkgConfig::animstep_xxhash
           PkgConfig::animstep_zlib
           PkgConfig::animstep_zstd

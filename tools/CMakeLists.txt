@@ -6,7 +6,8 @@ endif()
 file(READ viewer/page.css page_style)
 file(READ viewer/viewer.html viewer_body)
 # The page is one file, so its modules are joined into one, each after those that it imports. Their top-level names differ.
-set(modules dom unpack report pose clip camera raster stage timeline address details list controls viewer)
+set(modules dom unpack report pen pose props clip camera raster meshes stage timeline tracks graph address details list controls
+            clip_player machine_player viewer)
 list(TRANSFORM modules REPLACE ".+" "viewer/\\0.js")
 foreach(module IN LISTS modules)
   file(READ ${module} text)

@@ -25,6 +25,7 @@
 #include <animstep/project/project.hpp>
 #include <animstep/render/figure.hpp>
 #include <animstep/sequence/player.hpp>
+#include <animstep/sequence/scenery.hpp>
 #include <animstep/timestep/simulate/simulation.hpp>
 #include <animstep/timestep/traces/trace_stats.hpp>
 #include <suite/suite_file.hpp>
@@ -35,7 +36,9 @@ namespace {
 void feed_animation(const std::string& bytes, const std::string& extension) {
     Asset asset = parse_asset(bytes, "no-such-folder/input." + extension, {.meshes = true});
     for (const Sequence& scene : scenes_of(asset.clips[0])) {
-        std::ignore = figure_of(make_shot(scene, Poser(scene).at(scene.timing.duration / 3)), Parts::both);
+        const Sequence drawn = with_props(scene);
+        const Time time = scene.timing.duration / 3;
+        std::ignore = figure_of(make_shot(drawn, Poser(drawn).at(time), time), Parts::both);
         std::ignore = check_content(scene);
     }
     if (asset.machine) std::ignore = machines::readings_of(*asset.machine);

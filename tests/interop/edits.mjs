@@ -61,3 +61,17 @@ export const bend = (joint, degrees) => (document) => {
         }
     }
 };
+
+/** @type {(swell: number) => Edit} swells the first mesh along X by that share, and shuts it in a box called "shell" */
+export const wrapInShell = (swell) => (document) => {
+    const [mesh] = document.getRoot().listMeshes();
+    for (const primitive of mesh.listPrimitives()) primitive.setAttribute("POSITION", mapped(primitive.getAttribute("POSITION"), ([x, y, z]) => [x * (1 + swell), y, z]));
+    const accessor = () => document.createAccessor().setBuffer(document.getRoot().listBuffers()[0]);
+    const corners = Array.from({ length: 8 }, (_, i) => [i & 1 ? 1.2 : -1.2, i & 2 ? 2.6 : -0.2, i & 4 ? 1.2 : -1.2]);
+    const sides = [[0, 1, 3, 2], [4, 6, 7, 5], [0, 4, 5, 1], [2, 3, 7, 6], [0, 2, 6, 4], [1, 5, 7, 3]];
+    const box = document
+        .createPrimitive()
+        .setAttribute("POSITION", accessor().setType("VEC3").setArray(new Float32Array(corners.flat())))
+        .setIndices(accessor().setArray(new Uint16Array(sides.flatMap(([a, b, c, d]) => [a, b, c, a, c, d]))));
+    document.getRoot().listScenes()[0].addChild(document.createNode("shell").setMesh(document.createMesh().addPrimitive(box)));
+};

@@ -17,9 +17,11 @@ export const corpusClips = !corpus
           .map((name) => resolve(corpus, "clips", name));
 
 /** Runs the built program with --json, and returns what it printed. Bad input throws. */
-export function animstep(...words) {
-    const program = process.env.ANIMSTEP ?? join(root, "build/animstep");
-    const result = spawnSync(program, [...words, "--json"], { encoding: "utf8", maxBuffer: 1 << 28, cwd: root });
+export const animstep = (...words) => animstepIn(root, ...words);
+
+export function animstepIn(cwd, ...words) {
+    const program = resolve(root, process.env.ANIMSTEP ?? "build/animstep");
+    const result = spawnSync(program, [...words, "--json"], { encoding: "utf8", maxBuffer: 1 << 28, cwd });
     if (result.status !== 0 && result.status !== 1) throw new Error(`animstep ${words.join(" ")}: ${result.error ?? result.stderr}`);
     return JSON.parse(result.stdout);
 }

@@ -96,6 +96,15 @@ TEST_F(Causes, ABrokenRuleOffersNoUpdate) {
                 testing::AllOf(HasSubstr("an update can't accept this"), Not(HasSubstr("--update"))));
 }
 
+TEST_F(Causes, AMachineThatGainsAFaultOffersNoUpdate) {
+    const std::string faulty = read_bytes(fixture("machines/knight.yaml"));
+    write("knight.yaml", replaced(faulty, "    - {from: any, to: Hurt, when: hurt, fade: 0.1}",
+                                  "    - {from: Idle, to: Hurt, when: hurt}"));
+    accept("cases: [{inputs: knight.yaml}]");
+    write("knight.yaml", faulty);
+    EXPECT_THAT(run("test", 1).out, testing::AllOf(HasSubstr("was added"), Not(HasSubstr("accept:"))));
+}
+
 TEST_F(Causes, ALongListSaysWhatItLeftOutAndKeepsTheLostEvent) {
     const auto clip = [](int x, const std::string& events) {
         std::string text = fmt::format("duration: 1\ntracks: [{}]\nentities:\n", events);

@@ -10,13 +10,17 @@
 #include <animstep/base/parallel.hpp>
 #include <animstep/base/random.hpp>
 #include <animstep/formats/asset.hpp>
+#include <animstep/formats/gif/gif.hpp>
 #include <animstep/formats/gltf/writer.hpp>
 #include <animstep/formats/gltf_form.hpp>
+#include <animstep/formats/png/texture.hpp>
 #include <animstep/formats/sequence_file/writer.hpp>
 #include <animstep/lint/lint.hpp>
+#include <animstep/render/curve_sheet.hpp>
 #include <animstep/render/diff_sheet.hpp>
 #include <animstep/render/strip.hpp>
 #include <animstep/sequence/geometry.hpp>
+#include <animstep/sequence/scenery.hpp>
 #include <animstep/timestep/simulate/recorder.hpp>
 #include <animstep/timestep/simulate/simulation.hpp>
 #include <animstep/timestep/traces/generators.hpp>
@@ -27,8 +31,10 @@ namespace animstep {
 namespace {
 
 constexpr std::string_view pinned =
-    "bakes cd3801e6135b765e, traces de222d1df2176115, simulations d3c7cc257bee9fd4, pictures fdd888218ec63fcf, "
+    "bakes cd3801e6135b765e, traces de222d1df2176115, simulations d3c7cc257bee9fd4, pictures 1054567cd2944e75, "
     "lints 6a5e69553469c0b4, surfaces 55809797ad5c8fd7";
+
+constexpr std::string_view pinned_game_pictures = "358977e878773622";
 
 constexpr std::string_view pinned_fbx = "fbx c5efc676fd5f541c";
 
@@ -116,6 +122,28 @@ std::uint64_t pictures() {
     return hash.value;
 }
 
+/// Sprites, a texture on a mesh, the built-in font, curves and a GIF, none of which SIMD or threads bear on further.
+std::uint64_t game_pictures() {
+    Hash hash;
+    const Asset before = load_asset(ANIMSTEP_FIXTURES "/squire/godot/before.tscn", {.meshes = true});
+    const Asset after = load_asset(ANIMSTEP_FIXTURES "/squire/godot/after.tscn", {.meshes = true});
+    hash.add(draw_curves(diff_clips(before.clips, after.clips, {}).clips[0], {}).image.bytes());
+
+    Sequence sprites = with_props(before.clips[0]);
+    sprites.name = "攻撃 é";
+    Sequence mesh = with_skinned_mesh(small_rig());
+    Geometry geometry = *mesh.geometry;
+    geometry.meshes[0][0].look = std::make_shared<SurfaceLook>(
+        SurfaceLook{.uvs = {{0.03, 0.4}, {0.07, 0.4}, {0.03, 0.9}, {0.06, 0.8}},
+                    .colors = {{1, 1, 1, 1}, {1, 0.2, 0.2, 1}, {0.3, 1, 1, 1}, {1, 1, 0.1, 1}},
+                    .materials = {{.texture = open_texture(disk(), ANIMSTEP_FIXTURES "/squire/godot/squire.png"),
+                                   .uv = {.radians = 0.01F}}}});
+    mesh.geometry = std::make_shared<Geometry>(std::move(geometry));
+    for (const Sequence& clip : {sprites, mesh})
+        hash.add(encode_gif(draw_film(clip, std::array{sampled_run(clip, {.count = 4})}, {.size = std::pair(50, 40)})));
+    return hash.value;
+}
+
 std::uint64_t fbx_takes() {
     Hash hash;
     Asset asset = load_asset(ANIMSTEP_FIXTURES "/fbx/arm.fbx", {.surfaces = true});
@@ -160,6 +188,8 @@ std::uint64_t surfaces() {
     hash.add(std::array{baked.surface_error.value().size});
     return hash.value;
 }
+
+TEST(SameBits, InPicturesOfGamesAndInGifs) { EXPECT_EQ(fmt::format("{:x}", game_pictures()), pinned_game_pictures); }
 
 TEST(SameBits, OnEverySimdTargetWithOneThreadOrSeveral) {
     for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {

@@ -18,6 +18,7 @@ inline constexpr int exit_bad_input = 2;
 enum class FileKind : std::uint8_t {
     none,
     picture,
+    film,  ///< a GIF; as an option's kind, that or a PNG, by its name
     page,
     junit,
     markdown,

@@ -21,6 +21,7 @@ struct KindRow {
 
 constexpr std::array kind_rows{
     KindRow{FileKind::picture, "OUT.png", "a PNG picture", "\x89PNG*"},
+    KindRow{FileKind::film, "OUT.png|gif", "a GIF", "GIF8*"},
     KindRow{FileKind::page, "OUT.html", "one of animstep's pages",
             "<!doctype html>*default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'*"},
     KindRow{FileKind::junit, "OUT.xml", "one of animstep's JUnit reports", "<?xml*<testsuites name=\"animstep\"*"},
@@ -45,8 +46,9 @@ std::string first_bytes(const Path& path, std::size_t count) {
     return head;
 }
 
-/// A bake's kind goes by its name.
+/// A bake's kind goes by its name, and so does a picture's that may play.
 FileKind kind_written(const Option& option, const Path& path) {
+    if (option.writes == FileKind::film && extension_of(path) != ".gif") return FileKind::picture;
     if (option.writes != FileKind::gltf) return option.writes;
     return extension_of(path) == ".json"  ? FileKind::sequence
            : extension_of(path) == ".csv" ? FileKind::lanes
@@ -131,7 +133,9 @@ void check_outputs(const Arguments& arguments) {
             refuse_to_replace(*option, path, fmt::format("not {}", row_of(kind).noun));
         constexpr std::array other_pictures{".jpg", ".jpeg", ".gif", ".svg", ".webp", ".bmp", ".pdf"};
         if (kind == FileKind::picture && std::ranges::count(other_pictures, extension_of(path)) > 0)
-            fail_at({path_text(path)}, "{} writes a PNG; end the name in .png", option->name);
+            fail_at({path_text(path)}, "{} writes a PNG{}; end the name in .png{}", option->name,
+                    option->writes == FileKind::film ? " or a GIF" : "",
+                    option->writes == FileKind::film ? " or .gif" : "");
     }
 }
 

@@ -2,12 +2,16 @@
 #include <animstep/base/text.hpp>
 #include <animstep/diff/setups.hpp>
 #include <animstep/formats/common_frame.hpp>
+#include <animstep/formats/data_builder.hpp>
+#include <animstep/formats/gif/gif.hpp>
 #include <animstep/formats/png/png.hpp>
 #include <animstep/formats/readers.hpp>
 #include <animstep/io/files.hpp>
+#include <animstep/render/curve_sheet.hpp>
 #include <animstep/render/diff_sheet.hpp>
 #include <animstep/render/strip.hpp>
 #include <animstep/sequence/binding.hpp>
+#include <animstep/sequence/scenery.hpp>
 #include <animstep/system/files.hpp>
 #include <animstep/system/paths.hpp>
 
@@ -58,9 +62,12 @@ std::string command_to_show(const Arguments& arguments) {
 }
 
 int diff_pictures(const Arguments& arguments, const std::array<Side, 2>& sides) {
-    arguments.refuse({"--tolerance", "--rate", "--reach", "--value-tolerance", "--ignore", "--html"},
-                     "is for animations; for pictures see --threshold and --max-pixels");
+    arguments.refuse(
+        {"--tolerance", "--rate", "--reach", "--value-tolerance", "--ignore", "--html", "--layout", "--entity"},
+        "is for animations; for pictures see --threshold and --max-pixels");
     const StripSettings settings = read_settings(arguments).strip;
+    if (extension_of(arguments.text("--image")) == ".gif")
+        fail("two pictures give a PNG; end the name of the --image in .png");
     const int threshold = settings.threshold.value_or(0);
     const bool identical = sides[0].bytes == sides[1].bytes;
     std::array<PngFile, 2> files;
@@ -136,13 +143,32 @@ std::array<Content, 2> read_sides(std::array<Side, 2>& sides, const LoadOptions&
     return contents;
 }
 
+/// The page draws its sprites, and of a mesh only the error.
+bool is_read_by_engine(const Side& side) {
+    return is_among("Godot, Unity", recognise_format(side.bytes, side.path.file).name);
+}
+
+std::string picture_of_change(const Arguments& arguments, const ClipDiff& diff) {
+    const StripOptions options = read_settings(arguments).strip.options;
+    const bool plays = extension_of(arguments.text("--image")) == ".gif";
+    if (plays) arguments.refuse({"--layout", "--entity"}, "is for a PNG; a GIF shows before beside after");
+    if (options.layout == Layout::curves) return encode_png(draw_curves(diff, arguments.all("--entity")));
+    if (options.layout != Layout::grid) fail("a diff's --layout is grid or curves");
+    arguments.refuse({"--entity"}, "needs --layout curves");
+    for (const std::string& problem : texture_problems(with_props(*diff.after)))
+        print_error_line(diagnostic({diff.after->file}, "warning", problem));
+    return plays ? encode_gif(draw_diff_film(diff, options.request)) : encode_png(draw_diff(diff, options.request));
+}
+
 int diff_animations(const Arguments& arguments, std::array<Side, 2>& sides) {
     arguments.refuse({"--threshold", "--max-pixels"}, "is for pictures; for animations see --tolerance");
-    if (!arguments.has("--image")) warn_of_unused(arguments, {{"--view"}, {"--draw"}}, "without --image");
+    if (!arguments.has("--image"))
+        warn_of_unused(arguments, {{"--view"}, {"--draw"}, {"--layout"}, {"--entity"}}, "without --image");
     DiffOptions options = read_settings(arguments).diff;
     const FramingRequest request = read_settings(arguments).strip.options.request;
     LoadOptions load = read_settings(arguments).load;
-    load.meshes = arguments.has("--image") && request.parts != Parts::skeleton;
+    load.meshes = (arguments.has("--image") && request.parts != Parts::skeleton) ||
+                  (arguments.has("--html") && is_read_by_engine(sides[1]));
     load.surfaces = options.surface;
     std::array<Content, 2> assets = read_sides(sides, load);
     const std::array counts{assets[0].clips.size(), assets[1].clips.size()};
@@ -179,7 +205,7 @@ int diff_animations(const Arguments& arguments, std::array<Side, 2>& sides) {
     if (arguments.has("--image") && diff.worst() == nullptr)
         print_error_line("warning: the files have no clip in common, so there is no picture");
     if (arguments.has("--image") && diff.worst() != nullptr)
-        write_output(arguments, "--image", encode_png(draw_diff(*diff.worst(), request)));
+        write_output(arguments, "--image", picture_of_change(arguments, *diff.worst()));
     const auto short_name = [&](std::size_t i) {
         const bool alike =
             sides[0].path.file.filename() == sides[1].path.file.filename() && !sides[i].path.file.is_absolute();
@@ -188,7 +214,9 @@ int diff_animations(const Arguments& arguments, std::array<Side, 2>& sides) {
                            (sides[i].path.clip ? "#" + sides[i].path.clip.value_or("") : "");
     };
     if (arguments.has("--html"))
-        write_output(arguments, "--html", diff_page(diff, short_name(0) + " → " + short_name(1), is_strict(arguments)));
+        write_output(arguments, "--html",
+                     diff_page(diff, {&assets[0].setup, &assets[1].setup}, short_name(0) + " → " + short_name(1),
+                               is_strict(arguments)));
     if (arguments.has("--markdown"))
         write_output(arguments, "--markdown", diff_markdown(diff, short_name(0), short_name(1)));
     arguments.json() ? print_json(diff_json(diff)) : print_lines(arguments, diff.same(), diff_lines(diff, 12));
@@ -205,7 +233,7 @@ int diff_animations(const Arguments& arguments, std::array<Side, 2>& sides) {
 }
 
 int diff_versions(const Arguments& arguments) {
-    arguments.refuse({"--image", "--clip", "--threshold", "--max-pixels", "--view", "--draw"},
+    arguments.refuse({"--image", "--clip", "--threshold", "--max-pixels", "--view", "--draw", "--layout", "--entity"},
                      "is for two files; --html shows every change");
     for (const Option& option : options_of(Group::tracing)) arguments.refuse({option.name}, "is for two captures");
     const std::span<const std::string> paths = arguments.all("FILE");
@@ -250,23 +278,27 @@ int diff_main(const Arguments& arguments) {
 }  // namespace
 
 Command diff_command() {
-    return {"diff", "Say what changed since a git revision, or between two animations, folders, PNGs or captures",
-            "animstep diff old.glb new.glb --image changed.png",
-            Options{{"FILE", "", "The file or folder before, and the one after; with --against, the paths that count",
+    return {
+        "diff", "Say what changed since a git revision, or between two animations, folders, PNGs or captures",
+        "animstep diff old.glb new.glb --image changed.png",
+        Options{{"FILE", "", "The file or folder before, and the one after; with --against, the paths that count",
+                 Option::Times::any},
+                {"--against", "REV", "Compare the working tree with the commit at which it left this revision"}} +
+            options_of(Group::lending) + options_of(Group::comparing) + options_of(Group::measuring) +
+            options_of(Group::judging) +
+            Options{output_option("--image", FileKind::film,
+                                  "Draw before, after and both at the worst moments, or play them in a GIF; for PNGs, "
+                                  "mark the pixels"),
+                    {"--entity", "PATTERN", "With --layout curves: the joints to plot (default: where a change starts)",
                      Option::Times::any},
-                    {"--against", "REV", "Compare the working tree with the commit at which it left this revision"}} +
-                options_of(Group::lending) + options_of(Group::comparing) + options_of(Group::measuring) +
-                options_of(Group::judging) +
-                Options{output_option("--image", FileKind::picture,
-                                      "Draw before, after and both at the worst moments; for PNGs, mark the pixels"),
-                        output_option("--html", FileKind::page, "Write one offline page that plays both versions"),
-                        output_option("--markdown", FileKind::markdown,
-                                      "Write a pull-request comment, to stdout if no file is named"),
-                        output_option("--junit", FileKind::junit, "For a revision or folders: write JUnit XML"),
-                        {"--github", "", "For a revision or folders: print GitHub Actions annotations"}} +
-                options_of({"strip.view", "strip.draw", "strip.threshold", "strip.max_pixels"}) + load_options() +
-                options_of(Group::tracing),
-            diff_main};
+                    output_option("--html", FileKind::page, "Write one offline page that plays both versions"),
+                    output_option("--markdown", FileKind::markdown,
+                                  "Write a pull-request comment, to stdout if no file is named"),
+                    output_option("--junit", FileKind::junit, "For a revision or folders: write JUnit XML"),
+                    {"--github", "", "For a revision or folders: print GitHub Actions annotations"}} +
+            options_of({"strip.view", "strip.layout", "strip.draw", "strip.threshold", "strip.max_pixels"}) +
+            load_options() + options_of(Group::tracing),
+        diff_main};
 }
 
 }  // namespace animstep::cli

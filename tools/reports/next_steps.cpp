@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <animstep/base/text.hpp>
+#include <animstep/diff/setups.hpp>
 
 #include "cli/console.hpp"
 
@@ -27,13 +28,16 @@ Words case_words(const Words& names) {
     return words;
 }
 
-/// Lint's errors keep the golden as it was, so beside one an update accepts nothing.
+/// Lint's errors keep the golden as it was, and a machine's keep that of its setup, so beside one an update accepts
+/// nothing.
 bool has_something_to_accept(const CaseResult& result) {
     const std::vector<const Finding*> problems = result.problems();
-    const auto is_lint_error = [](const Finding* each) {
-        return each->check.family == CheckFamily::lint && each->fails(false);
+    const bool is_setup = std::ranges::any_of(problems, [](const Finding* each) { return is_of_setup(*each); });
+    const auto stands_in_the_way = [&](const Finding* each) {
+        return (each->check.family == CheckFamily::lint && each->fails(false)) ||
+               (is_setup && needed_for(*each) == Accepting::errors);
     };
-    return std::ranges::none_of(problems, is_lint_error) &&
+    return std::ranges::none_of(problems, stands_in_the_way) &&
            std::ranges::any_of(problems, [](const Finding* each) { return needed_for(*each) == Accepting::changes; });
 }
 
@@ -45,10 +49,18 @@ std::string command_line(std::span<const std::string> words) {
     return join(quoted, " ");
 }
 
+std::string NextSteps::advice_line(bool offers_part) const {
+    if (clears || advice.empty()) return advice;
+    const char* start = accept.empty() ? "an update can't accept this: "
+                        : offers_part  ? "that accepts only the changes; for the rest: "
+                                       : "an update alone can't clear this: ";
+    return start + advice;
+}
+
 std::vector<std::string> NextSteps::lines() const {
     Words all{"show:   " + show};
     if (!accept.empty()) all.push_back("accept: " + accept);
-    if (!advice.empty()) all.push_back(advice);
+    if (!advice.empty()) all.push_back(advice_line(true));
     return all;
 }
 
@@ -82,8 +94,14 @@ NextSteps StepFinder::of(std::span<const CaseResult* const> cases) const {
     std::size_t reached = 0;
     for (const auto& [input, within] : by_input) {
         const Counts& counts = by_input_.at(input);
-        const bool whole = within.size() > 1 && counts.ran == within[0]->clips_in_input &&
-                           (within.size() >= counts.failed || within.size() > most_named);
+        // A file's clips share its meshes, which are only accepted for all of them.
+        const bool is_of_meshes =
+            counts.failed > within.size() && std::ranges::any_of(within, [](const CaseResult* each) {
+                return std::ranges::count(each->verdict.findings, checks::surface, &Finding::check) > 0;
+            });
+        const bool whole =
+            counts.ran == within[0]->clips_in_input &&
+            (is_of_meshes || (within.size() > 1 && (within.size() >= counts.failed || within.size() > most_named)));
         if (whole) names.emplace_back(input);
         for (std::size_t i = 0; !whole && i < within.size(); ++i) names.push_back(within[i]->name);
         reached += whole ? counts.failed : within.size();
@@ -97,12 +115,11 @@ NextSteps StepFinder::of(std::span<const CaseResult* const> cases) const {
     }
 
     NextSteps steps{test_command_line({result_->suite_words, picking, {"--html", "report.html"}})};
+    steps.clears = needed <= Accepting::changes;
     if (updatable) steps.accept = test_command_line({{"--update"}, result_->suite_words, picking});
     if (needed > Accepting::changes && cases[0]->status() == Status::failed) {
-        steps.advice =
-            fmt::format("{}: mend the clip, or change the rule or setting that it fails{}",
-                        updatable ? "that accepts only the changes; for the rest" : "an update can't accept this",
-                        needed == Accepting::errors ? "; if it is meant, update with --accept-errors" : "");
+        steps.advice = fmt::format("mend the clip, or change the rule or setting that it fails{}",
+                                   needed == Accepting::errors ? "; if it is meant, update with --accept-errors" : "");
     } else if (updatable && reached > cases.size()) {
         steps.advice = fmt::format("that also accepts {}", counted(reached - cases.size(), "other failing case"));
     }

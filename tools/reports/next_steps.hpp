@@ -9,6 +9,10 @@ struct NextSteps {
     std::string show;
     std::string accept;  ///< empty if an update would change nothing
     std::string advice;  ///< what else it takes, or what else the command accepts
+    bool clears = true;  ///< whether the cases pass after `accept`
+
+    /// With what leads up to it, which depends on whether an `accept` that clears only a part is offered.
+    [[nodiscard]] std::string advice_line(bool offers_part) const;
 
     /// "show: ...", "accept: ..." and the advice.
     [[nodiscard]] std::vector<std::string> lines() const;

@@ -32,7 +32,7 @@ std::string Packer::packed(const Json& json) const {
     return encode_base64(small);
 }
 
-std::shared_ptr<const PagePart> Packer::shared(const Json& json) const {
+std::shared_ptr<const PagePart> Packer::shared(const Json& json, std::string_view kind) const {
     static std::mutex mutex;
     static std::map<std::uint64_t, std::weak_ptr<const PagePart>> known;
     const std::string text = json.one_line();
@@ -40,7 +40,8 @@ std::shared_ptr<const PagePart> Packer::shared(const Json& json) const {
         XXH3_64bits_withSeed(words_.data(), words_.size(), XXH3_64bits(text.data(), text.size()));
     const std::scoped_lock lock(mutex);
     std::shared_ptr<const PagePart> part = known[hash].lock();
-    if (!part) known[hash] = part = std::make_shared<PagePart>(PagePart{fmt::format("{:016x}", hash), packed(json)});
+    if (!part)
+        known[hash] = part = std::make_shared<PagePart>(PagePart{fmt::format("{}{:016x}", kind, hash), packed(json)});
     return part;
 }
 

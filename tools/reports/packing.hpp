@@ -17,8 +17,8 @@ public:
     /// Compressed, and in base64.
     [[nodiscard]] std::string packed(const Json& json) const;
 
-    /// The same, made only once for equal data while any of it is still held.
-    [[nodiscard]] std::shared_ptr<const PagePart> shared(const Json& json) const;
+    /// The same, made only once for equal data while any of it is still held. Its id starts with `kind`.
+    [[nodiscard]] std::shared_ptr<const PagePart> shared(const Json& json, std::string_view kind = {}) const;
 
 private:
     [[nodiscard]] Json add_bytes(std::string_view bytes);

@@ -11,6 +11,8 @@
 #include "reports/escape.hpp"
 #include "reports/findings.hpp"
 #include "reports/next_steps.hpp"
+#include "reports/page_machine.hpp"
+#include "reports/page_props.hpp"
 #include "reports/suite_formats.hpp"
 #include "reports/viewer.hpp"
 
@@ -25,6 +27,9 @@ constexpr std::string_view page_opening = R"(<!doctype html>
 <meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:">
 )";
+
+constexpr std::size_t room_for_sprites = 5'000'000;
+constexpr std::size_t room_for_stills = 2'000'000;
 
 std::string html_page(std::string_view title, bool passed, std::string_view verdict, std::string_view body) {
     const std::size_t gist = std::min(verdict.find(';'), verdict.size());
@@ -58,7 +63,13 @@ Json page_message(const Sighting& sighting) {
 /// Gathers a page's list and its data.
 class PageWriter {
 public:
-    explicit PageWriter(std::span<const CaseResult> cases) : cases_(cases) {}
+    explicit PageWriter(std::span<const CaseResult> cases) : cases_(cases) {
+        for (const CaseResult& each : cases) {
+            std::size_t index = 0;
+            for (const Sighting& sighting : sightings_of(each)) message_indices_[sighting.finding] = index++;
+        }
+        share_out_room();
+    }
 
     void open_group(std::string_view title, std::string_view status) {
         list_ += fmt::format("<section class=\"group\">\n<h3><span class=\"{0}\">{0}</span> {1}</h3>\n<ul>\n", status,
@@ -74,7 +85,7 @@ public:
         for (const Cause& cause : causes) {
             Json places = Json::array();
             for (const Sighting& each : cause.sightings)
-                places.push(Json::array().push(each.in - cases_.data()).push(each.finding->time));
+                places.push(Json::array().push(each.in - cases_.data()).push(message_indices_.at(each.finding)));
             add_line(cause.worst().check.id, cause.text, places.one_line());
         }
     }
@@ -88,9 +99,9 @@ public:
 
     void close_group(const NextSteps& steps = {}) {
         list_ += "</ul>\n";
-        if (!steps.accept.empty())
+        if (!steps.accept.empty() && steps.clears)
             list_ += "<p class=\"step\">Accept: <code>" + escape_markup(steps.accept) + "</code></p>\n";
-        if (!steps.advice.empty()) list_ += "<p class=\"step\">" + escape_markup(steps.advice) + "</p>\n";
+        if (!steps.advice.empty()) list_ += "<p class=\"step\">" + escape_markup(steps.advice_line(false)) + "</p>\n";
         list_ += "</section>\n";
     }
 
@@ -106,6 +117,32 @@ public:
     }
 
 private:
+    /// Pictures can be any size, so the worst cases get theirs first, and those that don't fit are named instead.
+    void share_out_room() {
+        std::vector<std::pair<std::pair<bool, double>, const CaseResult*>> ranked;
+        for (const CaseResult& each : cases_) {
+            double excess = 0;
+            for (const Finding& finding : each.verdict.findings) excess = std::max(excess, finding.excess);
+            ranked.push_back({{each.passed(), -excess}, &each});
+        }
+        std::ranges::sort(ranked);
+        std::size_t sprites = 0;
+        std::size_t stills = 0;
+        std::set<std::string> counted_ids;
+        for (const auto& [rank, each] : ranked) {
+            for (const std::string& picture : each->pictures) stills += picture.size();
+            if (stills <= room_for_stills || each == ranked[0].second) with_stills_.insert(each);
+            const bool has_room = sprites < room_for_sprites;
+            for (const PageClip& clip : each->players) {
+                for (const auto& part : clip.parts) {
+                    if (!part->id.starts_with(picture_part) || !counted_ids.insert(part->id).second) continue;
+                    sprites += part->packed.size();
+                    if (!has_room) stored_ids_.insert(part->id);
+                }
+            }
+        }
+    }
+
     /// The browser passes over these until the script asks for one.
     void store(const std::string& id, const std::string& packed) {
         if (stored_ids_.insert(id).second)
@@ -121,7 +158,7 @@ private:
             for (const auto& part : clip.parts) store(part->id, part->packed);
             scenes.push(clip.name);
         }
-        if (!result.pictures.empty()) {
+        if (!result.pictures.empty() && with_stills_.contains(&result)) {
             stored_ += fmt::format("<template id=\"pictures-{}\">", index);
             for (const std::string& picture : result.pictures)
                 stored_ += fmt::format(R"(<img alt="A still of the failure" src="data:image/png;base64,{}">)",
@@ -138,14 +175,16 @@ private:
                              {"messages", Json::array(sightings_of(result), page_message)},
                              {"scenes", scenes},
                              {"show", next.show},
-                             {"accept", next.accept},
-                             {"advice", next.advice}});
+                             {"accept", next.clears ? next.accept : ""},
+                             {"advice", next.advice_line(false)}});
     }
 
     std::span<const CaseResult> cases_;
     std::string list_;
     std::string stored_;
-    std::set<std::string> stored_ids_;
+    std::set<std::string> stored_ids_;  // and those that are left out
+    std::set<const CaseResult*> with_stills_;
+    std::map<const Finding*, std::size_t> message_indices_;
 };
 
 }  // namespace
@@ -174,8 +213,11 @@ std::string suite_page(const SuiteResult& result) {
                      result.exit_code() == exit_ok, suite_summary(result), page.body(&steps));
 }
 
-std::string diff_page(const Diff& diff, const std::string& title, bool strict) {
-    const std::vector<CaseResult> cases = diff_cases(diff, true);
+std::string diff_page(const Diff& diff, const std::array<const Setup*, 2>& setups, const std::string& title,
+                      bool strict) {
+    std::vector<CaseResult> cases = diff_cases(diff, true);
+    if (cases.size() > diff.clips.size() + diff.unpaired.size())
+        cases.back().players = page_machines(*setups[0], *setups[1], {});
     PageWriter page(cases);
     if (const std::vector<Cause> causes = causes_of(cases); !causes.empty()) {
         const auto changed = std::ranges::count(cases, Status::failed, &CaseResult::status);

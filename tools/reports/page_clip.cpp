@@ -6,11 +6,14 @@
 #include <animstep/render/palette.hpp>
 #include <animstep/sequence/deform.hpp>
 #include <animstep/sequence/player.hpp>
+#include <animstep/sequence/scenery.hpp>
 #include <animstep/sequence/signal.hpp>
 #include <set>
 
 #include "reports/packing.hpp"
 #include "reports/page_mesh.hpp"
+#include "reports/page_props.hpp"
+#include "reports/page_rows.hpp"
 
 namespace animstep::cli {
 namespace {
@@ -133,8 +136,8 @@ Json page_events(const Sequence& clip) {
 }
 
 /// `paired` is the side's mesh, if it was compared.
-Json side_json(const Sequence& clip, std::span<const Time> times, const MeshPoints* paired, Packer& packer,
-               PageClip& page) {
+Json side_json(const Sequence& clip, std::span<const Time> times, const MeshPoints* paired,
+               const std::optional<Framing>& framing, Packer& packer, PageClip& page) {
     const bool fits = has_meshes(clip) && count_vertices(*clip.geometry) <= limits::measured_vertices;
     const MeshPoints own = paired == nullptr && fits ? points_of(clip) : MeshPoints{};
     const MeshPoints* mesh = paired != nullptr ? paired : &own;
@@ -150,6 +153,7 @@ Json side_json(const Sequence& clip, std::span<const Time> times, const MeshPoin
                          {"values", values},
                          {"shapes", mesh == nullptr ? 0 : mesh->shapes},
                          {"mesh", mesh == nullptr ? Json() : Json(page.parts.emplace_back(mesh_part(*mesh))->id)},
+                         {"props", props_json(clip, times, framing, packer, page)},
                          {"lanes", lanes_json(clip, times, mesh, packer)}});
 }
 
@@ -170,8 +174,13 @@ std::vector<float> error_curve(const ClipDiff& clip) {
     return curve;
 }
 
-Json frame_json(const Sequence& clip, const StoredMoments& moments, double metres) {
-    return Json::object({{"times", Json::array(moments.times)},
+Json frame_json(const Sequence& clip, const StoredMoments& moments, double metres,
+                const std::optional<Framing>& framing) {
+    const Json box =
+        framing ? Json::array(std::array{framing->centre.x, framing->centre.y, framing->size.x, framing->size.y})
+                : Json();
+    return Json::object({{"spriteBox", box},
+                         {"times", Json::array(moments.times)},
                          {"stride", moments.stride},
                          {"rate", clip.rate.hz()},
                          {"up", clip.up == Up::y   ? "y"
@@ -191,19 +200,27 @@ PageClip page_clip(const ClipDiff& diff) {
     for (const Finding& change : diff.changes) {
         if (change.time) of_note.push_back(*change.time);
     }
+    const std::vector<TrackRow> rows = track_rows(diff, {});
+    for (const TrackRow& row : rows) {
+        for (const RowDifference& each : row.differences) of_note.push_back(each.worst);
+    }
     for (const MovedEvent& event : diff.moved_events) of_note.insert(of_note.end(), {event.from, event.to});
     for (const PoseError& error : diff.profile.by_pair) {
         if (error.distance > diff.tolerance) of_note.push_back(error.time);
     }
+    const std::array clips{with_props(*diff.before), with_props(*diff.after)};
     const StoredMoments moments =
-        moments_to_store(*diff.before, std::max(diff.before->timing.duration, diff.after->timing.duration), of_note);
+        moments_to_store(clips[0], std::max(clips[0].timing.duration, clips[1].timing.duration), of_note);
+    const std::optional<Framing> framing = sprite_framing(clips, moments.times);
+
     PageClip page{diff.name};
     Packer packer;
-    Json json = frame_json(*diff.before, moments, diff.metres);
-    json.set("before",
-             side_json(*diff.before, moments.times, diff.meshes ? diff.meshes->sides.data() : nullptr, packer, page));
-    json.set("after",
-             side_json(*diff.after, moments.times, diff.meshes ? &diff.meshes->sides[1] : nullptr, packer, page));
+    Json json = frame_json(clips[0], moments, diff.metres, framing).set("tracks", rows_json(rows, packer));
+    for (const std::size_t side : {0, 1}) {
+        json.set(side == 0 ? "before" : "after",
+                 side_json(clips[side], moments.times, diff.meshes ? &diff.meshes->sides[side] : nullptr, framing,
+                           packer, page));
+    }
     const auto moved_json = [](const MovedEvent& event) {
         return Json::object({{"name", event.name}, {"from", event.from}, {"to", event.to}});
     };
@@ -213,6 +230,7 @@ PageClip page_clip(const ClipDiff& diff) {
                       {"reach", diff.reach},
                       {"match", packer.add(diff.match)},
                       {"joints", Json::array(diff.profile.by_pair, page_error)},
+                      {"meshes", Json::array(diff.surface.by_pair, page_error)},
                       {"pose", page_error(diff.profile.worst)},
                       {"surface", page_error(diff.surface.worst)},
                       {"curve", packer.add(error_curve(diff))},
@@ -227,11 +245,14 @@ PageClip page_clip(const Sequence& scene, std::span<const Finding> findings) {
     for (const Finding& finding : findings) {
         if (finding.time) of_note.push_back(*finding.time);
     }
-    const StoredMoments moments = moments_to_store(scene, scene.timing.duration, of_note);
+    const Sequence drawn = with_props(scene);
+    const StoredMoments moments = moments_to_store(drawn, scene.timing.duration, of_note);
+    const std::optional<Framing> framing = sprite_framing({&drawn, 1}, moments.times);
     PageClip page{clip_label(scene)};
     Packer packer;
-    Json json = frame_json(scene, moments, metres_per_unit(scene));
-    json.set("after", side_json(scene, moments.times, nullptr, packer, page));
+    Json json = frame_json(scene, moments, metres_per_unit(scene), framing)
+                    .set("tracks", rows_json(track_rows(scene, {}), packer));
+    json.set("after", side_json(drawn, moments.times, nullptr, framing, packer, page));
     page.packed = packer.packed(json);
     return page;
 }

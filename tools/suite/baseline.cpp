@@ -6,6 +6,7 @@
 #include <animstep/formats/sequence_file/writer.hpp>
 #include <animstep/io/encoding.hpp>
 #include <animstep/render/diff_sheet.hpp>
+#include <animstep/sequence/scenery.hpp>
 #include <animstep/system/files.hpp>
 
 #include "reports/diff_report.hpp"
@@ -13,6 +14,7 @@
 #include "reports/page_clip.hpp"
 #include "suite/golden_names.hpp"
 #include "suite/migrations/old_goldens.hpp"
+#include "suite/migrations/old_strips.hpp"
 #include "suite/migrations/old_surfaces.hpp"
 
 namespace animstep::cli {
@@ -52,8 +54,14 @@ std::vector<NamedClip> named_clips(const Job& job, const Asset& asset, Source& s
     return named;
 }
 
-Baseline::Baseline(const Job& job, const Content& asset, Source& source)
-    : job_(&job), asset_(&asset), source_(&source), surface_(job, asset, source) {}
+Baseline::Baseline(const Suite& suite, const Job& job, const Content& asset, Source& source)
+    : job_(&job), asset_(&asset), source_(&source), surface_(job, asset, source), scenery_(suite, *job.entry) {}
+
+Sequence Baseline::as_shown(const Sequence& clip) {
+    Sequence shown = asset_->staged(clip);
+    scenery_.add_to_clip(job_->path, shown);
+    return shown;
+}
 
 Path Baseline::motion_path(const std::string& label) const {
     return job_->goldens / (escape_file_name(label) + ".json");
@@ -80,7 +88,9 @@ bool Baseline::compare(const NamedClip& named, bool draws, CaseResult& result) {
         const std::optional<Sequence> plain = version == 1 ? without_draco(*asset_, *named.clip) : std::nullopt;
         const Sequence& clip = plain ? *plain : *named.clip;
         if (job_->entry->draws_strip)
-            compare_strip(strip_path(path), version < golden_version ? clip : asset_->staged(clip), draws, result);
+            compare_strip(strip_path(path),
+                          version < golden_version ? as_old_strips_drew(*asset_, clip) : asset_->staged(clip),
+                          version < golden_version, draws, result);
     } catch (const Error& error) {
         if (Path(error.where().file).parent_path() != job_->goldens) throw;
         result.verdict.findings.push_back(as_finding(error));
@@ -128,7 +138,7 @@ int Baseline::compare_motion(const Path& path, const Sequence& clip, bool draws,
     // Both are played on the rig as it is now. A change to the rig is its own file's.
     const std::optional<Sequence> bound = asset_->stages_clips() ? std::optional(asset_->staged(clip)) : std::nullopt;
     golden.clips[0] = asset_->staged(std::move(golden.clips[0]), clip);
-    const Diff diff = diff_clips(golden.clips, std::span(bound ? &*bound : &clip, 1), options, surface_.pairings());
+    Diff diff = diff_clips(golden.clips, std::span(bound ? &*bound : &clip, 1), options, surface_.pairings());
     add_changes(diff, result);
     // What is no change is still recorded, so that the next change to it is seen.
     const bool has_drifted =
@@ -139,8 +149,13 @@ int Baseline::compare_motion(const Path& path, const Sequence& clip, bool draws,
                       golden.golden.version < golden_version ||
                       std::ranges::count(evidence.gaps, checks::not_in_golden, &Finding::check) > 0;
     if (!draws || diff.same()) return golden.golden.version;
+    const Sequence shown = as_shown(clip);
+    if (shown.scenery && diff.clips.size() == 1) {
+        scenery_.add_to_golden(golden, job_->path, &shown);
+        diff.clips[0].after = &shown;
+    }
     for (const ClipDiff& scene : diff.clips) result.players.push_back(page_clip(scene));
-    if (diff.worst() != nullptr && asset_->clips.size() <= most_clips_with_stills) {
+    if (diff.worst() != nullptr && !shown.scenery && asset_->clips.size() <= most_clips_with_stills) {
         const Parts parts = diff.worst()->meshes ? Parts::mesh : Parts::skeleton;
         result.pictures.push_back(encode_base64(encode_png(draw_diff(*diff.worst(), {.parts = parts}))));
     }
@@ -155,18 +170,21 @@ DrawnSheet Baseline::draw(const Sequence& clip, const std::optional<Framing>& pi
         request.follow.value_or(pinned->follows) == pinned->follows)
         options.pinned = pinned;
     const StripSpan span{.count = strip.count.value_or(8), .paths = options.layout == Layout::trails};
-    return draw_strip(clip, std::array{sampled_run(clip, span)}, options);
+    const Sequence drawn = with_props(clip);
+    return draw_strip(drawn, std::array{sampled_run(drawn, span)}, options);
 }
 
 /// In the golden's own framing, so that a change in one frame doesn't move the others.
-void Baseline::compare_strip(const Path& path, const Sequence& clip, bool draws, CaseResult& result) const {
+void Baseline::compare_strip(const Path& path, const Sequence& clip, bool is_old, bool draws,
+                             CaseResult& result) const {
     if (!source_->has_file(path)) return result.verdict.findings.push_back(missing_golden(path));
     const std::string bytes = source_->read(path, limits::file_bytes);
     const PngFile file = open_png(bytes, path_text(path));
     require_comparable(file);
     result.verdict.evidence.count("strips", 1);
     const Image golden = decode_png(file);
-    const DrawnSheet now = draw(clip, file.note.framing);
+    DrawnSheet now = draw(clip, file.note.framing);
+    if (is_old) take_old_words(golden, file.note.places, now);
     const int threshold = job_->entry->strip.threshold.value_or(usual_strip_threshold);
     const ImageDiff diff = compare_images(golden, now.image, threshold, now.places);
     if (diff.same_size && diff.pixels <= job_->entry->strip.max_pixels) return;

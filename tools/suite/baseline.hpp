@@ -2,6 +2,7 @@
 #pragma once
 
 #include "suite/job.hpp"
+#include "suite/page_scenery.hpp"
 #include "suite/surface_golden.hpp"
 
 namespace animstep::cli {
@@ -23,7 +24,7 @@ struct NamedClip {
 /// Its arguments outlive it.
 class Baseline {
 public:
-    Baseline(const Job& job, const Content& asset, Source& source);
+    Baseline(const Suite& suite, const Job& job, const Content& asset, Source& source);
 
     /// The names of the clips' goldens within the job's folder.
     [[nodiscard]] std::vector<std::string> files_of(std::span<const NamedClip> clips) const;
@@ -44,18 +45,22 @@ public:
     /// Returns the golden's version.
     int compare_motion(const Path& path, const Sequence& clip, bool draws, CaseResult& result);
 
+    /// On its rig and among its sprites, for the page.
+    [[nodiscard]] Sequence as_shown(const Sequence& clip);
+
     /// Which the input's clips share.
     [[nodiscard]] SurfaceGolden& surface() { return surface_; }
 
 private:
     [[nodiscard]] Path motion_path(const std::string& label) const;
     [[nodiscard]] DrawnSheet draw(const Sequence& clip, const std::optional<Framing>& pinned) const;
-    void compare_strip(const Path& path, const Sequence& clip, bool draws, CaseResult& result) const;
+    void compare_strip(const Path& path, const Sequence& clip, bool is_old, bool draws, CaseResult& result) const;
 
     const Job* job_;
     const Content* asset_;
     Source* source_;
     SurfaceGolden surface_;
+    PageScenery scenery_;
 };
 
 }  // namespace animstep::cli

@@ -79,8 +79,9 @@ void accept_changes(const JobRun& run, Baseline& baseline, std::span<ClipCase> c
     }
 }
 
-void add_pictures(const Sequence& clip, const Verdict& lint, CaseResult& result) {
+void add_pictures(Baseline& baseline, const Sequence& own, const Verdict& lint, CaseResult& result) {
     if (result.status() == Status::error || (result.passed() && !result.has_warning())) return;
+    const Sequence clip = baseline.as_shown(own);
     if (const Finding* worst = worst_finding(lint.findings);
         worst != nullptr && worst->severity != Severity::note && worst->time)
         result.pictures.insert(result.pictures.begin(), encode_base64(encode_png(draw_finding(clip, *worst))));
@@ -88,7 +89,7 @@ void add_pictures(const Sequence& clip, const Verdict& lint, CaseResult& result)
     for (const Sequence& scene : scenes_of(clip)) result.players.push_back(page_clip(scene, result.verdict.findings));
 }
 
-void finish_case(JobRun& run, const Content& content, bool is_first, ClipCase& each) {
+void finish_case(JobRun& run, Baseline& baseline, bool is_first, ClipCase& each) {
     CaseResult& result = each.result;
     Verdict lint = each.lint;
     // The comparison counts the clip already.
@@ -108,8 +109,7 @@ void finish_case(JobRun& run, const Content& content, bool is_first, ClipCase& e
     }
     run.known.settle(each.named.label, each.may_update ? run.options.accepts : Accepting::nothing, result, is_first);
     set_aside(run.known.of(each.named.label), each.lint);
-    const Sequence& clip = *each.named.clip;
-    if (run.options.pictures) add_pictures(content.staged(clip), each.lint, result);
+    if (run.options.pictures) add_pictures(baseline, *each.named.clip, each.lint, result);
 }
 
 /// A file that was known not to be readable passes while it, and what reading it opened, stay as they are.
@@ -182,7 +182,8 @@ void add_setup_case(JobRun& run, const Content& content, std::span<const NamedCl
     CaseResult& result = run.result.cases.emplace_back(run.new_case(golden.case_name()));
     if (options.names_only) return;
     Verdict faults = run.job.entry->lints ? lint_setup(run.job.entry->lint, content) : Verdict{};
-    Verdict played = check_machines(*run.job.entry, content);
+    std::vector<Counterexample> plays;
+    Verdict played = check_machines(*run.job.entry, content, plays);
     // An earlier release played no machine, so what only that brings to light is known, unless a rule asks for it.
     if (run.job.has_old_goldens && run.job.entry->machine_rules.empty()) {
         run.known.adopt(setup_label, {played.findings});
@@ -202,6 +203,7 @@ void add_setup_case(JobRun& run, const Content& content, std::span<const NamedCl
     }
     result.verdict.add(std::move(faults));
     run.known.settle(setup_label, may_update ? options.accepts : Accepting::nothing, result, clips.empty());
+    if (options.pictures) add_machine_views(golden.stored(), content.setup, std::move(plays), result);
 }
 
 }  // namespace
@@ -224,7 +226,7 @@ void run_clip_cases(JobRun& run) {
     const bool has_moved = setup.has_moved(clips);
     const auto is_wanted = [&](const NamedClip& named) { return options.wanted(named.case_name); };
     if (options.updates() && options.compares && std::ranges::all_of(clips, is_wanted)) setup.follow_renames(clips);
-    Baseline baseline(run.job, asset, *run.source);
+    Baseline baseline(run.suite, run.job, asset, *run.source);
     std::vector<Verdict> linted = entry.lints && !options.names_only && !clips.empty()
                                       ? lint_by_plan(entry.lint, asset, {clips[0].clip, clips.size()})
                                       : std::vector<Verdict>(clips.size());
@@ -255,7 +257,7 @@ void run_clip_cases(JobRun& run) {
         if (!each.wanted) continue;
         for (const Diagnostic& said : std::exchange(asset.diagnostics, {}))
             each.result.warnings.push_back(to_string(said));
-        if (!options.names_only) finish_case(run, asset, &each == cases.data(), each);
+        if (!options.names_only) finish_case(run, baseline, &each == cases.data(), each);
         run.result.cases.push_back(std::move(each.result));
     }
     add_setup_case(run, asset, clips, setup);

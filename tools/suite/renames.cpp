@@ -140,7 +140,7 @@ void follow_in_file(const Suite& suite, const Job& job, JobOptions options, Orph
             const Path& path = orphans.all[i].path;
             if (!stale.contains(path_text(path))) return false;
             if (std::exchange(owner.goldens, path.parent_path()) != path.parent_path() || !baseline)
-                baseline.emplace(owner, asset, source);
+                baseline.emplace(suite, owner, asset, source);
             return baseline->matches(path, *now.clip);
         };
         const auto namesake = namesakes.find(now.case_name);

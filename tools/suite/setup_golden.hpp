@@ -18,6 +18,8 @@ public:
     /// By each clip's id, the label that its goldens have.
     [[nodiscard]] const std::map<std::string, std::string>& labels() const { return stored_.clips; }
 
+    [[nodiscard]] const Setup& stored() const { return stored_.setup; }
+
     /// Whether there is a setup to compare, on either side.
     [[nodiscard]] bool has_case() const;
     [[nodiscard]] std::string case_name() const;

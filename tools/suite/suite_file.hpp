@@ -26,6 +26,10 @@ struct Suite {
     /// Set where `goldens` is a scratch folder that stands for another version: the team's own folder.
     std::optional<Path> kept_goldens;
 
+    /// That other version, and what each one's sprites are read through, if not its project's own source.
+    std::optional<Project> earlier;
+    std::array<std::shared_ptr<Source>, 2> picture_sources;
+
     /// Where what is known of the suite as a whole is kept.
     [[nodiscard]] Path own_goldens() const { return goldens / ("@" + file.filename().string()); }
 };

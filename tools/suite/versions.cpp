@@ -13,6 +13,7 @@
 #include "suite/baseline.hpp"
 #include "suite/first_suite.hpp"
 #include "suite/golden_names.hpp"
+#include "suite/page_scenery.hpp"
 #include "suite/referrers.hpp"
 #include "suite/selection.hpp"
 
@@ -46,7 +47,7 @@ Suite in_project(Suite suite, const Project& project, const Path& scratch) {
 }
 
 /// A clip or a setup that only the earlier version has, from its golden.
-std::optional<CaseResult> removed_case(const Suite& suite, const Path& golden, bool pictures) {
+std::optional<CaseResult> removed_case(const Suite& suite, const Path& golden, PageScenery* scenery) {
     CaseResult result;
     Finding change{.check = checks::clip_removed};
     if (golden.filename() == setup_golden_name) {
@@ -56,12 +57,13 @@ std::optional<CaseResult> removed_case(const Suite& suite, const Path& golden, b
         change = {.check = checks::setup_removed, .message = "it was removed, or no longer has any animation"};
     } else {
         if (golden.filename() == surface_golden_name || golden.filename() == known_golden_name) return {};
-        const Asset asset = Baseline::read_motion(*disk(), golden, suite.entries[0]);
+        Asset asset = Baseline::read_motion(*disk(), golden, suite.entries[0]);
         const std::string label = clip_label(asset.clips[0]);
         result.name = result.input = asset.golden.of;
         if (result.input.ends_with("#" + label)) result.input.resize(result.input.size() - label.size() - 1);
         change.message = fmt::format("the clip {} was removed", quote(change.subject = label));
-        for (const Sequence& scene : pictures ? scenes_of(asset.clips[0]) : std::span<const Sequence>())
+        if (scenery != nullptr) scenery->add_to_golden(asset, {}, nullptr);
+        for (const Sequence& scene : scenery != nullptr ? scenes_of(asset.clips[0]) : std::span<Sequence>())
             result.players.push_back(page_clip(scene, std::array{change}));
     }
     result.file = path_text(suite.project.folder / result.input);
@@ -104,7 +106,8 @@ SuiteResult compare_versions(const Suite& settings, const Project& before, const
                              const VersionOptions& options) {
     const ScratchFolder scratch;
     const Suite earlier = in_project(settings, before, scratch / "goldens");
-    const Suite later = in_project(settings, after, scratch / "goldens");
+    Suite later = in_project(settings, after, scratch / "goldens");
+    later.earlier = earlier.project;
     const SuiteResult base = run_suite(earlier, {.job = {.accepts = Accepting::bad_input, .strict = true}});
     std::set<std::string> old_gaps;
     for (const CaseResult& each : base.cases) {
@@ -113,8 +116,9 @@ SuiteResult compare_versions(const Suite& settings, const Project& before, const
 
     // All are run, since only that tells what was moved from what was removed.
     SuiteResult result = run_suite(later, {.job = options.run.job});
+    PageScenery scenery(later, later.entries[0]);
     for (const Path golden : std::exchange(result.stale, {})) {
-        if (auto removed = removed_case(later, golden, options.run.job.pictures))
+        if (auto removed = removed_case(later, golden, options.run.job.pictures ? &scenery : nullptr))
             result.cases.push_back(std::move(*removed));
     }
     std::vector<Job> files;
@@ -210,7 +214,11 @@ SuiteResult compare_with_base(const Path& suite_file, const std::string& revisio
     for (Project& project : projects)
         project.only = std::make_shared<std::vector<std::string>>(picked.begin(), picked.end());
 
-    const Suite suite = suite_of(suite_file, projects[1], options);
+    Suite suite = suite_of(suite_file, projects[1], options);
+    // Apart, since a sprite that git can't give is a box on the page, and no reason to stop.
+    if (options.run.job.pictures)
+        suite.picture_sources = {std::make_shared<GitSource>(branch.top, branch.before),
+                                 std::make_shared<GitSource>(branch.top, branch.now)};
     // A check across files needs them all, and so does a changed rig that is lent to them.
     const auto needs_all = [&](const SuiteEntry& entry) {
         return (entry.lints && looks_across_files(entry.lint)) || reached[1].contains(entry.rig);

@@ -2,8 +2,9 @@
 
 /**
  * Whatever is missing has its default: the worst case, its worst moment, and a view that suits the clip.
- * @typedef {{case?: string, scene?: string, t?: string, joint?: string, mode?: string, view?: string, zoom?: string,
- *            bones?: string, search?: string, kind?: string}} Address
+ * `cause` is the index of one of the case's messages, and `hide` has the name of a mesh on each line.
+ * @typedef {{case?: string, cause?: string, scene?: string, t?: string, joint?: string, mode?: string, view?: string, zoom?: string,
+ *            pan?: string, bones?: string, solid?: string, hide?: string, whole?: string, search?: string, kind?: string}} Address
  */
 
 /** @returns {Address} */
@@ -14,10 +15,10 @@ export const hashOf = (address) => `#${new URLSearchParams(Object.entries(addres
 
 /**
  * @param {string} id of a case
- * @param {{scene?: number, time?: number | null, joint?: string}} place
+ * @param {{cause?: number, scene?: number, time?: number | null, joint?: string}} place
  */
-export const linkTo = (id, { scene = 0, time = null, joint = "" } = {}) =>
-    hashOf({ case: id, scene: scene > 0 ? String(scene) : "", t: time === null ? "" : String(time), joint });
+export const linkTo = (id, { cause, scene = 0, time = null, joint = "" } = {}) =>
+    hashOf({ case: id, cause: String(cause ?? ""), scene: scene > 0 ? String(scene) : "", t: time === null ? "" : String(time), joint });
 
 /** @type {{timer: number, hash: string}} */
 const unsaved = { timer: 0, hash: "" };

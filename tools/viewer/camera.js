@@ -1,6 +1,7 @@
 // Where the stage looks from, and how much it shows. The view has no perspective, so lengths compare across it.
 import { momentOf } from "./clip.js";
 import { originOf, placed, shapePoints } from "./pose.js";
+import { propsAt } from "./props.js";
 
 /** @import {Clip, Moment} from "./clip.js" */
 /** @import {Matrix, Posed} from "./pose.js" */
@@ -8,7 +9,7 @@ import { originOf, placed, shapePoints } from "./pose.js";
 /** @typedef {{size: number[], centre: number[], follows: boolean, flat: boolean}} Framing */
 
 /** @type {Record<string, number[]>} yaw and pitch in degrees */
-export const views = { "three-quarter": [-50, 14], front: [0, 0], side: [-90, 0], top: [0, 90] };
+export const views = { "three-quarter": [-50, 14], front: [0, 0], back: [180, 0], side: [-90, 0], top: [0, 90] };
 
 /**
  * Around the meshes and shapes, or the joints if there are no meshes. A rig's controls may lie far from its body.
@@ -24,6 +25,9 @@ function widenBox(posed, { low, high }) {
         }
     };
     take(posed.points);
+    for (const { item, points } of propsAt(posed.side, posed.moment)) {
+        if ("uvs" in item || item.switched) points.forEach(take);
+    }
     for (const [entity, { shape, tip }] of posed.side.entities.entries()) {
         shapePoints(posed, entity).forEach(take);
         if (posed.side.mesh || shape !== "joint" || !posed.shown[entity]) continue;
@@ -53,6 +57,7 @@ function boundsOf(moments) {
  * @returns {Framing}
  */
 export function frameClip(clip, worst) {
+    if (clip.spriteBox) return { centre: [...clip.spriteBox.slice(0, 2), 0], size: [...clip.spriteBox.slice(2), 0], follows: false, flat: true };
     const count = Math.min(clip.times.length, (clip.after.mesh?.pullCounts.length ?? 0) > 20_000 ? 4 : 24);
     const spread = Array.from({ length: count }, (_, i) => Math.round((i * (clip.times.length - 1)) / Math.max(count - 1, 1)));
     const moments = [worst, ...spread].map((index) => momentOf(clip, index));
@@ -70,7 +75,7 @@ export function frameClip(clip, worst) {
  * Takes the world to a pane's pixels, with a depth that grows towards the viewer.
  * @param {Framing} framing
  * @param {Moment} moment
- * @param {{yaw: number, pitch: number, zoom: number, focus?: number[]}} view
+ * @param {{yaw: number, pitch: number, zoom: number, pan: number[], focus?: number[]}} view `pan` is in heights of the pane
  * @param {{x: number, width: number, height: number}} pane
  * @returns {Matrix}
  */
@@ -89,5 +94,5 @@ export function lensFor(framing, moment, view, pane) {
     const centre = middle.map((value, i) => value + ((view.focus?.[i] ?? value) - value) * Math.max(1 - 1 / view.zoom, 0));
     const axes = [0, 1, 2].flatMap((i) => [right[i] * scale, down[i] * scale, near[i] * scale]);
     const [x, y, z] = placed([...axes, 0, 0, 0], centre);
-    return [...axes, pane.x + pane.width / 2 - x, pane.height / 2 - y, -z];
+    return [...axes, pane.x + pane.width / 2 - x + view.pan[0] * pane.height, pane.height * (0.5 + view.pan[1]) - y, -z];
 }

@@ -1,13 +1,19 @@
 // A clip ready to play: its moments, its frames, and the errors between its two versions.
 import { trimmed } from "./dom.js";
 import { poseAt } from "./pose.js";
-import { noEntity, unpack, unpackShared } from "./unpack.js";
+import { loadProps } from "./props.js";
+import { noEntity, unpackShared } from "./unpack.js";
 
 /** @import {Mesh, Posed, Side} from "./pose.js" */
 /** @import {Message} from "./report.js" */
+/** @import {Track} from "./tracks.js" */
 /** @import {StoredChange, StoredClip, StoredSide, Unpacked} from "./unpack.js" */
 /** @typedef {Omit<StoredChange, "match" | "curve" | "pairs"> & {match: Uint32Array, curve: number[][], pairs: Uint32Array}} Change */
-/** @typedef {{times: number[], length: number, stride: number, rate: number, metres: number, before?: Side, after: Side, change?: Change}} Clip */
+/** @typedef {{times: number[], length: number, rate: number}} Timed whatever has moments to step through */
+/**
+ * @typedef {Timed & {stride: number, metres: number, before?: Side, after: Side, change?: Change, spriteBox: number[] | null,
+ *                    tracks: Track[], tracksLeftOut: number}} Clip
+ */
 /** @typedef {{before?: Posed, after: Posed, errors?: Float32Array}} Moment `errors` has one for each point after, or -1 */
 
 const upMatrices = {
@@ -41,12 +47,14 @@ async function loadMesh(id) {
  * @param {Unpacked} data
  * @returns {Promise<Side>}
  */
-async function loadSide(side, { json, floats }) {
+async function loadSide(side, data) {
+    const { json, floats } = data;
     return {
         ...side,
         outlines: Object.fromEntries(Object.entries(side.outlines).map(([shape, place]) => [shape, floats(place)])),
         mesh: side.mesh ? await loadMesh(side.mesh) : null,
         lanes: side.lanes.map((lane) => (Array.isArray(lane) ? floats(lane) : (lane ?? 0))),
+        props: side.props && (await loadProps(side.props, data)),
         root: upMatrices[/** @type {StoredClip} */ (json).up],
     };
 }
@@ -68,16 +76,17 @@ async function loadChange(change, { floats, words }) {
 }
 
 /**
- * @param {number} index of the case
- * @param {number} scene
+ * @param {Unpacked} data
  * @returns {Promise<Clip>}
  */
-export async function loadClip(index, scene) {
-    const data = await unpack(`${index}-${scene}`);
+export async function loadClip(data) {
     /** @type {StoredClip} */
     const stored = data.json;
+    const line = (/** @type {any} */ own) => own && { ...own, times: data.floats(own.times), values: data.floats(own.values) };
     return {
         ...stored,
+        tracks: stored.tracks.rows.map((row) => ({ ...row, before: line(row.before), after: line(row.after) })),
+        tracksLeftOut: stored.tracks.leftOut,
         length: stored.times[stored.times.length - 1],
         before: stored.before && (await loadSide(stored.before, data)),
         after: await loadSide(stored.after, data),
@@ -87,7 +96,7 @@ export async function loadClip(index, scene) {
 
 /**
  * The nearest stored moment, never a blend of two, which could hide a pop or invent a pose.
- * @param {Clip} clip
+ * @param {Timed} clip
  * @param {number} time
  */
 export function nearestMoment({ times }, time) {
@@ -98,7 +107,7 @@ export function nearestMoment({ times }, time) {
 
 /**
  * The time of the stored frame that is `frames` on, or of the clip's end.
- * @param {Clip} clip
+ * @param {Timed} clip
  * @param {number} time
  * @param {number} frames
  */
@@ -159,7 +168,7 @@ export function worstTime({ change, length, before, after }, messages) {
 }
 
 /**
- * @param {Clip} clip
+ * @param {Timed} clip
  * @param {number} time
  */
 export const describeTime = ({ rate }, time) => `${time.toFixed(3)} s (frame ${trimmed(time * rate, 1)})`;

@@ -10,13 +10,16 @@ import { timeline } from "./timeline.js";
  * @typedef {{visit: (place: Address) => void, adjust: (change: Address) => void, seek: (time: number) => void,
  *            seekAt: (clientX: number) => void, step: (frames: number) => void, togglePlay: () => void, worst: () => void,
  *            neighbour: (by: number) => void, chooseScene: (scene: number) => void, orbit: (yaw: number, pitch: number) => void,
- *            zoom: (by: number) => void}} Actions
+ *            zoom: (by: number) => void, pan: (pixels: number[]) => void, hide: (mesh: string, hides: boolean) => void,
+ *            openResult: () => void}} Actions
  */
 
 export const inputs = {
     scrub: element("scrub", HTMLInputElement),
     search: element("search", HTMLInputElement),
     bones: element("bones", HTMLInputElement),
+    fade: element("fade", HTMLInputElement),
+    whole: element("whole", HTMLInputElement),
     kind: element("kind", HTMLSelectElement),
     mode: element("mode", HTMLSelectElement),
     view: element("view", HTMLSelectElement),
@@ -30,7 +33,7 @@ export const inputs = {
 function onDrag(target, drag) {
     let [x, y] = [0, 0];
     target.addEventListener("pointerdown", (event) => {
-        if (event.button !== 0 || (event.target === timeline && event.offsetX >= timeline.clientWidth)) return;
+        if ((event.button !== 0 && target !== stage) || (event.target === timeline && event.offsetX >= timeline.clientWidth)) return;
         target.setPointerCapture(event.pointerId);
         [x, y] = [event.clientX, event.clientY];
         drag(event, 0, 0);
@@ -51,6 +54,7 @@ function onKey(event, actions) {
     const typing = target === inputs.search;
     const pressing = key === " " && target instanceof Element && target.matches("button, summary, select, [type=checkbox]");
     if (typing && (key === "Escape" || key === "Enter")) inputs.search.blur();
+    if (typing && key === "Enter") actions.openResult();
     if (typing || pressing || event.altKey || event.ctrlKey || event.metaKey) return;
     const frames = event.shiftKey ? 10 : 1;
     /** @type {Record<string, () => void>} */
@@ -67,6 +71,7 @@ function onKey(event, actions) {
         "+": () => actions.zoom(1.25),
         "=": () => actions.zoom(1.25),
         "-": () => actions.zoom(0.8),
+        0: () => actions.adjust({ view: "", zoom: "", pan: "" }),
         "/": () => inputs.search.focus(),
     };
     if (!Object.hasOwn(keys, key)) return;
@@ -89,10 +94,18 @@ export function connect(actions) {
         inputs[name].addEventListener("input", () => actions.adjust({ [name]: inputs[name].value }));
     }
     inputs.bones.addEventListener("input", () => actions.adjust({ bones: inputs.bones.checked ? "1" : "" }));
+    inputs.fade.addEventListener("input", () => actions.adjust({ solid: inputs.fade.checked ? "" : "1" }));
+    inputs.whole.addEventListener("input", () => actions.adjust({ whole: inputs.whole.checked ? "1" : "" }));
+    byId("meshes").addEventListener("input", ({ target }) => target instanceof HTMLInputElement && actions.hide(target.value, !target.checked));
     inputs.scene.addEventListener("input", () => actions.chooseScene(inputs.scene.selectedIndex));
     inputs.scrub.addEventListener("input", () => actions.seek(Number(inputs.scrub.value)));
 
-    onDrag(stage, (_, dx, dy) => (dx !== 0 || dy !== 0) && actions.orbit(-0.5 * dx, 0.5 * dy));
+    onDrag(stage, ({ shiftKey, buttons: held }, dx, dy) => {
+        if (dx === 0 && dy === 0) return;
+        if (shiftKey || held !== 1 || stage.classList.contains("sprites")) actions.pan([dx, dy]);
+        else actions.orbit(-0.5 * dx, 0.5 * dy);
+    });
+    stage.addEventListener("contextmenu", (event) => event.preventDefault());
     onDrag(timeline, (event) => {
         const mark = event.target instanceof SVGElement ? event.target.dataset.time : undefined;
         return mark ? actions.seek(Number(mark)) : actions.seekAt(event.clientX);
@@ -106,9 +119,9 @@ export function connect(actions) {
     stage.addEventListener("wheel", onWheel, { passive: false });
     document.addEventListener("keydown", (event) => onKey(event, actions));
     document.addEventListener("click", (event) => {
-        const link = event.target instanceof Element ? event.target.closest("a") : null;
+        const link = event.target instanceof Element ? event.target.closest("a, [data-link]") : null;
         if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
         event.preventDefault();
-        actions.visit(parseAddress(link.hash));
+        actions.visit(parseAddress(link.getAttribute("data-link") ?? link.getAttribute("href") ?? ""));
     });
 }

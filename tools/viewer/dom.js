@@ -66,3 +66,9 @@ export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s
  * @param {number} decimals
  */
 export const trimmed = (value, decimals) => String(Number(value.toFixed(decimals)));
+
+/**
+ * @param {string | undefined} text
+ * @param {number} otherwise
+ */
+export const numberOr = (text, otherwise) => (text && Number.isFinite(Number(text)) ? Number(text) : otherwise);

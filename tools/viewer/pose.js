@@ -1,6 +1,7 @@
 // Poses one version of a clip at a stored moment: world matrices, and the deformed mesh.
 import { noEntity } from "./unpack.js";
 
+/** @import {Props} from "./props.js" */
 /** @import {Entity, ClipEvent} from "./unpack.js" */
 /**
  * A point is pulled by `pullCounts` anchors, and an anchor is an entity after a bind matrix.
@@ -12,10 +13,10 @@ import { noEntity } from "./unpack.js";
  * `root` turns the file's up axis to Y.
  * @typedef {{duration: number, rate: number, entities: Entity[], outlines: Record<string, Float32Array>, events: ClipEvent[],
  *            values: {name: string, lanes: number}[], shapes: number, mesh: Mesh | null, lanes: (number | Float32Array)[],
- *            root: number[]}} Side
+ *            root: number[], props: Props | null}} Side
  */
 /** @typedef {ArrayLike<number>} Matrix three axes and then the position */
-/** @typedef {{side: Side, lanes: number[], world: Matrix[], parents: number[], shown: boolean[], points: Float64Array}} Posed */
+/** @typedef {{side: Side, moment: number, lanes: number[], world: Matrix[], parents: number[], shown: boolean[], points: Float64Array}} Posed */
 
 const entityLanes = 12;
 
@@ -97,7 +98,7 @@ export function poseAt(side, moment) {
         }
     }
     const points = side.mesh ? deformed(side.mesh, world, side.root, lanes.slice(parents.length * entityLanes)) : new Float64Array();
-    return { side, lanes, world, parents, points, shown: parents.map((_, entity) => lanes[entity * entityLanes + 11] > 0) };
+    return { side, moment, lanes, world, parents, points, shown: parents.map((_, entity) => lanes[entity * entityLanes + 11] > 0) };
 }
 
 /**

@@ -42,15 +42,17 @@ export function blankRaster(old, width, height) {
  * @param {Matrix} m the lens
  * @param {{x: number, width: number}} pane
  * @param {Paint} paint
+ * @param {(entity: number) => boolean} isWanted
  */
-export function drawMesh({ image, depth }, { side, points, shown }, m, pane, { color, errors, tolerance = 0, most = 0 }) {
+export function drawMesh({ image, depth }, { side, points, shown }, m, pane, { color, errors, tolerance = 0, most = 0 }, isWanted) {
     const { data, width, height } = image;
     const seen = new Float32Array(points.length);
     for (let at = 0; at < points.length; at += 3) {
         for (let i = 0; i < 3; ++i) seen[at + i] = m[i] * points[at] + m[3 + i] * points[at + 1] + m[6 + i] * points[at + 2] + m[9 + i];
     }
     for (const { entity, corners } of side.mesh?.patches ?? []) {
-        for (let first = 0; shown[entity] && first < corners.length; first += 3) {
+        if (!shown[entity] || !isWanted(entity)) continue;
+        for (let first = 0; first < corners.length; first += 3) {
             const a = corners[first], b = corners[first + 1], c = corners[first + 2];
             const ax = seen[3 * a], ay = seen[3 * a + 1], az = seen[3 * a + 2];
             const ux = seen[3 * b] - ax, uy = seen[3 * b + 1] - ay, uz = seen[3 * b + 2] - az;
@@ -96,5 +98,20 @@ export function addGhost(solid, ghost) {
         const covered = data[4 * pixel + 3] > 0;
         for (let at = 4 * pixel; at < 4 * pixel + 3; ++at) data[at] += (ghost.image.data[at] - data[at]) * (covered ? opacity : 1);
         if (!covered) data[4 * pixel + 3] = 255 * opacity;
+    }
+}
+
+/**
+ * Adds a raster as a pale shadow that leaves all of the solid one in sight.
+ * @param {Raster} solid
+ * @param {Raster} faded
+ */
+export function addFaded(solid, faded) {
+    const { data } = solid.image;
+    for (let pixel = 0; pixel < faded.depth.length; ++pixel) {
+        if (!(faded.depth[pixel] > solid.depth[pixel])) continue;
+        const covered = data[4 * pixel + 3] > 0;
+        for (let at = 4 * pixel; at < 4 * pixel + 3; ++at) data[at] += (0.85 * faded.image.data[at] - data[at]) * (covered ? 0.12 : 1);
+        if (!covered) data[4 * pixel + 3] = 85;
     }
 }

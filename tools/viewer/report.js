@@ -2,8 +2,9 @@
 import { element } from "./dom.js";
 
 /**
- * `weight` rises from a note to a problem, and `excess` is its error as a multiple of the tolerance, or 0.
- * @typedef {{text: string, weight: number, kind: string, subject: string, scene: string,
+ * `weight` rises from a note to a problem, and `excess` is its error as a multiple of the tolerance, or 0. `index` is
+ * its place as it was written, by which causes and links name it.
+ * @typedef {{index: number, text: string, weight: number, kind: string, subject: string, scene: string,
  *            time: number | null, until: number | null, excess: number}} Message
  */
 /**
@@ -18,10 +19,10 @@ export const cases = JSON.parse(element("cases", HTMLScriptElement).text);
 /** @type {Map<string, Case>} */
 export const casesById = new Map();
 
-
 for (const [index, each] of cases.entries()) {
     each.index = index;
     each.id = casesById.has(each.name) ? `${each.name}@${index}` : each.name;
+    each.messages.forEach((message, at) => (message.index = at));
     each.messages.sort((a, b) => b.weight - a.weight || b.excess - a.excess);
     casesById.set(each.id, each);
 }
@@ -38,17 +39,12 @@ export const worstFirst = [...cases].sort((a, b) => severityOf(b) - severityOf(a
 export const openingCase = worstFirst.find((each) => each.status === "failed") ?? worstFirst[0];
 
 /**
- * The entity to mark for it, if its subject is one. A mesh's own node says nothing about where the mesh is out.
- * @param {Message | undefined} message
- */
-export const jointOf = (message) => (!message || message.kind === "surface" ? "" : message.subject);
-
-/**
- * The scene that a message is about, or else the first.
+ * The scene that a message is about, or else the first. A machine's counterexample is named by its message.
  * @param {Case} each
  * @param {Message | undefined} message
  */
-export const sceneOf = (each, message) => Math.max(each.scenes.indexOf(message?.scene ?? ""), 0);
+export const sceneOf = (each, message) =>
+    Math.max(each.scenes.findIndex((name) => name === message?.scene || (name.includes(" ") && message?.text.endsWith(name))), 0);
 
 /**
  * @param {Case} each

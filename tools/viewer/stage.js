@@ -1,59 +1,27 @@
-// Draws one moment of a clip: meshes, shapes and bones, side by side or overlaid.
+// Draws one moment of a clip: meshes, sprites, shapes and bones, side by side or overlaid.
 import { lensFor } from "./camera.js";
 import { describeLength, surfaceErrorOf } from "./clip.js";
 import { element, trimmed } from "./dom.js";
+import { drawMeshes, worstPoint } from "./meshes.js";
+import { convexHull, themed, trace, write } from "./pen.js";
 import { originOf, placed, shapePoints, valuesOf } from "./pose.js";
-import { addGhost, blankRaster, drawMesh, errorColor, errorRamp } from "./raster.js";
+import { drawProps, spriteNames } from "./props.js";
+import { errorColor, errorRamp } from "./raster.js";
 import { noEntity } from "./unpack.js";
 
 /** @import {Framing} from "./camera.js" */
 /** @import {Clip, Moment} from "./clip.js" */
 /** @import {Matrix, Posed} from "./pose.js" */
-/** @import {Raster} from "./raster.js" */
+/** @import {MeshLook} from "./meshes.js" */
+/** @import {Pen} from "./pen.js" */
 /**
- * `marked` is an entity before, or after for a clip with no before. `starts` are those where a change starts.
- * @typedef {{yaw: number, pitch: number, zoom: number, overlay: boolean, bones: boolean, marked: number, starts: number[]}} Look
+ * `marked` is an entity after, or "surface" for the vertex that is furthest out. `starts` are the entities before where a
+ * change starts.
+ * @typedef {{yaw: number, pitch: number, zoom: number, pan: number[], overlay: boolean, bones: boolean, marked: number | "surface",
+ *            starts: number[], meshes: MeshLook}} Look
  */
-/** @typedef {CanvasRenderingContext2D} Pen */
 
 export const stage = element("stage", HTMLCanvasElement);
-const meshColors = { before: [110, 170, 220], after: [214, 218, 224], ghost: [60, 150, 230] };
-
-/** @type {{solid?: Raster, ghost?: Raster}} */
-const rasters = {};
-
-/** @param {string} name */
-const themed = (name) => getComputedStyle(stage).getPropertyValue(`--${name}`);
-
-/**
- * @param {Pen} pen
- * @param {number[][]} points
- */
-function trace(pen, points) {
-    pen.beginPath();
-    for (const [x, y] of points) pen.lineTo(x, y);
-}
-
-/**
- * Andrew's monotone chain.
- * @param {number[][]} points
- */
-function convexHull(points) {
-    const sorted = [...points].sort((a, b) => a[0] - b[0] || a[1] - b[1]);
-    return [sorted, [...sorted].reverse()].flatMap((order) => {
-        /** @type {number[][]} */
-        const half = [];
-        for (const point of order) {
-            while (half.length >= 2) {
-                const [a, b] = half.slice(-2);
-                if ((b[0] - a[0]) * (point[1] - b[1]) - (b[1] - a[1]) * (point[0] - b[0]) > 0) break;
-                half.pop();
-            }
-            half.push(point);
-        }
-        return half.slice(0, -1);
-    });
-}
 
 /**
  * For each entity after whose shape is over the tolerance, the colour of its error.
@@ -133,20 +101,6 @@ function drawBones(pen, { side, world, parents, shown }, lens, { color, dashed, 
 }
 
 /**
- * Text that stays legible over whatever is behind it.
- * @param {Pen} pen
- * @param {string} text
- * @param {number[]} place
- * @param {string} color
- */
-function write(pen, text, [x, y], color = "ink") {
-    Object.assign(pen, { lineWidth: 4, strokeStyle: themed("panel"), fillStyle: themed(color) });
-    pen.strokeText(text, x, y);
-    pen.fillText(text, x, y);
-    return x + pen.measureText(text).width;
-}
-
-/**
  * @param {Pen} pen
  * @param {Clip} clip
  * @param {Moment} moment
@@ -177,14 +131,43 @@ function drawLegend(pen, clip, moment, left) {
 function drawValues(pen, posed, old, left) {
     const text = (/** @type {number[]} */ lanes) => lanes.map((lane) => trimmed(lane, 3)).join(", ");
     const then = new Map(old ? valuesOf(old) : []);
-    const lines = valuesOf(posed).map(([name, lanes]) => {
+    const all = valuesOf(posed).map(([name, lanes]) => {
         const was = text(then.get(name) ?? lanes);
         return { changed: was !== text(lanes), text: `${name}: ${was === text(lanes) ? "" : `${was} → `}${text(lanes)}` };
     });
-    lines.sort((a, b) => Number(b.changed) - Number(a.changed));
-    const room = 6;
+    // Among sprites the picture says the rest.
+    const lines = all.filter((line) => line.changed || !posed.side.props).sort((a, b) => Number(b.changed) - Number(a.changed));
+    const room = posed.side.props ? 3 : 6;
     if (lines.length > room) lines.splice(room - 1, Infinity, { changed: false, text: `and ${lines.length - room + 1} more values` });
     lines.forEach((line, row) => write(pen, line.text, [left, 40 + 16 * row], line.changed ? "bad" : "faint"));
+}
+
+/**
+ * @param {Moment} moment
+ * @param {Look} look
+ */
+function markOf(moment, { marked, meshes }) {
+    if (marked === "surface") return worstPoint(moment, meshes);
+    const { world, side } = moment.after;
+    return world[marked] ? { place: originOf(world[marked]), name: side.entities[marked].name } : undefined;
+}
+
+/**
+ * The name stands at the pane's edge, so that it covers nothing.
+ * @param {Pen} pen
+ * @param {number[]} place
+ * @param {string} name
+ * @param {number} edge
+ */
+function drawRing(pen, [x, y], name, edge) {
+    Object.assign(pen, { lineWidth: 1.5, strokeStyle: themed("ink") });
+    pen.beginPath();
+    pen.arc(x, y, 9, 0, 2 * Math.PI);
+    pen.stroke();
+    trace(pen, [[x + 9, y], [edge, y]]);
+    Object.assign(pen, { lineWidth: 0.5, strokeStyle: themed("faint") });
+    pen.stroke();
+    write(pen, name, [edge - pen.measureText(name).width, y - 5]);
 }
 
 /**
@@ -206,20 +189,10 @@ export function drawStage(clip, framing, moment, look) {
     const width = split ? Math.floor(stage.width / 2) : stage.width;
     const panes = [0, split ? width : 0].map((x) => ({ x, width, height: stage.height }));
     const afterOf = (/** @type {number} */ entity) => (change ? (change.match[entity] ?? noEntity) : entity);
-    const marked = after.world[afterOf(look.marked)];
-    const lenses = panes.map((pane) => lensFor(framing, moment, { ...look, focus: marked && originOf(marked) }, pane));
-
-    if (after.side.mesh || before?.side.mesh) {
-        const solid = (rasters.solid = blankRaster(rasters.solid, stage.width, stage.height));
-        drawMesh(solid, after, lenses[1], panes[1], { color: meshColors.after, errors, tolerance: change?.tolerance, most: change?.surface.error });
-        if (split) drawMesh(solid, before, lenses[0], panes[0], { color: meshColors.before });
-        if (before && !split) {
-            rasters.ghost = blankRaster(rasters.ghost, stage.width, stage.height);
-            drawMesh(rasters.ghost, before, lenses[0], panes[0], { color: meshColors.ghost });
-            addGhost(solid, rasters.ghost);
-        }
-        pen.putImageData(solid.image, 0, 0);
-    }
+    const mark = markOf(moment, look);
+    const lenses = panes.map((pane) => lensFor(framing, moment, { ...look, focus: mark?.place }, pane));
+    stage.classList.toggle("sprites", clip.spriteBox !== null);
+    if (after.side.mesh || before?.side.mesh) pen.putImageData(drawMeshes(clip, moment, lenses, panes, look.meshes), 0, 0);
 
     pen.scale(density, density);
     Object.assign(pen, { font: "13px system-ui, sans-serif", lineJoin: "round" });
@@ -235,27 +208,22 @@ export function drawStage(clip, framing, moment, look) {
         pen.rect(left, 0, width / density, stage.clientHeight);
         pen.clip();
         drawShapes(pen, posed, lens, ghost ? null : side === 0 ? new Map() : shapeErrors(clip, moment));
-        if (look.bones || !posed.side.mesh) drawBones(pen, posed, lens, { color: themed(name), dashed: ghost, starts: side === 0 ? look.starts : look.starts.map(afterOf) });
-        if (side === 1 && marked) {
-            const [x, y] = placed(lens, originOf(marked));
-            Object.assign(pen, { lineWidth: 1.5, strokeStyle: themed("ink") });
-            pen.beginPath();
-            pen.arc(x, y, 9, 0, 2 * Math.PI);
-            pen.stroke();
-            // The name stands at the pane's edge, so that it covers nothing.
-            const edge = left + width / density - 10;
-            const label = after.side.entities[afterOf(look.marked)].name;
-            trace(pen, [[x + 9, y], [edge, y]]);
-            Object.assign(pen, { lineWidth: 0.5, strokeStyle: themed("faint") });
-            pen.stroke();
-            write(pen, label, [edge - pen.measureText(label).width, y - 5]);
-        }
-        const title = `${name}${!ghost ? "" : posed.side.mesh ? " (see-through)" : " (dashed)"}${posed.side.rate === clip.rate ? "" : `, at ${trimmed(posed.side.rate, 3)} fps`}`;
+        drawProps(pen, posed, lens, ghost);
+        if (look.bones || !(posed.side.mesh || clip.spriteBox)) drawBones(pen, posed, lens, { color: themed(name), dashed: ghost, starts: side === 0 ? look.starts : look.starts.map(afterOf) });
+        if (side === 1 && mark) drawRing(pen, placed(lens, mark.place), mark.name, left + width / density - 10);
+        if (!ghost) write(pen, spriteNames(posed), [left + 10, stage.clientHeight - 10]);
+        const title = `${name}${!ghost ? "" : posed.side.mesh || clip.spriteBox ? " (see-through)" : " (dashed)"}${posed.side.rate === clip.rate ? "" : `, at ${trimmed(posed.side.rate, 3)} fps`}`;
         if (before) write(pen, title, [left + (ghost ? 140 : 10), 20], name);
         pen.restore();
     }
-    stage.setAttribute("aria-description", errors?.length ? `The surface is now ${describeLength(clip, surfaceErrorOf(moment))} out.` : "");
-drawValues(pen, after, before, panes[1].x / density + 10);
+    const said = [
+        errors?.length && `The surface is now ${describeLength(clip, surfaceErrorOf(moment))} out.`,
+        mark && `The ring is on ${mark.name}.`,
+        before && spriteNames(before) && `Before: ${spriteNames(before)}.`,
+        spriteNames(after) && `After: ${spriteNames(after)}.`,
+    ];
+    stage.setAttribute("aria-description", said.filter(Boolean).join(" "));
+    drawValues(pen, after, before, panes[1].x / density + 10);
     drawLegend(pen, clip, moment, panes[1].x / density + 10);
     pen.fillStyle = themed("page");
     if (split) pen.fillRect(width / density - 2, 0, 4, stage.clientHeight);

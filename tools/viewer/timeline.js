@@ -2,37 +2,60 @@
 import { describeLength, describeTime, surfaceCurve } from "./clip.js";
 import { byId, trimmed } from "./dom.js";
 
-/** @import {Clip} from "./clip.js" */
+/** @import {Clip, Timed} from "./clip.js" */
 /** @import {Message} from "./report.js" */
 /** @typedef {(tag: string, attributes: Record<string, string | number>, text?: string, tip?: string) => SVGElement} Add */
-/** @typedef {{clip: Clip, add: Add, xOf: (time: number) => number, width: number}} Sheet */
-/** @typedef {{label: string, changed: boolean, height: number, draw: (top: number) => void}} Row */
+/**
+ * @template {Timed} [Played=Clip]
+ * @typedef {{clip: Played, add: Add, xOf: (time: number) => number, width: number}} Sheet
+ */
+/**
+ * A row with a `subject` has a name too long for the column, which gets a line of its own.
+ * @typedef {{label: string, changed: boolean, height: number, draw: (top: number) => void, subject?: string}} Row
+ */
 
 export const timeline = byId("timeline");
-const gutter = { left: 150, right: 16 };
+export const gutter = { left: 150, right: 16 };
 const svgNamespace = timeline.children[0].namespaceURI;
 
 /** @type {WeakMap<Clip, number[][]>} */
 const surfaceCurves = new WeakMap();
 
 /** @param {string} tag */
-const svgElement = (tag) => /** @type {SVGElement} */ (document.createElementNS(svgNamespace, tag));
+export const svgElement = (tag) => /** @type {SVGElement} */ (document.createElementNS(svgNamespace, tag));
 
 /**
- * @param {Clip} clip
+ * @param {SVGElement} parent
+ * @returns {Add}
+ */
+export const adderTo = (parent) => (tag, attributes, text = "", tip = "") => {
+    const made = parent.appendChild(Object.assign(svgElement(tag), { textContent: text }));
+    for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, String(value));
+    if (tip) made.append(Object.assign(svgElement("title"), { textContent: tip }));
+    return made;
+};
+
+/**
+ * @param {string} text
+ * @param {number} room in characters
+ */
+export const shortened = (text, room) => (text.length > room ? `${text.slice(0, Math.max(room - 1, 0))}…` : text);
+
+/**
+ * @param {Timed} clip
  * @param {number} time
  */
 const timelineX = (clip, time) => gutter.left + (time / (clip.length || 1)) * (byId("player").clientWidth - gutter.left - gutter.right);
 
 /**
- * @param {Clip} clip
+ * @param {Timed} clip
  * @param {number} clientX
  */
 export const timeUnder = (clip, clientX) =>
     ((clientX - timeline.getBoundingClientRect().left - gutter.left) / (timelineX(clip, clip.length || 1) - gutter.left)) * clip.length;
 
 /**
- * @param {Sheet} sheet
+ * @param {Sheet<Timed>} sheet
  * @returns {Row}
  */
 function rulerRow({ clip, add, xOf, width }) {
@@ -127,7 +150,7 @@ function eventRows(sheet) {
 }
 
 /**
- * The findings that neither the curve nor an event's own row shows.
+ * The findings that neither the curve nor a track's or an event's own row shows.
  * @param {Sheet} sheet
  * @param {Message[]} messages
  * @returns {Row[]}
@@ -138,6 +161,7 @@ function findingRows(sheet, messages) {
     for (const message of messages) {
         const { kind, time } = message;
         if (time === null || time < 0 || time > sheet.clip.length || /^(pose|surface|event-(moved|added|removed))$/.test(kind)) continue;
+        if (sheet.clip.tracks.some((track) => track.changed && track.subject === message.subject) && /^(value|visibility|weights)$/.test(kind)) continue;
         if (!byKind.has(kind)) byKind.set(kind, []);
         byKind.get(kind)?.push({ ...message, time });
     }
@@ -150,28 +174,34 @@ function findingRows(sheet, messages) {
 }
 
 /**
- * @param {Clip} clip
+ * What changed comes first. A joint's own curves follow the error and the events, which say more.
+ * @param {Sheet} sheet
  * @param {Message[]} messages
+ * @param {(ofJoints: boolean) => Row[]} tracks
  */
-export function drawTimeline(clip, messages) {
+export function clipRows(sheet, messages, tracks) {
+    const named = [...tracks(false), ...findingRows(sheet, messages), ...eventRows(sheet), ...tracks(true)];
+    return [...errorRows(sheet), ...named.sort((a, b) => Number(b.changed) - Number(a.changed))];
+}
+
+/**
+ * @template {Timed} Played
+ * @param {Played} clip
+ * @param {(sheet: Sheet<Played>) => Row[]} rowsOf
+ */
+export function drawTimeline(clip, rowsOf) {
     const drawing = svgElement("svg");
-    /** @type {Add} */
-    const add = (tag, attributes, text = "", tip = "") => {
-        const made = drawing.appendChild(Object.assign(svgElement(tag), { textContent: text }));
-        for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, String(value));
-        if (tip) made.append(Object.assign(svgElement("title"), { textContent: tip }));
-        return made;
-    };
+    const add = adderTo(drawing);
     const width = byId("player").clientWidth;
     const [start, end] = [timelineX(clip, 0), timelineX(clip, clip.length || 1)];
-    /** @type {Sheet} */
-    const sheet = { clip, add, width, xOf: (time) => start + (time / (clip.length || 1)) * (end - start) };
-    const named = [...findingRows(sheet, messages), ...eventRows(sheet)].sort((a, b) => Number(b.changed) - Number(a.changed));
+    const sheet = { clip, add, width, xOf: (/** @type {number} */ time) => start + (time / (clip.length || 1)) * (end - start) };
     let top = 0;
-    for (const [index, row] of [rulerRow(sheet), ...errorRows(sheet), ...named].entries()) {
-        if (index % 2 === 1) drawing.prepend(add("rect", { class: "band", y: top, width, height: row.height }));
-        const room = row.height === 38 ? 12 : 19;
-        add("text", { class: row.changed ? "changed" : "", x: 4, y: top + 14 }, row.label.length > room ? `${row.label.slice(0, room - 1)}…` : row.label, row.label);
+    for (const [index, row] of [rulerRow(sheet), ...rowsOf(sheet)].entries()) {
+        const band = add("rect", { class: index % 2 === 1 ? "band" : "clear", y: top, width, height: row.height });
+        if (row.subject !== undefined) band.dataset.subject = row.subject;
+        drawing.prepend(band);
+        const room = row.subject !== undefined ? width / 8 : row.height === 38 ? 12 : 19;
+        add("text", { class: row.changed ? "changed" : "", x: 4, y: top + 14 }, shortened(row.label, room), row.label);
         row.draw(top);
         top += row.height;
     }
@@ -181,9 +211,22 @@ export function drawTimeline(clip, messages) {
 }
 
 /**
- * @param {Clip} clip
+ * @param {Timed} clip
  * @param {number} time
  */
 export function movePlayhead(clip, time) {
     timeline.querySelector(".playhead")?.setAttribute("transform", `translate(${timelineX(clip, time)})`);
+}
+
+/**
+ * Marks the rows that a finding is about, and with `scrolls` brings the first into the timeline's view.
+ * @param {string | undefined} subject
+ * @param {boolean} scrolls
+ */
+export function markRows(subject, scrolls) {
+    const bands = [...timeline.querySelectorAll("[data-subject]")];
+    const first = bands.filter((band) => band.classList.toggle("chosen", band.getAttribute("data-subject") === subject)).at(-1);
+    if (!first || !scrolls) return;
+    const [top, height] = ["y", "height"].map((name) => Number(first.getAttribute(name)));
+    timeline.scrollTop = top + height > timeline.clientHeight ? top : 0;
 }

@@ -10,20 +10,28 @@ import { element } from "./dom.js";
  * One version of a clip. A lane is a constant, or has a value for each stored moment. There are twelve for each entity
  * (position, rotation, scale, parent, shown), then one for each morph shape, and then those of the values.
  * @typedef {{duration: number, rate: number, entities: Entity[], outlines: Record<string, Place>, events: ClipEvent[],
- *            values: {name: string, lanes: number}[], shapes: number, mesh: string | null, lanes: (number | Place)[]}} StoredSide
+ *            values: {name: string, lanes: number}[], shapes: number, mesh: string | null, lanes: (number | Place)[],
+ *            props: {items: any[], moments: [Place, Place][]} | null}} StoredSide
  */
 /** @typedef {{entity: number, error: number, time: number}} Worst in the clip's units, and an entity of the clip before */
 /**
- * @typedef {{tolerance: number, reach: number, match: Place, joints: Worst[], pose: Worst, surface: Worst, curve: Place,
+ * @typedef {{tolerance: number, reach: number, match: Place, joints: Worst[], meshes: Worst[], pose: Worst, surface: Worst, curve: Place,
  *            moved: {name: string, from: number, to: number}[], pairs: string | null}} StoredChange
  */
 /**
  * Without `before` and `change`, it was compared with nothing. `stride` is how many frames apart the moments are.
+ * `spriteBox` is the middle and the size of the view that holds its sprites, if it has any.
  * @typedef {{times: number[], stride: number, rate: number, up: "y" | "z" | "-y", metres: number, before?: StoredSide,
- *            after: StoredSide, change?: StoredChange}} StoredClip
+ *            after: StoredSide, change?: StoredChange, spriteBox: number[] | null, tracks: {rows: any[], leftOut: number}}} StoredClip
  */
 
 export const noEntity = 0xffffffff;
+
+/**
+ * A page that would grow too large leaves out some sprites.
+ * @param {string} id
+ */
+export const isStored = (id) => document.getElementById(`packed-${id}`) !== null;
 
 /**
  * @param {string} id

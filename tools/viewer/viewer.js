@@ -1,78 +1,64 @@
 // The review page. Everything shown follows from one address, so the list and the player can't fall out of step.
 import { onAddressChange, parseAddress, pushAddress, replaceAddress } from "./address.js";
-import { frameClip, views } from "./camera.js";
-import { describeTime, loadClip, momentOf, nearestMoment, steppedTime, worstTime } from "./clip.js";
+import { describeTime, nearestMoment, steppedTime } from "./clip.js";
+import { clipPlayer, hiddenIn, panIn, zoomIn } from "./clip_player.js";
 import { connect, inputs } from "./controls.js";
-import { showDetails, showJoints } from "./details.js";
-import { byId, trimmed } from "./dom.js";
-import { filterList, markOpenCase, neighbourCase } from "./list.js";
-import { casesById, jointOf, messagesOfScene, openingCase, sceneOf } from "./report.js";
-import { drawStage, stage } from "./stage.js";
-import { drawTimeline, movePlayhead, timeUnder } from "./timeline.js";
+import { showDetails, showLead } from "./details.js";
+import { byId, numberOr, trimmed } from "./dom.js";
+import { filterList, markOpenCase, neighbourCase, searchResult } from "./list.js";
+import { machinePlayer } from "./machine_player.js";
+import { casesById, openingCase, sceneOf } from "./report.js";
+import { stage } from "./stage.js";
+import { markRows, movePlayhead, timeUnder } from "./timeline.js";
+import { unpack } from "./unpack.js";
 
 /** @import {Address} from "./address.js" */
-/** @import {Framing} from "./camera.js" */
-/** @import {Clip} from "./clip.js" */
+/** @import {Timed} from "./clip.js" */
 /** @import {Case, Message} from "./report.js" */
-/** @typedef {{clip: Clip, framing: Framing, messages: Message[], worst: number, starts: number[]}} Playable */
+/**
+ * What shows one scene of a case. Its kind tells the style sheet which controls apply.
+ * @typedef {{kind: "clip" | "sprites" | "graph" | "play", clip: Timed, worst: number, notice: string, open?: () => void,
+ *            drawRows: () => void, draw: (address: Address, time: number, message?: Message) => void,
+ *            orbited?: (address: Address, across: number, up: number) => string}} Player
+ */
 
-/** @type {{address: Address, open?: Case, scene: number, playable?: Playable, filter?: string, loads: number, playing: number}} */
+/** @type {{address: Address, open?: Case, scene: number, message?: Message, playable?: Player, filter?: string, loads: number, playing: number}} */
 const state = { address: {}, scene: 0, loads: 0, playing: 0 };
 
 /**
- * @param {string | undefined} text
- * @param {number} otherwise
+ * A cause that was chosen opens at its own moment. A counterexample's is a time in one of its clips, and not in the play.
+ * @param {Player} player
  */
-const numberOr = (text, otherwise) => (text && Number.isFinite(Number(text)) ? Number(text) : otherwise);
-
-/**
- * @param {Clip} clip
- * @param {string | undefined} name
- */
-const entityNamed = (clip, name) => (clip.before ?? clip.after).entities.findIndex((entity) => entity.name === name);
-
-/** @param {Playable} playable */
-const timeShown = ({ clip, worst }) => clip.times[nearestMoment(clip, numberOr(state.address.t, worst))];
-
-/** @param {Playable} playable */
-function viewShown({ framing }) {
-    const usual = framing.flat ? "front" : "three-quarter";
-    const name = state.address.view || usual;
-    if (Object.hasOwn(views, name)) return { name, yaw: views[name][0], pitch: views[name][1] };
-    const [yaw, pitch] = name.split(",");
-    return { name: "orbited", yaw: numberOr(yaw, 0), pitch: numberOr(pitch, 0) };
+function timeShown({ kind, clip, worst }) {
+    const usual = state.address.cause && kind !== "play" ? (state.message?.time ?? worst) : worst;
+    return clip.times[nearestMoment(clip, numberOr(state.address.t, usual))];
 }
 
-const zoomShown = () => Math.min(Math.max(numberOr(state.address.zoom, 1), 0.1), 1000);
-
 function drawPlayer() {
-    const { playable, address } = state;
+    const { playable, address, message } = state;
     if (!playable) return;
-    const { clip, framing, messages, starts } = playable;
     const time = timeShown(playable);
-    const { name, yaw, pitch } = viewShown(playable);
-    const [overlay, bones] = [address.mode === "overlay", Boolean(address.bones)];
-    const marked = entityNamed(clip, address.joint || jointOf(messages.find((message) => message.time !== null)));
     inputs.scrub.value = String(time);
-    inputs.view.value = name;
-    inputs.mode.value = overlay ? "overlay" : "side";
-    inputs.bones.checked = bones;
-    byId("time").textContent = describeTime(clip, time);
-    drawStage(clip, framing, momentOf(clip, nearestMoment(clip, time)), { yaw, pitch, zoom: zoomShown(), overlay, bones, marked, starts });
-    movePlayhead(clip, time);
+    inputs.whole.checked = Boolean(address.whole);
+    byId("time").textContent = describeTime(playable.clip, time);
+    playable.draw(address, time, message);
+    movePlayhead(playable.clip, time);
 }
 
 /**
  * @param {Case} each
  * @param {number} scene
- * @returns {Promise<Playable>}
  */
-async function loadPlayable(each, scene) {
-    const clip = await loadClip(each.index, scene);
-    const messages = messagesOfScene(each, scene);
-    const worst = worstTime(clip, messages);
-    const starts = messages.filter((message) => message.kind === "pose").map((message) => entityNamed(clip, message.subject));
-    return { clip, messages, worst, starts, framing: frameClip(clip, nearestMoment(clip, worst)) };
+async function loadPlayer(each, scene) {
+    const data = await unpack(`${each.index}-${scene}`);
+    return data.json.graphs ? machinePlayer(each, data.json) : clipPlayer(each, scene, data);
+}
+
+/** @param {Case} each */
+function showMessage(each) {
+    showLead(each, state.message);
+    markOpenCase(each, state.address.cause ? state.message : undefined);
+    markRows(state.message?.subject, Boolean(state.address.cause));
 }
 
 /**
@@ -86,24 +72,22 @@ async function openCase(each, scene) {
     byId("case").ariaBusy = "true";
     let notice = each.status === "passed" ? "The page holds motion only for the cases that need a look." : "";
     const failed = (/** @type {Error} */ error) => void (notice = `This browser can't unpack the motion: ${error.message}`);
-    const playable = scene < each.scenes.length ? await loadPlayable(each, scene).catch(failed) : undefined;
+    const playable = scene < each.scenes.length ? await loadPlayer(each, scene).catch(failed) : undefined;
     if (load !== state.loads) return;
 
     state.playable = playable;
     showDetails(each);
-    markOpenCase(each);
-    showJoints(each, scene, playable?.clip, playable?.starts ?? []);
     inputs.scene.selectedIndex = scene;
     byId("player").hidden = !playable;
+    byId("case").dataset.kind = playable?.kind ?? "";
     if (playable) {
-        const { clip, messages } = playable;
-        notice = clip.stride > 1 ? `This clip is long, so the page holds one frame in ${clip.stride}, and every frame around its worst moments. All of it was judged.` : "";
-        inputs.scrub.max = String(clip.length);
-        inputs.mode.hidden = !clip.before;
-        /** @type {HTMLElement} */ (inputs.bones.parentElement).hidden = !clip.after.mesh;
-        drawTimeline(clip, messages);
+        notice = playable.notice;
+        inputs.scrub.max = String(playable.clip.length);
+        playable.open?.();
+        playable.drawRows();
         drawPlayer();
     }
+    showMessage(each);
     const lost = state.address.case && !casesById.has(state.address.case);
     byId("notice").textContent = lost ? `This report has no case "${state.address.case}", so it shows the worst. ${notice}` : notice;
     byId("case").ariaBusy = "false";
@@ -111,16 +95,21 @@ async function openCase(each, scene) {
 
 /** @param {Address} address */
 function show(address) {
+    const isOtherCause = address.cause !== state.address.cause;
     state.address = address;
     const { search = "", kind = "" } = address;
-    if (state.filter !== `${kind}\n${search}`) filterList((inputs.search.value = search), (inputs.kind.value = kind));
+    const isOtherFilter = state.filter !== `${kind}\n${search}`;
+    if (isOtherFilter) filterList((inputs.search.value = search), (inputs.kind.value = kind));
     state.filter = `${kind}\n${search}`;
     const each = casesById.get(address.case ?? "") ?? openingCase;
     if (!each) return;
-    const wanted = numberOr(address.scene, address.t ? 0 : sceneOf(each, each.messages[0]));
+    const chosen = each.messages.find((message) => String(message.index) === address.cause);
+    const wanted = numberOr(address.scene, address.t && !chosen ? 0 : sceneOf(each, chosen ?? each.messages[0]));
     const scene = wanted in each.scenes ? wanted : 0;
-    if (each === state.open && scene === state.scene) return drawPlayer();
-    openCase(each, scene);
+    state.message = chosen ?? each.messages.find((message) => sceneOf(each, message) === scene) ?? each.messages[0];
+    if (each !== state.open || scene !== state.scene) return void openCase(each, scene);
+    if (isOtherCause || (isOtherFilter && search === "")) showMessage(each);
+    drawPlayer();
 }
 
 /** @param {Address} change */
@@ -163,7 +152,7 @@ function togglePlay() {
  */
 function visit(place) {
     if (state.playing) togglePlay();
-    const address = { ...state.address, scene: "", t: "", joint: "", ...place };
+    const address = { ...state.address, scene: "", t: "", joint: "", cause: "", ...(place.case !== state.open?.id && { pan: "" }), ...place };
     pushAddress(address);
     show(address);
     if (byId("case").getBoundingClientRect().top < 0) window.scrollTo(0, 0);
@@ -182,20 +171,26 @@ connect({
         const next = neighbourCase(by);
         if (next) visit({ case: next.id });
     },
-    orbit(across, up) {
-        if (!state.playable) return;
-        const { yaw, pitch } = viewShown(state.playable);
-        adjust({ view: `${trimmed((yaw + across) % 360, 1)},${trimmed(Math.min(Math.max(pitch + up, -90), 90), 1)}` });
+    openResult() {
+        const link = searchResult();
+        if (link) visit(parseAddress(link));
     },
-    zoom: (by) => adjust({ zoom: trimmed(zoomShown() * by, 3) }),
+    orbit: (across, up) => state.playable?.orbited && adjust({ view: state.playable.orbited(state.address, across, up) }),
+    pan: (by) => adjust({ pan: panIn(state.address).map((value, axis) => trimmed(value + by[axis] / stage.clientHeight, 4)).join() }),
+    zoom: (by) => adjust({ zoom: trimmed(zoomIn(state.address) * by, 3) }),
+    hide(name, hides) {
+        const others = [...hiddenIn(state.address)].filter((each) => each && each !== name);
+        adjust({ hide: [...others, ...(hides ? [name] : [])].join("\n") });
+    },
 });
 onAddressChange((address) => {
     pause();
     show(address);
 });
 new ResizeObserver(() => {
-    if (state.playable) drawTimeline(state.playable.clip, state.playable.messages);
+    state.playable?.drawRows();
+    markRows(state.message?.subject, false);
     drawPlayer();
-}).observe(stage);
+}).observe(byId("screen"));
 matchMedia("(prefers-color-scheme: dark)").addEventListener("change", drawPlayer);
 show(parseAddress());

@@ -75,6 +75,12 @@ public:
         return std::move(verdict_);
     }
 
+    Setup renamed() {
+        pair_items();
+        follow_renames();
+        return std::move(before_);
+    }
+
 private:
     void pair_items() {
         std::multimap<std::string, const SetupItem*> by_key;
@@ -201,6 +207,8 @@ private:
 }  // namespace
 
 Verdict diff_setups(const Setup& before, const Setup& after) { return SetupComparer(before, after).run(); }
+
+Setup as_renamed_in(const Setup& before, const Setup& after) { return SetupComparer(before, after).renamed(); }
 
 void add_setups(const Setup& before, const Setup& after, Diff& diff) {
     const Verdict verdict = diff_setups(before, after);

@@ -8,6 +8,9 @@ namespace animstep {
 
 [[nodiscard]] Verdict diff_setups(const Setup& before, const Setup& after);
 
+/// The items before, in their order, under the names that they have after.
+[[nodiscard]] Setup as_renamed_in(const Setup& before, const Setup& after);
+
 /// Puts the changes ahead of the clips'.
 void add_setups(const Setup& before, const Setup& after, Diff& diff);
 

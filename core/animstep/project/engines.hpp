@@ -3,6 +3,7 @@
 
 #include <animstep/io/source.hpp>
 #include <animstep/project/content.hpp>
+#include <animstep/sequence/scenery.hpp>
 
 namespace animstep {
 
@@ -27,6 +28,10 @@ public:
     [[nodiscard]] virtual std::optional<std::set<std::string>> affected_by(std::span<const std::string> /*changed*/) {
         return {};
     }
+
+    /// The pictures among the assets that a golden names, as they are now. They are read through `source` when drawn.
+    [[nodiscard]] virtual std::map<std::string, Sprite> sprites_among(const References& assets,
+                                                                      const std::shared_ptr<Source>& source) = 0;
 
     /// What rests on the project as a whole, such as which file has an id. The cache asks again, to see if it still
     /// holds.

@@ -6,6 +6,7 @@
 #include <animstep/project/memo.hpp>
 #include <animstep/project/project.hpp>
 #include <animstep/sequence/deform.hpp>
+#include <animstep/sequence/references.hpp>
 #include <animstep/system/files.hpp>
 #include <animstep/system/paths.hpp>
 #include <set>
@@ -202,6 +203,19 @@ std::set<std::string> Project::affected_by(std::span<const std::string> changed)
 }
 
 bool Project::has_engine(const Path& file) const { return open->reader_of(source, file) != nullptr; }
+
+void Project::lend_scenery(const Path& file, const Sequence& clip, const std::shared_ptr<Source>& pictures,
+                           Sequence& earlier) const {
+    ProjectReader* reader = open->reader_of(source, file);
+    earlier.scenery = clip.scenery;
+    if (!clip.scenery || reader == nullptr) return;
+    const auto scenery = std::make_shared<Scenery>(*clip.scenery);
+    for (auto& [name, sprite] : reader->sprites_among(earlier.references, pictures)) {
+        const auto same = clip.scenery->sprites.find(in_later_names(name, earlier.references, clip.references));
+        scenery->sprites[name] = same != clip.scenery->sprites.end() ? same->second : std::move(sprite);
+    }
+    earlier.scenery = scenery;
+}
 
 std::vector<std::string> Project::ids_of(const Path& file) const {
     ProjectReader* reader = open->reader_of(source, file);

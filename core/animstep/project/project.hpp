@@ -45,6 +45,11 @@ struct Project {
     /// Lends the meshes of `wanted.character`, if there is one. Throws Error if it has none, or they don't fit.
     void lend(Content& content, const LoadOptions& options, const Wanted& wanted) const;
 
+    /// Gives an earlier version of one of the file's clips the scenery that the clip has now, and the sprites that only
+    /// it names, which are read through `pictures`.
+    void lend_scenery(const Path& file, const Sequence& clip, const std::shared_ptr<Source>& pictures,
+                      Sequence& earlier) const;
+
     /// Whether an engine reads it in its own way.
     [[nodiscard]] bool has_engine(const Path& file) const;
 

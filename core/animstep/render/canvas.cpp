@@ -7,10 +7,12 @@
 #include <agg_renderer_scanline.h>
 #include <agg_scanline_p.h>
 
+#include <utf8.h>
 #include <algorithm>
 #include <animstep/base/text.hpp>
 #include <animstep/base/trig.hpp>
 #include <animstep/render/canvas.hpp>
+#include <animstep/render/wide_font.hpp>
 #include <glm/geometric.hpp>
 
 // AGG gets only polygons: its own ellipses and round strokes call the C library's trigonometry.
@@ -21,6 +23,7 @@ using Glyphs = agg::glyph_raster_bin<agg::rgba8>;
 using Pixels = agg::renderer_base<agg::pixfmt_rgb24>;
 
 constexpr int circle_corners = 32;
+constexpr int baseline_drop = 1;  // AGG's letters stand on the row that it is given
 
 Glyphs glyphs_of(Font font) {
     return {font == Font::small ? agg::verdana12 : font == Font::bold ? agg::verdana14_bold : agg::verdana14};
@@ -30,12 +33,23 @@ agg::rgba8 to_agg(const Color& color) {
     return {to_byte(color.r), to_byte(color.g), to_byte(color.b), to_byte(color.a)};
 }
 
-std::string ascii_only(std::string_view text) {
-    std::string ascii;
-    for (; !text.empty(); text.remove_prefix(std::max<std::size_t>(1, utf8_length(text)))) {
-        ascii += text[0] >= ' ' && text[0] <= '~' ? text[0] : '?';
+/// Control characters and malformed bytes become "?".
+std::u32string characters_to_draw(std::string_view text) {
+    std::u32string characters;
+    for (std::size_t length = 0; !text.empty(); text.remove_prefix(std::max<std::size_t>(length, 1))) {
+        length = utf8_length(text);
+        const char32_t character = length == 0 ? U'?' : utf8::unchecked::peek_next(text.begin());
+        characters += character < U' ' || character == 0x7F ? U'?' : character;
     }
-    return ascii;
+    return characters;
+}
+
+double em_of(Font font) { return font == Font::small ? 11 : 13; }
+
+int character_width(char32_t character, Font font) {
+    if (character > 0x7F) return static_cast<int>(wide_glyph(character).advance * em_of(font) + 0.7);
+    const std::array letter{static_cast<char>(character), '\0'};
+    return static_cast<int>(glyphs_of(font).width(letter.data()));
 }
 
 const std::array<Point, circle_corners>& unit_circle() {
@@ -117,19 +131,42 @@ int Canvas::text(int x, int y, std::string_view text, const Color& color, Font f
     Glyphs glyphs = glyphs_of(font);
     agg::renderer_raster_htext_solid<Pixels, Glyphs> renderer(agg_->pixels, glyphs);
     renderer.color(to_agg(color));
-    renderer.render_text(x, y, ascii_only(text).c_str(), true);
-    return x + text_width(text, font);
+    for (const char32_t character : characters_to_draw(text)) {
+        if (character <= 0x7F) {
+            const std::array letter{static_cast<char>(character), '\0'};
+            renderer.render_text(x, y, letter.data(), true);
+        }
+        // Thin strokes are pale when they are smoothed, so each is drawn twice, and for bold a little apart.
+        for (int pass = 0; character > 0x7F && pass < 2; ++pass) {
+            const Point origin(x + pass * (font == Font::bold ? 0.6 : 0.0), y + baseline_drop);
+            agg_->rasterizer.reset();
+            for (const std::vector<Point>& contour : wide_glyph(character).contours) {
+                for (const Point& corner : contour) {
+                    const Point place = origin + corner * em_of(font);
+                    &corner == contour.data() ? agg_->rasterizer.move_to_d(place.x, place.y)
+                                              : agg_->rasterizer.line_to_d(place.x, place.y);
+                }
+            }
+            agg::render_scanlines_aa_solid(agg_->rasterizer, agg_->scanline, agg_->pixels, to_agg(color));
+        }
+        x += character_width(character, font);
+    }
+    return x;
 }
 
 int text_width(std::string_view text, Font font) {
-    return static_cast<int>(glyphs_of(font).width(ascii_only(text).c_str()));
+    int width = 0;
+    for (const char32_t character : characters_to_draw(text)) width += character_width(character, font);
+    return width;
 }
 
 std::string fit_text(std::string_view text, int width, Font font) {
-    std::string fitted = ascii_only(text.substr(0, 2000));
-    if (text_width(fitted, font) <= width) return fitted;
-    while (!fitted.empty() && text_width(fitted + "..", font) > width) fitted.pop_back();
-    return fitted + "..";
+    std::u32string fitted = characters_to_draw(text.substr(0, 2000));
+    int used = text_width(text.substr(0, 2000), font);
+    if (used <= width) return utf8::utf32to8(fitted);
+    for (used += text_width("..", font); !fitted.empty() && used > width; fitted.pop_back())
+        used -= character_width(fitted.back(), font);
+    return utf8::utf32to8(fitted) + "..";
 }
 
 double round_step(double least) {

@@ -29,7 +29,7 @@ public:
     void disc(const Point& centre, double radius, const Color& color);
     void ring(const Point& centre, double radius, double width, const Color& color);
 
-    /// `y` is the baseline. Returns the x after the text. The fonts hold ASCII only, so other characters show as "?".
+    /// `y` is the baseline. Returns the x after the text.
     int text(int x, int y, std::string_view text, const Color& color, Font font = Font::plain);
 
 private:

@@ -4,16 +4,19 @@
 #include <animstep/diff/moments.hpp>
 #include <animstep/render/diff_sheet.hpp>
 #include <animstep/render/palette.hpp>
+#include <animstep/render/track_rows.hpp>
 #include <animstep/sequence/player.hpp>
+#include <animstep/sequence/scenery.hpp>
 #include <deque>
 
 namespace animstep {
 namespace {
 
 constexpr std::size_t most_moments = 4;
+constexpr std::size_t most_changes_written = 4;
 
 /// The worst moment, the times of other changes, and then other high points well away from those.
-std::vector<Time> worst_moments(const ClipDiff& diff) {
+std::vector<Time> worst_moments(const ClipDiff& diff, std::span<const TrackRow> rows) {
     const Time length = std::max(diff.before->timing.duration, diff.after->timing.duration);
     std::vector<Time> moments;
     const auto consider = [&](Time time) {
@@ -21,6 +24,16 @@ std::vector<Time> worst_moments(const ClipDiff& diff) {
         if (apart && moments.size() < most_moments) moments.push_back(time);
     };
     if (diff.largest_error().distance > diff.tolerance) consider(diff.largest_error().time);
+    // Each row's first difference, and then each one's second. A sprite's next frame is another picture, however near.
+    for (std::size_t nth = 0; nth < most_moments; ++nth) {
+        for (const TrackRow& row : rows) {
+            if (row.is_of_joint || nth >= row.differences.size()) continue;
+            const Time time = row.differences[nth].worst;
+            const bool is_new =
+                std::ranges::all_of(moments, [&](Time other) { return abs(other - time) > milliseconds(1); });
+            if (is_new && moments.size() < most_moments + 2) moments.push_back(time);
+        }
+    }
     for (const Finding& change : diff.changes) {
         if (change.time && change.check != checks::shift) consider(*change.time);
     }
@@ -73,19 +86,65 @@ Sequence colored_by_error(const ClipDiff& diff, const Pose& before, const Pose& 
     return colored;
 }
 
+/// With its words, but no panels.
+Sheet blank_diff_sheet(const ClipDiff& diff, Parts parts) {
+    Sheet sheet{.title = diff.before->name.empty() ? "clip " + diff.name : diff.name,
+                .subtitle = diff.changes.empty()       ? "no change"
+                            : diff.changes.size() == 1 ? diff.changes[0].message
+                                                       : counted(diff.changes.size(), "change"),
+                .parts = parts};
+    for (std::size_t i = 0; diff.changes.size() > 1 && i < std::min(diff.changes.size(), most_changes_written); ++i)
+        sheet.notes.push_back(diff.changes[i].message);
+    return sheet;
+}
+
+/// The two versions at any moment.
+class DiffShots {
+public:
+    DiffShots(const ClipDiff& diff, Parts parts)
+        : clips_{with_props(*diff.before), with_props(*diff.after)},
+          posers_{Poser(clips_[0]), Poser(clips_[1])},
+          keeps_colors_(parts != Parts::skeleton && (has_pictures(clips_[0]) || has_pictures(clips_[1]))) {}
+    DiffShots(const DiffShots&) = delete;
+    DiffShots& operator=(const DiffShots&) = delete;
+
+    /// Blue before and orange after, unless that would hide a sprite or a texture.
+    Panel panel(std::size_t side, Time time) {
+        const Shot shot = this->shot(side, time);
+        Panel made{.time = time, .label = moment_label(time, clips_[0].rate), .detail = sprite_names(shot)};
+        if (time > clips_[side].timing.duration) made.camera = "ended";
+        // The invisible first layer lends its view, so that a root that moved is seen to have moved.
+        if (side == 1) made.layers.push_back({this->shot(0, time), {{}, 0}, Parts::skeleton});
+        made.layers.push_back(
+            {shot,
+             {keeps_colors_ ? std::nullopt : std::optional(side == 0 ? palette::blue : palette::orange)},
+             {},
+             side == 0});
+        return made;
+    }
+
+    Shot shot(std::size_t side, Time time) {
+        time = std::min(time, clips_[side].timing.duration);
+        return make_shot(clips_[side], posers_[side].at(time), time);
+    }
+
+private:
+    std::array<Sequence, 2> clips_;
+    std::array<Poser, 2> posers_;
+    bool keeps_colors_;
+};
+
+constexpr Color after_text = mix(palette::orange, palette::black, 0.25F);
+
 }  // namespace
 
 DrawnSheet draw_diff(const ClipDiff& diff, const FramingRequest& request) {
     const Sampler before(*diff.before);
     const Sampler after(*diff.after);
     const PoseComparer comparer(before, after, diff.pairs);
-    Poser before_poser(borrowed(before));
-    Poser after_poser(borrowed(after));
-    const Color after_text = mix(palette::orange, palette::black, 0.25F);
-    Sheet sheet{.title = diff.before->name.empty() ? "clip " + diff.name : diff.name,
-                .subtitle = diff.changes.empty() ? "no change" : diff.changes[0].message,
-                .rows = {{"before", palette::blue}, {"after", after_text}, {"both", palette::ink}},
-                .parts = request.parts};
+    DiffShots versions(diff, request.parts);
+    Sheet sheet = blank_diff_sheet(diff, request.parts);
+    sheet.rows = {{"before", palette::blue}, {"after", after_text}, {"both", palette::ink}};
     std::vector<Shot> shots;
     std::deque<Sequence> colored;
     const bool shows_error = diff.surface.worst.distance > diff.tolerance && request.parts != Parts::skeleton;
@@ -96,24 +155,22 @@ DrawnSheet draw_diff(const ClipDiff& diff, const FramingRequest& request) {
                          describe_distance(diff.surface.worst.distance, diff.metres)),
              palette::vermilion});
     }
-    for (const Time time : worst_moments(diff)) {
-        const Layer a{make_shot(*diff.before, before_poser.at(time)), {palette::blue}};
-        const Layer b{make_shot(*diff.after, after_poser.at(time)), {palette::orange}, {}, false};
+    for (const Time time : worst_moments(diff, track_rows(diff, {}))) {
+        const Layer a{versions.shot(0, time), {palette::blue}};
+        const Layer b{versions.shot(1, time), {palette::orange, 0.7}, {}, false};
         const PoseError error = comparer.at(std::array{time}).worst;
-        Panel panel{.layers = {a},
-                    .time = time,
-                    .label = fmt::format("{:.3f} s, frame {}", time.seconds(), frame_number(time, diff.before->rate))};
-        sheet.rows[0].panels.push_back(panel);
-        // The invisible first layer lends its view, so that a root that moved is seen to have moved.
-        panel.layers = {{a.shot, {{}, 0}, Parts::skeleton}, b};
-        sheet.rows[1].panels.push_back(panel);
+        for (const std::size_t side : {0, 1}) sheet.rows[side].panels.push_back(versions.panel(side, time));
+        Panel panel = sheet.rows[1].panels.back();
+        panel.detail.clear();
         if (shows_error) {
             panel.layers[1].ink = {};
-            panel.layers[1].shot.scene = &colored.emplace_back(colored_by_error(diff, a.shot.pose, b.shot.pose));
+            const Pose pose = Poser(borrowed(after)).at(b.shot.time);
+            panel.layers[1].shot =
+                make_shot(colored.emplace_back(colored_by_error(diff, Poser(borrowed(before)).at(a.shot.time), pose)),
+                          pose, time);
             sheet.rows[3].panels.push_back(panel);
         }
         panel.layers = {a, b};
-        panel.layers[1].ink.opacity = 0.7;
         if (error.distance > diff.tolerance) {
             panel.ring = a.shot.world[error.entity][3];
             panel.marks =
@@ -124,8 +181,44 @@ DrawnSheet draw_diff(const ClipDiff& diff, const FramingRequest& request) {
     }
     sheet.framing = fit_framing(shots, request);
     sheet.columns = static_cast<int>(sheet.rows[0].panels.size());
-    size_panels(sheet.columns > 2 ? 260 : 320, sheet);
+    size_panels(sheet.columns > 2 ? 260 : 320, shots, sheet);
     return draw_sheet(sheet);
+}
+
+Film draw_diff_film(const ClipDiff& diff, const FramingRequest& request) {
+    DiffShots versions(diff, request.parts);
+    Sheet sheet = blank_diff_sheet(diff, request.parts);
+    sheet.column_titles = {{"before", palette::blue}, {"after", after_text}};
+    const Time end = std::max(diff.before->timing.duration, diff.after->timing.duration);
+    std::vector<Time> times = film_times(diff.before->rate, {}, end);
+    // A change may last one frame of a clip that is faster than a GIF.
+    const std::vector<TrackRow> rows = track_rows(diff, {});
+    for (const Time worst : worst_moments(diff, rows))
+        *std::ranges::min_element(times, {}, [&](Time each) { return abs(each - worst); }) = worst;
+    std::ranges::sort(times);
+    const bool loops = diff.after->timing.loop == Loop::loop && times.size() > 1;
+    if (loops && times.back() == end) times.pop_back();
+
+    std::vector<Stretch> apart = diff.over_tolerance;
+    for (const TrackRow& row : rows) {
+        for (const RowDifference& each : row.differences)
+            apart.push_back({each.from, std::max(each.from, each.until - one_tick)});
+    }
+    const std::array runs{sampled_run(*diff.before, {.times = times}), sampled_run(*diff.after, {.times = times})};
+    std::vector<std::vector<Panel>> frames(times.size());
+    std::vector<Shot> shots;
+    for (std::size_t i = 0; i < times.size(); ++i) {
+        for (const std::size_t side : {0, 1}) {
+            Panel& panel = frames[i].emplace_back(versions.panel(side, times[i]));
+            if (times[i] <= diff.clip(side).timing.duration) panel.marks = join(runs[side].frames[i].marks, ", ");
+            panel.is_changed = std::ranges::any_of(
+                apart, [&](const Stretch& each) { return each.from <= times[i] && times[i] <= each.to; });
+            shots.push_back(panel.layers.back().shot);
+        }
+    }
+    sheet.framing = fit_framing(shots, request);
+    size_panels(320, shots, sheet);
+    return shoot_film(std::move(sheet), std::move(frames), end, 1, loops);
 }
 
 }  // namespace animstep

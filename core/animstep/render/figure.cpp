@@ -76,8 +76,8 @@ void add_joint(const Shot& shot, EntityId entity, const std::vector<bool>& moves
 
 }  // namespace
 
-Shot make_shot(const Sequence& scene, const Pose& pose, int fade) {
-    return {&scene, pose, world_transforms(scene, pose), fade};
+Shot make_shot(const Sequence& scene, const Pose& pose, Time time, int fade) {
+    return {&scene, pose, world_transforms(scene, pose), fade, time};
 }
 
 std::vector<bool> cameras_in(const Sequence& scene) {
@@ -104,7 +104,8 @@ Figure figure_of(const Shot& shot, Parts parts) {
         all_meshes_drawn = all_meshes_drawn && has_facets;
         if (shown[instance.entity] && has_facets) add_mesh(shot, instance, figure);
     }
-    const bool skeleton = parts != Parts::mesh || !all_meshes_drawn;
+    if (parts != Parts::skeleton) add_props(shot, shown, figure);
+    const bool skeleton = parts != Parts::mesh || !(all_meshes_drawn || has_decals(scene));
     const std::vector<bool> cameras = cameras_in(scene);
 
     std::vector<bool> moves(scene.entities.size());

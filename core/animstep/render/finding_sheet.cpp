@@ -3,6 +3,7 @@
 #include <animstep/render/finding_sheet.hpp>
 #include <animstep/render/palette.hpp>
 #include <animstep/sequence/player.hpp>
+#include <animstep/sequence/scenery.hpp>
 
 namespace animstep {
 namespace {
@@ -32,7 +33,7 @@ std::vector<std::int64_t> frames_around(const Sequence& scene, const Finding& fi
 DrawnSheet draw_finding(const Sequence& clip, const Finding& finding) {
     const std::span<const Sequence> scenes = scenes_of(clip);
     const auto named = std::ranges::find(scenes, finding.clip, &Sequence::name);
-    const Sequence& scene = named == scenes.end() ? scenes[0] : *named;
+    const Sequence scene = with_props(named == scenes.end() ? scenes[0] : *named);
     const EntityId blamed = find_entity(scene, finding.subject);
     Sheet sheet{.title = finding.clip.empty() ? clip_label(clip) : finding.clip,
                 .subtitle = finding.message.empty()
@@ -44,7 +45,7 @@ DrawnSheet draw_finding(const Sequence& clip, const Finding& finding) {
     std::vector<Shot> shots;
     for (const std::int64_t frame : frames_around(scene, finding)) {
         const Time time = std::min(frame_time(scene.rate, frame), scene.timing.duration);
-        const Shot& shot = shots.emplace_back(make_shot(scene, poser.at(time)));
+        const Shot& shot = shots.emplace_back(make_shot(scene, poser.at(time), time));
         Panel panel{
             .layers = {{shot}}, .time = time, .label = fmt::format("frame {}, {:.3f} s", frame, time.seconds())};
         if (blamed != no_entity) panel.ring = shot.world[blamed][3];
@@ -53,7 +54,7 @@ DrawnSheet draw_finding(const Sequence& clip, const Finding& finding) {
     }
     sheet.framing = fit_framing(shots, {.follow = false});
     sheet.columns = static_cast<int>(shots.size());
-    size_panels(shots.size() > 2 ? 240 : 400, sheet);
+    size_panels(shots.size() > 2 ? 240 : 400, shots, sheet);
     return draw_sheet(sheet);
 }
 

@@ -4,32 +4,13 @@
 #include <animstep/base/trig.hpp>
 #include <animstep/render/paint.hpp>
 #include <animstep/render/palette.hpp>
+#include <animstep/sequence/scenery.hpp>
 #include <cmath>
 #include <glm/geometric.hpp>
+#include <set>
 
 namespace animstep {
 namespace {
-
-/// Andrew's monotone chain.
-std::vector<Point> convex_hull(std::vector<Point> points) {
-    std::ranges::sort(points, {}, [](const Point& p) { return std::pair(p.x, p.y); });
-    std::vector<Point> hull;
-    for (int half = 0; half < 2 && !points.empty(); ++half) {
-        const std::size_t start = hull.size();
-        for (const Point& p : points) {
-            while (hull.size() >= start + 2) {
-                const Point a = hull.back() - hull[hull.size() - 2];
-                const Point b = p - hull.back();
-                if (a.x * b.y - a.y * b.x > 0) break;
-                hull.pop_back();
-            }
-            hull.push_back(p);
-        }
-        hull.pop_back();
-        std::ranges::reverse(points);
-    }
-    return hull;
-}
 
 void paint_blob(Canvas& canvas, const Lens& lens, const Figure::Blob& blob, const Ink& ink) {
     std::vector<Point> points;
@@ -104,6 +85,22 @@ void paint_gauge(Canvas& canvas, const Rect& box, const Value& value, std::pair<
     }
 }
 
+/// The values that a picture of the scene's props shows already, or that never change.
+std::set<std::string, std::less<>> values_needing_no_gauge(const Sequence& scene) {
+    std::set<std::string, std::less<>> names;
+    for (const Prop& prop : *scene.scenery->props) {
+        for (std::string& name : tracks_of_prop(prop)) names.insert(std::move(name));
+        for (const Collider& collider : prop.colliders) {
+            for (std::string& name : tracks_of_collider(collider)) names.insert(std::move(name));
+        }
+    }
+    for (const Track& track : scene.tracks) {
+        if (is_value(track.kind) && (is_constant(track) || track.name.ends_with("m_IsActive")))
+            names.insert(track.name);
+    }
+    return names;
+}
+
 std::string gauge_text(const Value& value) {
     const std::vector<float>& lanes = value.lanes;
     if (value.kind == TrackKind::color) return to_string(Color{lanes[0], lanes[1], lanes[2], lanes[3]});
@@ -114,8 +111,31 @@ std::string gauge_text(const Value& value) {
 
 }  // namespace
 
+/// Andrew's monotone chain.
+std::vector<Point> convex_hull(std::vector<Point> points) {
+    std::ranges::sort(points, {}, [](const Point& p) { return std::pair(p.x, p.y); });
+    std::vector<Point> hull;
+    for (int half = 0; half < 2 && !points.empty(); ++half) {
+        const std::size_t start = hull.size();
+        for (const Point& p : points) {
+            while (hull.size() >= start + 2) {
+                const Point a = hull.back() - hull[hull.size() - 2];
+                const Point b = p - hull.back();
+                if (a.x * b.y - a.y * b.x > 0) break;
+                hull.pop_back();
+            }
+            hull.push_back(p);
+        }
+        hull.pop_back();
+        std::ranges::reverse(points);
+    }
+    return hull;
+}
+
 void paint_figure(Canvas& canvas, const Lens& lens, const Figure& figure, const Ink& ink) {
+    paint_decals(canvas, lens, figure, ink);
     paint_facets(canvas, lens, figure, ink);
+    paint_hitboxes(canvas, lens, figure, ink);
     struct Item {
         double depth;
         std::size_t index;  // blobs, then bones
@@ -132,7 +152,8 @@ void paint_figure(Canvas& canvas, const Lens& lens, const Figure& figure, const 
 
     const double depths = std::max(items.back().depth - items.front().depth, lens.span() * 0.1);
     const double size = std::min(canvas.area().height, 360) / 220.0;
-    const double girth = size * (!figure.pieces.empty() || figure.bones.size() > 80 ? 1.2 : 2.3);
+    const double girth =
+        size * (!figure.pieces.empty() || !figure.decals.empty() || figure.bones.size() > 80 ? 1.2 : 2.3);
     for (const auto& [depth, index] : items) {
         if (index < figure.blobs.size()) {
             paint_blob(canvas, lens, figure.blobs[index], ink);
@@ -170,8 +191,11 @@ void paint_ground(Canvas& canvas, const Lens& lens, View view, Up up) {
 void paint_gauges(Canvas& canvas, const Shot& shot) {
     const Rect& area = canvas.area();
     int y = area.y + 5;
+    const bool has_sprites = has_decals(*shot.scene);
+    const auto needless = has_sprites ? values_needing_no_gauge(*shot.scene) : std::set<std::string, std::less<>>{};
     for (const auto& [name, value] : shot.pose.values) {
-        if (y + 16 > area.y + area.height) break;
+        if (y + 16 > area.y + (has_sprites ? std::min(area.height, 44) : area.height)) break;
+        if (needless.contains(name) || needless.contains(without_lane(name))) continue;
         paint_gauge(canvas, {area.x + 5, y, 28, 16}, value, range_of(*shot.scene, name));
         canvas.text(area.x + 38, y + 10, fit_text(name + " " + gauge_text(value), area.width - 42, Font::small),
                     palette::ink, Font::small);

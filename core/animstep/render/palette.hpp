@@ -9,6 +9,8 @@ namespace animstep::palette {
 
 inline constexpr Color page = rgb(0xFFFFFF);
 inline constexpr Color panel = rgb(0xF3F5F8);
+inline constexpr Color backdrop = rgb(0xB4BECB);  // behind sprites, which may be white or black
+inline constexpr Color live = rgb(0xD81B1B);
 inline constexpr Color rule = rgb(0xD5DAE1);
 inline constexpr Color ink = rgb(0x212933);
 inline constexpr Color faint_ink = rgb(0x66707C);

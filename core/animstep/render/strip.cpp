@@ -2,6 +2,7 @@
 #include <animstep/base/fail.hpp>
 #include <animstep/base/quantity.hpp>
 #include <animstep/base/text.hpp>
+#include <animstep/render/curve_sheet.hpp>
 #include <animstep/render/palette.hpp>
 #include <animstep/render/strip.hpp>
 #include <animstep/sequence/timeline.hpp>
@@ -18,16 +19,6 @@ constexpr std::size_t most_trails = 6;
 bool is_one_picture(Layout layout) { return layout == Layout::onion || layout == Layout::trails; }
 
 std::string time_label(Time time) { return fmt::format("{:.3f} s", time.seconds()); }
-
-Panel frame_panel(const StripFrame& frame) {
-    const EntityId camera = frame.shot.pose.camera;
-    return {.layers = {{frame.shot}},
-            .time = frame.time,
-            .label = time_label(frame.time),
-            .camera = camera == no_entity ? "" : "camera " + frame.shot.scene->entities[camera].id,
-            .detail = frame.detail,
-            .marks = join(frame.marks, ", ")};
-}
 
 /// The whole run in one panel, with no picture yet.
 Panel summary_panel(const StripRun& run) {
@@ -114,8 +105,11 @@ Framing framing_for(const Sequence& sequence, std::span<const StripRun> runs, co
 }  // namespace
 
 Layout parse_layout(std::string_view name) {
-    constexpr std::array<Named<Layout>, 4> layouts{
-        {{"grid", Layout::grid}, {"row", Layout::row}, {"onion", Layout::onion}, {"trails", Layout::trails}}};
+    constexpr std::array<Named<Layout>, 5> layouts{{{"grid", Layout::grid},
+                                                    {"row", Layout::row},
+                                                    {"onion", Layout::onion},
+                                                    {"trails", Layout::trails},
+                                                    {"curves", Layout::curves}}};
     return choose("layout", name, layouts);
 }
 
@@ -125,15 +119,32 @@ Parts parse_parts(std::string_view name) {
     return choose("thing to draw", name, parts);
 }
 
-DrawnSheet draw_strip(const Sequence& sequence, std::span<const StripRun> runs, const StripOptions& options) {
-    const bool one_picture = is_one_picture(options.layout);
+Panel frame_panel(const StripFrame& frame, bool is_simulated) {
+    const EntityId camera = frame.shot.pose.camera;
+    return {.layers = {{frame.shot}},
+            .time = frame.time,
+            .label = is_simulated ? time_label(frame.time) : moment_label(frame.time, frame.shot.scene->rate),
+            .camera = camera == no_entity ? "" : "camera " + frame.shot.scene->entities[camera].id,
+            .detail = frame.detail.empty() ? sprite_names(frame.shot) : frame.detail,
+            .marks = join(frame.marks, ", ")};
+}
+
+Sheet blank_strip(const Sequence& sequence, std::span<const StripRun> runs, const StripOptions& options, int side) {
     Sheet sheet{.title = sequence.name.empty() ? "clip " + clip_label(sequence) : sequence.name,
                 .framing = framing_for(sequence, runs, options),
                 .parts = options.request.parts};
     sheet.subtitle = fmt::format("{}, {} view{}", describe(total_length(sequence)), to_string(sheet.framing.view),
                                  sheet.framing.follows ? ", following" : "");
-    size_panels(one_picture ? single_side : frame_side, sheet);
+    size_panels(side, {&runs[0].frames[0].shot, 1}, sheet);
     if (options.size) std::tie(sheet.panel_width, sheet.panel_height) = *options.size;
+    return sheet;
+}
+
+DrawnSheet draw_strip(const Sequence& sequence, std::span<const StripRun> runs, const StripOptions& options) {
+    if (options.layout == Layout::curves)
+        return draw_curves(sequence, runs[0].frames.front().time, runs[0].frames.back().time, options.traced);
+    const bool one_picture = is_one_picture(options.layout);
+    Sheet sheet = blank_strip(sequence, runs, options, one_picture ? single_side : frame_side);
 
     const int count = one_picture ? 1 : static_cast<int>(runs[0].frames.size());
     const int fits = std::max(widest_page / sheet.panel_width, count > 64 ? 16 : 1);
@@ -143,7 +154,8 @@ DrawnSheet draw_strip(const Sequence& sequence, std::span<const StripRun> runs, 
         PanelRow& row = sheet.rows.emplace_back(PanelRow{run.title, palette::ink});
         if (options.layout == Layout::onion) row.panels.push_back(onion_panel(run));
         if (options.layout == Layout::trails) row.panels.push_back(trails_panel(run, options));
-        if (!one_picture) std::ranges::transform(run.frames, std::back_inserter(row.panels), frame_panel);
+        for (const StripFrame& frame : std::span(run.frames).first(one_picture ? 0 : run.frames.size()))
+            row.panels.push_back(frame_panel(frame, !run.title.empty()));
     }
     return draw_sheet(sheet);
 }

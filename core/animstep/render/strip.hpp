@@ -6,7 +6,7 @@
 
 namespace animstep {
 
-enum class Layout : std::uint8_t { grid, row, onion, trails };
+enum class Layout : std::uint8_t { grid, row, onion, trails, curves };
 
 [[nodiscard]] Layout parse_layout(std::string_view name);
 [[nodiscard]] Parts parse_parts(std::string_view name);
@@ -17,8 +17,15 @@ struct StripOptions {
     std::optional<Framing> pinned;
     std::optional<int> columns;
     std::optional<std::pair<int, int>> size;  ///< of one frame, in pixels
-    std::vector<std::string> traced;  ///< patterns for the entities that leave trails; default: the tips that move most
+    std::vector<std::string>
+        traced;  ///< patterns for the entities with trails or curves; default: those that move most
 };
+
+/// With its words, its framing and the size of its panels, which are about `side` across unless the options say.
+[[nodiscard]] Sheet blank_strip(const Sequence& sequence, std::span<const StripRun> runs, const StripOptions& options,
+                                int side);
+
+[[nodiscard]] Panel frame_panel(const StripFrame& frame, bool is_simulated);
 
 /// A row for each run, all in one framing.
 [[nodiscard]] DrawnSheet draw_strip(const Sequence& sequence, std::span<const StripRun> runs,

@@ -7,6 +7,7 @@
 #include <animstep/render/view.hpp>
 #include <animstep/sequence/timeline.hpp>
 #include <animstep/sequence/timeline_events.hpp>
+#include <animstep/sequence/windows.hpp>
 #include <tuple>
 #include <utility>
 
@@ -60,13 +61,14 @@ StripRun sampled_run(const Sequence& sequence, const StripSpan& span) {
 
     StripRun run;
     std::optional<Moment> previous;
-    for (int i = 0; i < span.count; ++i) {
-        const Time time = from + scaled(to - from, i, std::max(span.count - 1, 1));
+    for (int i = 0; i < (span.times.empty() ? span.count : std::ssize(span.times)); ++i) {
+        const Time time =
+            !span.times.empty() ? span.times[i] : from + scaled(to - from, i, std::max(span.count - 1, 1));
         const Moment moment = moment_at(sequence, time);
         const Sequence& scene = scenes[moment.scene];
         const Pose& pose = posers[moment.scene].at(moment.time);
-        StripFrame& frame =
-            run.frames.emplace_back(StripFrame{make_shot(scene, pose, stacked_opacity(moment.fade, pose.fade)), time});
+        StripFrame& frame = run.frames.emplace_back(
+            StripFrame{make_shot(scene, pose, moment.time, stacked_opacity(moment.fade, pose.fade)), time});
         if (!sequence.scenes.empty()) frame.detail = scene.name;
         if (previous && previous->scene == moment.scene) {
             const bool backwards = scene.timing.loop == Loop::pingpong && moment.time < previous->time;
@@ -84,6 +86,33 @@ StripRun sampled_run(const Sequence& sequence, const StripSpan& span) {
         extend_paths(scene, pose, world_transforms(scene, pose), path_scene, run);
     }
     return run;
+}
+
+std::vector<Time> times_with_windows(const Sequence& scene, const StripSpan& span) {
+    const Time from = span.from.value_or(Time{});
+    const Time to = span.to.value_or(std::max(from, total_length(scene)));
+    std::vector<Time> times(span.count);
+    for (int i = 0; i < span.count; ++i) times[i] = from + scaled(to - from, i, std::max(span.count - 1, 1));
+    std::vector<bool> is_needed(times.size());
+    is_needed.front() = is_needed.back() = true;
+    for (const Track& track : scene.tracks) {
+        if (track.type != ValueType::on_off || !track.plays() || !is_switch(track)) continue;
+        for (const SwitchSpan& window : windows_of(scene, track, track.values[0] == 0)) {
+            const auto is_inside = [&](Time time) { return window.from <= time && time < window.until; };
+            std::optional<std::size_t> best;
+            const auto cost = [&](std::size_t i) {
+                return std::pair(!is_inside(times[i]), abs(times[i] - window.from));
+            };
+            for (std::size_t i = 0; i < times.size() && window.from >= from && window.from <= to; ++i) {
+                if ((!is_needed[i] || is_inside(times[i])) && (!best || cost(i) < cost(*best))) best = i;
+            }
+            if (!best) continue;
+            if (!is_inside(times[*best])) times[*best] = window.from;
+            is_needed[*best] = true;
+        }
+    }
+    std::ranges::sort(times);
+    return times;
 }
 
 std::vector<Shot> outermost_shots(const Sequence& sequence, Time from, Time to) {
@@ -114,7 +143,7 @@ std::vector<Shot> outermost_shots(const Sequence& sequence, Time from, Time to) 
     std::vector<Shot> shots;
     for (const auto& [direction, record] : furthest) {
         const Moment& moment = record.second;
-        shots.push_back(make_shot(scenes[moment.scene], posers[moment.scene].at(moment.time)));
+        shots.push_back(make_shot(scenes[moment.scene], posers[moment.scene].at(moment.time), moment.time));
     }
     return shots;
 }
@@ -158,7 +187,7 @@ StripRun simulated_run(const Sequence& sequence, const StripSpan& span, const Tr
             continue;
         if (std::ssize(run.frames) == count) continue;
         run.frames.push_back(
-            {{&scene, picture.drawn.pose, picture.drawn.world, picture.fade},
+            {{&scene, picture.drawn.pose, picture.drawn.world, picture.fade, clip_time(scene.timing, picture.played)},
              frame.wall,
              fmt::format("#{}  {}  alpha {:.2f}", frame.index, counted(frame.steps, "step"), frame.alpha),
              std::exchange(marks, {})});

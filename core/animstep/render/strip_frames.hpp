@@ -25,10 +25,14 @@ struct StripSpan {
     std::optional<Time> to;
     int count = 8;
     bool paths = false;
+    std::vector<Time> times;  ///< in place of evenly spaced ones
 };
 
 /// `count` evenly spaced poses, both ends included.
 [[nodiscard]] StripRun sampled_run(const Sequence& sequence, const StripSpan& span);
+
+/// Evenly spaced, but moved where need be so that each window of a switch, such as a hitbox's, has one in it.
+[[nodiscard]] std::vector<Time> times_with_windows(const Sequence& scene, const StripSpan& span);
 
 /// The frames of a stretch at which some entity is furthest out along each axis, in the world and from the root.
 [[nodiscard]] std::vector<Shot> outermost_shots(const Sequence& sequence, Time from, Time to);

@@ -12,7 +12,8 @@
 namespace animstep {
 namespace {
 
-constexpr std::array<Named<View>, 5> views{{{"front", View::front},
+constexpr std::array<Named<View>, 6> views{{{"front", View::front},
+                                            {"back", View::back},
                                             {"side", View::side},
                                             {"top", View::top},
                                             {"three-quarter", View::three_quarter},
@@ -20,7 +21,10 @@ constexpr std::array<Named<View>, 5> views{{{"front", View::front},
 
 /// Characters face +Z when Y is up, as in glTF, and -Y when Z is up. From the side they face right.
 std::array<glm::dvec3, 3> axes_of(View view, Up up) {
-    const auto yaw = portable::sincos_degrees(view == View::side ? -90 : view == View::three_quarter ? -55 : 0);
+    const auto yaw = portable::sincos_degrees(view == View::back            ? 180
+                                              : view == View::side          ? -90
+                                              : view == View::three_quarter ? -55
+                                                                            : 0);
     const auto pitch = portable::sincos_degrees(view == View::top ? 90 : view == View::three_quarter ? 16 : 0);
     std::array<glm::dvec3, 3> axes{{{yaw.cos, 0, -yaw.sin},
                                     {-yaw.sin * pitch.sin, pitch.cos, -yaw.cos * pitch.sin},
@@ -39,26 +43,92 @@ struct FlatBounds {
         low = glm::min(low, point);
         high = glm::max(high, point);
     }
+    void add(const FlatBounds& other) {
+        add(other.low);
+        add(other.high);
+    }
     [[nodiscard]] bool empty() const { return low.x > high.x; }
     [[nodiscard]] Point size() const { return empty() ? Point(0) : high - low; }
     [[nodiscard]] double longest() const { return std::max(size().x, size().y); }
 };
 
-/// Around everything drawn in each shot: as it is, and counted from the root.
-std::vector<std::array<FlatBounds, 2>> boxes_of(std::span<const Shot> shots, View view, Parts parts) {
-    std::vector<std::array<FlatBounds, 2>> boxes(shots.size());
-    parallel_for(shots.size(), [&](std::size_t index) {
-        const Figure figure = figure_of(shots[index], parts);
-        for (const bool follows : {false, true}) {
-            const Lens lens({.view = view, .follows = follows}, shots[index], root_of(*shots[index].scene),
-                            {0, 0, 1, 1});
-            const auto add = [&](const Vec3& point) { boxes[index][follows ? 1 : 0].add(lens.to_view(point)); };
-            std::ranges::for_each(figure.vertices, add);
-            for (const Figure::Blob& blob : figure.blobs) std::ranges::for_each(blob.points, add);
-            for (const Figure::Bone& bone : figure.bones) std::ranges::for_each(std::array{bone.from, bone.to}, add);
+/// Around all that the clip may change, and around each of the other things in its scene.
+struct ShotBounds {
+    FlatBounds own;
+    std::vector<FlatBounds> sprites;
+    std::vector<FlatBounds> hitboxes;
+};
+
+/// Without the empty texels around a sprite, which are most of many a sheet's cell.
+std::vector<Vec3> inked_corners(const Figure::Decal& decal) {
+    if (decal.sheet == nullptr || decal.sheet->channels() != 4 || decal.repeats || decal.triangles.size() != 2 ||
+        decal.points.size() != 4)
+        return decal.points;
+    const Rect& window = decal.window;
+    const int stride = std::max(window.width, window.height) / 128 + 1;
+    FlatBounds inked;
+    for (int y = 0; y < window.height; y += stride) {
+        for (int x = 0; x < window.width; x += stride) {
+            if (decal.sheet->pixel(window.x + x, window.y + y)[3] >= 16) inked.add({x, y});
         }
-    });
-    return boxes;
+    }
+    const Point first(decal.uvs[0]);
+    const Point size = Point(decal.uvs[2]) - first;
+    if (inked.empty() || decal.uvs[0].y != decal.uvs[1].y || !(size.x > 0 && size.y > 0))
+        return inked.empty() ? std::vector<Vec3>{} : decal.points;
+    std::vector<Vec3> corners;
+    for (const double x : {inked.low.x, inked.high.x + stride}) {
+        for (const double y : {inked.low.y, inked.high.y + stride}) {
+            const Vec2 share(glm::clamp((Point(x, y) - first) / size, 0.0, 1.0));
+            corners.push_back(decal.points[0] + (decal.points[1] - decal.points[0]) * share.x +
+                              (decal.points[3] - decal.points[0]) * share.y);
+        }
+    }
+    return corners;
+}
+
+/// As it is, and counted from the root.
+std::array<ShotBounds, 2> bounds_in_shot(const Shot& shot, View view, Parts parts) {
+    const Figure figure = figure_of(shot, parts);
+    std::vector<std::vector<Vec3>> inked(figure.decals.size());
+    std::ranges::transform(figure.decals, inked.begin(), inked_corners);
+    std::array<ShotBounds, 2> both;
+    for (const bool follows : {false, true}) {
+        const Lens lens({.view = view, .follows = follows}, shot, root_of(*shot.scene), {0, 0, 1, 1});
+        ShotBounds& bounds = both[follows ? 1 : 0];
+        const auto add = [&](std::span<const Vec3> points, FlatBounds& box) {
+            for (const Vec3& point : points) box.add(lens.to_view(point));
+        };
+        add(figure.vertices, bounds.own);
+        for (const Figure::Blob& blob : figure.blobs) add(blob.points, bounds.own);
+        for (const Figure::Bone& bone : figure.bones) add(std::array{bone.from, bone.to}, bounds.own);
+        for (std::size_t i = 0; i < inked.size(); ++i)
+            add(inked[i], figure.decals[i].is_driven ? bounds.own : bounds.sprites.emplace_back());
+        for (const Figure::Hitbox& hitbox : figure.hitboxes)
+            add(hitbox.points, hitbox.is_switched ? bounds.own : bounds.hitboxes.emplace_back());
+    }
+    return both;
+}
+
+/// A character's other sprites belong in the picture, and a level's don't. Nor does an enemy's range of sight.
+FlatBounds bounds_to_show(std::span<const std::array<ShotBounds, 2>> shots, std::size_t follows) {
+    constexpr std::size_t most_in_a_character = 40;
+    FlatBounds whole;
+    for (const auto& shot : shots) whole.add(shot[follows].own);
+    const auto add_near = [&](std::vector<FlatBounds> ShotBounds::*list, double most) {
+        const FlatBounds core = whole;
+        for (const auto& shot : shots) {
+            for (const FlatBounds& each : shot[follows].*list) {
+                FlatBounds both = core;
+                both.add(each);
+                const double growth = (shot[follows].*list).size() > most_in_a_character ? 1.5 : most;
+                if (core.longest() == 0 || both.longest() <= growth * core.longest()) whole.add(each);
+            }
+        }
+    };
+    add_near(&ShotBounds::sprites, 6);
+    add_near(&ShotBounds::hitboxes, 1.5);
+    return whole;
 }
 
 /// The live one, or in a file that has cameras and no cuts, its first.
@@ -73,6 +143,7 @@ View usual_view(std::span<const Shot> shots) {
     bool flat = true;
     for (const Shot& shot : shots) {
         if (shot.pose.camera != no_entity) return View::camera;
+        if (has_decals(*shot.scene)) return View::front;
         const std::vector<bool> cameras = cameras_in(*shot.scene);
         for (std::size_t entity = 0; entity < shot.world.size(); ++entity) {
             const Affine& world = shot.world[entity];
@@ -181,13 +252,10 @@ Framing fit_framing(std::span<const Shot> shots, const FramingRequest& request) 
         framing.size = *first.view;
         return framing;
     }
-    std::array<FlatBounds, 2> whole;
-    for (const std::array<FlatBounds, 2>& boxes : boxes_of(shots, framing.view, request.parts)) {
-        for (std::size_t i = 0; i < 2 && !boxes[i].empty(); ++i) {
-            whole[i].add(boxes[i].low);
-            whole[i].add(boxes[i].high);
-        }
-    }
+    std::vector<std::array<ShotBounds, 2>> bounds(shots.size());
+    parallel_for(shots.size(),
+                 [&](std::size_t i) { bounds[i] = bounds_in_shot(shots[i], framing.view, request.parts); });
+    const std::array whole{bounds_to_show(bounds, 0), bounds_to_show(bounds, 1)};
     const bool is_rig = std::ranges::count(first.entities, Shape::joint, &Entity::shape) >= 8;
     if (!request.follow && framing.view != View::camera)
         framing.follows = is_rig && whole[0].longest() > 1.5 * whole[1].longest();

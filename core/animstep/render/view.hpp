@@ -6,7 +6,7 @@
 
 namespace animstep {
 
-enum class View : std::uint8_t { front, side, top, three_quarter, camera };
+enum class View : std::uint8_t { front, back, side, top, three_quarter, camera };
 
 [[nodiscard]] View parse_view(std::string_view name);
 [[nodiscard]] std::string_view to_string(View view);

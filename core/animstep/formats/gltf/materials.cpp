@@ -48,12 +48,14 @@ GltfMaterial GltfMaterials::read(std::size_t index) {
     const bool is_animated = !file_->list("animations").empty();
     const std::string pointer =
         is_animated ? pointer_with_names(file_->root(), fmt::format("/materials/{}", index)) : "";
-    read.material.tracks.color = pointer + "/pbrMetallicRoughness/baseColorFactor";
     const auto glossy = extension(node, "KHR_materials_pbrSpecularGlossiness");
+    const std::string start = pointer + (glossy ? "/extensions/KHR_materials_pbrSpecularGlossiness/diffuse"
+                                                : "/pbrMetallicRoughness/baseColor");
+    read.material.tracks.color = start + "Factor";
     const auto base = glossy ? glossy : node.find("pbrMetallicRoughness");
     if (!base) return read;
     if (const auto texture = base->find(glossy ? "diffuseTexture" : "baseColorTexture"))
-        read_texture(*texture, pointer + "/pbrMetallicRoughness/baseColorTexture", read);
+        read_texture(*texture, start + "Texture", read);
     if (const auto factor = base->find(glossy ? "diffuseFactor" : "baseColorFactor")) {
         const std::vector<float> lanes = factor->numbers(4, 4);
         read.material.color = {lanes[0], lanes[1], lanes[2], lanes[3]};
@@ -66,8 +68,9 @@ GltfMaterial GltfMaterials::read(std::size_t index) {
 void GltfMaterials::read_texture(const Node& reference, const std::string& pointer, GltfMaterial& read) {
     Material& material = read.material;
     const Node texture = file_->item(reference.at("index"), "textures");
-    const auto source = texture.find("source");
-    if (!source) return;  // it has only formats that an extension adds
+    const auto webp = extension(texture, "EXT_texture_webp");
+    const auto source = webp && !texture.find("source") ? webp->find("source") : texture.find("source");
+    if (!source) return;  // it is in a format for graphics cards alone
     material.texture = image(file_->index(*source, "images"));
     if (const auto named = texture.find("sampler")) {
         const Node sampler = file_->item(*named, "samplers");

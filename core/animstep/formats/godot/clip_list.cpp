@@ -10,7 +10,8 @@ constexpr std::size_t keys_in_an_entity = 10;  // by the memory that it takes
 
 }  // namespace
 
-ClipList::ClipList(SceneTree& tree, const Catalogue& catalogue) : tree_(&tree), catalogue_(&catalogue) {
+ClipList::ClipList(SceneTree& tree, const Catalogue& catalogue, SceneryReader& scenery)
+    : tree_(&tree), catalogue_(&catalogue), scenery_(&scenery) {
     for (const ListedAnimation& each : catalogue.animations) ++uses_[each.animation];
 }
 
@@ -26,6 +27,7 @@ void ClipList::expect_entities(std::size_t each) {
 Sequence ClipList::build(const ListedAnimation& listed, std::span<const SavedTrack> tracks, RigBuilder& rig) {
     Sequence clip = build_clip(*listed.animation, tracks, *tree_, rig, listed.root);
     clip.name = listed.name;
+    scenery_->add_to(listed, tracks, rig, clip);
     const std::size_t entities = keys_in_an_entity * (clip.entities.size() - expected_);
     const std::size_t uses = std::exchange(uses_[listed.animation], 0);
     count(uses == 0 ? entities : uses * (count_keys(clip) + keys_in_an_entity * clip.tracks.size()) + entities);
@@ -50,13 +52,14 @@ void add_whole_scene_clips(SceneTree& tree, const Catalogue& catalogue, Asset& a
     for (const std::string& path : catalogue.animations.empty() ? std::vector<std::string>{} : tree.own_paths()) {
         if (path.empty() || !is_placeless(tree.at(path))) scene.node(path);
     }
-    ClipList list(tree, catalogue);
+    SceneryReader scenery(tree, asset.diagnostics);
+    ClipList list(tree, catalogue, scenery);
     list.expect_entities(scene.size());
     for (const ListedAnimation& each : catalogue.animations) {
         RigBuilder rig = scene;
         asset.clips.push_back(list.build(each, read_saved_tracks(*each.animation), rig));
     }
-    add_sprite_clips(catalogue.sprite_frames, tree.resources().options(), {}, asset.clips);
+    add_sprite_clips(catalogue.sprite_frames, tree.resources().options(), {}, scenery, asset.clips);
     finish_clips(asset);
 }
 

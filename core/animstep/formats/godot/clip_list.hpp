@@ -3,13 +3,14 @@
 
 #include <animstep/formats/godot/catalogue.hpp>
 #include <animstep/formats/godot/clip_builder.hpp>
+#include <animstep/formats/godot/scenery.hpp>
 
 namespace animstep::godot {
 
 /// One animation may be listed any number of times, and each has a rig, so this keeps count of what they hold.
 class ClipList {
 public:
-    ClipList(SceneTree& tree, const Catalogue& catalogue);
+    ClipList(SceneTree& tree, const Catalogue& catalogue, SceneryReader& scenery);
 
     /// The rig gains the nodes and bones that the tracks move.
     [[nodiscard]] Sequence build(const ListedAnimation& listed, std::span<const SavedTrack> tracks, RigBuilder& rig);
@@ -22,6 +23,7 @@ private:
 
     SceneTree* tree_;
     const Catalogue* catalogue_;
+    SceneryReader* scenery_;
     std::map<const Section*, std::size_t> uses_;
     std::size_t keys_ = 0;
     std::size_t expected_ = 0;

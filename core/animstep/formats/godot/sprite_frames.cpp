@@ -74,7 +74,7 @@ std::vector<std::string> sprite_animation_names(const Section& frames) {
 }
 
 void add_sprite_clips(std::span<const ListedFrames> listed, const LoadOptions& options, const NamerFor& namer_for,
-                      std::vector<Sequence>& clips) {
+                      SceneryReader& scenery, std::vector<Sequence>& clips) {
     std::set<std::string> taken;
     for (const Sequence& clip : clips) taken.insert(clip.name);
     for (const ListedFrames& each : listed) {
@@ -82,6 +82,7 @@ void add_sprite_clips(std::span<const ListedFrames> listed, const LoadOptions& o
             const std::string name = animation_name(animation, *each.frames->file);
             if (animation.find("frames")->items.empty()) continue;
             clips.push_back(sprite_clip(animation, each, options, namer_for));
+            scenery.add_to(each, animation.find("frames")->items, clips.back());
             const std::string owner = each.sprite.value_or("").empty() ? "frames" : *each.sprite;
             if (!taken.insert(name).second) clips.back().name = path_under(owner, name);
         }

@@ -1,7 +1,7 @@
 // Makes clips of a SpriteFrames' animations.
 #pragma once
 
-#include <animstep/formats/godot/catalogue.hpp>
+#include <animstep/formats/godot/scenery.hpp>
 
 namespace animstep::godot {
 
@@ -17,6 +17,6 @@ using NamerFor = std::function<ResourceNamer(References& references)>;
 /// Adds a clip for each animation that has frames, with the values `NODE:frame` and `NODE:texture`. A name that an
 /// earlier clip has gets the node's in front.
 void add_sprite_clips(std::span<const ListedFrames> listed, const LoadOptions& options, const NamerFor& namer_for,
-                      std::vector<Sequence>& clips);
+                      SceneryReader& scenery, std::vector<Sequence>& clips);
 
 }  // namespace animstep::godot

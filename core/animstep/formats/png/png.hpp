@@ -37,7 +37,8 @@ void require_comparable(const PngFile& png);
 
 [[nodiscard]] Image decode_png(const PngFile& png);
 
-/// A PNG, JPEG, BMP, TGA, GIF or PSD. Throws Error for any other format, and for one that is damaged or too large.
+/// A PNG, JPEG, WebP, BMP, TGA, GIF or PSD. Throws Error for any other format, and for one that is damaged or too
+/// large.
 [[nodiscard]] Image decode_image(std::string_view bytes);
 
 /// A PNG or JPEG texture; nothing for any other format, or a damaged one.

@@ -1,5 +1,6 @@
 #include <libdeflate.h>
 #include <stb_image.h>
+#include <webp/decode.h>
 
 #include <algorithm>
 #include <animstep/base/limits.hpp>
@@ -127,6 +128,17 @@ std::optional<Image> decode_with_stb(std::string_view bytes) {
     return image;
 }
 
+std::optional<Image> decode_webp(std::string_view bytes) {
+    const auto* data = reinterpret_cast<const std::uint8_t*>(bytes.data());
+    int width = 0;
+    int height = 0;
+    if (WebPGetInfo(data, bytes.size(), &width, &height) == 0) return {};
+    Image image(width, height, 4);
+    if (WebPDecodeRGBAInto(data, bytes.size(), image.pixel(0, 0), image.bytes().size(), 4 * width) == nullptr)
+        return {};
+    return image;
+}
+
 }  // namespace
 
 bool is_png(std::string_view bytes) { return bytes.starts_with(signature); }
@@ -168,8 +180,10 @@ Image decode_image(std::string_view bytes) {
     refuse_lfs_pointer(bytes, {});
     if (is_png(bytes)) return decode_png(open_png(bytes, {}));
     // Radiance's pictures would be converted with the C library's powers.
-    auto image = bytes.starts_with("#?") ? std::nullopt : decode_with_stb(bytes);
-    if (!image) fail("it is damaged, or is not a PNG, JPEG, BMP, TGA, GIF or PSD");
+    auto image = bytes.starts_with("#?")     ? std::nullopt
+                 : bytes.starts_with("RIFF") ? decode_webp(bytes)
+                                             : decode_with_stb(bytes);
+    if (!image) fail("it is damaged, or is not a PNG, JPEG, WebP, BMP, TGA, GIF or PSD");
     return std::move(*image);
 }
 

@@ -169,6 +169,34 @@ SubAssets read_sub_assets(std::string bytes, const std::string& file) {
     return assets;
 }
 
+std::map<std::string, Sprite> read_sprite_cuts(std::string bytes, const std::string& file) {
+    constexpr std::array<std::string_view, 7> unread{
+        "userData", "platformSettings", "outline", "physicsShape", "rigSpriteImportData", "characterData", "vertices"};
+    const Document meta = parse_unity_yaml(std::move(bytes), file, unread);
+    const auto importer = importer_of(meta);
+    if (!importer) return {};
+    const float texels = number_under(*importer, "spritePixelsToUnits", 100);
+    const auto cut = [&](const Node& sprite, std::string_view pivot_key) {
+        // Centre, then the top row, the middle's two sides and the bottom row; the last is a pivot of its own.
+        constexpr std::array<std::array<float, 2>, 9> alignments{
+            {{0.5, 0.5}, {0, 0}, {0.5, 0}, {1, 0}, {0, 0.5}, {1, 0.5}, {0, 1}, {0.5, 1}, {1, 1}}};
+        const float alignment = number_under(sprite, "alignment");
+        const auto [x, y] = alignments[alignment > 0 && alignment < 9 ? static_cast<std::size_t>(alignment) : 0];
+        Sprite made{.counts_from_bottom = true, .pivot = Vec2(x, y), .texels_a_unit = texels > 0 ? texels : 100};
+        if (const auto pivot = sprite.peek(pivot_key); pivot && alignment == 9)
+            made.pivot = Vec2(number_under(*pivot, "x"), 1 - number_under(*pivot, "y"));
+        if (const auto rect = sprite.peek("rect"))
+            made.region = {number_under(*rect, "x"), number_under(*rect, "y"), number_under(*rect, "width"),
+                           number_under(*rect, "height")};
+        return made;
+    };
+    std::map<std::string, Sprite> cuts{{"", cut(*importer, "spritePivot")}};
+    const auto sheet = importer->find("spriteSheet");
+    for (const Node& sprite : sheet && sheet->is_map() ? listed(*sheet, "sprites") : std::vector<Node>{})
+        cuts.emplace(text_under(sprite, "name"), cut(sprite, "pivot"));
+    return cuts;
+}
+
 ModelImport read_model_import(std::string bytes, const std::string& file, const NameAsset& name_asset,
                               bool with_clips) {
     constexpr std::array<std::string_view, 4> unread{"fileIDToRecycleName", "internalIDToNameTable", "userData",

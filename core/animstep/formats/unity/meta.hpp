@@ -2,6 +2,7 @@
 #pragma once
 
 #include <animstep/formats/unity/fields.hpp>
+#include <animstep/sequence/scenery.hpp>
 #include <animstep/sequence/setup.hpp>
 
 namespace animstep {
@@ -27,6 +28,10 @@ struct SubAssets {
 
 /// Throws Error for a damaged file.
 [[nodiscard]] SubAssets read_sub_assets(std::string bytes, const std::string& file);
+
+/// Where each sprite is in its texture, by name; a texture that isn't sliced has one, called "". They have no sheet
+/// yet.
+[[nodiscard]] std::map<std::string, Sprite> read_sprite_cuts(std::string bytes, const std::string& file);
 
 struct ModelImport {
     std::vector<SetupItem> items;

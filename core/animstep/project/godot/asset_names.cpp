@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <animstep/base/digest.hpp>
+#include <animstep/base/quantity.hpp>
 #include <animstep/base/text.hpp>
 #include <animstep/formats/png/png.hpp>
+#include <animstep/formats/png/texture.hpp>
 #include <animstep/project/godot/asset_names.hpp>
 #include <animstep/sequence/references.hpp>
 #include <animstep/system/files.hpp>
@@ -132,6 +134,41 @@ ResourceNamer AssetNames::namer(References& references) {
         }
         return known->second;
     };
+}
+
+std::map<std::string, Sprite> sprites_of_ids(const References& assets, const Path& root,
+                                             const std::shared_ptr<Source>& source) {
+    constexpr std::string_view scheme = "res://";
+    // Takes a rectangle that `of_file` wrote off the id's end.
+    const auto take = [](std::string& id, std::string_view words) {
+        const std::size_t at = id.rfind(words);
+        const auto parts = split(at == std::string::npos ? "" : std::string_view(id).substr(at + words.size()), ' ');
+        glm::vec4 rect(0);
+        if (parts.size() != 4 ||
+            !std::ranges::all_of(parts, [](std::string_view part) { return try_integer(part).has_value(); }))
+            return rect;
+        for (int i = 0; i < 4; ++i) rect[i] = static_cast<float>(try_integer(parts[i]).value_or(0));
+        id.resize(at);
+        return rect;
+    };
+    std::map<std::string, Sprite> sprites;
+    std::map<std::string, std::shared_ptr<const Texture>> sheets;
+    for (const auto& [name, ids] : assets) {
+        const auto by_path = std::ranges::find_if(ids, [&](const std::string& id) { return id.starts_with(scheme); });
+        if (by_path == ids.end()) continue;
+        std::string file = by_path->substr(scheme.size());
+        Sprite& sprite = sprites[name];
+        sprite.margin = take(file, " with the margin ");
+        sprite.region = take(file, " at ");
+        try {
+            if (!sheets.contains(file))
+                sheets[file] = open_texture(source, source->resolve({root, file, root.empty() ? "." : root, true}));
+            sprite.sheet = sheets.at(file);
+        } catch (const Error&) {
+            sprite.sheet = missing_texture(name);
+        }
+    }
+    return sprites;
 }
 
 }  // namespace animstep::godot

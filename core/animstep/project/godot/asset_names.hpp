@@ -3,6 +3,7 @@
 
 #include <animstep/project/godot/index.hpp>
 #include <animstep/render/image.hpp>
+#include <animstep/sequence/scenery.hpp>
 #include <utility>
 
 namespace animstep::godot {
@@ -43,5 +44,9 @@ private:
     std::map<Path, std::optional<Image>> sheets_;  // the latest few
     std::map<Path, std::string> hashes_;
 };
+
+/// The pictures that those ids stand for, in the project at `root`.
+[[nodiscard]] std::map<std::string, Sprite> sprites_of_ids(const References& assets, const Path& root,
+                                                           const std::shared_ptr<Source>& source);
 
 }  // namespace animstep::godot

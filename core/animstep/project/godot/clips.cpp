@@ -134,7 +134,7 @@ void list_tracks(const Section& animation, Sequence& clip) {
     clip.data["Godot tracks"] = data.finish();
 }
 
-void add_sprites(Scene& scene, Content& content) {
+void add_sprites(Scene& scene, SceneryReader& scenery, Content& content) {
     const std::size_t first = content.clips.size();
     std::vector<std::vector<const Section*>> missing;
     const auto namer_for = [&](References& references) {
@@ -144,7 +144,7 @@ void add_sprites(Scene& scene, Content& content) {
     // Those in another file are tested there.
     std::vector<ListedFrames> own = scene.catalogue.sprite_frames;
     std::erase_if(own, [&](const ListedFrames& each) { return each.frames->file != &scene.file(); });
-    add_sprite_clips(own, scene.resources.options(), namer_for, content.clips);
+    add_sprite_clips(own, scene.resources.options(), namer_for, scenery, content.clips);
     missing.push_back(scene.assets.take_missing());
     for (std::size_t i = first; i < content.clips.size(); ++i) {
         Sequence& clip = content.clips[i];
@@ -164,7 +164,8 @@ void add_dependent_clips(Scene& scene, Content& content) {
     const bool is_changed = scene.has_own_animations || std::ranges::any_of(animations, [&](const auto& listed) {
                                 return touches(scene.file(), Dependencies(scene, listed).paths);
                             });
-    ClipList list(scene.tree, scene.catalogue);
+    SceneryReader scenery(scene.tree, content.diagnostics);
+    ClipList list(scene.tree, scene.catalogue, scenery);
     std::vector<EntityPaths> entities;
     for (const ListedAnimation& listed : std::span(animations).first(is_changed ? animations.size() : 0)) {
         const Dependencies needs(scene, listed);
@@ -186,7 +187,7 @@ void add_dependent_clips(Scene& scene, Content& content) {
         entities.push_back(listed.root ? rig.by_path() : EntityPaths{});
     }
     undo_previews(content.clips, entities, scene.tree);
-    add_sprites(scene, content);
+    add_sprites(scene, scenery, content);
     finish_clips(content);
 }
 

@@ -90,6 +90,11 @@ public:
         return std::ranges::any_of(changed, is_untraced) ? std::nullopt : std::optional(index_.reach_of(changed));
     }
 
+    std::map<std::string, Sprite> sprites_among(const References& assets,
+                                                const std::shared_ptr<Source>& source) override {
+        return sprites_of_ids(assets, index_.root().folder, source);
+    }
+
     std::string answer(const std::string& question) override { return index_.answer(question); }
 
 private:

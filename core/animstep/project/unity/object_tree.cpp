@@ -37,8 +37,8 @@ using OpenSource = std::function<std::shared_ptr<const ObjectTree>(const UnityRe
 class TreeBuilder {
 public:
     /// `whole` has the instances that are needed whole.
-    TreeBuilder(UnityFile& file, const OpenSource& open, const std::set<FileId>& whole)
-        : file_(&file), open_(&open), whole_(&whole) {}
+    TreeBuilder(UnityFile& file, const OpenSource& open, const std::set<FileId>& whole, bool for_drawing)
+        : file_(&file), open_(&open), whole_(&whole), for_drawing_(for_drawing) {}
 
     ObjectTree build() {
         for (const UnityObject& object : file_->objects()) {
@@ -46,7 +46,9 @@ public:
             if (object.class_id != unity_class::game_object || object.is_stripped) continue;
             tree_.slots[object.id] = {tree_.objects.size()};
             tree_.placed.insert(object.id);
-            tree_.objects.push_back({.name = text_under(file_->fields(object), "m_Name"), .placed_as = object.id});
+            tree_.objects.push_back({.name = text_under(file_->fields(object), "m_Name"),
+                                     .placed_as = object.id,
+                                     .is_active = file_->fields(object).peek_text("m_IsActive") != "0"});
             file_->forget(object);
         }
         for (const UnityObject& object : file_->objects()) {
@@ -88,6 +90,10 @@ private:
         std::size_t first = 0;  // of its objects
         std::size_t root = 0;
     };
+
+    [[nodiscard]] bool keeps_fields(const UnityComponent& component) const {
+        return component.is_player() || (for_drawing_ && component.is_drawn());
+    }
 
     UnityComponent& component_at(const ObjectTree::Slot& slot) {
         return tree_.objects[slot.object].components[slot.component];
@@ -179,16 +185,18 @@ private:
         if (slot->component == no_object) {
             if (path == "m_Name") note_lost(object);
             if (path == "m_Name") object.name = text;
+            if (path == "m_IsActive") object.is_active = text != "0";
             return;
         }
         UnityComponent& component = component_at(*slot);
         if (component.class_id == unity_class::transform || component.class_id == unity_class::rect_transform)
             set_lane(object.rest, path, text);
-        if (!component.is_player() || path == "m_WarningMessage") return;
+        if (!keeps_fields(component) || path == "m_WarningMessage") return;
         const UnityRef reference = reference_under(change, "objectReference");
         const UnityValue value = text.empty() ? UnityValue{reference.text(), reference} : UnityValue{text};
         if (value.reference && reference.guid.empty()) links_.push_back({*slot, path, reference.id});
         UnityValue& field = component.fields[path];
+        if (component.is_drawn()) return void(field = value);
         if (field == value || (is_zero(field) && is_zero(value))) return;
         component.overrides[path] = field = value;
         component.line = change.line();
@@ -225,7 +233,7 @@ private:
         UnityComponent& component = tree_.objects[owner].components.emplace_back();
         component = {.class_id = object.class_id, .id = object.id, .is_own = true, .line = object.line};
         if (object.class_id == unity_class::script) component.script = object.scan_for({"m_Script"});
-        if (component.is_player()) component.fields = flatten(file_->fields(object));
+        if (keeps_fields(component)) component.fields = flatten(file_->fields(object));
         for (const auto& [field, value] : component.fields) {
             if (value.reference && value.reference->guid.empty()) links_.push_back({slot, field, value.reference->id});
         }
@@ -266,6 +274,7 @@ private:
     UnityFile* file_;
     const OpenSource* open_;
     const std::set<FileId>* whole_;
+    bool for_drawing_;
     ObjectTree tree_;
     std::map<FileId, Instance> instances_;
     std::vector<std::pair<std::size_t, FileId>> parents_;
@@ -330,7 +339,7 @@ std::shared_ptr<const ObjectTree> ObjectTrees::of(const std::string& file, Sourc
             UnityFile text(index_->read(file, *source), name);
             std::set<FileId> played;
             for (;;) {
-                TreeBuilder builder(text, open, played);
+                TreeBuilder builder(text, open, played, for_drawing_);
                 ObjectTree tree = builder.build();
                 const std::size_t before = played.size();
                 if (!whole) played.merge(builder.played_instances(tree));

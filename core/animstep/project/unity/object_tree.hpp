@@ -1,6 +1,7 @@
 // The objects of a prefab, scene or model, with the instances in it laid out as Unity would.
 #pragma once
 
+#include <algorithm>
 #include <animstep/project/unity/index.hpp>
 
 namespace animstep {
@@ -13,13 +14,22 @@ struct UnityComponent {
     bool is_removed = false;
     bool is_removed_here = false;  ///< by the outermost file
 
-    // Only for a player, which is an Animator, an Animation or a PlayableDirector:
+    // Only for a player, which is an Animator, an Animation or a PlayableDirector, and in a tree for drawing for what
+    // is drawn:
     UnityFields fields;
     std::map<std::string, std::size_t> links;  ///< by field, the object that it refers to
     FileId id = 0;                             ///< in the outermost file, as are the next three
     bool is_own = false;
     UnityFields overrides;  ///< those that change something
     std::uint32_t line = 0;
+
+    /// A sprite, a group of them, or a collider.
+    [[nodiscard]] bool is_drawn() const {
+        using namespace unity_class;
+        return std::ranges::count(std::array{sprite_renderer, sorting_group, circle_2d, polygon_2d, box_2d, edge_2d,
+                                             capsule_2d, box, sphere, capsule},
+                                  class_id) > 0;
+    }
 
     [[nodiscard]] bool is_player() const {
         return class_id == unity_class::animator || class_id == unity_class::animation ||
@@ -37,6 +47,7 @@ struct GameObject {
     bool is_open = false;               ///< it may have children and components that weren't read
     bool is_of_model = false;           ///< so it has the components, and perhaps the name, that the importer gave it
     bool is_removed = false;
+    bool is_active = true;
     std::vector<std::string> lost_here;  ///< the names of the children that the outermost file renames or removes
 
     [[nodiscard]] bool has(int class_id) const;
@@ -65,7 +76,7 @@ struct ObjectTree {
 
 class ObjectTrees {
 public:
-    explicit ObjectTrees(UnityIndex& index) : index_(&index) {}
+    ObjectTrees(UnityIndex& index, bool for_drawing) : index_(&index), for_drawing_(for_drawing) {}
 
     /// An instance that has no player in it or above it stands as one open object, unless `whole`. Throws Error for a
     /// damaged file; one that it has an instance of is open instead. `within` has the files that are being read.
@@ -74,6 +85,7 @@ public:
 
 private:
     UnityIndex* index_;
+    bool for_drawing_;
     Memo<ObjectTree> memo_;
 };
 

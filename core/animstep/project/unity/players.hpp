@@ -21,7 +21,7 @@ struct ClipNeeds {
 
 class UnityPlayers {
 public:
-    explicit UnityPlayers(UnityIndex& index) : index_(&index), trees_(index) {}
+    explicit UnityPlayers(UnityIndex& index, bool for_drawing = false) : index_(&index), trees_(index, for_drawing) {}
 
     [[nodiscard]] ObjectTrees& trees() { return trees_; }
 

@@ -9,6 +9,7 @@
 #include <animstep/project/unity/naming.hpp>
 #include <animstep/project/unity/player_items.hpp>
 #include <animstep/project/unity/reach.hpp>
+#include <animstep/project/unity/scenery.hpp>
 #include <animstep/project/unity/staging.hpp>
 #include <animstep/sequence/deform.hpp>
 #include <animstep/system/files.hpp>
@@ -60,6 +61,11 @@ public:
         return reach_of(changed, index_);
     }
 
+    std::map<std::string, Sprite> sprites_among(const References& assets,
+                                                const std::shared_ptr<Source>& source) override {
+        return scenery_.sprites_among(assets, source);
+    }
+
     std::string answer(const std::string& question) override { return index_.answer(question); }
 
     Content read(const Path& path, const LoadOptions& options, const Wanted& wanted) override {
@@ -108,7 +114,7 @@ private:
         Source& user = *options.source;
         std::string bytes = read_animation_bytes(user, path);
         if (extension_of(path) == ".anim")
-            return with_stages({parse_asset(std::move(bytes), path, options)}, file, user, wanted);
+            return with_stages({parse_asset(std::move(bytes), path, options)}, file, options, wanted);
 
         UnityFile objects(bytes, path_text(path));
         if (objects.objects().empty())
@@ -128,7 +134,7 @@ private:
         if (content.clips.empty() && content.setup.items.empty() && content.machines.empty() &&
             extension_of(path) != ".playable")
             fail_at({content.file}, "the file's main object is missing; it is damaged or cut off");
-        return with_stages(std::move(content), file, user, wanted);
+        return with_stages(std::move(content), file, options, wanted);
     }
 
     /// A timeline keeps the clips of tracks that were deleted.
@@ -177,7 +183,7 @@ private:
                 clip.name = stem.substr(stem.find('@') + 1);
             if (contains(meta, " animationType: 1")) clip.id.clear();  // scripts play a legacy clip by its name
         }
-        return with_stages(std::move(content), file, user, wanted);
+        return with_stages(std::move(content), file, options, wanted);
     }
 
     Content read_lone_meta(const Path& path, const std::string& file, Source& user) {
@@ -215,9 +221,10 @@ private:
         if (has_meshes(*character)) lend_character(*character, {}, content);
     }
 
-    Content with_stages(Content content, const std::string& file, Source& user, const Wanted& wanted) {
+    Content with_stages(Content content, const std::string& file, const LoadOptions& options, const Wanted& wanted) {
+        Source& user = *options.source;
         const AssetNamer namer(index_, user, content.file, nullptr, content.faults);
-        const std::string guid = wanted.rigs || wanted.faults ? index_.guid_of(file, user) : "";
+        const std::string guid = wanted.rigs || wanted.faults || options.meshes ? index_.guid_of(file, user) : "";
         std::vector<Rig> rigs;
         for (std::size_t i = 0; i < content.clips.size(); ++i) {
             Sequence& clip = content.clips[i];
@@ -234,6 +241,7 @@ private:
                     return parts->names.contains(id) ? parts->names.at(id) == clip.name : content.clips.size() == 1;
                 };
             }
+            if (options.meshes && content.unity) clip.scenery = scenery_.of(staged, options.source);
             StagedClip found = stage_clip(staged, wanted, index_, players_, scripts_, user);
             rigs.push_back(std::move(found.rig));
             std::ranges::move(found.faults, std::back_inserter(content.faults));
@@ -246,6 +254,7 @@ private:
     UnityPlayers players_{index_};
     UnityScripts scripts_{index_};
     UnityMachines machines_{index_};
+    UnityScenery scenery_{index_};
     Memo<Sequence> characters_;
 };
 

@@ -205,7 +205,7 @@ function lint() {
     const corpus = process.env.ANIMSTEP_CORPUS;
     const character = corpus ? join(corpus, "characters/Knight.glb") : file("large.glb");
     const both = race(10, animstep("lint", character), animstep("inspect", character));
-    report(`\`lint\` / \`inspect\`, on ${corpus ? "Knight" : "Large"}`, both[0] / both[1], pair(both), corpus ? { most: 5 } : {});
+    report(`\`lint\` / \`inspect\`, on ${corpus ? "Knight" : "Large"}`, both[0] / both[1], pair(both), corpus ? { most: 2 } : {});
 }
 
 function suite() {

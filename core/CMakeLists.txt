@@ -18,6 +18,7 @@ animstep_unit(animstep_core kernels /sequence/kernels.cpp ${ANIMSTEP_HOT_FLAGS} 
 animstep_unit(animstep_core motion "^animstep/(base|sequence|measure|timestep|bake|diff|game|render)/" ${ANIMSTEP_HOT_FLAGS})
 animstep_unit(animstep_core machines "^animstep/machine(_checks)?/" ${ANIMSTEP_HOT_FLAGS})
 animstep_unit(animstep_core formats "^animstep/(io|formats)/" ${ANIMSTEP_HOT_FLAGS})
+animstep_unit(animstep_core lint ^animstep/lint/ ${ANIMSTEP_HOT_FLAGS})
 animstep_unit(animstep_core projects ^animstep/project/ ${ANIMSTEP_COLD_FLAGS})
 animstep_unit(animstep_core rest . ${ANIMSTEP_COLD_FLAGS})
 

@@ -171,11 +171,11 @@ TEST(Lint, ARepeatedFirstPoseIsALateStart) {
     EXPECT_THAT(walk.lint(), ElementsAre("late-start warning Hips 3"));
 }
 
-TEST(Lint, AFrozenKneeIsNotAlsoASlide) {
+TEST(Lint, AFrozenLegIsNotAlsoASlide) {
     Spoilt walk;
-    keep_keys(walk.track(TrackKind::rotation, "RightLeg"), 0, 1);
-    EXPECT_THAT(walk.lint(), ElementsAre("frozen warning RightLeg 0"));
-    EXPECT_THAT(walk.lint({.skip = {"frozen"}}), testing::Contains(StartsWith("foot-slide warning RightFoot")));
+    planting::hold_limb(walk.at("LeftUpLeg"), 0, 30);
+    EXPECT_THAT(walk.lint(), ElementsAre("frozen warning LeftUpLeg 0"));
+    EXPECT_THAT(walk.lint({.skip = {"frozen"}}), testing::Contains(StartsWith("foot-slide warning LeftFoot")));
 }
 
 TEST(Lint, FindsAKeyBetweenFramesAndAnEmptyClip) {

@@ -52,6 +52,14 @@ TEST_F(LintProgram, AFaultOfTheMeshIsSaidOnceAndOfNoClip) {
     EXPECT_THAT(out, HasSubstr("ok: 1 warning"));
 }
 
+TEST_F(LintProgram, AMeshThatSeveralFilesCopyIsSaidOnce) {
+    REQUIRE_CORPUS();
+    for (const char* name : {"a.gltf", "b.gltf", "c.gltf"}) write(name, read_bytes(corpus("clips/CesiumMan.gltf")));
+    const std::string out = run("lint --only skin-weights a.gltf b.gltf c.gltf").out;
+    EXPECT_THAT(out, HasSubstr("(likewise in \"b.gltf\" and 1 more)"));
+    EXPECT_THAT(out, HasSubstr("ok: 1 warning"));
+}
+
 TEST_F(LintProgram, SaysWhatIsWrongWithItsOptions) {
     EXPECT_THAT(run("lint clips/good.json --only pops", 2).errors, HasSubstr("did you mean \"pop\""));
     EXPECT_THAT(run("lint clips/good.json --limit pop=1cm", 2).errors, HasSubstr("5 degrees"));
@@ -145,12 +153,15 @@ TEST_F(LintProgram, AKnownFindingThatGrowsOrComesBackIsNew) {
     run("test clips --update", 1);
 }
 
-TEST_F(LintProgram, ANewWarningFailsUntilAnUpdateRecordsIt) {
+TEST_F(LintProgram, AcceptingAChangeDoesNotAcceptItsNewWarning) {
     run("init clips");
     run("test clips --update");
     write("clips/good.json", read("clips/sliding.json"));
     EXPECT_THAT(run("test clips", 1).out, HasSubstr("warning: foot-slide"));
-    run("test clips --update");
+    EXPECT_THAT(run("test clips --update", 1).out, HasSubstr("--accept-errors"));
+    EXPECT_THAT(run("test clips", 1).out,
+                testing::AllOf(HasSubstr("warning: foot-slide"), Not(HasSubstr("different"))));
+    run("test clips --update --prune");
     run("test clips --no-cache");
 }
 

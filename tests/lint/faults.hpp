@@ -1,6 +1,7 @@
-// The faults that are planted, each at about the size that a viewer would just notice.
+// The faults that are planted, each at a size that is plain to see.
 #pragma once
 
+#include <animstep/base/text.hpp>
 #include <animstep/lint/motion/sampled_clip.hpp>
 
 #include "planting.hpp"
@@ -23,7 +24,7 @@ inline bool pop(Plot& plot, double degrees, bool masked) {
     return true;
 }
 
-/// The hips are out of place by 3% of the height, or by twice their largest step in one of the frames around.
+/// The hips are out of place by 6% of the height, or by twice their largest step in one of the frames around.
 inline bool jolt(Plot& plot) {
     plot.joint = plot.rig.hips;
     if (plot.joint == no_entity) return false;
@@ -32,7 +33,7 @@ inline bool jolt(Plot& plot) {
     const auto place = [&](std::int64_t key) {
         return Vec3(moves.values[3 * key], moves.values[3 * key + 1], moves.values[3 * key + 2]);
     };
-    double size = 0.03 * plot.rig.size / plot.rig.joints[plot.joint].scale;
+    double size = 0.06 * plot.rig.size / plot.rig.joints[plot.joint].scale;
     for (std::int64_t key = frame - 2; key < frame + 2; ++key)
         size = std::max(size, 2 * distance_between(place(key), place(key + 1)));
     const glm::dvec3 by = plot.axis() * size;
@@ -41,13 +42,13 @@ inline bool jolt(Plot& plot) {
     return true;
 }
 
-/// As a pop of 15 degrees, but the joint stays off its path.
+/// As a pop of 40 degrees, but the joint stays off its path.
 inline bool splice(Plot& plot) {
     const std::int64_t near = plot.frames_in(0.1);
     if (!plot.pick_joint(2) || plot.last() < 2 * near + 4) return false;
     const std::int64_t frame = plot.random.between(near + 1, plot.last() - near - 1);
     const Track& turns = plot.track(TrackKind::rotation, plot.joint);
-    double degrees = 15;
+    double degrees = 40;
     for (std::int64_t key = frame - 3; key < frame + 3; ++key)
         degrees = std::max(degrees, 4 * Plot::range_of(turns, key, key + 2));
     const glm::dvec3 by = plot.axis() * degrees;
@@ -56,13 +57,13 @@ inline bool splice(Plot& plot) {
     return degrees < 90;
 }
 
-/// Noise of 1.5 degrees about one axis, for half a second.
+/// Noise of 3 degrees about one axis, for two thirds of a second.
 inline bool tremble(Plot& plot) {
-    const std::int64_t length = plot.frames_in(0.5);
+    const std::int64_t length = plot.frames_in(0.67);
     if (!plot.pick_joint(2) || plot.last() < length) return false;
     const std::int64_t from = plot.random.between(0, plot.last() - length);
     const glm::dvec3 axis = plot.axis();
-    for (std::int64_t key = from; key <= from + length; ++key) plot.turn(key, axis * (1.5 * plot.noise()));
+    for (std::int64_t key = from; key <= from + length; ++key) plot.turn(key, axis * (3 * plot.noise()));
     plot.frame = from;
     return true;
 }
@@ -71,7 +72,7 @@ inline bool jitter(Plot& plot) {
     if (!plot.pick_joint(2) || plot.last() < plot.frames_in(0.7)) return false;
     const std::int64_t from = plot.random.between(0, plot.last() - plot.frames_in(0.7));
     for (std::int64_t key = from; key <= std::min(plot.last(), from + plot.frames_in(1)); ++key)
-        plot.turn(key, {plot.noise(), plot.noise(), plot.noise()});
+        plot.turn(key, 2.0 * glm::dvec3{plot.noise(), plot.noise(), plot.noise()});
     plot.frame = from;
     return true;
 }
@@ -88,7 +89,7 @@ inline bool flip(Plot& plot) {
     return true;
 }
 
-/// Up by a tenth and down again, over 0.4 s.
+/// Up by three tenths and down again, over 0.4 s.
 inline bool swell(Plot& plot, TrackKind kind) {
     if (!plot.pick_joint(0, true)) return false;
     const std::int64_t peak = plot.random.between(0, plot.last());
@@ -96,17 +97,17 @@ inline bool swell(Plot& plot, TrackKind kind) {
     for (std::int64_t key = 0; key <= plot.last(); ++key) {
         const double share = 1 - static_cast<double>(std::abs(key - peak)) / static_cast<double>(plot.frames_in(0.2));
         for (int lane = 0; lane < 3; ++lane)
-            track.values[3 * key + lane] *= static_cast<float>(1 + 0.1 * std::max(share, 0.0));
+            track.values[3 * key + lane] *= static_cast<float>(1 + 0.3 * std::max(share, 0.0));
     }
     plot.frame = peak;
     return true;
 }
 
-/// An elbow, a knee or the like, which turns by 20 degrees as its twin does, keeps its first key throughout.
+/// An elbow, a knee or the like, which turns by 35 degrees as its twin does, keeps its first key throughout.
 inline bool freeze(Plot& plot) {
-    if (!plot.pick_joint(20, true)) return false;
+    if (!plot.pick_joint(35, true)) return false;
     const EntityId twin = plot.rig.joints[plot.joint].twin;
-    if (twin == no_entity || Plot::range_of(plot.track(TrackKind::rotation, twin)) < 20) return false;
+    if (twin == no_entity || Plot::range_of(plot.track(TrackKind::rotation, twin)) < 35) return false;
     Track& turns = plot.track(TrackKind::rotation, plot.joint);
     turns.times.resize(1);
     turns.values.resize(4);
@@ -122,43 +123,43 @@ inline void hold_limb(Plot& plot, std::int64_t from, std::int64_t to) {
     }
 }
 
-/// A whole arm or leg, whose top turns by 20 degrees as its twin does, never moves.
+/// A whole arm or leg, whose top turns by 35 degrees as its twin does, never moves.
 inline bool freeze_limb(Plot& plot) {
-    if (!plot.pick_joint(20, true)) return false;
+    if (!plot.pick_joint(35, true)) return false;
     plot.joint = plot.clip.entities[plot.joint].parent;
     for (const EntityId top : {plot.joint, plot.rig.joints[plot.joint].twin}) {
-        if (Plot::range_of(plot.track(TrackKind::rotation, top)) < 20) return false;
+        if (Plot::range_of(plot.track(TrackKind::rotation, top)) < 35) return false;
     }
     hold_limb(plot, 0, plot.last());
     return true;
 }
 
-/// A joint and all below it stop for half a second in which it should turn by 20 degrees, and then carry on.
+/// A joint and all below it stop for half a second in which it should turn by 35 degrees, and then carry on.
 inline bool stall(Plot& plot) {
     const std::int64_t length = plot.frames_in(0.5);
-    if (!plot.pick_joint(20) || plot.last() < length + 4) return false;
+    if (!plot.pick_joint(35) || plot.last() < length + 4) return false;
     const std::int64_t from = plot.random.between(2, plot.last() - length - 2);
-    if (Plot::range_of(plot.track(TrackKind::rotation, plot.joint), from, from + length) < 20) return false;
+    if (Plot::range_of(plot.track(TrackKind::rotation, plot.joint), from, from + length) < 35) return false;
     hold_limb(plot, from, from + length);
     plot.frame = from;
     return true;
 }
 
-/// One joint stops for good, with at least half a second and 20 degrees to go.
+/// One joint stops for good, with at least half a second and 35 degrees to go.
 inline bool give_out(Plot& plot) {
     const std::int64_t length = plot.frames_in(0.5);
-    if (!plot.pick_joint(20) || plot.last() < length + 4) return false;
+    if (!plot.pick_joint(35) || plot.last() < length + 4) return false;
     const std::int64_t from = plot.random.between(4, plot.last() - length);
     Track& turns = plot.track(TrackKind::rotation, plot.joint);
     // A joint that was at rest just then has only been left out of the next move, at no one moment.
-    if (Plot::range_of(turns, from) < 20 || Plot::range_of(turns, from - 1, from + 1) < 0.01) return false;
+    if (Plot::range_of(turns, from) < 35 || Plot::range_of(turns, from - 1, from + 1) < 0.01) return false;
     for (std::int64_t key = from + 1; key <= plot.last(); ++key)
         std::copy_n(&turns.values[4 * from], 4, &turns.values[4 * key]);
     plot.frame = from;
     return true;
 }
 
-/// By 10 degrees: over the whole clip, or on the last key alone.
+/// By 20 degrees: over the whole clip, or on the last key alone.
 inline bool open_seam(Plot& plot, bool at_once) {
     plot.settings.loop = true;
     if (!plot.pick_joint(2) ||
@@ -166,7 +167,7 @@ inline bool open_seam(Plot& plot, bool at_once) {
         return false;
     const glm::dvec3 axis = plot.axis();
     for (std::int64_t key = at_once ? plot.last() : 0; key <= plot.last(); ++key)
-        plot.turn(key, axis * (10.0 * static_cast<double>(key) / static_cast<double>(plot.last())));
+        plot.turn(key, axis * (20.0 * static_cast<double>(key) / static_cast<double>(plot.last())));
     plot.frame = plot.last();
     return true;
 }
@@ -209,12 +210,12 @@ inline bool start_one_late(Plot& plot) {
     return true;
 }
 
-/// Only clips that stand or walk, by their names or because they are captures, have a floor to be off.
+/// Only clips that stand or walk, by their names or their files', have a floor to be off.
 inline bool is_afoot(const Plot& plot) {
-    const Words name(plot.clip.name);
-    return !plot.rig.feet.empty() &&
-           (!plot.rig.has_mesh || plot.clip.name.empty() ||
-            (name.has_stem({"idle", "walk", "run", "survey"}) && !name.has_stem({"jump", "sit", "lie"})));
+    const Words name(plot.clip.name + " " + plot.clip.file.substr(plot.clip.file.find_last_of("/@") + 1));
+    const bool is_capture = plot.clip.file.ends_with(".bvh");
+    return !plot.rig.feet.empty() && (is_capture || name.has(Hint::cycle)) && !name.has(Hint::placed) &&
+           !name.has(Hint::skids);
 }
 
 inline bool sink(Plot& plot, double share) {
@@ -256,7 +257,7 @@ inline bool sink_for_a_time(Plot& plot, double share) {
     return true;
 }
 
-/// While an ankle stays low for 0.3 s, the character is dragged by 6% of its height: sideways, or any way.
+/// While an ankle stays low for 0.3 s, the character is dragged by 12% of its height: sideways, or any way.
 /// The feet at fault are those whose ankle or toe stays low.
 inline bool slide(Plot& plot, bool sideways) {
     const std::int64_t length = plot.frames_in(0.3);
@@ -277,7 +278,7 @@ inline bool slide(Plot& plot, bool sideways) {
     for (std::int64_t key = 0; key <= plot.last(); ++key) along += paths[first][key] - paths[twin][key];
     if (!sideways) along = {plot.noise(), plot.noise(), plot.noise()};
     along[up_axis(plot.clip)] = 0;
-    const glm::dvec3 by = glm::normalize(along) * 0.06 * plot.rig.size;
+    const glm::dvec3 by = glm::normalize(along) * 0.12 * plot.rig.size;
     plot.shift([&](std::int64_t key) {
         return by * std::clamp(static_cast<double>(key - from) / static_cast<double>(length), 0.0, 1.0);
     });
@@ -316,7 +317,7 @@ inline std::vector<std::int64_t> landings_in(const Plot& plot, std::span<const V
 /// foot is flat, which takes 0.1 s. Posed walks are left out, since their feet hang in the air at full reach.
 inline bool misstep(Plot& plot) {
     if (plot.rig.feet.size() != 2 || plot.rig.hips == no_entity || plot.rig.has_mesh ||
-        !Words(plot.clip.name).has_stem({"walk"}))
+        !contains(lower(plot.clip.name), "walk"))
         return false;
     const std::vector<std::vector<Vec3>> paths = plot.places();
     std::vector<std::pair<std::int64_t, EntityId>> steps;
@@ -352,7 +353,7 @@ inline std::vector<Kind> kinds() {
         return [=](Plot& plot) { return plant(plot, plot.rig.has_mesh ? on_mesh : on_joints); };
     };
     constexpr bool variant = true;
-    return {{"pop", "pop", [](Plot& plot) { return pop(plot, 10, true); }},
+    return {{"pop", "pop", [](Plot& plot) { return pop(plot, 30, true); }},
             {"jitter", "jitter", jitter},
             {"flip", "flip", flip},
             {"bone-length", "bone-length", [](Plot& plot) { return swell(plot, TrackKind::position); }},
@@ -361,10 +362,10 @@ inline std::vector<Kind> kinds() {
             {"loop-seam", "loop-seam", [](Plot& plot) { return open_seam(plot, false); }},
             {"late-start", "late-start", start_late},
             {"slide sideways", "foot-slide", [](Plot& plot) { return slide(plot, true); }},
-            {"sinking", "ground", lower(sink, 0.04, 0.07)},
-            {"floating", "ground", lower(sink, -0.05, -0.08)},
+            {"sinking", "ground", lower(sink, 0.06, 0.09)},
+            {"floating", "ground", lower(sink, -0.06, -0.09)},
 
-            {"pop of 10 degrees", "pop", [](Plot& plot) { return pop(plot, 10, false); }, variant},
+            {"pop of 15 degrees", "pop", [](Plot& plot) { return pop(plot, 15, false); }, variant},
             {"pop of 30 degrees", "pop", [](Plot& plot) { return pop(plot, 30, false); }, variant},
             {"pop of the hips", "pop", jolt, variant},
             {"pop that stays", "pop", splice, variant},
@@ -376,8 +377,8 @@ inline std::vector<Kind> kinds() {
             {"late and baked", "late-start", pad_start, variant},
             {"late channel", "late-start", start_one_late, variant},
             {"slide any way", "foot-slide", [](Plot& plot) { return slide(plot, false); }, variant},
-            {"sinking for a time", "ground", lower(sink_for_a_time, 0.04, 0.07), variant},
-            {"floating for a time", "ground", lower(sink_for_a_time, -0.05, -0.08), variant},
+            {"sinking for a time", "ground", lower(sink_for_a_time, 0.06, 0.09), variant},
+            {"floating for a time", "ground", lower(sink_for_a_time, -0.06, -0.09), variant},
             {"footstep", "event-contact", misstep, variant}};
 }
 

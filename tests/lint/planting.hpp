@@ -66,18 +66,17 @@ struct Plot {
         return *found;
     }
 
-    /// A joint of the trunk or a limb that turns by at least that much.
+    /// A joint that carries more than a hand, and turns by at least that much.
     bool pick_joint(double degrees, bool in_limb = false) {
         std::vector<EntityId> joints;
         for (const Track& each : clip.tracks) {
             const Joint& it = rig.joints[each.target];
             const EntityId parent = clip.entities[each.target].parent;
             if (each.kind != TrackKind::rotation || !it.is_bone || (rig.has_mesh && !it.carries) ||
-                names_minor_joint(it.name))
+                it.reach < 0.12 * rig.size)
                 continue;
             if (in_limb && (parent == no_entity || rig.joints[parent].twin == no_entity ||
-                            names_minor_joint(rig.joints[parent].name) ||
-                            distance_between(it.rest[3], rig.joints[parent].rest[3]) < 0.05 * rig.size))
+                            distance_between(it.rest[3], rig.joints[parent].rest[3]) < 0.1 * rig.size))
                 continue;
             if (range_of(each) >= degrees) joints.push_back(each.target);
         }

@@ -28,7 +28,8 @@ inline void add_beds(const Sequence& clip, std::int64_t hz, std::vector<Bed>& be
     for (; clip.timing.duration - from >= milliseconds(400); from += piece) {
         Sequence cut = baked(clip, hz, from, std::min(piece, clip.timing.duration - from));
         LintRig rig = make_rig(cut, {});
-        beds.push_back({std::move(cut), std::move(rig), clip.name + "@" + std::to_string(nearest_frame({1}, from))});
+        beds.push_back({std::move(cut), std::move(rig),
+                        clip.file + "#" + clip.name + "@" + std::to_string(nearest_frame({1}, from))});
     }
 }
 

@@ -32,7 +32,7 @@ namespace {
 
 constexpr std::string_view pinned =
     "bakes cd3801e6135b765e, traces de222d1df2176115, simulations d3c7cc257bee9fd4, pictures 1054567cd2944e75, "
-    "lints 6a5e69553469c0b4, surfaces 55809797ad5c8fd7";
+    "lints aadbb96975339cf1, surfaces 55809797ad5c8fd7";
 
 constexpr std::string_view pinned_game_pictures = "358977e878773622";
 

@@ -2,6 +2,7 @@
 #include <animstep/base/text.hpp>
 #include <animstep/formats/png/png.hpp>
 #include <animstep/io/files.hpp>
+#include <animstep/lint/thresholds.hpp>
 #include <animstep/render/finding_sheet.hpp>
 #include <set>
 
@@ -45,16 +46,47 @@ void lint_file(const Arguments& arguments, const Project& project, const LintPla
     file.outline = outline_file(plan, asset.clips, is_one_of_many);
 }
 
-/// Each clip that is named on its own reads the file anew, and finds the faults of its meshes again.
-void drop_repeats(std::span<LintedFile> files) {
-    std::set<std::pair<Path, std::string>> said;
+/// One fault is said once: a mesh's, though each clip's file has a copy of it, and one that most of a file's clips
+/// share, such as where they stand.
+void fold_repeats(std::span<LintedFile> files) {
+    std::map<std::tuple<std::string_view, Severity, std::string, std::string>, std::vector<Finding*>> alike;
     for (LintedFile& file : files) {
-        std::vector<Finding>& findings = file.verdict.findings;
-        for (std::size_t i = findings.size(); i-- > 0;) {
-            if (!is_about_file(findings[i]) || said.emplace(file.path.file, findings[i].message).second) continue;
-            findings.erase(findings.begin() + static_cast<std::ptrdiff_t>(i));
-            file.clips.erase(file.clips.begin() + static_cast<std::ptrdiff_t>(i));
+        for (Finding& each : file.verdict.findings) {
+            if (is_about_file(each)) {
+                alike[{each.check.id, each.severity, "", each.message}].push_back(&each);
+            } else if (!each.cause.empty() && each.check.family == CheckFamily::lint &&
+                       find_lint_check(each.check.id).scope == LintScope::clip) {
+                alike[{each.check.id, each.severity, each.where.file, each.cause}].push_back(&each);
+            }
         }
+    }
+    std::set<const Finding*> folded;
+    for (auto& [key, group] : alike) {
+        const bool of_file = is_about_file(*group[0]);
+        if (!of_file && group.size() < threshold::habit) continue;
+        std::ranges::stable_sort(group, std::greater<>(), &Finding::excess);
+        std::set<std::string> places;
+        for (const Finding* each : std::span(group).subspan(1)) {
+            folded.insert(each);
+            if (!of_file || each->where.file != group[0]->where.file)
+                places.insert(of_file ? each->where.file : each->clip);
+        }
+        if (places.empty()) continue;
+        std::string& message = group[0]->message;
+        message.insert(std::min(message.rfind("; "), message.size()),
+                       fmt::format(" (likewise in {}{})", quote(*places.begin()),
+                                   places.size() > 1 ? fmt::format(" and {} more", places.size() - 1) : ""));
+    }
+    for (LintedFile& file : files) {
+        std::vector<Finding> findings;
+        std::vector<std::size_t> clips;
+        for (std::size_t i = 0; i < file.clips.size(); ++i) {
+            if (folded.contains(&file.verdict.findings[i])) continue;
+            findings.push_back(std::move(file.verdict.findings[i]));
+            clips.push_back(file.clips[i]);
+        }
+        std::swap(file.verdict.findings, findings);
+        std::swap(file.clips, clips);
     }
 }
 
@@ -112,7 +144,7 @@ int lint_main(const Arguments& arguments) {
             files[i].error = error;  // so that one bad file doesn't hide a project's other findings
         }
     });
-    drop_repeats(files);
+    fold_repeats(files);
     Verdict verdict;
     std::vector<FileOutline> outlines;
     for (LintedFile& file : files) {

@@ -31,47 +31,36 @@ double limit_for(const LintCheck& check, const LintSettings& settings, const Seq
     return check.unit == LimitUnit::distance ? check.limit / 100 * rig.size : check.limit;
 }
 
-/// A flip is a pop and a shake as well, and a channel that is cut short is frozen too. The cause is said once.
-void drop_symptoms(std::vector<Finding>& findings) {
-    std::vector<Finding> causes;
-    std::ranges::copy_if(findings, std::back_inserter(causes), [](const Finding& each) {
-        return each.check == checks::flip || each.check == checks::late_start || each.check == checks::early_end;
-    });
-    // A frozen joint jumps to catch up on the frame after its hold.
-    std::vector<Time> thaws;
-    for (const Finding& each : findings) {
-        if (each.check == checks::frozen && each.until) thaws.push_back(*each.until);
-    }
-    std::erase_if(findings, [&](const Finding& each) {
-        const Check& kind = each.check;
-        const auto follows = [&](Time thaw) { return each.time > thaw && each.time < thaw + milliseconds(50); };
-        if (kind == checks::pop && each.severity != Severity::error && std::ranges::any_of(thaws, follows)) return true;
-        return (kind == checks::pop || kind == checks::jitter || kind == checks::frozen) &&
-               std::ranges::any_of(causes, [&](const Finding& cause) {
-                   if (cause.subject != each.subject || (cause.check == checks::flip) == (kind == checks::frozen))
-                       return false;
-                   return abs(cause.time.value_or(Time{}) - each.time.value_or(Time{})) < milliseconds(200);
-               });
-    });
+/// Whether findings of the first check bring on those of the second, in the same limb and at the same time.
+bool brings_on(const Check& cause, const Check& symptom) {
+    const bool is_glitch = symptom == checks::pop || symptom == checks::jitter;
+    const bool is_of_feet = symptom == checks::foot_slide || symptom == checks::ground;
+    if (cause == checks::flip) return is_glitch || is_of_feet;
+    if (cause == checks::late_start || cause == checks::early_end) return is_of_feet || symptom == checks::frozen;
+    if (cause == checks::frozen) return is_of_feet || symptom == checks::pop;
+    if (cause == checks::jitter) return symptom == checks::pop;
+    return (cause == checks::bone_length || cause == checks::scale) && is_of_feet;
 }
 
-/// A foot slides or sinks when a joint of its leg stops or flips, and will be right again once that is mended.
-void drop_misplaced_feet(const Sequence& clip, const LintRig& rig, std::vector<Finding>& findings) {
+/// A flip is a pop as well, and a foot slides when its knee stops. The cause is said once.
+void drop_symptoms(const Sequence& clip, const LintRig& rig, std::vector<Finding>& findings) {
     const std::vector<Finding> causes = findings;
-    const auto entity_of = [&](const Finding& finding) {
-        return static_cast<EntityId>(std::ranges::find(clip.entities, finding.subject, &Entity::id) -
-                                     clip.entities.begin());
-    };
+    const Time slack = milliseconds(200);
     std::erase_if(findings, [&](const Finding& each) {
-        if (each.check != checks::foot_slide && each.check != checks::ground) return false;
         return std::ranges::any_of(causes, [&](const Finding& cause) {
-            const Check& kind = cause.check;
-            if ((kind != checks::frozen && kind != checks::early_end && kind != checks::flip) || !cause.time ||
-                cause.severity == Severity::note || !rig.is_under(entity_of(each), entity_of(cause)))
+            if (!brings_on(cause.check, each.check) || cause.severity == Severity::note || !cause.time || !each.time)
                 return false;
-            const Time slack = milliseconds(200);
-            const Time end = kind == checks::flip ? *cause.time : cause.until.value_or(clip.timing.duration);
-            return each.until.value_or(each.time.value_or(Time{})) > *cause.time - slack && each.time < end + slack;
+            // A pop that is plain beside a tremble is a fault of its own.
+            if (cause.check == checks::jitter &&
+                each.size > threshold::plain * threshold::burst * cause.size.value_or(0))
+                return false;
+            const bool lasts = cause.check == checks::frozen || cause.check == checks::early_end;
+            const Time end = cause.until.value_or(lasts ? clip.timing.duration : *cause.time);
+            const bool is_thaw = each.check != checks::pop || !lasts || (cause.until && *each.time >= end);
+            const EntityId joint = find_entity(clip, each.subject);
+            const EntityId above = find_entity(clip, cause.subject);
+            return is_thaw && joint != no_entity && above != no_entity && rig.is_under(joint, above) &&
+                   each.until.value_or(*each.time) > *cause.time - slack && *each.time < end + slack;
         });
     });
 }
@@ -96,6 +85,8 @@ void run_lint_task(LintTask& task, const LintSettings& settings, const FileNorms
             continue;
         Inspection at{clip,  *task.rig, *motion,     gait,
                       norms, settings,  check.check, limit_for(check, settings, clip, *task.rig)};
+        if (const double usual = limit_for(check, {}, clip, *task.rig); at.limit < usual)
+            at.leniency = at.limit / usual;
         check.run(at);
         evidence.judged = evidence.judged || at.problem.empty();
         if (at.problem.empty() || is_named(check, settings)) task.problems[check.check.id] = at.problem;
@@ -104,8 +95,7 @@ void run_lint_task(LintTask& task, const LintSettings& settings, const FileNorms
             add_lint_finding(std::move(finding), settings, task.verdict);
         }
     }
-    drop_symptoms(task.verdict.findings);
-    drop_misplaced_feet(clip, *task.rig, task.verdict.findings);
+    drop_symptoms(clip, *task.rig, task.verdict.findings);
     if (!evidence.judged) return;
     evidence.count("clips", 1);
     evidence.count("frames", motion->frames());

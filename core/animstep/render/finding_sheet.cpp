@@ -60,7 +60,7 @@ DrawnSheet draw_finding(const Sequence& clip, const Finding& finding) {
 
 const Finding* worst_finding(std::span<const Finding> findings) {
     const Finding* worst = nullptr;
-    const auto rank = [](const Finding& each) { return std::pair(each.severity, each.time.has_value()); };
+    const auto rank = [](const Finding& each) { return std::tuple(each.severity, each.time.has_value(), each.excess); };
     for (const Finding& each : findings) {
         if (worst == nullptr || rank(each) > rank(*worst) ||
             (rank(each) == rank(*worst) && each.check == worst->check && each.size > worst->size))

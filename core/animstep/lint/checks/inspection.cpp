@@ -1,19 +1,15 @@
-#include <algorithm>
-#include <animstep/base/trig.hpp>
 #include <animstep/lint/checks/inspection.hpp>
 
 namespace animstep {
 namespace {
 
-/// Long faults are one only if they share most of their time.
-bool overlap(const Fault& a, const Fault& b) {
-    const std::size_t from = std::max(a.frames.from, b.frames.from);
-    const std::size_t to = std::min(a.frames.to, b.frames.to);
-    return from <= to && 4 * (to - from) / 3 + 6 >= std::max(a.frames.to - a.frames.from, b.frames.to - b.frames.from);
-}
+constexpr std::size_t most_faults = 12;     // of one check in one clip
+constexpr std::size_t most_weighed = 2000;  // so that a long take of noise costs no more than a short one
+
+bool overlap(const Fault& a, const Fault& b) { return a.frames.from <= b.frames.to && b.frames.from <= a.frames.to; }
 
 void absorb(const Fault& other, Fault& into) {
-    into.severity = std::max(into.severity, other.severity);
+    into.visibility = std::max(into.visibility, other.visibility);
     std::vector<EntityId> joints = other.with;
     joints.push_back(other.curve->entity);
     for (const EntityId joint : joints) {
@@ -46,6 +42,23 @@ Finding& Inspection::add_at(EntityId entity, std::size_t frame, double size, std
     return finding;
 }
 
+Finding& Inspection::add_fault(const Fault& fault, std::string message) {
+    return rank_by(fault.visibility,
+                   add_at(fault.curve->entity, fault.frames.from, fault.size, std::move(message), fault.curve->track));
+}
+
+std::optional<std::string> Inspection::named_as(Hint hint) const {
+    const Words own(clip.name);
+    if (own.has(hint) || own.has(Hint::cycle) || norms.clips > 1) return own.find(hint);
+    // "Hero@Walk.fbx" is named by what follows the character.
+    return Words(std::string_view(clip.file).substr(clip.file.find_last_of("/\\@") + 1)).find(hint);
+}
+
+void Inspection::excuse_by_name(Hint hint, Finding& finding) const {
+    if (const auto word = named_as(hint); word && !has_own_limit() && finding.severity != Severity::note)
+        excuse(fmt::format("the name has {}", quote(*word)), finding);
+}
+
 bool Inspection::has_root() {
     if (motion.root == no_entity) problem = "the clip has no root; name it with --root, or `root` in a suite";
     return motion.root != no_entity;
@@ -68,76 +81,51 @@ std::string Inspection::amount(const JointCurve& curve, double degrees) const {
     return length(degrees * curve.degree * rig.joints[curve.entity].scale);
 }
 
+Finding& rank_by(double visibility, Finding& finding) {
+    finding.excess = std::min(visibility, 1e6);
+    if (visibility < threshold::plain)
+        finding.severity = std::min(finding.severity, visibility < 1 ? Severity::note : Severity::warning);
+    return finding;
+}
+
+void excuse(std::string_view reason, Finding& finding) {
+    finding.severity = Severity::note;
+    finding.message =
+        fmt::format("{}; taken as meant, since {}", finding.message.substr(0, finding.message.rfind("; ")), reason);
+}
+
 std::vector<Fault> blame_once(const Inspection& at, std::vector<Fault> faults) {
-    std::ranges::stable_sort(
-        faults, {}, [&](const Fault& each) { return std::pair(at.rig.joints[each.curve->entity].depth, -each.size); });
-    std::vector<Fault> causes;
-    for (Fault& fault : faults) {
-        // A twitch above is answered below by a larger one. Noise is not.
-        const double share = fault.frames.to > fault.frames.from + 8 ? 0.8 : 0.6;
-        const auto cause = std::ranges::find_if(causes, [&](const Fault& each) {
-            return overlap(each, fault) && at.rig.is_under(fault.curve->entity, each.curve->entity) &&
-                   each.size > share * fault.size;
-        });
-        if (cause == causes.end()) {
-            causes.push_back(std::move(fault));
-        } else {
-            absorb(fault, *cause);
+    std::ranges::stable_sort(faults, std::greater<>(), &Fault::visibility);
+    faults.resize(std::min(faults.size(), most_weighed));
+    std::ranges::stable_sort(faults, std::greater<>(), &Fault::moves);
+    const auto fold = [&](const auto& belong_together) {
+        std::vector<Fault> causes;
+        for (const Fault& fault : faults) {
+            const auto cause = std::ranges::find_if(
+                causes, [&](const Fault& each) { return overlap(each, fault) && belong_together(each, fault); });
+            cause == causes.end() ? causes.push_back(fault) : absorb(fault, *cause);
         }
-    }
-    const std::size_t most_of_body = std::max<std::size_t>(5, at.motion.curves.size() * 2 / 5);
-    std::vector<Fault> kept;
-    while (!causes.empty()) {
-        const Fault first = causes[0];
-        // The stray first or last pose of several joints is one stray pose.
-        const bool is_end_pose =
-            first.frames.to > 0 ? first.frames.from + 1 == at.motion.frames() : at.check.id == "pop";
-        const auto is_with_first = [&](const Fault& each) { return overlap(each, first); };
-        // A finger's is the largest of all, and says the least.
-        Fault whole = std::ranges::max(causes, {}, [&](const Fault& each) {
-            return std::tuple(is_with_first(each), !names_minor_joint(at.rig.joints[each.curve->entity].name),
-                              each.size);
-        });
-        for (const Fault& other : causes) {
-            if (is_with_first(other)) absorb(other, whole);
-        }
-        const bool is_whole = is_end_pose || whole.with.size() >= most_of_body;
-        causes.erase(causes.begin());
-        if (is_whole) std::erase_if(causes, is_with_first);
-        kept.push_back(is_whole ? whole : first);
-    }
-    std::ranges::stable_sort(kept, {}, [](const Fault& each) { return each.frames.from; });
-    return kept;
-}
-
-void fold_tiny_joints(const Inspection& at, std::vector<Fault>& faults) {
-    const auto is_tiny = [&](const Fault& fault) {
-        const Joint& joint = at.rig.joints[fault.curve->entity];
-        return fault.severity == Severity::warning && names_minor_joint(joint.name) && joint.reach < 0.15 * at.rig.size;
+        faults = std::move(causes);
     };
-    const auto count = static_cast<std::size_t>(std::ranges::count_if(faults, is_tiny));
-    if (count <= 2) return;
-    Fault largest = std::ranges::max(faults, {}, [&](const Fault& each) { return is_tiny(each) ? each.size : 0; });
-    largest.more = count - 1;
-    std::erase_if(faults, is_tiny);
-    faults.push_back(std::move(largest));
-}
-
-std::string and_more(const Fault& fault) {
-    return fault.more == 0 ? "" : fmt::format(" (and {} smaller ones on fingers, toes and the like)", fault.more);
+    fold([&](const Fault& a, const Fault& b) {
+        return at.rig.is_under(a.curve->entity, b.curve->entity) || at.rig.is_under(b.curve->entity, a.curve->entity);
+    });
+    fold([&](const Fault& a, const Fault& b) {
+        return at.rig.joints[a.curve->entity].twin == b.curve->entity ||
+               a.with.size() + b.with.size() >= threshold::figure_joints ||
+               (a.frames.from == b.frames.from && a.frames.to == b.frames.to &&
+                a.frames.to - a.frames.from < threshold::twitch);
+    });
+    std::ranges::stable_sort(faults, std::greater<>(), &Fault::visibility);
+    faults.resize(std::min(faults.size(), most_faults));
+    std::ranges::stable_sort(faults, {}, [](const Fault& each) { return each.frames.from; });
+    return faults;
 }
 
 std::string and_others(const Inspection& at, std::span<const EntityId> others) {
     if (others.empty()) return {};
     return others.size() == 1 ? ", as does " + at.name(others[0])
                               : fmt::format(", as do {} other joints", others.size());
-}
-
-double degrees_to_move(const Inspection& at, const JointCurve& curve, double share) {
-    const Joint& joint = at.rig.joints[curve.entity];
-    if (curve.kind == TrackKind::position) return share * at.rig.size / (curve.degree * joint.scale);
-    const double reach = joint.reach > 0 ? joint.reach : at.rig.size / 4;
-    return share * at.rig.size / reach * (curve.kind == TrackKind::scale ? 50 : 180 / portable::pi);
 }
 
 }  // namespace animstep

@@ -1,12 +1,11 @@
 #include <algorithm>
 #include <animstep/lint/motion/file_norms.hpp>
+#include <animstep/lint/thresholds.hpp>
 #include <animstep/sequence/drivers.hpp>
 
 namespace animstep {
 
 namespace {
-
-constexpr std::size_t fewest_lively_joints = 8;
 
 /// By more than about a tenth of a degree.
 bool turns(const Track& track) {
@@ -41,13 +40,14 @@ Departure departure_from_rest(const Sequence& clip, const Track& track) {
     for (std::size_t key = 0; key < track.size(); ++key) {
         if (const Departure each = at(key); std::abs(each.share) > std::abs(most.share) + 1e-4) most = each;
     }
-    most.begins = most.key;
-    while (most.begins > 0 && std::abs(at(most.begins - 1).share) > 0.2 * std::abs(most.share)) --most.begins;
+    most.is_steady = std::abs(at(0).share - most.share) < 1e-3 &&
+                     std::abs(at(track.size() - 1).share - most.share) < 1e-3 &&
+                     std::abs(at(track.size() / 2).share - most.share) < 1e-3;
     return most;
 }
 
 FileNorms find_file_norms(std::span<const Sequence> clips) {
-    FileNorms norms;
+    FileNorms norms{.clips = clips.size()};
     for (const Sequence& whole : clips) {
         for (const Sequence& clip : scenes_of(whole)) {
             std::deque<Track> storage;
@@ -57,15 +57,20 @@ FileNorms find_file_norms(std::span<const Sequence> clips) {
                     turning.push_back(track->target);
                 const bool scales = track->kind == TrackKind::scale;
                 if (!track->plays() || (!scales && track->kind != TrackKind::position)) continue;
-                if (std::abs(departure_from_rest(clip, *track).share) > 0.02)
+                if (std::abs(departure_from_rest(clip, *track).share) > threshold::scaling_like_a_degree)
                     ++(scales ? norms.scaled : norms.stretched)[clip.entities[track->target].id];
             }
-            if (turning.size() < fewest_lively_joints) continue;
+            if (turning.size() < threshold::figure_joints) continue;
             ++norms.lively;
             for (const EntityId entity : turning) ++norms.turned[clip.entities[entity].id];
         }
     }
     return norms;
+}
+
+std::size_t clips_with(const std::map<std::string, std::size_t>& counts, const Entity& joint) {
+    const auto found = counts.find(joint.id);
+    return found == counts.end() ? 0 : found->second;
 }
 
 }  // namespace animstep

@@ -11,7 +11,7 @@ struct Departure {
     double share = 0;  ///< of the rest length or scale; negative for less
     double size = 0;   ///< the same in the track's own units
     std::size_t key = 0;
-    std::size_t begins = 0;  ///< the key from which it is at least a fifth as far off
+    bool is_steady = false;  ///< it is the same on every key
 };
 
 /// For a position track, of the distance from the parent. For a scale track, of any axis.
@@ -23,10 +23,14 @@ struct FileNorms {
     std::map<std::string, std::size_t> stretched;
     std::map<std::string, std::size_t> scaled;
 
-    std::size_t lively = 0;                     ///< clips that turn many joints
-    std::map<std::string, std::size_t> turned;  ///< how many of those turn each one
+    std::map<std::string, std::size_t> turned;  ///< how many turn it
+    std::size_t lively = 0;                     ///< clips that turn many joints, which are the only ones counted there
+    std::size_t clips = 0;
 };
 
 [[nodiscard]] FileNorms find_file_norms(std::span<const Sequence> clips);
+
+/// The count for a joint in one of those maps.
+[[nodiscard]] std::size_t clips_with(const std::map<std::string, std::size_t>& counts, const Entity& joint);
 
 }  // namespace animstep

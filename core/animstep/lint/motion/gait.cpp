@@ -1,204 +1,141 @@
 #include <algorithm>
 #include <animstep/lint/motion/gait.hpp>
 #include <cmath>
-#include <glm/geometric.hpp>
 
 namespace animstep {
 namespace {
 
-// Heights and distances are shares of the rig's size.
-
-constexpr double highest_ankle = 0.08;
-constexpr double uneven_ground = 0.05;
-constexpr double swinging_speed = 0.45;  // a second, past the other foot
-constexpr double far_from_home = 0.25;
-
-class GaitFinder {
-public:
-    GaitFinder(const Sequence& clip, const LintRig& rig, const SampledClip& motion)
-        : rig_(&rig), motion_(&motion), hz_(clip.rate.hz()) {
-        gait_.up = !rig.has_mesh && clip.up == Up::y && stands_along_z() ? 2 : up_axis(clip);
+/// BVH doesn't say which way is up.
+bool stands_along_z(const LintRig& rig, const SampledClip& motion) {
+    if (rig.has_mesh || rig.feet.empty() || motion.root_path.empty()) return false;
+    std::size_t standing = 0;
+    for (std::size_t frame = 0; frame < motion.frames(); ++frame) {
+        const Vec3& foot = motion.probes[0][frame * rig.feet[0].probes.size()];
+        const Vec3 leg = motion.root_path[frame] - foot;
+        standing += leg.z > 2 * std::abs(leg.y) && std::abs(foot.z) < threshold::far_from_home * rig.size ? 1 : 0;
     }
+    return 3 * standing > 2 * motion.frames();
+}
 
-    Gait find(const LintSettings& settings) {
-        measure_travel(settings);
-        if (rig_->feet.empty()) {
-            gait_.problem = "no feet were found; name them with --foot, or `feet` in a suite";
-            return std::move(gait_);
+Sole make_sole(const Foot& foot, std::span<const Vec3> points, double size, int up) {
+    Sole sole{points, std::vector<double>(foot.probes.size())};
+    const std::size_t frames = points.size() / foot.probes.size();
+    sole.heights.resize(frames);
+    for (std::size_t probe = 0; probe < foot.probes.size() && !foot.on_mesh; ++probe) {
+        for (std::size_t frame = 0; frame < frames; ++frame) sole.heights[frame] = sole.at(frame, probe)[up];
+        sole.offsets[probe] = quantile(sole.heights, 0.2);
+    }
+    const double least = std::ranges::min(sole.offsets);
+    for (double& offset : sole.offsets) offset = std::min(offset - least, threshold::highest_ankle * size);
+    for (std::size_t frame = 0; frame < frames; ++frame) {
+        double& height = sole.heights[frame] = std::numeric_limits<double>::max();
+        for (std::size_t probe = 0; probe < foot.probes.size(); ++probe)
+            height = std::min(height, sole.at(frame, probe)[up] - sole.offsets[probe]);
+    }
+    return sole;
+}
+
+double bottom_at_rest(const Foot& foot, int up) {
+    return std::ranges::min_element(foot.probes, {}, [&](const Probe& probe) { return probe.rest[up]; })->rest[up];
+}
+
+FootPath trace_foot(const Foot& foot, const Sole& sole, double size, int up) {
+    const double underside = bottom_at_rest(foot, up) + threshold::lifted * size;
+    FootPath path;
+    for (std::size_t frame = 0; frame < sole.heights.size(); ++frame) {
+        double lowest = std::numeric_limits<double>::max();
+        double highest = sole.heights[frame];
+        for (std::size_t probe = 0; probe < foot.probes.size(); ++probe) {
+            lowest = std::min<double>(lowest, sole.at(frame, probe)[up]);
+            if (!foot.on_mesh || foot.probes[probe].rest[up] < underside)
+                highest = std::max(highest, sole.at(frame, probe)[up] - sole.offsets[probe]);
         }
-        for (std::size_t foot = 0; foot < rig_->feet.size(); ++foot) add_sole(foot);
-        find_levels(settings);
-        find_upright();
-        find_swings();
-        find_contacts(soles_, *rig_, *motion_, hz_, gait_);
-        return std::move(gait_);
+        path.lowest.push_back(lowest);
+        path.middle.push_back((lowest + std::max(lowest, highest)) / 2);
     }
+    path.lift = (std::ranges::max(path.middle) - std::ranges::min(path.middle)) / size;
+    return path;
+}
 
-private:
-    [[nodiscard]] std::size_t frames() const { return motion_->frames(); }
-    [[nodiscard]] std::size_t frames_in(double length) const {
-        return static_cast<std::size_t>(std::floor(length * hz_ + 0.5));
+/// The commonest of the low heights. A toe that dips as it pushes off is lower, and is not there for long.
+double standing_height(std::vector<double> heights, double size) {
+    std::ranges::sort(heights);
+    const double highest = heights[heights.size() / 8] + 2 * threshold::uneven_ground * size;
+    FrameSpan densest;
+    for (FrameSpan band; band.to < heights.size() && heights[band.to] <= highest; ++band.to) {
+        while (heights[band.to] - heights[band.from] > threshold::touching * size) ++band.from;
+        if (band.to - band.from > densest.to - densest.from) densest = band;
     }
+    return heights[(densest.from + densest.to) / 2];
+}
 
-    [[nodiscard]] Vec3d flat(Vec3d vector) const {
-        vector[gait_.up] = 0;
-        return vector;
+/// Contact is judged from where the feet really stand, so that a clip that sinks is not also said to slide.
+void find_levels(std::span<const Sole> soles, const LintRig& rig, const SampledClip& motion, Gait& gait) {
+    std::vector<double> lowest = soles[0].heights;
+    for (const Sole& sole : soles) {
+        for (std::size_t frame = 0; frame < lowest.size(); ++frame)
+            lowest[frame] = std::min(lowest[frame], sole.heights[frame]);
     }
-
-    /// BVH doesn't say which way is up.
-    [[nodiscard]] bool stands_along_z() const {
-        if (rig_->feet.empty() || motion_->root_path.empty()) return false;
-        std::size_t standing = 0;
-        for (std::size_t frame = 0; frame < frames(); ++frame) {
-            const Vec3& foot = motion_->probes[0][frame * rig_->feet[0].probes.size()];
-            const Vec3 leg = motion_->root_path[frame] - foot;
-            standing +=
-                leg.z > 1.5F * std::abs(leg.y) && leg.z > 0.3 * rig_->size && std::abs(foot.z) < 0.2 * rig_->size ? 1
-                                                                                                                  : 0;
-        }
-        return 10 * standing > 7 * frames();
-    }
-
-    void measure_travel(const LintSettings& settings) {
-        const std::vector<Vec3>& path = motion_->root_path;
-        if (path.empty()) return;
-        gait_.travel = flat(path.back() - path[0]);
-        gait_.travels = settings.travel == Travel::travelling || std::ranges::any_of(path, [&](const Vec3& point) {
-                            return glm::length(flat(point - path[0])) > far_from_home * rig_->size;
-                        });
-    }
-
-    void add_sole(std::size_t index) {
-        const Foot& foot = rig_->feet[index];
-        Sole& sole = soles_.emplace_back(Sole{motion_->probes[index], foot.probes.size()});
-        sole.offsets.resize(sole.probes);
-        if (!foot.on_mesh) {
-            std::vector<double> heights(frames());
-            for (std::size_t probe = 0; probe < sole.probes; ++probe) {
-                for (std::size_t frame = 0; frame < frames(); ++frame) heights[frame] = sole.at(frame, probe)[gait_.up];
-                sole.offsets[probe] = quantile(heights, 0.2);
-            }
-            const double least = std::ranges::min(sole.offsets);
-            for (double& offset : sole.offsets) offset = std::min(offset - least, highest_ankle * rig_->size);
-        }
-        std::vector<std::size_t> underside;
-        const auto at_rest = [&](const Probe& probe) { return probe.rest[gait_.up]; };
-        const float bottom = at_rest(std::ranges::min(foot.probes, {}, at_rest));
-        for (std::size_t probe = 0; probe < sole.probes; ++probe) {
-            if (!foot.on_mesh || at_rest(foot.probes[probe]) < bottom + 0.015 * rig_->size) underside.push_back(probe);
-        }
-        FootPath& path = gait_.feet.emplace_back();
-        for (std::size_t frame = 0; frame < frames(); ++frame) {
-            double lowest = std::numeric_limits<double>::max();
-            double height = lowest;
-            for (std::size_t probe = 0; probe < sole.probes; ++probe) {
-                lowest = std::min<double>(lowest, sole.at(frame, probe)[gait_.up]);
-                height = std::min(height, sole.at(frame, probe)[gait_.up] - sole.offsets[probe]);
-            }
-            double highest = lowest;
-            for (const std::size_t probe : underside)
-                highest = std::max(highest, sole.at(frame, probe)[gait_.up] - sole.offsets[probe]);
-            path.middle.push_back((lowest + highest) / 2);
-            path.lowest.push_back(lowest);
-            sole.heights.push_back(height);
+    gait.level = standing_height(std::move(lowest), rig.size);
+    // A capture's floor is never quite level, so it is found anew for each second or so.
+    const std::size_t block = threshold::hang * motion.stride;
+    for (std::size_t foot = 0; foot < soles.size(); ++foot) {
+        const std::span<const double> heights = soles[foot].heights;
+        for (std::size_t first = 0; first < heights.size(); first += block) {
+            const auto near =
+                heights.first(std::min(heights.size(), first + 3 * block)).subspan(first - std::min(first, 2 * block));
+            const double ground = std::min(standing_height({near.begin(), near.end()}, rig.size),
+                                           gait.level + threshold::uneven_ground * rig.size);
+            for (const double height : heights.subspan(first, std::min(block, heights.size() - first)))
+                gait.feet[foot].clearance.push_back((height - ground) / rig.size);
         }
     }
+}
 
-    /// The height at which a foot spends much of its time, or else the usual one among its lowest. A toe that dips as
-    /// it pushes off is lower still.
-    [[nodiscard]] double standing_height(std::vector<double> heights) const {
-        const double low = quantile(heights, 0.15);
-        const double middle = quantile(heights, 0.5);
-        const auto is_level = [&](double height) { return std::abs(height - middle) < 0.004 * rig_->size; };
-        if (middle < low + 0.06 * rig_->size && 5 * std::ranges::count_if(heights, is_level) > 2 * std::ssize(heights))
-            return middle;
-        std::erase_if(heights, [&](double height) { return height > low + 0.012 * rig_->size; });
-        return std::max(low, quantile(std::move(heights), 0.5));
+std::vector<bool> upright_frames(const LintRig& rig, const SampledClip& motion, const Gait& gait) {
+    std::vector<bool> upright(motion.frames(), true);
+    if (rig.hips == no_entity) return upright;
+    const Foot& first = rig.feet[0];
+    const Vec3 hips = rig.joints[rig.hips].rest[3];
+    const double leg = first.on_mesh ? hips[gait.up] - bottom_at_rest(first, gait.up)
+                                     : distance_between(hips, rig.joints[first.joint].rest[3]);
+    // A root that lies on the floor says nothing about posture.
+    for (std::size_t frame = 0; frame < motion.frames() && leg > threshold::highest_ankle * rig.size; ++frame) {
+        upright[frame] = std::ranges::any_of(gait.feet, [&](const FootPath& foot) {
+            return motion.root_path[frame][gait.up] - foot.lowest[frame] > threshold::upright * leg;
+        });
     }
-
-    /// Contact is judged from where the feet really stand, so that a clip that sinks is not also said to slide.
-    void find_levels(const LintSettings& settings) {
-        double level = std::numeric_limits<double>::max();
-        double at_rest = level;
-        for (std::size_t foot = 0; foot < soles_.size(); ++foot) {
-            level = std::min(level, standing_height(soles_[foot].heights));
-            for (const Probe& probe : rig_->feet[foot].probes)
-                at_rest = std::min<double>(at_rest, probe.rest[gait_.up]);
-        }
-        const bool built_elsewhere =
-            std::abs(at_rest) > 0.15 * rig_->size && std::abs(level - at_rest) < std::abs(level);
-        gait_.floor = settings.floor.value_or(built_elsewhere ? at_rest : 0);
-        // A capture's floor is never quite level, so it is found anew for each second or so.
-        const std::size_t block = std::max<std::size_t>(1, frames_in(0.4));
-        for (Sole& sole : soles_) {
-            for (std::size_t first = 0; first < frames(); first += block) {
-                const auto from =
-                    sole.heights.begin() + static_cast<std::ptrdiff_t>(first - std::min(first, 2 * block));
-                const auto to =
-                    sole.heights.begin() + static_cast<std::ptrdiff_t>(std::min(frames(), first + 3 * block));
-                const double local = std::min(standing_height({from, to}),
-                                              level + (motion_->closes ? 0.5 : 1) * uneven_ground * rig_->size);
-                sole.levels.resize(std::min(frames(), first + block), local);
-            }
-        }
-    }
-
-    /// A walker's foot clears the floor by a finger's width. It is known to be swinging because it passes the other
-    /// foot, which stays down, and because its heel or its toe is up meanwhile.
-    void find_swings() {
-        for (Sole& sole : soles_) sole.swings.resize(frames());
-        if (soles_.size() != 2) return;
-        const auto passing = [&](std::size_t frame) {
-            const auto gap = [&](std::size_t at) { return Vec3d(soles_[0].at(at, 0) - soles_[1].at(at, 0)); };
-            return flat(gap(frame + 1) - gap(frame)) * (hz_ / rig_->size);
-        };
-        for (std::size_t from = 0, end = 0; from + 1 < frames(); from = std::max(end, from + 1)) {
-            for (end = from; end + 1 < frames() && glm::length(passing(end)) > swinging_speed &&
-                             glm::dot(passing(end), passing(from)) > 0;)
-                ++end;
-            for (std::size_t foot = 0; foot < 2 && end > from + frames_in(0.1); ++foot) {
-                double raised = 0;
-                std::size_t borne = 0;
-                for (std::size_t frame = from; frame < end; ++frame) {
-                    raised += gait_.feet[foot].middle[frame] - gait_.feet[1 - foot].middle[frame];
-                    borne += soles_[1 - foot].clearance(frame) < 0.012 * rig_->size ? 1 : 0;
-                }
-                if (raised > 0.015 * rig_->size * static_cast<double>(end - from) && 10 * borne > 7 * (end - from))
-                    std::fill_n(soles_[foot].swings.begin() + static_cast<std::ptrdiff_t>(from + 1), end - from - 1,
-                                true);
-            }
-        }
-    }
-
-    void find_upright() {
-        gait_.upright.assign(frames(), true);
-        if (rig_->hips == no_entity) return;
-        const Vec3 hips = rig_->joints[rig_->hips].rest[3];
-        const Foot& first = rig_->feet[0];
-        double leg = 0;
-        for (const Probe& probe : first.probes)
-            leg = std::max(leg, first.on_mesh ? hips[gait_.up] - probe.rest[gait_.up]
-                                              : distance_between(hips, rig_->joints[first.joint].rest[3]));
-        // A root that lies on the floor says nothing about posture.
-        if (leg < 0.12 * rig_->size) return;
-        for (std::size_t frame = 0; frame < frames(); ++frame) {
-            double lowest = std::numeric_limits<double>::max();
-            for (const FootPath& foot : gait_.feet) lowest = std::min(lowest, foot.lowest[frame]);
-            gait_.upright[frame] = motion_->root_path[frame][gait_.up] - lowest > 0.55 * leg;
-        }
-    }
-
-    const LintRig* rig_;
-    const SampledClip* motion_;
-    double hz_;
-    Gait gait_;
-    std::vector<Sole> soles_;
-};
+    return upright;
+}
 
 }  // namespace
 
 Gait make_gait(const Sequence& clip, const LintRig& rig, const SampledClip& motion, const LintSettings& settings) {
-    return GaitFinder(clip, rig, motion).find(settings);
+    Gait gait{.up = clip.up == Up::y && stands_along_z(rig, motion) ? 2 : up_axis(clip)};
+    const std::vector<Vec3>& path = motion.root_path;
+    const double far = threshold::far_from_home * rig.size;
+    if (!path.empty()) gait.travel = gait.flat(path.back() - path[0]);
+    gait.travels = settings.travel == Travel::travelling || std::ranges::any_of(path, [&](const Vec3& at) {
+                       return glm::length(gait.flat(at - path[0])) > far;
+                   });
+    if (rig.feet.empty()) {
+        gait.problem = "no feet were found; name them with --foot, or `feet` in a suite";
+        return gait;
+    }
+    std::vector<Sole> soles;
+    double at_rest = std::numeric_limits<double>::max();
+    for (std::size_t foot = 0; foot < rig.feet.size(); ++foot) {
+        soles.push_back(make_sole(rig.feet[foot], motion.probes[foot], rig.size, gait.up));
+        gait.feet.push_back(trace_foot(rig.feet[foot], soles.back(), rig.size, gait.up));
+        at_rest = std::min(at_rest, bottom_at_rest(rig.feet[foot], gait.up));
+    }
+    find_levels(soles, rig, motion, gait);
+    gait.is_floor_guessed =
+        !settings.floor && std::abs(at_rest) > far && std::abs(gait.level - at_rest) < std::abs(gait.level);
+    gait.floor = settings.floor.value_or(gait.is_floor_guessed ? at_rest : 0);
+    gait.upright = upright_frames(rig, motion, gait);
+    find_contacts(soles, rig, motion, clip.rate.hz(), gait);
+    return gait;
 }
 
 }  // namespace animstep

@@ -5,6 +5,36 @@
 namespace animstep {
 namespace {
 
+/// In the order of `Hint`.
+constexpr std::array<std::string_view, 11> hint_words{
+    "foot ankle paw hoof",
+    "hip pelvis",
+    "ik fk pole target roll ctrl ctl control mch org wgt vis",
+    "step footstep footfall footplant foot",
+    "up off lift ik kick",
+    "jump fall air airborne fly flight hover float swim climb hang ladder sit seat drive ride glide dash leap drop "
+    "dive "
+    "lie sleep wall ledge edge flip vault death dead die spawn",
+    "dodge dash slide skid skate knock knockback turn death die",
+    "idle walk run jog sprint loop cycle",
+    "death dead die attack hit hurt damage jump land flip shoot cast open close show hide appear disappear spawn",
+    "pose tpose reset rest bind static",
+    "take default"};
+
+/// As English inflects it: slides, sliding, sitting, flies, dying.
+bool is_form_of(std::string_view word, std::string_view base) {
+    if (word.empty() || word[0] != base[0]) return false;
+    const std::string whole(base);
+    const std::string cut = whole.substr(0, whole.size() - 1);
+    const std::string stem = base.ends_with("ie")  ? cut.substr(0, cut.size() - 1) + "y"
+                             : base.ends_with('e') ? cut
+                                                   : whole;
+    const std::string doubled = whole + base.back();
+    return word == base || word == whole + "s" || word == (base.ends_with('y') ? cut + "ies" : whole + "es") ||
+           word == stem + "ing" || word == doubled + "ing" || word == (base.ends_with('e') ? cut : whole) + "ed" ||
+           word == doubled + "ed";
+}
+
 enum class Letter : std::uint8_t { other, small, capital, digit };
 
 Letter letter_at(std::string_view name, std::size_t index) {
@@ -29,6 +59,8 @@ Side side_of_word(std::string_view word) {
 }  // namespace
 
 Words::Words(std::string_view name) {
+    if (const std::size_t colon = name.rfind(':'); colon != std::string_view::npos && colon + 1 < name.size())
+        name.remove_prefix(colon + 1);
     const std::string small = lower(name);
     for (std::size_t i = 0; i < name.size(); ++i) {
         if (letter_at(name, i) == Letter::other) continue;
@@ -48,14 +80,13 @@ Words::Words(std::string_view name) {
     }
 }
 
-bool Words::has(std::initializer_list<std::string_view> any) const {
-    return std::ranges::find_first_of(words_, any) != words_.end();
-}
-
-bool Words::has_stem(std::initializer_list<std::string_view> any) const {
-    return std::ranges::find_first_of(words_, any, [](std::string_view word, std::string_view stem) {
-               return word.starts_with(stem);
-           }) != words_.end();
+std::optional<std::string> Words::find(Hint hint) const {
+    for (const std::string_view base : split(hint_words[static_cast<std::size_t>(hint)], ' ')) {
+        for (const std::string& word : words_) {
+            if (is_form_of(word, base)) return word;
+        }
+    }
+    return {};
 }
 
 Side Words::side() const {
@@ -69,18 +100,6 @@ std::string Words::without_side() const {
     std::string text;
     for (const std::string& word : words_) text += side_of_word(word) == Side::none ? word + " " : "";
     return text;
-}
-
-bool names_control(const Words& name) {
-    return name.has({"ik", "fk", "pole", "ctrl", "ctl", "control", "mch", "org", "wgt", "vis"});
-}
-
-bool names_minor_joint(const Words& name) {
-    return name.has_stem({"finger",   "thumb",  "index",   "middle",  "ring",     "pinky", "little", "palm",
-                          "toe",      "ball",   "clavic",  "collar",  "shoulder", "twist", "roll",   "socket",
-                          "handslot", "slot",   "weapon",  "prop",    "attach",   "eye",   "ear",    "end",
-                          "nub",      "tip",    "lfinger", "rfinger", "nostril",  "brow",  "lip",    "cheek",
-                          "mouth",    "tongue", "hair",    "feather", "whisker"});
 }
 
 bool matches_any(std::span<const std::string> patterns, std::string_view text) {

@@ -1,22 +1,34 @@
-// What the names in the usual rigs say about a joint or an event.
+// What the words in a name suggest about a joint, a clip or an event.
 #pragma once
 
 #include <animstep/sequence/sequence.hpp>
-#include <initializer_list>
 
 namespace animstep {
 
 enum class Side : std::uint8_t { none, left, right };
 
-/// A name cut at punctuation, digits and capitals, in lower case: "rig:LeftUpLeg2" is rig, left, up, leg and 2.
+enum class Hint : std::uint8_t {
+    foot,
+    hips,
+    control,   ///< an animator's handle, such as an IK target
+    footstep,  ///< an event
+    lift_off,  ///< an event of a foot that is no landing
+    placed,    ///< a clip in which the game lifts or lowers the character
+    skids,     ///< a clip whose feet are meant to slide
+    cycle,     ///< a clip that is played over and over
+    one_shot,  ///< a clip that ends somewhere else than it starts
+    pose,      ///< a clip that is meant to hold still
+    unnamed,   ///< the take that an exporter adds to every model
+};
+
+/// A name cut at punctuation, digits and capitals, in lower case: "rig:LeftUpLeg2" is left, up, leg and 2.
 class Words {
 public:
     explicit Words(std::string_view name);
 
-    [[nodiscard]] bool has(std::initializer_list<std::string_view> any) const;
-
-    /// Whether a word starts with one of these, so that "jump" finds "jumping".
-    [[nodiscard]] bool has_stem(std::initializer_list<std::string_view> any) const;
+    /// The whole word that suggests it, in any of its forms: "falling" is one of "fall", and "fallow" is not.
+    [[nodiscard]] std::optional<std::string> find(Hint hint) const;
+    [[nodiscard]] bool has(Hint hint) const { return find(hint).has_value(); }
 
     [[nodiscard]] Side side() const;
 
@@ -26,12 +38,6 @@ public:
 private:
     std::vector<std::string> words_;
 };
-
-/// An animator's handle, such as an IK target.
-[[nodiscard]] bool names_control(const Words& name);
-
-/// A joint that clips often leave still: a finger, a toe, a collarbone, a socket or a twist helper.
-[[nodiscard]] bool names_minor_joint(const Words& name);
 
 [[nodiscard]] bool matches_any(std::span<const std::string> patterns, std::string_view text);
 

@@ -86,7 +86,7 @@ void mark_controls(const Sequence& clip, LintRig& rig) {
         const EntityId parent = clip.entities[entity].parent;
         // An empty bone on a bone that shows may be a socket, which gets its sword in the game.
         const bool dangles = rig.has_mesh && joint.is_bone && (parent == no_entity || !rig.joints[parent].carries);
-        const bool is_handle = names_control(joint.name) && (rig.has_mesh || joint.count <= 6);
+        const bool is_handle = joint.name.has(Hint::control) && (rig.has_mesh || joint.count <= 6);
         joint.matters = joint.carries || !(is_handle || dangles);
     }
 }
@@ -119,6 +119,16 @@ Vec3 box_around(const Sequence& clip, std::span<const Probe> vertices, const Lin
     return low.x > high.x ? Vec3(0) : high - low;
 }
 
+void measure_levers(LintRig& rig) {
+    for (Joint& joint : rig.joints) {
+        const double reach = joint.reach > 0 ? std::min(joint.reach / rig.size, 1.0) : threshold::unknown_reach;
+        // A prop is looked at for itself, however small it is beside the rest of its scene.
+        joint.lever = joint.is_bone || rig.has_skin || joint.twin != no_entity
+                          ? reach * std::min(1.0, reach / threshold::small_part)
+                          : std::max(reach, threshold::unknown_reach);
+    }
+}
+
 }  // namespace
 
 LintRig make_rig(const Sequence& clip, const LintSettings& settings) {
@@ -141,6 +151,7 @@ LintRig make_rig(const Sequence& clip, const LintSettings& settings) {
     find_twins(clip, rig);
     find_feet(clip, settings, vertices, rig);
     measure();
+    measure_levers(rig);
     return rig;
 }
 

@@ -3,6 +3,7 @@
 
 #include <animstep/lint/motion/names.hpp>
 #include <animstep/lint/settings.hpp>
+#include <animstep/lint/thresholds.hpp>
 #include <animstep/sequence/geometry.hpp>
 
 namespace animstep {
@@ -18,6 +19,7 @@ struct Joint {
     bool carries = false;  ///< vertices move with it
     bool matters = true;   ///< false for a control that moves nothing
     double reach = 0;      ///< to the furthest thing that it moves, in world units
+    double lever = 0;      ///< that as a share of the rig's size, and less for a small part
     double scale = 1;      ///< world units in one unit of its position
     Affine rest{1};        ///< in the world
 };
@@ -38,6 +40,7 @@ struct Foot {
     EntityId joint = no_entity;
     std::vector<Probe> probes;  ///< the outermost vertices of its mesh, or else its joints
     bool on_mesh = false;
+    bool is_loose = false;  ///< it hangs from the root, as an IK foot does, and not from a leg
 };
 
 struct LintRig {

@@ -1,4 +1,4 @@
-// Finds a rig's mirror pairs, feet and hips: by their names, and failing that by its shape.
+// Finds a rig's mirror pairs, feet and hips: by its shape, with its names as hints.
 #include <algorithm>
 #include <animstep/base/fail.hpp>
 #include <animstep/base/text.hpp>
@@ -59,62 +59,103 @@ bool is_within_any(EntityId entity, std::span<const EntityId> tops, const LintRi
 }
 
 constexpr std::size_t most_feet = 16;
+constexpr std::size_t most_toes = 12;  // joints in a foot that no name vouches for; a hand has more
 
 std::vector<EntityId> feet_by_name(const LintRig& rig) {
-    const auto carries_bone = [](const Joint& each) { return each.is_bone && each.carries; };
-    const bool skinned = std::ranges::any_of(rig.joints, carries_bone);
     std::vector<EntityId> feet;
     for (const EntityId entity : rig.order) {
         const Joint& joint = rig.joints[entity];
-        const bool shows = rig.has_mesh ? joint.carries : !names_control(joint.name);
-        if (shows && (joint.is_bone || !skinned) && joint.name.has({"foot", "ankle", "paw", "hoof"}) &&
-            !joint.name.has({"root", "target", "roll"}) && feet.size() < most_feet && !is_within_any(entity, feet, rig))
+        const bool shows = rig.has_mesh ? joint.carries : !joint.name.has(Hint::control);
+        if (shows && rig.is_of_body(entity) && feet.size() < most_feet && joint.name.has(Hint::foot) &&
+            !is_within_any(entity, feet, rig))
             feet.push_back(entity);
     }
     return feet;
 }
 
-/// Pairs of limbs that come down to the rig's lowest level. This finds unnamed feet, and a quadruped's "hands".
-void add_feet_by_shape(const Sequence& clip, const LintRig& rig, std::vector<EntityId>& feet) {
-    const auto height = [&](EntityId entity) { return rig.joints[entity].rest[3][up_axis(clip)]; };
-    const auto is_limb = [&](EntityId entity) {
-        return entity != no_entity && rig.joints[entity].twin != no_entity && rig.joints[entity].matters &&
-               rig.joints[entity].is_bone;
+/// For each joint, the lowest thing that it holds itself at rest: a vertex, or with no mesh its own place or tip.
+std::vector<Vec3> lowest_points(const Sequence& clip, std::span<const Probe> vertices, const LintRig& rig) {
+    std::vector<Vec3> lowest(rig.joints.size(), Vec3(std::numeric_limits<float>::max()));
+    const auto add = [&](EntityId entity, const Vec3& point) {
+        if (rig.is_of_body(entity) && point[up_axis(clip)] < lowest[entity][up_axis(clip)]) lowest[entity] = point;
     };
-    float lowest = std::numeric_limits<float>::max();
-    for (const EntityId entity : rig.order) lowest = is_limb(entity) ? std::min(lowest, height(entity)) : lowest;
-    const auto is_foot = [&](EntityId entity) {
-        if (!is_limb(entity) || height(entity) > lowest + 0.07 * rig.size) return false;
-        const EntityId knee = clip.entities[entity].parent;
-        const EntityId hip = is_limb(knee) ? clip.entities[knee].parent : no_entity;
-        return is_limb(hip) && height(hip) > height(entity) + 0.12 * rig.size;
-    };
-    for (const EntityId entity : rig.order) {
-        if (feet.size() >= most_feet || !is_foot(entity) || !is_foot(rig.joints[entity].twin)) continue;
-        const bool known = is_within_any(entity, feet, rig) ||
-                           std::ranges::any_of(feet, [&](EntityId foot) { return rig.is_under(foot, entity); });
-        // Feet that hang from the root, as IK feet do, leave shins that end near the floor.
-        const bool is_shin = std::ranges::any_of(feet, [&](EntityId foot) {
-            return distance_between(rig.joints[foot].rest[3], rig.joints[entity].rest[3]) < 0.02 * rig.size;
-        });
-        if (!known && !is_shin) feet.push_back(entity);
+    for (const Probe& vertex : vertices) add(vertex.owner, vertex.rest);
+    for (EntityId entity = 0; entity < rig.joints.size() && !rig.has_mesh; ++entity) {
+        const Joint& joint = rig.joints[entity];
+        if (!joint.is_bone || !joint.matters || joint.twin == no_entity) continue;
+        add(entity, joint.rest[3]);
+        add(entity, transform_point(joint.rest, clip.entities[entity].tip.value_or(Vec3(0))));
     }
+    return lowest;
 }
 
-/// A rig that rests in mid-stride has some feet in the air. If its "hands" are feet, so are its other hands.
-void add_feet_named_alike(const LintRig& rig, std::vector<EntityId>& feet) {
-    const auto is_hand = [&](EntityId entity) { return rig.joints[entity].name.has({"hand"}); };
-    if (feet.empty() || !std::ranges::all_of(feet, is_hand)) return;
+/// The topmost joint of the limb that this one is in.
+EntityId top_of_limb(const Sequence& clip, EntityId entity, const LintRig& rig, const auto& goes_on_to) {
+    for (EntityId above = clip.entities[entity].parent;
+         above != no_entity && rig.joints[above].twin != no_entity && goes_on_to(above);
+         above = clip.entities[above].parent)
+        entity = above;
+    return entity;
+}
+
+/// Whether a limb that ends on `sole` is a leg: it comes straight down from the body, or to where the rig's origin is.
+/// The lowest fins of a fish and the wings of a bee do neither.
+bool is_leg(const Sequence& clip, EntityId end, const Vec3& sole, const LintRig& rig) {
+    const int up = up_axis(clip);
+    const EntityId hip = top_of_limb(clip, end, rig, [](EntityId) { return true; });
+    const Vec3 leg = rig.joints[hip].rest[3] - sole;
+    if (hip != end && leg[up] > threshold::far_from_home * rig.size && leg[up] > 0.8 * distance_between(leg, Vec3(0)))
+        return true;
+    EntityId origin = hip;
+    while (clip.entities[origin].parent != no_entity) origin = clip.entities[origin].parent;
+    const double off = std::min(std::abs(sole[up]), std::abs(sole[up] - rig.joints[origin].rest[3][up]));
+    return off < threshold::uneven_ground * rig.size && (rig.has_mesh || hip != end);
+}
+
+/// The ends of limbs that the rig stands on at rest, whatever they are called and wherever they hang from.
+void add_feet_by_shape(const Sequence& clip, std::span<const Probe> vertices, const LintRig& rig,
+                       std::vector<EntityId>& feet) {
+    const int up = up_axis(clip);
+    const std::vector<Vec3> lowest = lowest_points(clip, vertices, rig);
+    float ground = std::numeric_limits<float>::max() / 2;
+    for (const Vec3& point : lowest) ground = std::min(ground, point[up]);
+    const auto is_low = [&](EntityId entity) {
+        return rig.joints[entity].rest[3][up] - ground < threshold::highest_ankle * rig.size &&
+               rig.joints[entity].reach < threshold::far_from_home * rig.size;
+    };
+    std::vector<EntityId> ends;
     for (const EntityId entity : rig.order) {
-        const Joint& joint = rig.joints[entity];
-        if (is_hand(entity) && joint.is_bone && joint.matters && joint.twin != no_entity && feet.size() < most_feet &&
-            !is_within_any(entity, feet, rig))
-            feet.push_back(entity);
+        if (lowest[entity][up] - ground > threshold::uneven_ground * rig.size) continue;
+        const EntityId end = top_of_limb(clip, entity, rig, is_low);
+        const Joint& joint = rig.joints[end];
+        // Feet that hang from the root, as IK feet do, leave shins that end in them.
+        const bool is_known = std::ranges::any_of(feet, [&](EntityId foot) {
+            return rig.is_under(foot, end) || rig.is_under(end, foot) ||
+                   (foot != joint.twin &&
+                    distance_between(rig.joints[foot].rest[3], lowest[entity]) < threshold::highest_ankle * rig.size);
+        });
+        // A wheel is part of no limb, and a belly that lies on the ground is most of the body.
+        const bool is_limb = (joint.twin != no_entity || (rig.has_skin && is_low(end))) &&
+                             2 * joint.count < rig.joints.size() && joint.count <= most_toes;
+        if (!is_known && is_limb && !is_within_any(end, ends, rig) && is_leg(clip, end, lowest[entity], rig))
+            ends.push_back(end);
+        if (ends.size() > most_feet / 2) return;  // the links of a track, or the hem of a skirt
+    }
+    for (const EntityId end : ends) {
+        // Legs come in pairs, which a tail or a stick on the ground does not.
+        const bool is_paired = std::ranges::any_of(ends, [&](EntityId other) {
+            return other == rig.joints[end].twin ||
+                   (other != end && clip.entities[other].parent == clip.entities[end].parent);
+        });
+        if (is_paired) feet.push_back(end);
     }
 }
 
 Foot make_foot(const Sequence& clip, EntityId top, std::span<const Probe> vertices, const LintRig& rig) {
     Foot foot{top};
+    const EntityId parent = clip.entities[top].parent;
+    foot.is_loose = (parent == no_entity || rig.joints[parent].twin == no_entity) &&
+                    rig.joints[top].reach < threshold::far_from_home * rig.size;
     for (const Probe& vertex : vertices) {
         if (rig.is_under(vertex.owner, top)) foot.probes.push_back(vertex);
     }
@@ -132,8 +173,7 @@ Foot make_foot(const Sequence& clip, EntityId top, std::span<const Probe> vertic
 EntityId find_hips(const Sequence& clip, const LintRig& rig) {
     for (const EntityId entity : rig.order) {
         const Joint& joint = rig.joints[entity];
-        if (joint.matters && joint.twin == no_entity && !joint.children.empty() &&
-            joint.name.has({"hips", "hip", "pelvis"}))
+        if (joint.matters && joint.twin == no_entity && !joint.children.empty() && joint.name.has(Hint::hips))
             return entity;
     }
     if (rig.feet.size() >= 2) {
@@ -173,8 +213,7 @@ void find_feet(const Sequence& clip, const LintSettings& settings, std::span<con
     }
     if (settings.feet.empty()) {
         feet = feet_by_name(rig);
-        add_feet_by_shape(clip, rig, feet);
-        add_feet_named_alike(rig, feet);
+        add_feet_by_shape(clip, vertices, rig, feet);
     }
     for (const EntityId foot : feet) rig.feet.push_back(make_foot(clip, foot, vertices, rig));
     rig.hips = find_hips(clip, rig);

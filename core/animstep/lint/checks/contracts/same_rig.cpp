@@ -1,5 +1,4 @@
 // Files that should share a skeleton and don't.
-#include <algorithm>
 #include <animstep/lint/checks/inspection.hpp>
 #include <animstep/lint/sets.hpp>
 

@@ -1,6 +1,4 @@
 // A footstep event that is more than a few frames from the landing of its foot.
-#include <algorithm>
-#include <animstep/lint/checks.hpp>
 #include <animstep/lint/checks/inspection.hpp>
 
 namespace animstep {
@@ -9,8 +7,7 @@ namespace {
 bool is_footstep(const Inspection& at, const std::string& name) {
     if (!at.settings.footsteps.empty()) return matches_any(at.settings.footsteps, name);
     const Words words(name);
-    return words.has({"step", "footstep", "footsteps", "footfall", "footplant", "foot"}) &&
-           !words.has({"up", "off", "lift", "ik", "kick"});
+    return words.has(Hint::footstep) && !words.has(Hint::lift_off);
 }
 
 /// From the event's time to the nearest landing; positive if the event is late.
@@ -32,9 +29,8 @@ std::optional<Miss> nearest_landing(const Inspection& at, Time time, Side side) 
         if (by_side && !is_on_side(at.rig.feet[foot])) continue;
         std::vector<FrameSpan> landings = at.gait.feet[foot].landings;
         // A clip may have been cut just as the foot came down.
-        const std::vector<Stance>& stances = at.gait.feet[foot].stances;
-        if (!at.motion.closes && at.gait.steps && !stances.empty() && stances[0].frames.from == 0)
-            landings.push_back({0, 0});
+        const std::vector<FrameSpan>& stances = at.gait.feet[foot].stances;
+        if (!at.motion.closes && at.gait.walks && !stances.empty() && stances[0].from == 0) landings.push_back({0, 0});
         for (const FrameSpan& landing : landings) {
             for (const Time shifted : {time, time - lap, time + lap}) {
                 const Time by = shifted - std::clamp(shifted, time_of(landing.from), time_of(landing.to));

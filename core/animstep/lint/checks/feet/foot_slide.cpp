@@ -1,129 +1,173 @@
 // A foot that moves while it is down. Under a clip that walks in place, the ground moves at the feet's usual speed.
-#include <algorithm>
-#include <animstep/lint/checks.hpp>
 #include <animstep/lint/checks/inspection.hpp>
 
 namespace animstep {
 namespace {
 
-constexpr std::size_t most_slides = 6;
-
-/// How many times over its limit a stance slips.
-double slip_over_limit(const Inspection& at, const FootPath& foot, const Stance& stance) {
-    const double limit = std::max(at.limit, 1e-6 * at.rig.size);
-    const double seconds = static_cast<double>(stance.frames.to - stance.frames.from) / at.clip.rate.hz();
-    // A fighter shifts a foot without lifting it, and a dodge is meant to skid. Whoever sets a limit wants those too.
-    const bool is_held_to_it = at.settings.limits.contains(at.check.id);
-    if (!is_held_to_it &&
-        Words(at.clip.name).has_stem({"dodge", "dash", "slid", "skid", "skat", "knock", "death", "die", "dying"}))
-        return 0;
-    if (!is_held_to_it && !at.gait.walks())
-        return stance.rush.to - stance.rush.from <= 2 * at.motion.stride && !at.motion.is_captured
-                   ? 0
-                   : glm::length(stance.creep) / limit;
-    // A real heel skids a little as it strikes.
-    const bool is_skid =
-        at.motion.is_captured && !is_held_to_it && stance.rush.to - stance.rush.from <= 3 * at.motion.stride;
-    if (at.gait.ground_velocity == Vec3d(0)) return glm::length(stance.slip) / (is_skid ? 1.5 * limit : limit);
-    // Posed walks ease their feet along the stride, and nothing says how fast the game will move them.
-    const Vec3d along = glm::normalize(at.gait.ground_velocity);
-    const double ahead = glm::dot(stance.slip, along);
-    const double step = glm::length(at.gait.ground_velocity) * seconds;
-    double easing = (at.rig.feet.size() > 2 ? 0.6 : 0.3) * step;
-    // Easing is the same on both sides.
-    for (const FootPath& other : at.gait.feet) {
-        for (const Stance& mirrored : other.stances) {
-            if (&other != &foot)
-                easing = std::max(easing, std::min(0.6 * step, glm::dot(mirrored.slip, along) * (ahead < 0 ? -1 : 1)));
-        }
-    }
-    return std::max(glm::length(stance.slip - ahead * along) / limit, std::abs(ahead) / (limit + easing));
-}
+constexpr std::size_t most_slides = 3;
 
 struct Slide {
-    const Stance* stance = nullptr;
-    EntityId foot = no_entity;
-    double excess = 0;           // times over its limit
-    double height = 0;           // of the foot, as it starts
-    std::vector<EntityId> with;  // other feet that slide too
-    std::size_t steps = 1;       // that this one stands for
-
-    void absorb(const Slide& other) {
-        steps += other.steps;
-        if (other.foot != foot && std::ranges::count(with, other.foot) == 0) with.push_back(other.foot);
-    }
+    std::size_t foot = 0;
+    FrameSpan frames;
+    double distance = 0;
+    double visibility = 0;
 };
 
-/// Feet that slide at one time are one fault. It is put on the foot that is more surely down, if they go equally far.
-std::vector<Slide> join_feet(const Inspection& at, std::span<const Slide> slides) {
-    std::vector<Slide> joined;
-    for (Slide slide : slides) {
-        const FrameSpan frames = slide.stance->rush;
-        const auto same = std::ranges::find_if(joined, [&](const Slide& each) {
-            const FrameSpan other = each.stance->rush;
-            return at.motion.is_captured
-                       ? std::max(frames.from, other.from) - std::min(frames.from, other.from) <= at.motion.stride
-                       : frames.from <= other.to && other.from <= frames.to;
-        });
-        if (same == joined.end()) {
-            joined.push_back(slide);
-            continue;
-        }
-        if (slide.excess > 0.4 * same->excess && slide.height < same->height - 1e-3 * at.rig.size)
-            std::swap(slide, *same);
-        same->absorb(slide);
+/// Whether two or more feet are down and all go one way, which no shift of stance explains.
+bool are_all_dragged(const Gait& gait, std::size_t step) {
+    std::vector<Vec3d> slips;
+    for (const FootPath& foot : gait.feet) {
+        if (foot.clearance[step] < threshold::touching) slips.push_back(foot.slips[step]);
     }
-    return joined;
+    return slips.size() >= 2 && std::ranges::all_of(slips, [&](const Vec3d& slip) {
+               return 2 * glm::length(slip - slips[0]) < glm::length(slips[0]);
+           });
 }
 
-void report_slide(Inspection& at, const Slide& slide, std::size_t stances, bool is_norm) {
-    const std::size_t last = at.motion.frames() - 1;
-    const auto [from, to] = slide.stance->rush;
-    const std::size_t end = (to - 1) % last + 1;
-    const double distance = glm::length(slide.stance->slip);
-    const auto foot = std::ranges::find(at.rig.feet, slide.foot, &Foot::joint) - at.rig.feet.begin();
-    const bool drags = at.gait.feet[foot].landings.empty();
-    const bool root_is_off = is_norm && at.gait.travels && 2 * slide.steps > stances;
+/// The steps within `reach` of one.
+std::span<const double> steps_near(std::span<const double> values, std::size_t step, std::size_t reach) {
+    return values.first(std::min(values.size(), step + reach + 1)).subspan(step - std::min(step, reach));
+}
+
+/// On each step, how far a foot could go unnoticed, for all that the rest of the body does around then.
+std::vector<double> cover_for_slides(const Inspection& at) {
+    const SampledClip& motion = at.motion;
+    const std::size_t steps = motion.frames() - 1;
+    std::vector<double> gestures(steps);
+    std::vector<double> sways(steps);
+    for (const JointCurve& curve : motion.curves) {
+        const auto is_leg = [&](const Foot& foot) {
+            return at.rig.is_under(foot.joint, curve.entity) || at.rig.is_under(curve.entity, foot.joint);
+        };
+        // A leg is no cover for its own foot.
+        const bool is_trunk =
+            at.rig.joints[curve.entity].twin == no_entity && !at.rig.joints[curve.entity].children.empty();
+        const bool is_gesture = std::ranges::none_of(at.rig.feet, is_leg);
+        for (std::size_t step = 0; step < steps && at.rig.is_of_body(curve.entity); ++step) {
+            const double moves = curve.speed(step) * curve.lever;
+            if (is_trunk)
+                sways[step] = std::max(sways[step], moves - threshold::breath / static_cast<double>(motion.stride));
+            if (is_gesture) gestures[step] = std::max(gestures[step], moves);
+        }
+    }
+    std::vector<double> advances(steps, 1.0);
+    for (std::size_t step = 0; step < steps && at.gait.travels; ++step)
+        advances[step] = glm::length(at.gait.flat(motion.root_path[step + 1] - motion.root_path[step]));
+
+    std::vector<double> cover(steps);
+    for (std::size_t step = 0; step < steps; ++step) {
+        // A lunge or a dance travels too, but by fits and starts.
+        const auto [slowest, fastest] =
+            std::ranges::minmax(steps_near(advances, step, threshold::hang * motion.stride));
+        const auto most_of = [&](const std::vector<double>& moves) {
+            return std::ranges::max(steps_near(moves, step, threshold::shortest_stall * motion.stride));
+        };
+        if (at.gait.walks && threshold::burst * slowest > fastest) {
+            cover[step] = threshold::slide_hidden_in_walk * motion.body_pace[step] / static_cast<double>(motion.stride);
+        } else if (!at.has_own_limit()) {
+            cover[step] =
+                std::max(threshold::slide_hidden_by_gesture * most_of(gestures),
+                         are_all_dragged(at.gait, step) ? 0 : threshold::slide_hidden_by_trunk * most_of(sways));
+        }
+        cover[step] *= at.rig.size;
+    }
+    return cover;
+}
+
+/// The part of a stance in which the foot most outruns its cover, in the way that it goes fastest or furthest.
+Slide slide_in(const Inspection& at, std::size_t foot, FrameSpan stance, std::span<const double> cover) {
+    const std::vector<Vec3d>& slips = at.gait.feet[foot].slips;
+    const std::size_t lap = slips.size();
+    // A foot skids a little as it comes down and as it leaves.
+    const bool always_down = stance.to - stance.from == lap;
+    const std::size_t from =
+        stance.from + (always_down || (stance.from == 0 && !at.motion.closes) ? 0 : at.motion.stride);
+    const std::size_t to =
+        stance.to -
+        (always_down || (stance.to == lap && !at.motion.closes) ? 0 : std::min(stance.to, at.motion.stride));
+    const Vec3d stride = at.gait.ground_velocity == Vec3d(0) ? Vec3d(0) : glm::normalize(at.gait.ground_velocity);
+    const auto seen_slip = [&](std::size_t step) {
+        const Vec3d& slip = slips[step % lap];
+        // A foot that is there and then somewhere else has popped.
+        const double beside =
+            std::max(glm::length(slips[(step + lap - 1) % lap]), glm::length(slips[(step + 1) % lap]));
+        if (glm::length(slip) > threshold::burst * beside) return Vec3d(0);
+        return slip - stride * glm::dot(slip, stride) * (1 - threshold::along_stride);
+    };
+    Slide worst{foot};
+    Vec3d sum(0);
+    Vec3d moved(0);
+    double hidden = 0;
+    for (std::size_t step = from, start = from; step < to; ++step) {
+        // It starts afresh whenever the cover has caught up with it.
+        if (glm::length(sum) <= hidden + threshold::dead_still * threshold::shift_like_a_degree * at.rig.size) {
+            start = step;
+            sum = moved = Vec3d(0);
+            hidden = 0;
+        }
+        sum += seen_slip(step);
+        moved += slips[step % lap];
+        hidden += cover[step % lap];
+        const double visibility = glm::length(sum) / std::max(at.limit + at.leniency * hidden, 1e-6 * at.rig.size);
+        // A skid that is over within a twitch goes unseen.
+        if (visibility > worst.visibility && step - start >= threshold::twitch * at.motion.stride)
+            worst = {foot, {start, step + 1}, glm::length(moved), visibility};
+    }
+    return worst;
+}
+
+void report_slide(Inspection& at, const Slide& slide, std::size_t slides, std::size_t stances) {
+    const std::size_t lap = at.motion.frames() - 1;
+    const std::size_t from = slide.frames.from % lap;
+    const std::size_t end = (slide.frames.to - 1) % lap + 1;
+    const EntityId joint = at.rig.feet[slide.foot].joint;
+    const bool is_norm = at.gait.walks && slides > 1 && 2 * slides > stances;
+    const std::string_view remedy = is_norm && at.gait.travels            ? "match the root's speed to the stride"
+                                    : at.gait.ground_velocity == Vec3d(0) ? "pin the foot, or lift it"
+                                    : at.gait.feet[slide.foot].is_dragged ? "lift it as it swings"
+                                                                          : "move planted feet at one steady velocity";
     Finding& finding =
-        at.add_at(slide.foot, from % last, distance,
-                  fmt::format("{} slides {} while it is down, from {} to {}{}{}; {}", at.name(slide.foot),
-                              at.length(distance), at.frame(from % last), at.frame(end), and_others(at, slide.with),
-                              is_norm ? fmt::format(" ({} of {} steps slide)", slide.steps, stances) : "",
-                              root_is_off                           ? "match the root's speed to the stride"
-                              : at.gait.ground_velocity == Vec3d(0) ? "pin the foot, or lift it"
-                              : drags                               ? "lift it as it swings"
-                                                                    : "move planted feet at one steady velocity"));
+        at.add_at(joint, from, slide.distance,
+                  fmt::format("{} slides {} while it is down, from {} to {}{}; {}", at.name(joint),
+                              at.length(slide.distance), at.frame(from), at.frame(end),
+                              is_norm ? fmt::format(" ({} of {} steps slide)", slides, stances) : "", remedy));
     // In a loop it may run over the seam.
-    finding.until = at.motion.times[end > from % last ? end : last];
+    rank_by(slide.visibility, finding).until = at.motion.times[end > from ? end : lap];
+    at.excuse_by_name(Hint::skids, finding);
+    if (!at.gait.walks) at.excuse_by_name(Hint::placed, finding);
 }
 
 }  // namespace
 
 void find_foot_slides(Inspection& at) {
-    at.problem = at.gait.problem;
+    const Gait& gait = at.gait;
+    at.problem = gait.problem;
     if (!at.problem.empty()) return;
+    if (gait.level - gait.floor > threshold::highest_ankle * at.rig.size) {
+        at.problem = "the feet stay in the air; if the floor is up there, pass --floor";
+        return;
+    }
+    const std::vector<double> cover = cover_for_slides(at);
     std::vector<Slide> slides;
     std::size_t stances = 0;
-    for (std::size_t foot = 0; foot < at.gait.feet.size(); ++foot) {
-        for (const Stance& stance : at.gait.feet[foot].stances) {
+    for (std::size_t foot = 0; foot < gait.feet.size(); ++foot) {
+        for (const FrameSpan& stance : gait.feet[foot].stances) {
             ++stances;
-            if (const double excess = slip_over_limit(at, at.gait.feet[foot], stance); excess > 1)
-                slides.push_back({&stance, at.rig.feet[foot].joint, excess,
-                                  at.gait.feet[foot].middle[stance.rush.from % (at.motion.frames() - 1)]});
+            if (const Slide slide = slide_in(at, foot, stance, cover); slide.visibility >= 1) slides.push_back(slide);
         }
     }
     if (stances == 0) at.problem = "no foot stays on the ground; if the rig is not Y-up, pass --up";
-    if (slides.empty()) return;
-    std::ranges::stable_sort(slides, std::greater<>(), &Slide::excess);
-    // A walk that slides on nearly every step has one fault, and so has a cycle. A long take has a few at most.
-    const bool has_one_cause =
-        at.gait.walks() && slides.size() > 1 && (at.motion.closes || 4 * slides.size() > 3 * stances);
-    const std::size_t most = has_one_cause || (!at.gait.walks() && !at.motion.is_captured) ? 1 : most_slides;
-    slides = join_feet(at, slides);
-    const bool is_cut = slides.size() > most || has_one_cause;
-    for (; slides.size() > most; slides.pop_back()) slides[most - 1].absorb(slides.back());
-    for (const Slide& slide : slides) report_slide(at, slide, stances, is_cut && &slide == &slides.back());
-    std::ranges::stable_sort(at.findings, {}, &Finding::time);
+    std::ranges::stable_sort(slides, std::greater<>(), &Slide::visibility);
+    // A cycle has one fault, and so has a walk that slides on most steps. Feet that slide at one time are one too.
+    const bool has_one_cause = at.motion.closes || 2 * slides.size() > stances;
+    std::vector<Slide> told;
+    for (const Slide& slide : slides) {
+        const bool is_new = std::ranges::none_of(told, [&](const Slide& other) {
+            return has_one_cause || (slide.frames.from <= other.frames.to && other.frames.from <= slide.frames.to);
+        });
+        if (is_new && told.size() < most_slides) told.push_back(slide);
+    }
+    for (const Slide& slide : told) report_slide(at, slide, slides.size(), stances);
 }
 
 }  // namespace animstep

@@ -1,132 +1,70 @@
 // Feet that go through the floor, or that stand on air.
-#include <algorithm>
-#include <animstep/lint/checks.hpp>
 #include <animstep/lint/checks/inspection.hpp>
 
 namespace animstep {
 namespace {
 
-// With no mesh, the lowest joint is somewhere inside the foot or just past it: these shares of the rig's size.
-constexpr double joint_below_sole = 0.015;
-constexpr double toe_above_sole = 0.027;
-constexpr double ankle_above_sole = 0.045;
-
-/// A longer clip holds the standing before and after, too.
-bool is_named_as_airborne(const Sequence& clip) {
-    return (clip.timing.duration < milliseconds(3000) || Words(clip.name).has({"idle", "loop"})) &&
-           Words(clip.name).has_stem({"jump",  "fall",   "air",   "fly",  "hover", "float", "swim",   "climb",
-                                      "hang",  "ladder", "sit",   "seat", "driv",  "ride",  "riding", "glid",
-                                      "dash",  "leap",   "drop",  "dive", "lie",   "lying", "sleep",  "wall",
-                                      "ledge", "flip",   "death", "dead", "die",   "dying", "spawn"});
-}
-
-/// A height above the floor that a foot keeps from some frame.
-struct FootLevel {
-    double height = std::numeric_limits<double>::max();
+/// A distance from the floor that a foot keeps for a while.
+struct FloorOffset {
+    double distance = 0;
     std::size_t frame = 0;
     std::size_t foot = 0;
+    bool is_throughout = false;
 };
 
-/// The lowest that the middle of a foot stays for that long.
-FootLevel deepest_of(const Inspection& at, std::size_t foot, std::size_t thirtieths) {
-    const std::span<const double> middle = at.gait.feet[foot].middle;
-    const std::size_t span = std::min(thirtieths * at.motion.stride, middle.size());
-    FootLevel deepest;
-    for (std::size_t frame = 0; frame + span <= middle.size(); ++frame) {
-        if (!at.gait.upright[frame]) continue;
-        const double height = std::ranges::max(middle.subspan(frame, span)) - at.gait.floor;
-        if (height < deepest.height) deepest = {height, frame, foot};
+/// The deepest that the middle of a sole stays for longer than a twitch. A run is never down for that long, but then it
+/// sinks on every step.
+FloorOffset deepest_sinking(const Inspection& at) {
+    const Gait& gait = at.gait;
+    FloorOffset deepest;
+    double on_every_step = gait.walks ? std::numeric_limits<double>::max() : 0;
+    for (std::size_t foot = 0; foot < gait.feet.size(); ++foot) {
+        const std::span<const double> middle = gait.feet[foot].middle;
+        const std::size_t span = std::min((threshold::twitch + 1) * at.motion.stride, middle.size());
+        for (std::size_t frame = 0; frame + span <= middle.size(); ++frame) {
+            const double depth = gait.floor - std::ranges::max(middle.subspan(frame, span));
+            if (gait.upright[frame] && depth > deepest.distance) deepest = {depth, frame, foot};
+        }
+        on_every_step = std::min(on_every_step, gait.floor - std::max(gait.level, std::ranges::min(middle)));
     }
+    deepest.distance = std::max(deepest.distance, on_every_step);
+    deepest.is_throughout = 2 * (gait.floor - gait.level) > deepest.distance;
+    const std::vector<double>& middle = gait.feet[deepest.foot].middle;
+    while (deepest.frame > 0 && 2 * (gait.floor - middle[deepest.frame - 1]) > deepest.distance) --deepest.frame;
     return deepest;
 }
 
-/// On each frame, the height of the lowest foot above the floor.
-std::vector<double> lowest_heights(const Gait& gait) {
-    std::vector<double> lowest = gait.feet[0].lowest;
-    for (std::size_t frame = 0; frame < lowest.size(); ++frame) {
-        for (const FootPath& foot : gait.feet) lowest[frame] = std::min(lowest[frame], foot.lowest[frame]);
-        lowest[frame] -= gait.floor;
-    }
-    return lowest;
-}
-
-/// Where the feet bear weight. A toe that dips as it pushes off is lower, and hides nothing.
-double standing_level(const Inspection& at, const std::vector<double>& lowest) {
-    if (at.motion.is_captured) return quantile(lowest, 0.2);
-    std::vector<double> borne;
-    for (const FootPath& foot : at.gait.feet) {
-        for (const Stance& stance : foot.stances) {
-            for (std::size_t frame = stance.frames.from; frame <= stance.frames.to; ++frame)
-                borne.push_back(lowest[frame % lowest.size()]);
-        }
-    }
-    return borne.empty() ? std::ranges::min(lowest) : quantile(std::move(borne), 0.35);
-}
-
-/// Back from `frame`, to where the heights begin to leave `level`.
-std::size_t start_of_departure(std::span<const double> heights, std::size_t frame, double level) {
-    const double slight = 0.42 * (heights[frame] - level);
-    while (frame > 0 && (heights[frame - 1] - level) / slight > 1) --frame;
-    return frame;
-}
-
-std::string name_floor(const Gait& gait) {
-    return fmt::format("the floor at {} = {}", gait.up == 1 ? 'Y' : 'Z', trimmed_decimals(gait.floor, 3));
-}
-
-/// `level` is where the feet stand, and `leeway` how far above the floor that may be.
-bool find_sinking(Inspection& at, FootLevel deepest, std::span<const double> lowest, double level, double leeway) {
+/// Feet that stand above the floor all through the clip, or that rise together and hang there.
+FloorOffset highest_floating(const Inspection& at) {
     const Gait& gait = at.gait;
-    double shallowest_step = std::numeric_limits<double>::lowest();
-    for (std::size_t foot = 0; foot < gait.feet.size(); ++foot)
-        shallowest_step = std::max(shallowest_step, deepest_of(at, foot, 1).height);
-    // Joints stand above the floor, and this clip shows by how much.
-    const double sole = std::clamp(level, 0.0, leeway);
-    const double allowed = at.limit + (leeway == 0 ? 0 : joint_below_sole * at.rig.size);
-    // A run is never down for long, but it sinks on every step.
-    const bool throughout = (gait.steps && -shallowest_step > allowed) || (leeway > 0 && -level > at.limit);
-    if (throughout) deepest = deepest_of(at, deepest.foot, 1);
-    const double depth = std::max(leeway > 0 ? -level : 0, sole - deepest.height);
-    if (!throughout && depth <= allowed + at.limit / 4) return false;
-    const std::size_t from = start_of_departure(lowest, deepest.frame, sole);
-    const bool is_first = gait.feet[deepest.foot].lowest[from] - gait.floor < lowest[from] + at.limit;
-    const auto first = std::ranges::min_element(gait.feet, {}, [&](const FootPath& foot) { return foot.lowest[from]; });
-    const EntityId joint = at.rig.feet[is_first ? deepest.foot : first - gait.feet.begin()].joint;
-    at.add_at(joint, from, depth,
-              fmt::format("{} sinks {} into {}, from {}; raise it, or say where the floor is with --floor",
-                          at.name(joint), at.length(depth), name_floor(gait), at.frame(from)));
-    return true;
-}
-
-/// Feet that rise together, stay at one height for longer than a jump's top lasts, and have stepped onto nothing.
-void find_hovering(Inspection& at, std::span<const double> lowest, double level, double leeway) {
-    const double aloft = level + 1.75 * at.limit + leeway / 2;
-    const std::size_t span = 10 * at.motion.stride;
-    for (std::size_t frame = 1; frame + span < lowest.size(); ++frame) {
-        if (lowest[frame] < aloft || !at.gait.upright[frame]) continue;
-        const auto [least, most] = std::ranges::minmax(lowest.subspan(frame, span));
-        if (least < aloft || most - least > 0.3 * (least - level) || !at.gait.upright[frame + span]) continue;
-        const std::size_t from = start_of_departure(lowest, frame + span / 2, level);
-        const std::size_t before = from - std::min(from, 3 * at.motion.stride);
-        // On a stair or a box, the foot that was last on the floor rises past the other.
-        const auto rises_as_lowest = [&](const FootPath& foot) {
-            for (std::size_t i = before; i <= frame; ++i) {
-                if (foot.lowest[i] - at.gait.floor > lowest[i] + at.limit) return false;
-            }
-            return true;
-        };
-        const auto foot = std::ranges::find_if(at.gait.feet, rises_as_lowest);
-        if (foot == at.gait.feet.end() || from == 0 || frame - from > span || !at.gait.upright[before] ||
-            std::ranges::max(lowest.subspan(from, frame + span - from)) > most + at.limit / 2) {
-            frame += span;
-            continue;
-        }
-        const EntityId joint = at.rig.feet[foot - at.gait.feet.begin()].joint;
-        at.add_at(joint, from, least - level,
-                  fmt::format("the feet float, and {} hangs {} above {}, from {}; lower the root there", at.name(joint),
-                              at.length(least - level), name_floor(at.gait), at.frame(from)));
-        return;
+    std::vector<double> lowest = gait.feet[0].lowest;
+    for (const FootPath& foot : gait.feet) {
+        for (std::size_t frame = 0; frame < lowest.size(); ++frame)
+            lowest[frame] = std::min(lowest[frame], foot.lowest[frame]);
     }
+    const auto lowest_foot = [&](std::size_t frame) {
+        const auto foot =
+            std::ranges::min_element(gait.feet, {}, [&](const FootPath& each) { return each.lowest[frame]; });
+        return static_cast<std::size_t>(foot - gait.feet.begin());
+    };
+    const double bottom = std::min(gait.level, quantile(lowest, 0.2));
+    const bool stands = std::ranges::count(gait.upright, false) == 0;
+    FloorOffset highest{stands ? bottom - gait.floor : 0, 0, lowest_foot(0), true};
+    const std::size_t span = threshold::hang * at.motion.stride;
+    const double near_bottom = bottom + threshold::touching * at.rig.size;
+    for (std::size_t frame = 1, left = 0; frame + span < lowest.size(); ++frame) {
+        left = lowest[frame - 1] < near_bottom ? frame : left;
+        // On a stair or a box, one foot goes up long before the other.
+        if (left == 0 || frame - left > threshold::roll * at.motion.stride || !gait.upright[frame + span]) continue;
+        const auto [least, most] = std::ranges::minmax(std::span(lowest).subspan(frame, span));
+        if (3 * (most - least) < least - bottom && least - std::max(bottom, gait.floor) > highest.distance) {
+            // It starts to show half way up.
+            std::size_t from = left;
+            while (2 * (lowest[from] - bottom) < least - bottom) ++from;
+            highest = {least - std::max(bottom, gait.floor), from, lowest_foot(left - 1)};
+        }
+    }
+    return highest;
 }
 
 }  // namespace
@@ -134,33 +72,38 @@ void find_hovering(Inspection& at, std::span<const double> lowest, double level,
 void find_feet_off_ground(Inspection& at) {
     const Gait& gait = at.gait;
     at.problem = gait.problem;
-    if (!at.problem.empty()) return;
-    FootLevel deepest;
-    // A dip of a frame or two goes unseen.
-    for (std::size_t foot = 0; foot < gait.feet.size(); ++foot)
-        deepest = std::ranges::min(deepest, deepest_of(at, foot, 3), {}, &FootLevel::height);
-    if (deepest.height == FootLevel{}.height) {
+    if (at.problem.empty() && std::ranges::count(gait.upright, true) == 0)
         at.problem = "the rig never stands; if it is not Y-up, pass --up";
-        return;
-    }
+    if (!at.problem.empty()) return;
+    // A sole that is just under the floor looks firmly on it, and so does one that its shadow touches.
+    const double leeway = gait.is_floor_guessed ? threshold::highest_ankle : threshold::touching;
+    const double allowed = std::max(at.limit + (at.has_own_limit() ? 0 : leeway * at.rig.size), 1e-9);
+    const double unknown = std::ranges::all_of(at.rig.feet, &Foot::on_mesh) ? 0 : threshold::unknown_sole * at.rig.size;
+    const FloorOffset sunk = deepest_sinking(at);
+    const bool sinks = sunk.distance > allowed;
+    const FloorOffset offset = sinks ? sunk : highest_floating(at);
+    const double visibility = offset.distance / (allowed + (sinks ? 0 : unknown));
+    if (visibility <= 1) return;
+
+    const EntityId joint = at.rig.feet[offset.foot].joint;
+    const std::string floor =
+        fmt::format("the floor at {} = {}", gait.up == 1 ? 'Y' : 'Z', trimmed_decimals(gait.floor, 3));
+    const std::string what = fmt::format("{} {} {} {} {}", at.name(joint),
+                                         sinks                  ? "sinks"
+                                         : offset.is_throughout ? "stands"
+                                                                : "hangs",
+                                         at.length(offset.distance), sinks ? "into" : "above", floor);
+    Finding& finding = at.add_at(
+        joint, offset.frame, offset.distance,
+        fmt::format("{}{}, from {}; {} the root, or say where the floor is with --floor",
+                    sinks ? "" : "the feet float, and ", what, at.frame(offset.frame), sinks ? "raise" : "lower"));
+    rank_by(visibility, finding);
+    if (offset.is_throughout) finding.cause = fmt::format("the feet stand {} {}", sinks ? "under" : "above", floor);
     // The game lifts or lowers a character that jumps, sits or falls, so there the clip's floor is not the real one.
-    const bool is_airborne = is_named_as_airborne(at.clip);
-    if (is_airborne && !at.settings.floor && !at.settings.limits.contains(at.check.id) && !gait.travels) return;
-    const std::vector<double> lowest = lowest_heights(gait);
-    const double level = standing_level(at, lowest);
-    const bool has_toes = at.rig.feet[0].probes.size() > 2;
-    const double leeway = std::ranges::all_of(at.rig.feet, &Foot::on_mesh)
-                              ? 0
-                              : (has_toes ? toe_above_sole : ankle_above_sole) * at.rig.size;
-    if (find_sinking(at, deepest, lowest, level, leeway)) return;
-    const bool stands = 10 * std::ranges::count(gait.upright, false) < std::ssize(gait.upright);
-    if (is_airborne && !gait.walks()) return;
-    if (level <= at.limit + leeway || !stands) return find_hovering(at, lowest, level, leeway);
-    const EntityId joint = at.rig.feet[deepest.foot].joint;
-    at.add_at(joint, deepest.frame, level,
-              fmt::format("the feet float, and {} stands {} above {}; lower the root, or say where the floor is with "
-                          "--floor",
-                          at.name(joint), at.length(level), name_floor(gait)));
+    if (at.settings.floor) return;
+    at.excuse_by_name(Hint::placed, finding);
+    if (at.motion.is_from_editor && !at.rig.has_mesh && std::ranges::none_of(at.motion.curves, &JointCurve::is_baked))
+        excuse("a cut-out figure's origin may be anywhere", finding);
 }
 
 }  // namespace animstep

@@ -1,14 +1,10 @@
 // A joint that goes the long way round between two poses that are close, or that turns over and stays so.
-#include <algorithm>
-#include <animstep/lint/checks.hpp>
 #include <animstep/lint/checks/inspection.hpp>
 
 namespace animstep {
 namespace {
 
-constexpr double long_way = 270;  // degrees
-constexpr double turned_over = 140;
-constexpr double calmer = 4;  // than this many times the speed on either side; a spin attack winds up and down
+using threshold::long_way;
 
 /// How a joint gets from one of the file's keys to the next.
 struct Passage {
@@ -53,13 +49,13 @@ std::optional<Passage> find_wrap(const Track& track, Rate rate) {
         const double around =
             std::max(i > 0 ? passages[i - 1].speed() : 0, i + 1 < passages.size() ? passages[i + 1].speed() : 0);
         if (own.jumps || own.turned <= long_way || own.apart >= 360 - long_way || own.apart < 0.1 ||
-            own.speed() < calmer * around)
+            own.speed() < threshold::burst * around)
             continue;
         // Angles on several axes may wrap at once, and an animator may key most of a turn between two holds.
-        const bool is_unmeant =
-            is_in_degrees(track)
-                ? own.turned < 360
-                : own.seconds * rate.hz() < 1.5 || (own.turned < 360 && own.apart / own.seconds < calmer * around);
+        const bool is_unmeant = is_in_degrees(track)
+                                    ? own.turned < 360
+                                    : own.seconds * rate.hz() < 1.5 ||
+                                          (own.turned < 360 && own.apart / own.seconds < threshold::burst * around);
         if (is_unmeant) return own;
     }
     return {};
@@ -81,40 +77,48 @@ bool find_flip_between_keys(Inspection& at, const Track& track) {
     const bool has_angles = is_in_degrees(track) || !track.times_in_file.empty();
     const auto flip = has_angles ? find_wrap(track, at.clip.rate) : find_negated_key(track);
     if (!flip) return false;
-    at.add(track.target, flip->from, 360 - flip->apart,
-           fmt::format(
-               "{} goes the long way round after {}, to a key that is only {:.0f} degrees away; {}",
-               at.name(track.target), at.when(flip->from), flip->apart,
-               has_angles ? "add or take 360 degrees from the keys that follow" : "negate one of the two quaternions"))
-        .where =
+    Finding& finding =
+        at.add(track.target, flip->from, 360 - flip->apart,
+               fmt::format("{} goes the long way round after {}, to a key that is only {:.0f} degrees away; {}",
+                           at.name(track.target), at.when(flip->from), flip->apart,
+                           has_angles ? "add or take 360 degrees from the keys that follow"
+                                      : "negate one of the two quaternions"));
+    // Half way round, the part is across the joint from where it should be.
+    rank_by(at.visibility(2 * at.rig.joints[track.target].lever, 0), finding).where =
         track.lines.empty() ? Location{at.clip.file} : key_location(track, key_at(track, flip->from).value_or(0));
     return true;
 }
 
 /// The same once it has been baked into frames: a burst far faster than what is on either side of it.
 void find_flips_in_frames(const Inspection& at, const JointCurve& curve, std::vector<Fault>& faults) {
+    if (2 * curve.range < threshold::turned_over) return;
     const std::size_t count = curve.steps.size();
-    const auto speed = [&](std::size_t step) { return step < count ? glm::length(curve.steps[step]) : 0; };
-    const std::size_t longest = 6 * at.motion.stride;
-    const double slowest = 0.25 * long_way / static_cast<double>(longest);
+    const std::size_t stride = at.motion.stride;
+    const double tempo = tempo_of(curve.steps);
+    const std::size_t longest = (threshold::longest_stray + 1) * stride;
     for (std::size_t from = 0; from < count; ++from) {
-        if (speed(from) < slowest || speed(from) < 2 * speed(from - 1)) continue;
+        if (curve.speed(from) * static_cast<double>(4 * longest) < long_way ||
+            curve.speed(from) < 2 * curve.speed(from - 1))
+            continue;
         Vec3d sum(0);
         for (std::size_t to = from; to < std::min(count, from + longest); ++to) {
             sum += curve.steps[to];
-            const auto steps = static_cast<double>(to - from + 1);
             const double turned = glm::length(sum);
-            if (turned < turned_over ||
-                turned / steps < calmer * std::max({speed(from - 1), speed(from - 2), speed(to + 1), speed(to + 2)}))
-                continue;
+            const double speed = turned / static_cast<double>(to - from + 1);
+            const double around =
+                std::max({curve.speed(from - 1), curve.speed(from - 2), curve.speed(to + 1), curve.speed(to + 2)});
+            if (turned < threshold::turned_over || speed < threshold::burst * around) continue;
             // One that is undone at once, or is on the first or last frame, is a pop.
-            const bool stays = to - from < at.motion.stride && from > 1 && to + 2 < count &&
-                               glm::length(curve.change(from - std::min(from, 2 * at.motion.stride),
-                                                        std::min(count, to + 1 + 2 * at.motion.stride))) > turned / 2;
+            const bool stays =
+                to - from < stride && from > 1 && to + 2 < count &&
+                glm::length(curve.change(from - std::min(from, longest), std::min(count, to + longest))) > turned / 2;
             // A clip that is nothing but a spin has nothing to break.
             if (!stays && (turned < long_way || to == from || (from <= 1 && to + 2 >= count))) continue;
-            while (speed(from) < 0.6 * turned / steps) ++from;
-            faults.push_back({&curve, {from, to + 1}, turned});
+            while (curve.speed(from) < speed / 2) ++from;
+            const double hides = threshold::hidden_by_pace * at.motion.pace_around(curve.entity, {from, to}) +
+                                 (stays ? threshold::leap_hidden * tempo * curve.lever : 0);
+            const double visibility = at.visibility(2 * at.rig.joints[curve.entity].lever, hides);
+            if (visibility >= 1) faults.push_back({&curve, {from + 1, to + 1}, turned, visibility, stays});
             from = to;
             break;
         }
@@ -132,22 +136,23 @@ void find_flips(Inspection& at) {
     }
     std::vector<Fault> faults;
     for (const JointCurve& curve : at.motion.curves) {
-        if (curve.kind != TrackKind::rotation || curve.jumps || !curve.is_baked ||
-            std::ranges::count(told, curve.entity) > 0)
-            continue;
-        const std::size_t before = faults.size();
-        find_flips_in_frames(at, curve, faults);
-        faults.resize(std::min(faults.size(), before + 5));
+        if (curve.kind == TrackKind::rotation && !curve.jumps && curve.is_baked &&
+            std::ranges::count(told, curve.entity) == 0)
+            find_flips_in_frames(at, curve, faults);
     }
-    for (const Fault& fault : blame_once(at, std::move(faults))) {
-        const EntityId entity = fault.curve->entity;
-        at.add_at(entity, fault.frames.from + 1, fault.size,
-                  fmt::format("{} {} by {:.0f} degrees in {} after {}{}; run an Euler filter on it, or check its IK "
-                              "pole, and bake again",
-                              at.name(entity), fault.size > long_way ? "spins the long way round" : "turns over",
-                              fault.size, counted(fault.frames.to - fault.frames.from, "frame"),
-                              at.frame(fault.frames.from), and_others(at, fault.with)),
-                  fault.curve->track);
+    // A joint that keeps flipping has one cure. Its size is that of all its flips, so that one more is news.
+    faults = blame_once(at, std::move(faults));
+    for (const Fault& fault : faults) {
+        if (&*std::ranges::find(faults, fault.curve, &Fault::curve) != &fault) continue;
+        const auto times = static_cast<std::size_t>(std::ranges::count(faults, fault.curve, &Fault::curve));
+        at.add_fault(fault, fmt::format(
+                                "{} {} by {:.0f} degrees in {} after {}{}{}; run an Euler filter on it, or check its "
+                                "IK pole, and bake again",
+                                at.name(fault.curve->entity), fault.stays ? "turns over" : "spins the long way round",
+                                fault.size, counted(fault.frames.to - fault.frames.from + 1, "frame"),
+                                at.frame(fault.frames.from - 1),
+                                times > 1 ? " and " + counted(times - 1, "more time") : "", and_others(at, fault.with)))
+            .size = fault.size * static_cast<double>(times);
     }
 }
 

@@ -1,5 +1,4 @@
 // Clips that a game blends, and that differ in length or in when their feet land.
-#include <algorithm>
 #include <animstep/lint/checks/inspection.hpp>
 #include <animstep/lint/sets.hpp>
 

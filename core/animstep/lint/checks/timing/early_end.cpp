@@ -1,13 +1,10 @@
 // A baked channel whose keys run out while it is still moving, and while the clip goes on.
-#include <algorithm>
-#include <animstep/lint/checks.hpp>
 #include <animstep/lint/checks/inspection.hpp>
 #include <animstep/sequence/validate.hpp>
 
 namespace animstep {
 
 void find_early_ends(Inspection& at) {
-    constexpr double still_moving = 0.15;  // degrees in a thirtieth of a second
     const SampledClip& motion = at.motion;
     std::vector<const JointCurve*> early;
     for (const JointCurve& curve : motion.curves) {
@@ -16,13 +13,8 @@ void find_early_ends(Inspection& at) {
             last + static_cast<std::int64_t>(motion.stride) >= std::ssize(curve.steps))
             continue;
         // A key reducer drops the keys after a channel has come to rest, which it does gently.
-        const auto speed = [&](std::int64_t step) {
-            return glm::length(curve.steps[std::max<std::int64_t>(step, 0)]) * static_cast<double>(motion.stride);
-        };
-        if (speed(last - 1) > still_moving ||
-            (!curve.turns.empty() && speed(last - 1) > still_moving / 10 &&
-             speed(last - 1) > 0.75 * speed(last - 1 - static_cast<std::int64_t>(motion.stride))))
-            early.push_back(&curve);
+        const double pace = curve.speed(last - 1) * curve.lever * static_cast<double>(motion.stride);
+        if (at.visibility(pace, 0, threshold::abrupt_stop) >= 1) early.push_back(&curve);
     }
     // A prop that swings and then waits has no other channels to keep up with.
     const auto runs_on = [&](const JointCurve& curve) {

@@ -1,6 +1,4 @@
 // Motion that begins after time 0: in the whole clip, or in a baked channel among others that start on time.
-#include <algorithm>
-#include <animstep/lint/checks.hpp>
 #include <animstep/lint/checks/inspection.hpp>
 #include <animstep/sequence/validate.hpp>
 
@@ -11,16 +9,20 @@ namespace {
 /// A late start that has been baked: the whole body repeats its first pose for several frames.
 void find_padding(Inspection& at) {
     const SampledClip& motion = at.motion;
-    const std::size_t hold = motion.opening_hold;
     const auto first = std::ranges::find_if(motion.curves, &JointCurve::is_baked);
     // A prop may well wait for its cue.
-    if (motion.times[hold] - motion.times[0] < milliseconds(80) || at.rig.hips == no_entity ||
-        std::ranges::count_if(motion.curves, &JointCurve::is_baked) < 6)
-        return;
-    // A breath begins too slowly to measure.
-    if (hold + 1 == motion.frames() || std::ranges::none_of(motion.curves, [&](const JointCurve& each) {
-            return glm::length(each.steps[hold]) > 3 * dead_still;
-        }))
+    if (!motion.is_figure || first == motion.curves.end()) return;
+    const auto pace = [&](std::size_t step) {
+        double fastest = 0;
+        for (const JointCurve& curve : motion.curves) fastest = std::max(fastest, curve.speed(step) * curve.lever);
+        return fastest;
+    };
+    std::size_t hold = 0;
+    while (hold + 1 < motion.frames() && pace(hold) < threshold::dead_still * threshold::shift_like_a_degree) ++hold;
+    // A move that eases out of a hold was posed so.
+    const double abrupt = threshold::abrupt_stop / 2 / static_cast<double>(motion.stride);
+    if ((motion.times[hold] - motion.times[0]).seconds() < threshold::felt_wait || pace(hold) < abrupt ||
+        pace(hold + 1) > threshold::plain * pace(hold))
         return;
     at.add_at(first->entity, hold, static_cast<double>(hold),
               fmt::format("nothing moves until {}, since the first pose is repeated{}; trim those frames",
@@ -56,10 +58,16 @@ void find_late_start(Inspection& at) {
             return !is_blended(track.kind) && std::ranges::any_of(track.times, [&](Time time) { return time < start; });
         });
         const bool is_hidden = earliest->target != no_entity && !at.clip.entities[earliest->target].visible;
-        if (has_events || is_hidden || (!at.loops() && start < milliseconds(45))) finding.severity = Severity::note;
+        if (has_events || is_hidden || (!at.loops() && start.seconds() < threshold::felt_wait))
+            finding.severity = Severity::note;
+        if (at.motion.is_from_editor && !is_baked(*earliest)) excuse("each key was set by hand", finding);
     }
     if (start <= half_frame) find_padding(at);
-    std::erase_if(late, [&](const Track* track) { return track->times[0] < start + half_frame; });
+    std::erase_if(late, [&](const Track* track) {
+        const auto curve = std::ranges::find(at.motion.curves, track, &JointCurve::track);
+        return track->times[0] < start + half_frame ||
+               (curve != at.motion.curves.end() && at.visibility(curve->range * curve->lever, 0) < 1);
+    });
     if (late.empty()) return;
     const Track& latest = *std::ranges::max(late, {}, [](const Track* each) { return each->times[0]; });
     report(latest,

@@ -1,13 +1,10 @@
 // Keys between frames, as after scaling a clip in time or exporting at another rate.
-#include <algorithm>
-#include <animstep/lint/checks.hpp>
 #include <animstep/lint/checks/inspection.hpp>
 #include <animstep/sequence/validate.hpp>
 
 namespace animstep {
 
 void find_keys_off_grid(Inspection& at) {
-    constexpr double slack = 0.05;  // of a frame
     const Rate rate = at.clip.rate;
     const auto frames_off = [&](Time time) {
         return abs(time - frame_time(rate, nearest_frame(rate, time))).seconds() * rate.hz();
@@ -26,7 +23,7 @@ void find_keys_off_grid(Inspection& at) {
             ++all;
             // A bake adds keys between a curve's frames, to follow it closely.
             const Time frame = frame_time(rate, nearest_frame(rate, times[key]));
-            const Time margin = seconds(slack / rate.hz());
+            const Time margin = seconds(threshold::on_frame / rate.hz());
             const auto near = std::ranges::lower_bound(times, frame - margin);
             if ((near != times.end() && *near <= frame + margin) || off++ > 0) continue;
             first = &track;

@@ -61,6 +61,14 @@ TEST_F(Released, EachCommandKeepsItsExitCodeAndItsDocumentedKeys) {
     }
 }
 
+TEST_F(Released, AWarningThatASuiteDoesNotListIsKnownInAClipThatHasNotChanged) {
+    unpack("0.2.0");
+    edit("plain/animstep.yaml", "{known: [frozen]}", "{known: [jitter]}");
+    EXPECT_THAT(run("test --strict plain").out, HasSubstr("known: frozen"));
+    run("test --update plain");
+    run("test --strict --no-cache plain");
+}
+
 TEST_F(Released, EachCommandKeepsItsFlags) {
     unpack("0.2.0");
     for (const std::string& line : lines("flags.txt")) {

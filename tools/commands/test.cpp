@@ -107,7 +107,9 @@ int test_main(const Arguments& arguments) {
     // A shard's JSON carries its pictures, so that `merge --html` has them.
     options.job.pictures = arguments.has("--html") || (arguments.json() && arguments.has("--shard"));
     if (arguments.has("--update"))
-        options.job.accepts = arguments.has("--accept-errors") ? Accepting::errors : Accepting::changes;
+        options.job.accepts = arguments.has("--accept-errors") ? Accepting::errors
+                              : options.prune                  ? Accepting::warnings
+                                                               : Accepting::changes;
     if (!options.job.updates()) arguments.refuse({"--accept-errors"}, "goes with --update");
     options.job.names_only = listing;
     options.job.needs_meshes = !listing;
@@ -150,7 +152,7 @@ Command test_command() {
              "Use no goldens: report what changed since this revision, and fail on what is newly wrong"},
             {"--update", "",
              "Accept what changed: rewrite and move goldens, and record new gaps and warnings as known"},
-            {"--accept-errors", "", "With --update, record lint's errors and broken rules as known too"},
+            {"--accept-errors", "", "With --update, record lint's findings and broken rules as known too"},
             {"--prune", "", "Remove the goldens that no case owns"},
             {"--filter", "PATTERN", "Run the cases whose name holds this; * and ? are wildcards", Option::Times::any},
             {"--case", "NAME", "Run the case with exactly this name, or the clips of this file", Option::Times::any},

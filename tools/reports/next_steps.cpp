@@ -119,7 +119,7 @@ NextSteps StepFinder::of(std::span<const CaseResult* const> cases) const {
     if (updatable) steps.accept = test_command_line({{"--update"}, result_->suite_words, picking});
     if (needed > Accepting::changes && cases[0]->status() == Status::failed) {
         steps.advice = fmt::format("mend the clip, or change the rule or setting that it fails{}",
-                                   needed == Accepting::errors ? "; if it is meant, update with --accept-errors" : "");
+                                   needed <= Accepting::errors ? "; if it is meant, update with --accept-errors" : "");
     } else if (updatable && reached > cases.size()) {
         steps.advice = fmt::format("that also accepts {}", counted(reached - cases.size(), "other failing case"));
     }

@@ -15,7 +15,9 @@ Accepting needed_for(const Finding& finding) {
     if (finding.check == checks::bad_input) return Accepting::bad_input;
     const CheckFamily family = finding.check.family;
     const bool is_change = family == CheckFamily::change || family == CheckFamily::golden || family == CheckFamily::gap;
-    return is_change || finding.severity != Severity::error ? Accepting::changes : Accepting::errors;
+    if (is_change) return Accepting::changes;
+    if (finding.severity == Severity::error) return Accepting::errors;
+    return family == CheckFamily::lint ? Accepting::warnings : Accepting::changes;
 }
 
 Status CaseResult::status() const {

@@ -27,7 +27,8 @@ enum class Status : std::uint8_t { passed, failed, error };
 /// What it takes for an update to accept a finding that fails.
 enum class Accepting : std::uint8_t {
     nothing,
-    changes,     ///< `--update`: changes, gaps and warnings
+    changes,     ///< `--update`: changes and gaps
+    warnings,    ///< `--update --prune`, which accepts a branch whole: lint's warnings too
     errors,      ///< `--accept-errors`: lint's errors and broken rules too
     bad_input,   ///< `init`: files that can't be read too
     impossible,  ///< what was asked for has to be judged

@@ -167,6 +167,20 @@ void excuse_what_projects_show(JobRun& run, const Content& content, std::span<co
     }
 }
 
+/// An earlier release judged motion by other rules, and its suite lists only what those found. In a clip that hasn't
+/// changed since, today's warnings are known, and so is an error of a check that the suite lists as known.
+void excuse_what_lint_now_sees(JobRun& run, const ClipCase& each) {
+    if (each.result.lacked_golden || !each.result.verdict.findings.empty()) return;
+    const std::vector<Known> listed = settings_for(run.job.entry->lint, each.named.clip).known;
+    Verdict seen{each.lint.findings};
+    std::erase_if(seen.findings, [&](const Finding& finding) {
+        const bool is_listed =
+            std::ranges::any_of(listed, [&](const Known& known) { return known.like.check == finding.check; });
+        return finding.excess == 0 || (finding.severity == Severity::error && !is_listed);
+    });
+    run.known.adopt(each.named.label, std::move(seen));
+}
+
 /// Compares the setup, and in an update records it and the identities of the file and its clips.
 void add_setup_case(JobRun& run, const Content& content, std::span<const NamedClip> clips, SetupGolden& golden) {
     const JobOptions& options = run.options;
@@ -248,6 +262,7 @@ void run_clip_cases(JobRun& run) {
         set_aside(run.known.of(each.named.label), unknown);
         each.may_update = options.updates() && (options.accepts >= Accepting::errors || unknown.passes(false));
         if (options.compares) compare(run, baseline, each);
+        if (options.compares && entry.lints && !each.knows_gaps) excuse_what_lint_now_sees(run, each);
         each.result.outdated = each.result.outdated || (options.compares && has_moved);
         if (options.advance) options.advance(1.0 / static_cast<double>(clips.size()));
     }

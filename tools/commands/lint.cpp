@@ -4,6 +4,7 @@
 #include <animstep/io/files.hpp>
 #include <animstep/lint/thresholds.hpp>
 #include <animstep/render/finding_sheet.hpp>
+#include <animstep/system/files.hpp>
 #include <set>
 
 #include "cli/console.hpp"

@@ -6,6 +6,7 @@
 #include <animstep/io/encoding.hpp>
 #include <animstep/render/finding_sheet.hpp>
 #include <animstep/sequence/signal.hpp>
+#include <utility>
 
 #include "reports/next_steps.hpp"
 #include "reports/page_clip.hpp"

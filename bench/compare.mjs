@@ -14,6 +14,7 @@ import { benchGrowth } from "./growth.mjs";
 import { benchMachines } from "./machines.mjs";
 import { benchProjects } from "./projects.mjs";
 import { benchReports } from "./reports.mjs";
+import { benchShipped } from "./shipped.mjs";
 
 const [build, ...wanted] = process.argv.slice(2);
 const file = (/** @type {string} */ name) => join(build, "workloads", name);
@@ -115,7 +116,7 @@ function characters() {
         const sizes = results.map(kilobytes);
         const errors = results.map((result) => answer("diff", knight, result)).map((diff) => 1000 * Math.max(diff.max_error, diff.surface_error));
         report(`${work}: size`, sizes[0] / sizes[1], pair(sizes, "KB"), { most: 1 });
-        report(`${work}: time`, times[0] / times[1], pair(times), { most: 12 });
+        report(`${work}: time`, times[0] / times[1], pair(times), { most: 4 });
         report(`${work}: our pose or surface error in mm`, errors[0], `gltfpack's is ${rounded(errors[1])} mm`, { most: 1 });
     }
 
@@ -181,6 +182,7 @@ function scaling() {
         cases.push([`${more}, \`bake --tolerance\``, bake, "large", `${more}-10`], [`${more}, \`diff\``, diff, "large", `${more}-10`]);
     }
     cases.push(["joints, each with its own key times, `bake --tolerance`", bake, "own-times-1", "own-times-10"]);
+    cases.push(["joints in one chain, `bake --tolerance`", bake, "chain-1", "chain-10"]);
     cases.push(["clips, `bake --tolerance`", bake, "clips-1", "clips-10"]);
     cases.push(["clips, all renamed and changed, `diff`", diff, "clips-1", "clips-10"]);
     cases.push(["frames, `simulate`", (name) => animstep("simulate", "--trace", file(name)), "frames-1.csv", "frames-10.csv"]);
@@ -226,10 +228,12 @@ const projects = () => benchProjects(join(build, "animstep"), file("unity"));
 
 const machines = () => benchMachines(join(build, "animstep"), file("machines"));
 
+const shipped = () => benchShipped(join(build, "animstep"), file(""));
+
 const games = () => benchGames(join(build, "animstep"), file(""));
 
 run([join(build, "bench/write_workloads"), file("")]);
 console.log("| Work | Measured | Target | From |\n|---|---|---|---|");
-for (const part of [library, clips, characters, surface, pictures, scaling, growth, reading, lint, suite, projects, godot, machines, reports, games]) {
+for (const part of [library, clips, characters, shipped, surface, pictures, scaling, growth, reading, lint, suite, projects, godot, machines, reports, games]) {
     if (wanted.length === 0 || wanted.includes(part.name)) await part();
 }

@@ -81,6 +81,8 @@ int main(int argc, char** argv) {
     write_pair(folder, "joints-10", {.chains = 90});
     write_glb(folder / "own-times-1.glb", with_own_key_times(swaying_rig({.seconds = 5})));
     write_glb(folder / "own-times-10.glb", with_own_key_times(swaying_rig({.chains = 90, .seconds = 5})));
+    write_glb(folder / "chain-1.glb", swaying_rig({.chains = 1, .joints = 100, .seconds = 5}));
+    write_glb(folder / "chain-10.glb", swaying_rig({.chains = 1, .joints = 1000, .seconds = 5}));
     write_renamed_clips(folder, "clips-1", 30);
     write_renamed_clips(folder, "clips-10", 300);
     write_file(folder / "rules-1.json", event_clip(1'000, 999));

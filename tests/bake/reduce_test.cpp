@@ -64,13 +64,13 @@ TEST(ToleranceBake, HoldsAt997HzOnEveryFixtureAndADeepRig) {
     expect_true_bound(swaying_rig({.chains = 2, .seconds = 3}), 0.001, 0.1);
 }
 
-TEST(ToleranceBake, HoldsAcrossTheWindowsOfAWideRig) {
+TEST(ToleranceBake, HoldsOnAWideRig) {
     const Sequence rig = swaying_rig({.chains = 50, .seconds = 4});
     expect_true_bound(rig, 0.001, 0.1);
     EXPECT_LT(count_keys(bake(rig, {.tolerance = 0.001}).sequence), count_keys(rig) / 2);
 }
 
-TEST(ToleranceBake, WindowsGiveTheSameBitsOnOneThreadOrSeveral) {
+TEST(ToleranceBake, PartsOfARigGiveTheSameBitsOnOneThreadOrSeveral) {
     const Sequence rig = swaying_rig({.chains = 100, .joints = 1, .seconds = 40});
     std::array<std::string, 2> baked;
     with_threads(1, [&] { baked[0] = write_sequence_json(bake(rig, {.tolerance = 0.001}).sequence); });

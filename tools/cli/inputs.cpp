@@ -68,23 +68,20 @@ const Sequence& only_scene(const Sequence& clip, const std::string& name) {
     fail_at({clip.file}, "moves play one scene; pick it with --scene{}", suggestion(name, names));
 }
 
-void warn_of_units(const Sequence& clip) {
+Diagnostics units_warnings(const Sequence& clip) {
     const double metres = metres_per_unit(clip);
     const auto better = suggested_units(clip, metres);
-    if (!better) return;
-    if (may_be_in_inches(clip)) {
-        return print_warnings(
-            {{Severity::warning,
-              {clip.file},
-              fmt::format("the rig is {:.3g} units across, which makes it {}; its size can't tell centimetres from "
-                          "inches, so pass --units cm, --units in, or metres as a number",
-                          rig_size(clip), describe_distance(rig_size(clip), metres))}});
-    }
-    print_error_line(diagnostic(
-        {clip.file}, "warning",
-        fmt::format("the rig is {:.3g} units across, which makes it {}; if its units are {}, pass --units {}",
-                    rig_size(clip), describe_distance(rig_size(clip), metres), units_name(*better),
-                    units_name(*better))));
+    if (!better) return {};
+    const std::string remedy =
+        may_be_in_inches(clip)
+            ? "its size can't tell centimetres from inches, so pass --units cm, --units in, or metres as a number"
+            : fmt::format("if its units are {0}, pass --units {0}", units_name(*better));
+    return {{Severity::warning,
+             {clip.file},
+             fmt::format("the rig is {:.3g} units across, which makes it {}; {}", rig_size(clip),
+                         describe_distance(rig_size(clip), metres), remedy)}};
 }
+
+void warn_of_units(const Sequence& clip) { print_warnings(units_warnings(clip)); }
 
 }  // namespace animstep::cli

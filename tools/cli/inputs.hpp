@@ -31,6 +31,7 @@ void pick_clips(const Arguments& arguments, const ClipPath& path, Asset& asset);
 [[nodiscard]] const Sequence& only_scene(const Sequence& clip, const std::string& name);
 
 /// Says so if a rig's size suggests other units than those in force.
+[[nodiscard]] Diagnostics units_warnings(const Sequence& clip);
 void warn_of_units(const Sequence& clip);
 
 }  // namespace animstep::cli

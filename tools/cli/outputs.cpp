@@ -84,14 +84,14 @@ bool holds_something(const Path& path, FileKind kind) {
     return is_regular_file(path, ignored) && file_size(path, ignored) > (may_be_stub ? 16 : 0);
 }
 
-[[noreturn]] void refuse_to_replace(const Option& option, const Path& path, std::string_view why) {
-    fail_at({path_text(path)}, "{} would replace this file, which is {}; name another file to write", option.name, why);
+[[noreturn]] void refuse_to_replace(std::string_view option, const Path& path, std::string_view why) {
+    fail_at({path_text(path)}, "{} would replace this file, which is {}; name another file to write", option, why);
 }
 
 void keep_outputs_off(const Arguments& arguments, std::span<const Path> inputs) {
     for (const auto& [option, path] : outputs_of(arguments)) {
         for (const Path& input : bakes_in_place(arguments, *option) ? std::span<const Path>() : inputs) {
-            if (is_same_file(path, input)) refuse_to_replace(*option, path, "also an input");
+            if (is_same_file(path, input)) refuse_to_replace(option->name, path, "also an input");
         }
     }
 }
@@ -122,15 +122,16 @@ void check_outputs(const Arguments& arguments) {
     for (std::size_t i = 0; i < outputs.size(); ++i) {
         const auto& [option, path] = outputs[i];
         for (const auto& [other, others_path] : std::span(outputs).first(i)) {
-            if (is_same_file(path, others_path)) refuse_to_replace(*option, path, "also written by " + other->name);
+            if (is_same_file(path, others_path))
+                refuse_to_replace(option->name, path, "also written by " + other->name);
         }
         if (is_golden(path))
-            refuse_to_replace(*option, path, "a golden, and only `animstep test --update` writes those");
+            refuse_to_replace(option->name, path, "a golden, and only `animstep test --update` writes those");
         const FileKind kind = kind_written(*option, path);
         const bool is_added_to = kind == FileKind::markdown && is_step_summary(arguments.text(option->name));
         if (holds_something(path, kind) && !is_added_to && !is_of_kind(path, kind) &&
             !bakes_in_place(arguments, *option))
-            refuse_to_replace(*option, path, fmt::format("not {}", row_of(kind).noun));
+            refuse_to_replace(option->name, path, fmt::format("not {}", row_of(kind).noun));
         constexpr std::array other_pictures{".jpg", ".jpeg", ".gif", ".svg", ".webp", ".bmp", ".pdf"};
         if (kind == FileKind::picture && std::ranges::count(other_pictures, extension_of(path)) > 0)
             fail_at({path_text(path)}, "{} writes a PNG{}; end the name in .png{}", option->name,
@@ -139,8 +140,18 @@ void check_outputs(const Arguments& arguments) {
     }
 }
 
+void check_output_in_folder(std::string_view option, const Path& path, FileKind kind, bool is_input) {
+    if (is_input) refuse_to_replace(option, path, "also an input");
+    if (holds_something(path, kind) && !is_of_kind(path, kind))
+        refuse_to_replace(option, path, fmt::format("not {}", row_of(kind).noun));
+}
+
 Path output_path(const Arguments& arguments, std::string_view option) {
-    keep_outputs_off(arguments, files_read(arguments));
+    std::vector<Path> files;
+    for (const auto& [path, state] : arguments.source->reads().files) {
+        if (!state.hash.empty()) files.push_back(path);
+    }
+    keep_outputs_off(arguments, files);
     return arguments.text(option);
 }
 
@@ -163,14 +174,6 @@ bool is_of_kind(const Path& path, FileKind kind) {
 bool is_golden(const Path& path) {
     const std::string head = first_bytes(path, 96);
     return contains(head, "animstep") && contains(head, "\"golden_of\"");
-}
-
-std::vector<Path> files_read(const Arguments& arguments) {
-    std::vector<Path> files;
-    for (const auto& [path, state] : arguments.source->reads().files) {
-        if (!state.hash.empty()) files.push_back(path);
-    }
-    return files;
 }
 
 bool is_same_file(const Path& a, const Path& b) {

@@ -12,6 +12,9 @@ namespace animstep::cli {
 /// Throws Error for an output that breaks the rule, as far as can be told before any file is read.
 void check_outputs(const Arguments& arguments);
 
+/// The same for one of the files that an option writes into a folder.
+void check_output_in_folder(std::string_view option, const Path& path, FileKind kind, bool is_input);
+
 /// Where an option writes. Throws Error if any output would replace a file that the command has read by now.
 [[nodiscard]] Path output_path(const Arguments& arguments, std::string_view option);
 
@@ -21,9 +24,6 @@ void write_output(const Arguments& arguments, std::string_view option, std::stri
 /// Each of these goes by the file's first bytes, and is false for one that can't be read.
 [[nodiscard]] bool is_of_kind(const Path& path, FileKind kind);
 [[nodiscard]] bool is_golden(const Path& path);
-
-/// The files that the command has read so far.
-[[nodiscard]] std::vector<Path> files_read(const Arguments& arguments);
 
 /// Whether the two names lead to one file, whether or not it exists yet.
 [[nodiscard]] bool is_same_file(const Path& a, const Path& b);

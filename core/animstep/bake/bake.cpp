@@ -1,10 +1,7 @@
 #include <algorithm>
 #include <animstep/bake/bake_context.hpp>
-#include <animstep/bake/quantise.hpp>
-#include <animstep/bake/reduce_poses.hpp>
-#include <animstep/bake/reduce_values.hpp>
+#include <animstep/bake/fit_rig.hpp>
 #include <animstep/bake/resample.hpp>
-#include <animstep/bake/storage.hpp>
 #include <animstep/base/fail.hpp>
 #include <animstep/base/limits.hpp>
 #include <animstep/base/parallel.hpp>
@@ -34,55 +31,44 @@ public:
           end_(source.timing.duration),
           rate_(options.rate.value_or(source.rate)),
           channels_(separate_channels(source.tracks, separated_)) {
-        if (has_surface(source)) meshes_ = context.meshes->with_itself(source);
+        if (has_surface(source)) meshes_ = context.shared->meshes.with_itself(source);
     }
 
-    /// The bounds that reduction works with hold the mesh for ordinary skins. A stretched one may need tighter ones.
-    [[nodiscard]] Bake run() {
-        for (;; share_ /= 4) {
-            Bake result = attempt();
-            const bool mesh_is_out =
-                result.surface_error && options_.tolerance && result.surface_error->size > *options_.tolerance;
-            if (!mesh_is_out || options_.keep_keys || share_ < 0.01) return result;
+    /// Fitting looks at some times, and at boxes that hold the mesh for ordinary skins. If the true error comes out
+    /// larger, it tries again with less of the tolerance, and at last with none.
+    [[nodiscard]] Bake run() const {
+        if (!options_.tolerance || options_.keep_keys)
+            return measured(options_.rate ? on_frames() : convert(std::identity()));
+        Bake result;
+        for (const double share : {0.985, 0.93, 0.8, 0.5, 0.12, 0.02, 0.0}) {
+            result = measured(fitted(share));
+            if (result.within_tolerance) break;
         }
+        return result;
     }
 
 private:
-    [[nodiscard]] Bake attempt() const {
-        Bake result;
-        PoseError worst;
-        if (options_.rate) {
-            const std::vector<Time> frames = frame_times(rate_, end_);
-            const auto moving = std::ranges::count_if(
-                channels_, [](const Track* track) { return is_baked(*track) && !is_constant(*track); });
-            if (frames.size() * moving > limits::keys) {
-                fail("the bake would have {} keys, and the limit is {}; lower the rate", frames.size() * moving,
-                     limits::keys);
-            }
-            result.sequence = convert([&](const Track& track) { return resample(track, frames); });
-            worst = measure(result.sequence);
-        } else if (options_.tolerance) {
-            result.sequence = fine_enough_lines(worst);
-        } else {
-            result.sequence = convert([](const Track& track) { return track; });
-            worst = measure(result.sequence);
-        }
-        if (options_.tolerance && !options_.keep_keys && (meshes_ || worst.distance <= *options_.tolerance))
-            reduce(result.sequence, worst);
-        if (meshes_) {
-            // The true errors of the pose and of the mesh, in place of the one that bounds both.
-            PoseError surface;
-            if (!keeps_keys(result.sequence, has_target))
-                std::tie(worst, surface) = reference().pose_and_surface_errors(result.sequence);
-            result.surface_error = located_error(surface);
-        }
+    [[nodiscard]] Sequence on_frames() const {
+        const std::vector<Time> frames = frame_times(rate_, end_);
+        const auto moving = std::ranges::count_if(
+            channels_, [](const Track* track) { return is_baked(*track) && !is_constant(*track); });
+        if (frames.size() * moving > limits::keys)
+            fail("the bake would have {} keys, and the limit is {}; lower the rate", frames.size() * moving,
+                 limits::keys);
+        return convert([&](const Track& track) { return resample(track, frames); });
+    }
 
-        result.pose_error = located_error(worst);
-        result.value_error = worst_value_error(result.sequence);
+    [[nodiscard]] Bake measured(Sequence baked) const {
+        PoseError pose{0, baked.entities.empty() ? no_entity : 0};
+        PoseError surface;
+        if (!keeps_keys(baked, meshes_ ? has_target : moves_entity))
+            std::tie(pose, surface) = reference().errors(baked);
+        Bake result{{}, located_error(pose), worst_value_error(baked)};
+        result.sequence = std::move(baked);
+        if (meshes_) result.surface_error = located_error(surface);
         result.within_tolerance =
-            !options_.tolerance ||
-            (worst.distance <= *options_.tolerance && result.value_error.size <= options_.value_tolerance &&
-             result.surface_error.value_or(BakeError{}).size <= *options_.tolerance);
+            !options_.tolerance || (std::max(pose.distance, surface.distance) <= *options_.tolerance &&
+                                    result.value_error.size <= options_.value_tolerance);
         return result;
     }
 
@@ -100,19 +86,23 @@ private:
 
     /// Where morph weights move a mesh, they get this part of the tolerance and the joints the rest.
     [[nodiscard]] double morph_share() const {
+        const auto moves = [&](const Track* track) { return is_baked(*track) && !is_constant(*track); };
         const auto moves_mesh = [&](const Track* track) {
-            return track->kind == TrackKind::weights && is_baked(*track) && !is_constant(*track) &&
+            return track->kind == TrackKind::weights && moves(track) &&
                    reference().leverages()[track->target].morphs > 0;
         };
-        return meshes_ && std::ranges::any_of(channels_, moves_mesh) ? 0.25 : 0;
+        if (!meshes_ || std::ranges::none_of(channels_, moves_mesh)) return 0;
+        return std::ranges::any_of(channels_,
+                                   [&](const Track* each) { return moves_entity(each->kind) && moves(each); })
+                   ? 0.25
+                   : 0.9;
     }
 
-    /// For a track that is no position, rotation or scale. `levers` are the reference's.
-    [[nodiscard]] double tolerance_of(const Track& track, std::span<const Leverage> levers, double morphs) const {
-        if (track.kind != TrackKind::weights || levers[track.target].morphs == 0 || morphs == 0)
-            return options_.value_tolerance;
-        return std::min(options_.value_tolerance,
-                        options_.tolerance.value_or(0) * share_ * morphs / levers[track.target].morphs);
+    /// For a track that is no position, rotation or scale.
+    [[nodiscard]] double tolerance_of(const Track& track, double morphs) const {
+        const double lever = track.kind == TrackKind::weights ? reference().leverages()[track.target].morphs : 0;
+        if (lever == 0 || morphs == 0) return options_.value_tolerance;
+        return std::min(options_.value_tolerance, options_.tolerance.value_or(0) * morphs / lever);
     }
 
     template <class Convert>
@@ -143,98 +133,82 @@ private:
     /// Made on first use, so never ask for it from inside a parallel loop such as `convert`'s.
     [[nodiscard]] const Reference& reference() const {
         constexpr double none = std::numeric_limits<double>::infinity();
-        if (!reference_) reference_.emplace(*source_, options_.reach, options_.tolerance.value_or(none), meshes_.get());
+        if (!reference_)
+            reference_.emplace(*source_, options_.reach, options_.tolerance.value_or(none), meshes_.get(),
+                               context_->shared->loads);
         return *reference_;
     }
 
-    [[nodiscard]] PoseError measure(const Sequence& baked) const {
-        if (keeps_keys(baked, moves_entity)) return {0, baked.entities.empty() ? no_entity : 0};
-        return reference().bounding_error(baked);
+    /// Whether the output can hold the source's keys as they are.
+    [[nodiscard]] bool can_keep(const Track& track) const {
+        return !options_.rate && track.times.back() <= end_ && !is_in_degrees(track) &&
+               (!options_.float_times || is_value(track.kind) || gltf_can_state(track));
     }
 
-    /// Turns curves into lines that use up little of the tolerance, so that reduction has keys to choose from.
-    [[nodiscard]] Sequence fine_enough_lines(PoseError& worst) const {
-        const double tolerance = options_.tolerance.value_or(0);
-        const bool curved = std::ranges::any_of(channels_, [](const Track* track) { return !track->styles.empty(); });
-        const double extent = reference().extent();
-        const std::span<const Leverage> levers = reference().leverages();
-        const double morphs = morph_share();
-        for (double share = 1.0 / 32;; share /= 8) {
-            Sequence lines = convert([&](const Track& track) {
-                const double lever = track.kind == TrackKind::position ? 1 : 2 * extent;
-                const double each = moves_entity(track.kind) ? tolerance * share * share_ / lever
-                                                             : tolerance_of(track, levers, morphs) / 16;
-                return without_repeated_holds(
-                    linearise(track, end_, each, rate_, options_.float_times && !is_value(track.kind)));
-            });
-            worst = measure(lines);
-            if (!curved || worst.distance <= std::max(tolerance / 8, 2 * reference().noise()) || share < 1e-5)
-                return lines;
-        }
-    }
-
-    void reduce(Sequence& baked, PoseError& worst) const {
-        const double morphs = morph_share();
-        for (std::size_t i = 0; i < channels_.size(); ++i) {
-            Track& track = baked.tracks[i];
-            if (!is_baked(track) || moves_entity(track.kind)) continue;
-            const double allowed = tolerance_of(track, reference().leverages(), morphs);
-            if (options_.form == KeyForm::meshopt && track.kind == TrackKind::weights && track.size() > 2 &&
-                value_error(*channels_[i], track, end_).difference < allowed / 2)
-                round_to_steps(track.values, allowed / 2);
-            const double spent = value_error(*channels_[i], track, end_).difference;
-            track = reduce_values(without_repeated_holds(track), std::max(0.0, allowed - 1.1 * spent));
-        }
-        // Rounding differs from one time to the next, so the measured error has to stay that far under the bound.
-        const double ceiling = options_.tolerance.value_or(0) * share_ * (1 - morphs) - 2 * reference().near_noise();
-        if (ceiling <= reference().near_noise()) return;
-        if (options_.form == KeyForm::floats || !reduce_poses_as(options_.form, ceiling, baked, worst))
-            reduce_poses_as(KeyForm::floats, ceiling, baked, worst);
-        for (Track& track : baked.tracks) {
-            if (is_baked(track) && track.size() == 1 && options_.form != KeyForm::floats) track.times = {Time{}};
-        }
-    }
-
-    /// Rounds first, so that reduction judges, and verifies, the very keys that will be written. Returns false, and
-    /// changes nothing, if the result would be worse than both the ceiling and `baked`.
-    bool reduce_poses_as(KeyForm form, double ceiling, Sequence& baked, PoseError& worst) const {
-        Reduction reduction{reference().pairs(),
-                            tracks_to_keep_whole(baked, reference(), form, ceiling),
-                            ceiling,
-                            reference().near_noise(),
-                            options_.form == KeyForm::floats,
-                            context_->advance};
-        std::optional<Sequence> rounded;
-        if (form != KeyForm::floats) {
-            rounded = rounded_within(baked, form, ceiling - worst.distance, reduction);
-            if (!rounded) return false;
-        }
-        ReducedPoses reduced = reduce_rig(reference(), rounded ? *rounded : baked, reduction);
-        if (reduced.worst.distance > std::max<double>(reduction.ceiling, worst.distance)) return false;
-        baked = std::move(reduced.sequence);
-        worst = reference().near_entities().size() < baked.entities.size() ? measure(baked) : reduced.worst;
-        return true;
-    }
-
-    /// As coarse as `room` allows. Lowers the ceiling by what other players add to the error.
-    [[nodiscard]] std::optional<Sequence> rounded_within(const Sequence& lines, KeyForm form, double room,
-                                                         Reduction& reduction) const {
-        RoundingBudget budget{2 * room, 3 * room};
-        for (int attempt = 0; attempt < 12 && room > 0; ++attempt) {
-            Sequence rounded = lines;
-            round_for_storage(rounded, reference(), reduction.whole, form, budget);
-            const double margin = unnormalised_error(rounded, reference());
-            const double ceiling = reduction.ceiling - margin;
-            if (margin > room / 3) {
-                budget.shorts *= 0.7;
-            } else if (form == KeyForm::meshopt && measure(rounded).distance > 0.96 * ceiling) {
-                budget = {0.7 * budget.steps, 0.9 * budget.shorts};
-            } else {  // plain 16 bits cost so little that reduction's own check is enough
-                reduction.ceiling = ceiling;
-                return rounded;
+    /// With curves as lines that use up little of `share` of the tolerance, so that there are sites to choose from.
+    [[nodiscard]] Sequence in_lines(double share, double morphs) const {
+        const Reference& levers = reference();
+        return convert([&](const Track& track) {
+            double each = 0;
+            if (!moves_entity(track.kind)) {
+                each = tolerance_of(track, morphs) / 4;
+            } else if (!track.styles.empty() || is_in_degrees(track)) {
+                const auto links = static_cast<double>(levers.leverages()[track.target].links);
+                each = options_.tolerance.value_or(0) / (4 + 2 * links) / std::max(levers.lever_of(track), 1e-20);
             }
+            return without_repeated_holds(linearise(track, end_, each * std::max(share, 0.002), rate_,
+                                                    options_.float_times && !is_value(track.kind)));
+        });
+    }
+
+    [[nodiscard]] ChannelJob job_for(const Track& source, Track sites) const {
+        ChannelJob job{.source = &source, .sites = std::move(sites), .follows_curves = !options_.rate};
+        if (job.sites.size() == 1 || !can_keep(source)) return job;
+        const auto is_curve = [](const KeyStyle& style) { return style.curve.kind > CurveKind::step; };
+        job.sites_are_own = std::ranges::none_of(source.styles, is_curve);
+        if (!job.sites_are_own) {
+            Track& own = job.own.emplace(source);
+            if (options_.float_times && !is_value(own.kind))
+                own.times = from_float_times(to_float_times(own.times, rate_), rate_);
         }
-        return {};
+        job.repeats = context_->shared->repeats.of(source);
+        return job;
+    }
+
+    [[nodiscard]] Sequence fitted(double share) const {
+        const double noise = reference().near_noise();
+        const double morphs = morph_share();
+        Sequence baked = options_.rate ? on_frames() : in_lines(share, morphs);
+        std::vector<ChannelJob> jobs(channels_.size());
+        std::vector<ChannelJob*> of_joints;
+        std::vector<ChannelJob*> of_lanes;
+        for (std::size_t i = 0; i < jobs.size(); ++i) {
+            if (!is_baked(*channels_[i])) continue;
+            jobs[i] = job_for(*channels_[i], options_.rate ? without_repeated_holds(std::move(baked.tracks[i]))
+                                                           : std::move(baked.tracks[i]));
+            if (moves_entity(jobs[i].sites.kind)) of_joints.push_back(&jobs[i]);
+            if (!moves_entity(jobs[i].sites.kind) && jobs[i].sites.size() > 1 && share > 0)
+                of_lanes.push_back(&jobs[i]);
+        }
+        parallel_for(of_lanes.size(), [&](std::size_t i) {
+            const Track& track = *of_lanes[i]->source;
+            // A value mostly travels in the extras, as text.
+            fit_lanes(*of_lanes[i], end_,
+                      {is_value(track.kind) ? KeyForm::floats : options_.form, !options_.rate,
+                       tolerance_of(track, morphs) * share});
+        });
+        // Rounding differs from one time to the next, so the measured error has to stay that far under the bound.
+        const double ceiling = options_.tolerance.value_or(0) * share * (1 - morphs) - 2 * noise;
+        if (ceiling > noise)
+            fit_rig(reference(), of_joints,
+                    {options_.form, !options_.rate, ceiling, &context_->shared->repeats, context_->advance});
+        for (std::size_t i = 0; i < jobs.size(); ++i) {
+            if (jobs[i].source == nullptr) continue;
+            if (!jobs[i].settled) settle_job(jobs[i], {}, {});
+            baked.tracks[i] = std::move(jobs[i].sites);
+            if (baked.tracks[i].size() == 1) baked.tracks[i].times = {Time{}};
+        }
+        return baked;
     }
 
     [[nodiscard]] BakeError worst_value_error(const Sequence& baked) const {
@@ -257,15 +231,14 @@ private:
     std::deque<Track> separated_;
     std::vector<const Track*> channels_;
     std::shared_ptr<const SurfacePairing> meshes_;
-    double share_ = 1;  // of the tolerance that reduction may use
     mutable std::optional<Reference> reference_;
 };
 
 }  // namespace
 
 Bake bake(const Sequence& source, const BakeOptions& options) {
-    SurfacePairings meshes;
-    return bake(source, options, {&meshes});
+    SharedByClips shared{Repeats({&source, 1})};
+    return bake(source, options, {&shared});
 }
 
 Bake bake(const Sequence& source, const BakeOptions& options, const BakeContext& context) {

@@ -9,8 +9,8 @@ inline constexpr double default_value_tolerance = 0.001;
 
 /// What a bake within a tolerance is made for.
 enum class KeyForm : std::uint8_t {
-    floats,  ///< the fewest keys, with the source's values
-    gltf,    ///< the fewest bytes: 16-bit rotations, and tracks that keep their keys so as to share the times
+    floats,  ///< the fewest keys
+    gltf,    ///< the fewest bytes: 16-bit rotations, and tracks that share their times
     meshopt  ///< the fewest bytes under EXT_meshopt_compression
 };
 

@@ -16,6 +16,15 @@ constexpr double half_root_two = std::numbers::sqrt2 / 2;
 constexpr int coarsest_one = 7;
 constexpr int finest_one = 16383;
 
+/// Any number that ends in two set bits will do. These are 7, 11, 15, 23, 31 and so on.
+int finer_one(int one) { return one + static_cast<int>(std::bit_floor(one + 1U)) / 2; }
+
+int one_for(double step) {
+    int one = coarsest_one;
+    while (one < finest_one && half_root_two / one > step) one = finer_one(one);
+    return one;
+}
+
 constexpr double largest_mantissa = (1 << 23) - 1;
 constexpr int least_exponent = -100;
 
@@ -55,20 +64,32 @@ bool append_filtered(const float* q, int one, std::vector<std::int16_t>& out) {
 
 }  // namespace
 
-void round_to_shorts(std::span<float> quaternions) {
-    for (float& lane : quaternions) lane = from_short(to_short(lane));
+void round_to_shorts(std::span<float> values) {
+    for (float& lane : values) lane = from_short(to_short(lane));
 }
 
-std::optional<std::vector<std::int16_t>> as_shorts(std::span<const float> quaternions) {
-    std::vector<std::int16_t> shorts;
-    for (std::size_t at = 0; at < quaternions.size(); at += 4) {
-        if (std::abs(squared_length(quat_from(&quaternions[at])) - 1) > 2 * shorts_angle) return {};
-        for (const float lane : quaternions.subspan(at, 4)) {
-            if (from_short(shorts.emplace_back(to_short(lane))) != lane) return {};
-        }
+std::optional<std::vector<std::int16_t>> as_shorts(std::span<const float> values) {
+    std::vector<std::int16_t> shorts(values.size());
+    for (std::size_t at = 0; at < values.size(); ++at) {
+        if (from_short(shorts[at] = to_short(values[at])) != values[at]) return {};
     }
     return shorts;
 }
+
+void round_to_bytes(std::span<float> values) {
+    for (float& lane : values) lane = static_cast<float>(to_short(std::max(lane, 0.0F), 255)) / 255;
+}
+
+std::optional<std::vector<std::uint8_t>> as_bytes(std::span<const float> values) {
+    std::vector<std::uint8_t> bytes(values.size());
+    for (std::size_t at = 0; at < values.size(); ++at) {
+        bytes[at] = static_cast<std::uint8_t>(to_short(values[at], 255));
+        if (static_cast<float>(bytes[at]) / 255 != values[at]) return {};
+    }
+    return bytes;
+}
+
+double filtered_step(double step) { return half_root_two / one_for(step); }
 
 Shorts unfiltered(const Shorts& packed) {
     const double scale = half_root_two / (packed[3] | 3);
@@ -80,8 +101,7 @@ Shorts unfiltered(const Shorts& packed) {
 }
 
 void round_to_filtered(std::span<float> quaternions, double step) {
-    int one = coarsest_one;
-    while (one < finest_one && half_root_two / one > step) one = 2 * one + 1;
+    const int one = one_for(step);
     for (std::size_t at = 0; at < quaternions.size(); at += 4) {
         float* q = &quaternions[at];
         const int dropped = largest_lane(q);
@@ -93,7 +113,7 @@ void round_to_filtered(std::span<float> quaternions, double step) {
 
 std::optional<std::vector<std::int16_t>> as_filtered(std::span<const float> quaternions) {
     std::vector<std::int16_t> packed;
-    for (int one = coarsest_one; one <= finest_one; one = 2 * one + 1) {
+    for (int one = coarsest_one; one <= finest_one; one = finer_one(one)) {
         packed.clear();
         while (packed.size() < quaternions.size() && append_filtered(&quaternions[packed.size()], one, packed)) {
         }

@@ -14,12 +14,14 @@ namespace animstep {
 /// The most that rounding to 16 bits turns a quaternion, in radians.
 inline constexpr double shorts_angle = 2.0 / 32767;
 
-/// Quaternions as four normalised 16-bit integers.
-void round_to_shorts(std::span<float> quaternions);
-[[nodiscard]] std::optional<std::vector<std::int16_t>> as_shorts(std::span<const float> quaternions);
+/// Normalised integers: from -1 to 1 in 16 bits, and from 0 to 1 in 8.
+void round_to_shorts(std::span<float> values);
+[[nodiscard]] std::optional<std::vector<std::int16_t>> as_shorts(std::span<const float> values);
+void round_to_bytes(std::span<float> values);
+[[nodiscard]] std::optional<std::vector<std::uint8_t>> as_bytes(std::span<const float> values);
 
-/// Meshopt's quaternion filter: the three smallest lanes, in as few bits as make a step of at most `step`, or else
-/// in 15.
+/// Meshopt's quaternion filter: the three smallest lanes, with a step of at most `step`, or else in 15 bits.
+[[nodiscard]] double filtered_step(double step);
 void round_to_filtered(std::span<float> quaternions, double step);
 [[nodiscard]] std::optional<std::vector<std::int16_t>> as_filtered(std::span<const float> quaternions);
 

@@ -139,7 +139,15 @@ Track linearise(const Track& track, Time end, double tolerance, Rate rate, bool 
 }
 
 void keep_to_one_hemisphere(Track& track) {
-    if (track.kind == TrackKind::rotation && track.lanes == 4) align_each(track.values);
+    if (track.kind != TrackKind::rotation || track.lanes != 4) return;
+    bool negated = false;
+    for (std::size_t at = 4; at < track.values.size(); at += 4) {
+        float* q = &track.values[at];
+        // Exactly half a turn goes round by its keys' signs, so there a key does as the one before it did.
+        const float dot = quaternion_dot(q - 4, q);
+        negated = dot == 0 ? negated : dot < 0;
+        if (negated) std::transform(q, q + 4, q, std::negate<>());
+    }
 }
 
 bool has_same_keys(const Track& a, const Track& b) {
@@ -163,6 +171,17 @@ bool stays_near(const Track& track, std::span<const float> value, double toleran
         }
     }
     return true;
+}
+
+Track without_repeated_holds(Track track) {
+    if (track.styles.empty()) return track;
+    std::vector<std::size_t> kept{0};
+    for (std::size_t key = 1; key < track.size(); ++key) {
+        const bool repeats = track.styles[key - 1].curve.kind == CurveKind::step && !jumps_at(track, key) &&
+                             stretch_after(track, key) == CurveKind::step && !track.styles[key].teleport;
+        if (!repeats) kept.push_back(key);
+    }
+    return select_keys(track, kept);
 }
 
 Track select_keys(const Track& track, std::span<const std::size_t> keys) {

@@ -21,6 +21,9 @@ void keep_to_one_hemisphere(Track& track);
 /// Whether each lane of each key is within `tolerance` of that lane of `value`.
 [[nodiscard]] bool stays_near(const Track& track, std::span<const float> value, double tolerance);
 
+/// Drops the keys that only continue a hold, which changes nothing. The track has no tangents.
+[[nodiscard]] Track without_repeated_holds(Track track);
+
 /// Just these keys, given as rising indices. The track has no tangents.
 [[nodiscard]] Track select_keys(const Track& track, std::span<const std::size_t> keys);
 

@@ -1,129 +1,116 @@
-#include <algorithm>
+#include <xxhash.h>
+
 #include <animstep/bake/quantise.hpp>
-#include <animstep/bake/resample.hpp>
 #include <animstep/bake/storage.hpp>
-#include <animstep/base/parallel.hpp>
-#include <cmath>
-#include <map>
+#include <animstep/sequence/channel.hpp>
+#include <bit>
+#include <unordered_set>
 
 namespace animstep {
-
 namespace {
 
-/// How far a change of 1 in the track's lanes moves the furthest point.
-double lever_of(const Track& track, const Reference& reference) {
-    const Leverage& leverage = reference.leverages()[track.target];
-    if (track.kind == TrackKind::position) return leverage.unit;
-    if (track.kind == TrackKind::rotation) return 2 * leverage.radius;
-    float largest = 1e-3F;
-    for (const float lane : track.values) largest = std::max(largest, std::abs(lane));
-    return leverage.radius / largest;
+// Bytes of JSON.
+constexpr double values_accessor = 82;
+constexpr double times_accessor = 108;
+constexpr double normalized_field = 18;
+constexpr double interpolation_field = 30;
+
+std::span<float> lanes_in(std::vector<Four>& keys) { return {reinterpret_cast<float*>(keys.data()), 4 * keys.size()}; }
+
+bool lies_within(std::span<const Four> keys, float least) {
+    return std::ranges::all_of(keys, [&](Four key) { return most_of(key) <= 1.00001F && -most_of(-key) >= least; });
 }
 
-/// The change in a track's lanes that takes its share of an error. The tracks along a limb err independently.
-double lane_share(const Track& track, const Reference& reference, double error) {
-    const double links = std::max(1.0, reference.leverages()[track.target].links);
-    return error / std::sqrt(links) / std::max(lever_of(track, reference), 1e-20);
-}
-
-/// A line over n gaps strays n * n / 4 times as far as one key does from the line between its neighbours.
-double keys_likely_kept(const Track& track, double allowed) {
-    double keys = 2;
-    for (std::size_t key = 1; key + 1 < track.size(); ++key) {
-        const double along =
-            ratio(track.times[key] - track.times[key - 1], track.times[key + 1] - track.times[key - 1]);
-        double squared = 0;
-        for (std::size_t at = key * track.lanes; at < (key + 1) * track.lanes; ++at) {
-            const double before = track.values[at - track.lanes];
-            const double off = before + (track.values[at + track.lanes] - before) * along - track.values[at];
-            squared += off * off;
-        }
-        const double gaps = 2 * std::sqrt(allowed / std::max(std::sqrt(squared), 1e-30));
-        keys += 1 / std::max(1.0, gaps - 0.5);
+/// Meshopt stores each byte's change from the key before, in 0, 2, 4 or 8 bits. This follows that smoothly.
+double packed_bytes(std::span<const Four> keys, std::size_t groups, double step) {
+    const auto per_step = static_cast<float>(2 / step);
+    Four bits{};
+    for (std::size_t at = groups; at < keys.size(); ++at) {
+        const Four change = lane_sizes(keys[at] - keys[at - groups]) * per_step + 1;
+        for (std::size_t lane = 0; lane < 4; ++lane)
+            bits[lane] += static_cast<float>(std::bit_cast<std::int32_t>(change[lane]) - 0x3F800000) / (1 << 23);
     }
-    return keys;
-}
-
-/// In bytes, as measured on characters and captures.
-bool pays_to_reduce(const Track& track, double kept, KeyForm form) {
-    constexpr double accessor = 95;
-    const bool turns = track.kind == TrackKind::rotation;
-    const double value = form == KeyForm::meshopt ? (turns ? 2.8 : 3.5) : (turns ? 8 : 12);
-    const double time = form == KeyForm::meshopt ? 3 : 4;  // compressed keys also cost more the further apart they are
-    return kept < 2.5 || accessor + kept * (value + time) < static_cast<double>(track.size()) * value;
-}
-
-bool snap_to_rest(Track& track, const Entity& entity, double within) {
-    const std::array<float, transform_lanes> all = write_lanes(entity.rest);
-    const auto rest = std::span(all).subspan(first_lane(track.kind), track.lanes);
-    const std::array negated = lanes_of(-entity.rest.rotation);
-    if (std::ranges::any_of(track.styles, &KeyStyle::teleport)) return false;
-    if (!stays_near(track, rest, within) && !(track.kind == TrackKind::rotation && stays_near(track, negated, within)))
-        return false;
-    track = without_keys(track);
-    add_key(track, {}, rest);
-    return true;
+    return 1.2 * four_dot(bits, Four{1, 1, 1, 1}) / 8;
 }
 
 }  // namespace
 
-std::vector<bool> tracks_to_keep_whole(const Sequence& lines, const Reference& reference, KeyForm form,
-                                       double tolerance) {
-    const auto earlier = [](const Track* a, const Track* b) { return a->times != b->times && a->times < b->times; };
-    std::map<const Track*, int, decltype(earlier)> users(earlier);  // of the same times
-    for (const Track& track : lines.tracks) {
-        if (plays_motion(track) && track.size() > 2 && form != KeyForm::floats) ++users[&track];
+KeyRounding round_fit(KeyFit& fit, KeyRounding rounding) {
+    const std::array parts{&fit.values, &fit.arriving, &fit.leaving};
+    if (rounding.numbers == KeyNumbers::shorts || rounding.numbers == KeyNumbers::bytes) {
+        const float least = rounding.numbers == KeyNumbers::shorts ? -1.00001F : -0.001F;
+        if (!std::ranges::all_of(parts, [&](const auto* part) { return lies_within(*part, least); })) return {};
     }
-    std::vector<char> whole(lines.tracks.size());
-    parallel_for(whole.size(), [&](std::size_t i) {
-        const Track& track = lines.tracks[i];
-        if (!plays_motion(track)) return;
-        const auto same = users.find(&track);
-        const auto kept = [&] { return keys_likely_kept(track, lane_share(track, reference, 2 * tolerance)); };
-        whole[i] = static_cast<char>(reference.must_stay(track) ||
-                                     (same != users.end() && same->second > 1 && !pays_to_reduce(track, kept(), form)));
-    });
-    return {whole.begin(), whole.end()};
+    for (std::vector<Four>* part : parts) {
+        if (rounding.numbers == KeyNumbers::shorts) round_to_shorts(lanes_in(*part));
+        if (rounding.numbers == KeyNumbers::bytes) round_to_bytes(lanes_in(*part));
+        if (rounding.numbers == KeyNumbers::filtered) round_to_filtered(lanes_in(*part), rounding.step);
+        if (rounding.numbers == KeyNumbers::steps) round_to_steps(lanes_in(*part), rounding.step);
+    }
+    if (rounding.numbers == KeyNumbers::filtered) rounding.step = filtered_step(rounding.step);
+    if (rounding.numbers == KeyNumbers::steps) rounding.step = std::ldexp(1.0, std::ilogb(rounding.step));
+    return rounding;
 }
 
-void round_for_storage(Sequence& lines, const Reference& reference, const std::vector<bool>& whole, KeyForm form,
-                       const RoundingBudget& budget) {
-    parallel_for(lines.tracks.size(), [&](std::size_t i) {
-        Track& track = lines.tracks[i];
-        if (!plays_motion(track) || reference.must_stay(track)) return;
-        const double share = lane_share(track, reference, budget.steps);
-        // With so few keys, a float's shorter accessor makes up for its bytes.
-        if (snap_to_rest(track, lines.entities[track.target], share / 100) || track.size() < 3) return;
-        const double step = whole[i] ? share : share / 2;  // leaves room to remove keys
-        if (track.kind != TrackKind::rotation) {
-            if (form == KeyForm::meshopt) round_to_steps(track.values, step);
-        } else if (shorts_angle <= lane_share(track, reference, budget.shorts)) {
-            form == KeyForm::meshopt ? round_to_filtered(track.values, step) : round_to_shorts(track.values);
-        }
+double cost_of_times(KeyForm form, std::size_t keys) {
+    if (form == KeyForm::floats) return 0;
+    return times_accessor + static_cast<double>(keys) * (form == KeyForm::meshopt ? 2.8 : 4);
+}
+
+double cost_of_values(KeyForm form, const ChannelGoal& goal, const KeyFit& fit, KeyRounding rounding) {
+    const auto rows = static_cast<double>(fit.timeline->size() * (fit.cubic() ? 3 : 1));
+    if (form == KeyForm::floats) return rows;
+    const auto lanes = static_cast<double>(goal.sites->lanes);
+    const bool whole = rounding.numbers != KeyNumbers::floats && rounding.numbers != KeyNumbers::steps;
+    const double json = values_accessor + (whole ? normalized_field : 0) + (fit.cubic() ? interpolation_field : 0);
+    const double lane = rounding.numbers == KeyNumbers::bytes ? 1 : whole ? 2 : 4;
+    if (form == KeyForm::gltf) return json + rows * lanes * lane;
+    const double step = rounding.has_step() ? rounding.step : whole ? 1.0 / 32767 : 1e-8;
+    double changes = 0;
+    for (const auto* part : {&fit.values, &fit.arriving, &fit.leaving})
+        changes += packed_bytes(*part, goal.groups, step);
+    if (rounding.numbers == KeyNumbers::filtered) changes *= 0.85;  // it leaves out the lane that changes least
+    return json + lanes * 2 + rows * lanes * 0.07 + changes;
+}
+
+bool gltf_can_state(const Track& track) {
+    bool cubic = false;
+    bool linear = false;
+    for (std::size_t key = 0; key + 1 < track.styles.size(); ++key) {
+        const CurveKind curve = stretch_after(track, key);
+        if (curve == CurveKind::eased || curve == CurveKind::bezier) return false;
+        cubic = cubic || curve == CurveKind::cubic;
+        linear = linear || curve == CurveKind::linear;
+    }
+    return !(cubic && (linear || is_in_degrees(track)) && quaternion_lane(track));  // a slerp is no cubic
+}
+
+bool gltf_can_state(std::span<const Sequence> clips) {
+    return std::ranges::all_of(clips, [](const Sequence& clip) {
+        return gltf_can_state(clip.scenes) &&
+               std::ranges::all_of(clip.tracks, [](const Track& track) { return gltf_can_state(track); });
     });
 }
 
-double unnormalised_error(const Sequence& rounded, const Reference& reference) {
-    std::vector<double> squares(rounded.entities.size());
-    for (const Track& track : rounded.tracks) {
-        if (track.kind != TrackKind::rotation || !track.plays()) continue;
-        // A squared length of 1 + e moves a point e times as far again as the turn itself does.
-        double most = 0;
-        for (std::size_t at = 0; at < track.values.size(); at += 4) {
-            const Quat q = quat_from(&track.values[at]);
-            const double excess = squared_length(q) - 1;
-            if (std::abs(excess) > 1e-6) most = std::max(most, excess * excess * (1 - double{q.w} * q.w));
+double bytes_of_keys(std::span<const Sequence> clips) {
+    std::unordered_set<std::uint64_t> stored;
+    const auto is_new = [&](const auto& run) {
+        return stored.insert(XXH3_64bits(run.data(), run.size() * sizeof run[0])).second;
+    };
+    double bytes = 0;
+    for (const Sequence& clip : clips) {
+        bytes += bytes_of_keys(clip.scenes);
+        for (const Track& track : clip.tracks) {
+            if (is_new(track.times)) bytes += cost_of_times(KeyForm::gltf, track.size());
+            if (!is_new(track.values)) continue;
+            const std::size_t numbers = track.values.size() + track.in_tangents.size() + track.out_tangents.size();
+            const bool shorts =
+                track.size() > 2 &&
+                as_shorts(std::span(track.values).first(std::min<std::size_t>(16, track.values.size())));
+            bytes += values_accessor + static_cast<double>(numbers) * (shorts ? 2 : 4);
         }
-        const double lever = lever_of(track, reference);
-        squares[track.target] = most * lever * lever;
     }
-    const Hierarchy hierarchy = rest_hierarchy(rounded);
-    double worst = 0;
-    for (const EntityId entity : hierarchy.order) {
-        if (hierarchy.above[entity] != no_entity) squares[entity] += squares[hierarchy.above[entity]];
-        worst = std::max(worst, squares[entity]);
-    }
-    return std::sqrt(worst);
+    return bytes;
 }
 
 }  // namespace animstep

@@ -1,29 +1,38 @@
-// Chooses how each track will be stored, for the fewest bytes.
+// The forms that a channel's keys can be stored in, and what each costs.
 #pragma once
 
 #include <animstep/bake/bake.hpp>
-#include <animstep/bake/reference.hpp>
+#include <animstep/bake/curve_fit.hpp>
 
 namespace animstep {
 
-/// For each track, whether reduction should leave it alone: it has to stay, or it shares its key times with others,
-/// and times of its own would likely cost more than the keys that it could lose.
-[[nodiscard]] std::vector<bool> tracks_to_keep_whole(const Sequence& lines, const Reference& reference, KeyForm form,
-                                                     double tolerance);
-
-/// About the pose error that rounding may cost.
-struct RoundingBudget {
-    double steps = 0;   ///< where the form has a choice of steps
-    double shorts = 0;  ///< for 16-bit rotations at all, where the only finer form is floats
+enum class KeyNumbers : std::uint8_t {
+    floats,
+    shorts,    ///< from -1 to 1, in 16 bits
+    bytes,     ///< from 0 to 1, in 8
+    filtered,  ///< meshopt's quaternions
+    steps,     ///< meshopt's multiples of a power of two
 };
 
-/// Rounds positions, rotations and scales to what the form holds.
-/// A track that stays very near the rest pose becomes exactly that, which a writer can share or leave out.
-void round_for_storage(Sequence& lines, const Reference& reference, const std::vector<bool>& whole, KeyForm form,
-                       const RoundingBudget& budget);
+struct Rounding {
+    KeyNumbers numbers = KeyNumbers::floats;
+    double step = 0;  ///< the most that it may be, for the last two
 
-/// A quaternion in 16 bits is not quite of unit length, and three.js and Babylon.js use it as it is. This is about how
-/// much further that can move a point.
-[[nodiscard]] double unnormalised_error(const Sequence& rounded, const Reference& reference);
+    [[nodiscard]] bool has_step() const { return numbers == KeyNumbers::filtered || numbers == KeyNumbers::steps; }
+};
+
+/// Rounds the keys to what the form holds, or leaves them floats if they are out of its range. Returns which it did.
+KeyRounding round_fit(KeyFit& fit, KeyRounding rounding);
+
+/// In bytes of a glTF with their JSON, or in keys for KeyForm::floats. Packed sizes are estimates.
+[[nodiscard]] double cost_of_times(KeyForm form, std::size_t keys);
+[[nodiscard]] double cost_of_values(KeyForm form, const ChannelGoal& goal, const KeyFit& fit, KeyRounding rounding);
+
+/// Whether one glTF sampler can state the track's curves exactly.
+[[nodiscard]] bool gltf_can_state(const Track& track);
+[[nodiscard]] bool gltf_can_state(std::span<const Sequence> clips);
+
+/// About what a glTF takes for the clips' keys, unpacked.
+[[nodiscard]] double bytes_of_keys(std::span<const Sequence> clips);
 
 }  // namespace animstep

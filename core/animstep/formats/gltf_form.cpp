@@ -184,7 +184,8 @@ void prepare_for_gltf(Asset& asset) {
     put_in_gltf_form(asset, is_from_fbx(asset));
     if (!is_from_fbx(asset)) return;
     if (has_scattered_skin(asset.clips[0])) add_common_root(asset.clips);
-    asset.gltf = std::make_shared<GltfFile>(write_gltf_meshes(asset.clips[0]), asset.file, disk(), false);
+    asset.gltf =
+        std::make_shared<GltfFile>(write_gltf_meshes(asset.clips[0], asset.diagnostics), asset.file, disk(), false);
 }
 
 }  // namespace animstep

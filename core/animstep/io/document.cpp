@@ -118,10 +118,25 @@ std::vector<std::pair<Node, Node>> Node::members() const {
 
 std::optional<Node> Node::find(std::string_view key) const {
     require(NodeType::map);
+    if (document_->machine_made_) {
+        // A glTF is asked for a field several times for each channel, so this walks the entries directly.
+        auto at = document_->entries_.begin() + index_;
+        const std::uint32_t children = (at++)->size;
+        for (std::uint32_t i = 0, index = index_ + 1; i + 1 < children; i += 2) {
+            if (static_cast<NodeType>(at->type) != NodeType::scalar) Node(*document_, index).require(NodeType::scalar);
+            if (at->size == key.size() && std::string_view(&document_->text_[at->extent], at->size) == key)
+                return Node(*document_, index + 1);
+            ++at;
+            const std::uint32_t span = is_container(static_cast<NodeType>(at->type)) ? at->extent : 1;
+            at += span;
+            index += span + 1;
+        }
+        return {};
+    }
     Node name = first_child();
     bool merges = false;
     for (std::size_t i = 0; i + 1 < entry().size; i += 2, name = name.next().next()) {
-        if (document_->machine_made_ ? name.text() == key : same_word(name.text(), key)) return name.next();
+        if (same_word(name.text(), key)) return name.next();
         merges = merges || name.is_merge_key();
     }
     if (!merges) return {};
@@ -156,8 +171,9 @@ void Node::allow(std::string_view what, std::span<const std::string_view> keys) 
 }
 
 std::string_view Node::text() const {
-    require(NodeType::scalar);
-    return std::string_view(document_->text_).substr(entry().extent, entry().size);
+    const Document::Entry& own = entry();
+    if (static_cast<NodeType>(own.type) != NodeType::scalar) require(NodeType::scalar);
+    return {&document_->text_[own.extent], own.size};
 }
 
 float Node::number() const { return as(parse_float); }

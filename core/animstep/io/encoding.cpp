@@ -44,7 +44,10 @@ void unify_line_ends(std::string& text) {
 bool has_utf16_mark(std::string_view bytes) { return bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF"); }
 
 std::string valid_utf8(std::string text) {
-    if (utf8::is_valid(text.begin(), text.end())) return text;
+    // Most text is ASCII throughout, which a loop with no branch tells far sooner.
+    unsigned char bits = 0;
+    for (const char byte : text) bits |= static_cast<unsigned char>(byte);
+    if (bits < 0x80 || utf8::is_valid(text.begin(), text.end())) return text;
     std::string valid;
     utf8::unchecked::replace_invalid(text.begin(), text.end(), std::back_inserter(valid));
     return valid;

@@ -51,7 +51,16 @@ double degrees_turned(const Track& track, std::size_t key) {
     return std::max(swung, degrees_between(normalised(quat_from(a)), normalised(quat_from(a + track.lanes))));
 }
 
-void add_cuts(const Track& track, std::vector<Time>& cuts, std::vector<Time>& jumps) {
+/// Whether rising `keys` cut the span into parts none longer than `most`.
+bool is_cut_finely(std::span<const Time> keys, Time from, Time to, Time most) {
+    for (auto key = std::ranges::upper_bound(keys, from); from < to; from = *key++) {
+        if (key == keys.end() || std::min(*key, to) - from > most) return false;
+    }
+    return true;
+}
+
+/// A few keys that were fitted to many need no cuts besides those, which are `others`.
+void add_cuts(const Track& track, std::span<const Time> others, std::vector<Time>& cuts, std::vector<Time>& jumps) {
     if (!is_blended(track.kind)) {
         jumps.insert(jumps.end(), track.times.begin(), track.times.end());
         return;
@@ -63,6 +72,9 @@ void add_cuts(const Track& track, std::vector<Time>& cuts, std::vector<Time>& ju
             continue;  // by far the usual
         const std::int64_t parts = parts_needed(track, key);
         const Time length = track.times[key + 1] - track.times[key];
+        if (parts > 1 && others.size() > track.size() &&
+            is_cut_finely(others, track.times[key], track.times[key + 1], length / parts))
+            continue;
         for (std::int64_t part = 1; part < parts; ++part)
             cuts.push_back(track.times[key] + scaled(length, part, parts));
         if (cuts.size() > 4 * limits::keys) fail("the curves need more than the limit of {} keys", limits::keys);
@@ -91,7 +103,7 @@ std::vector<Stretch> smooth_stretches(std::span<const Track* const> tracks, Time
                            (longest.size() <= 32 * track->size() && std::ranges::includes(longest, track->times));
         if (!known) cuts.insert(cuts.end(), track->times.begin(), track->times.end());
         if (!known && track->size() >= longest.size()) longest = track->times;
-        add_cuts(*track, cuts, jumps);
+        add_cuts(*track, longest, cuts, jumps);
         if (cuts.size() < tidy_at) continue;
         sort_uniquely(cuts);  // tracks mostly cut at the same times, so this keeps the list short
         tidy_at = std::max(tidy_at, 2 * cuts.size());

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <animstep/sequence/channel.hpp>
+#include <utility>
 
 namespace animstep {
 namespace {
@@ -11,10 +12,9 @@ void put(const Quat& q, Rows out) {
     out[3][0] = q.w;
 }
 
-double hermite(const Track& track, std::size_t key, std::size_t lane, double t) {
+inline double hermite(const Track& track, std::size_t key, double seconds, std::size_t lane, double t) {
     const std::size_t from = key * track.lanes + lane;
     const std::size_t to = from + track.lanes;
-    const double seconds = (track.times[key + 1] - track.times[key]).seconds();
     const double leaving = track.out_tangents.empty() ? 0 : track.out_tangents[from] * seconds;
     const double arriving = track.in_tangents.empty() ? 0 : track.in_tangents[to] * seconds;
     const double rise = double{track.values[to]} - track.values[from];
@@ -31,11 +31,13 @@ std::optional<std::size_t> quaternion_lane(const Track& track) {
 void sample_shaped(const Track& track, std::size_t key, double progress, Rows out) {
     const Curve curve = track.style(key).curve;
     const bool cubic = curve.kind == CurveKind::cubic;
-    const double amount = ease(curve, progress);
+    const double amount = cubic ? progress : ease(curve, progress);
+    const double seconds = (track.times[key + 1] - track.times[key]).seconds();
     const auto from = track.value(key);
     const auto to = track.value(key + 1);
     const auto lane_value = [&](std::size_t lane) {
-        return cubic ? hermite(track, key, lane, progress) : from[lane] + (double{to[lane]} - from[lane]) * amount;
+        return cubic ? hermite(track, key, seconds, lane, progress)
+                     : from[lane] + (double{to[lane]} - from[lane]) * amount;
     };
     if (is_in_degrees(track)) return put(Quat(about_axis(2, lane_value(0))), out);
 
@@ -56,14 +58,21 @@ void KeyPlaces::find(const Track& track, std::span<const Time> times) {
     const std::span<const Time> keys = track.times;
     const bool plain = track.styles.empty() && !is_in_degrees(track);
     std::size_t key = 0;
+    std::size_t known = keys.size();  // the key that these two are about
+    bool shaped = false;
+    bool holds = false;
     for (std::size_t column = 0; column < count_; ++column) {
         const Time time = times[column];
         key = seek_key(keys, time, key);
         const bool between = time > keys[key] && key + 1 < keys.size();
         double progress = between ? ratio(time - keys[key], keys[key + 1] - keys[key]) : 0;
         if (between && !plain) {
-            if (is_shaped(track, key)) shaped_.push_back({column, key, progress});
-            if (stretch_after(track, key) == CurveKind::step) progress = 0;
+            if (std::exchange(known, key) != key) {
+                shaped = is_shaped(track, key);
+                holds = stretch_after(track, key) == CurveKind::step;
+            }
+            if (shaped) shaped_.push_back({column, key, progress});
+            if (holds) progress = 0;
         }
         key_[column] = static_cast<std::int32_t>(key);
         fraction_[column] = static_cast<float>(progress);
@@ -80,8 +89,8 @@ SplitKey split_stretch(const Track& track, std::size_t key, Time time) {
     const double t = ratio(time - track.times[key], length);
     for (std::size_t lane = 0, at = key * track.lanes; lane < track.lanes; ++lane, ++at) {
         const double rise = double{track.values[at + track.lanes]} - track.values[at];
-        split.value[lane] =
-            static_cast<float>(curve == CurveKind::cubic ? hermite(track, key, lane, t) : track.values[at] + rise * t);
+        split.value[lane] = static_cast<float>(
+            curve == CurveKind::cubic ? hermite(track, key, length.seconds(), lane, t) : track.values[at] + rise * t);
         if (curve != CurveKind::cubic) continue;
         const double leaving = track.out_tangents.empty() ? 0 : track.out_tangents[at];
         const double arriving = track.in_tangents.empty() ? 0 : track.in_tangents[at + track.lanes];

@@ -64,6 +64,12 @@ struct Material {
         std::string radians;
         std::string scale;
     } tracks;
+
+    // A bake keeps these, and pictures don't show them. The textures lie as `texture` does.
+    Vec3 emission{0};
+    std::shared_ptr<const Texture> emission_texture;
+    std::shared_ptr<const Texture> normal_texture;
+    float roughness = 1;
 };
 
 /// `normals`, `uvs` and `colors` are each empty, or have all the rows.

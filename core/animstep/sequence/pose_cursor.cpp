@@ -1,39 +1,56 @@
 #include <algorithm>
 #include <animstep/sequence/drivers.hpp>
 #include <animstep/sequence/pose_cursor.hpp>
+#include <cstring>
 
 namespace animstep {
 
-PoseCursor::PoseCursor(const Sampler& sampler) : sampler_(&sampler), lanes_(sampler.rows() + 1) {
+PoseCursor::PoseCursor(const Sampler& sampler) : sampler_(&sampler), stills_(sampler.rows()), places_(sampler.rows()) {
     add_feeds();
-    add_movers();
     for (const auto& [pairs, rows] : {std::pair(&lines_, 1), std::pair(&turns_, 4)}) {
-        for (Batch* batch : {&pairs->from, &pairs->to, &pairs->results}) batch->resize(rows, pairs->keys.size());
-        pairs->fractions.resize(1, pairs->keys.size());
+        for (Batch* batch : {&pairs->from, &pairs->to, &pairs->results}) batch->resize(rows, pairs->slots);
+        pairs->fractions.resize(1, pairs->slots);
     }
+    find_places();
+    add_movers();
 }
 
 void PoseCursor::add_feeds() {
-    std::vector<bool> is_still(lanes_.size());
-    for (const auto& [row, value] : sampler_->stills()) {
-        lanes_[row] = value;
-        is_still[row] = true;
-    }
     for (std::size_t index = 0; index < sampler_->feeds().size(); ++index) {
-        const auto& [channel, row, shares_places] = sampler_->feeds()[index];
-        if (!shares_places) groups_.push_back({&channel.track(), {index}, {lines_.keys.size()}, {turns_.keys.size()}});
-        for (std::size_t lane = 0; lane < channel.rows();) {
-            const bool turns = lane == quaternion_lane(channel.track());
-            Pairs& pairs = turns ? turns_ : lines_;
-            pairs.keys.push_back(channel.keys()[lane]);
-            pairs.strides.push_back(channel.keys().stride);
-            for (const std::size_t end = lane + (turns ? 4 : 1); lane < end; ++lane)
-                pairs.rows.push_back(is_still[row + lane] ? lanes_.size() - 1 : row + lane);
-        }
+        const Sampler::Feed& feed = sampler_->feeds()[index];
+        const Track& track = feed.channel.track();
+        if (!feed.shares_places)
+            groups_.push_back({&track, {index}, {lines_.runs.size()}, {lines_.slots}, {turns_.slots}});
+        const auto add = [&](Pairs& pairs, std::size_t first, std::size_t lanes, std::size_t slots) {
+            pairs.runs.push_back({&track.values[first], static_cast<std::uint32_t>(track.lanes),
+                                  static_cast<std::uint32_t>(lanes), pairs.slots});
+            pairs.slots += slots;
+        };
+        const std::size_t turn = quaternion_lane(track).value_or(track.lanes);
+        if (turn > 0) add(lines_, 0, turn, turn);
+        if (turn < track.lanes) add(turns_, turn, is_in_degrees(track) ? 1 : 4, 1);
+        if (turn + 4 < track.lanes) add(lines_, turn + 4, track.lanes - turn - 4, track.lanes - turn - 4);
         groups_.back().feeds.end = index + 1;
-        groups_.back().lines.end = lines_.keys.size();
-        groups_.back().turns.end = turns_.keys.size();
+        groups_.back().line_runs.end = lines_.runs.size();
+        groups_.back().lines.end = lines_.slots;
+        groups_.back().turns.end = turns_.slots;
     }
+}
+
+/// Results are read where the kernels leave them. A later feed wins, and a constant over all of them.
+void PoseCursor::find_places() {
+    std::size_t line = 0;
+    std::size_t turn = 0;
+    for (const auto& [channel, row, shares_places] : sampler_->feeds()) {
+        const std::size_t first = quaternion_lane(channel.track()).value_or(channel.rows());
+        for (std::size_t lane = 0; lane < channel.rows(); ++lane) {
+            const ConstRows turns = turns_.results.rows();
+            places_[row + lane] = lane - first < 4 ? Place{turns[lane - first] + turn, turns.stride}
+                                                   : Place{lines_.results.rows()[0] + line++};
+        }
+        if (first < channel.rows()) ++turn;
+    }
+    for (const auto& [row, value] : sampler_->stills()) places_[row] = {&(stills_[row] = value)};
 }
 
 void PoseCursor::add_movers() {
@@ -49,9 +66,10 @@ void PoseCursor::add_movers() {
         Mover& mover = movers_[track.target];
         mover.entity = track.target;
         ++mover.tracks;
-        for (std::size_t part = 0; part < transform_parts.size(); ++part)
-            mover.parts[part] =
-                mover.parts[part] || track.kind == transform_parts[part] || track.kind == TrackKind::transform;
+        for (std::size_t part = 0; part < transform_parts.size(); ++part) {
+            if (track.kind == transform_parts[part] || track.kind == TrackKind::transform)
+                mover.parts[part] = places_[track.target * transform_lanes + first_lane(transform_parts[part])];
+        }
     }
     std::erase_if(movers_, [](const Mover& mover) { return mover.tracks == 0; });
 }
@@ -71,26 +89,40 @@ void PoseCursor::load_shaped(const Group& group, double progress) {
     }
 }
 
+void PoseCursor::load_key(const Group& group, std::size_t key, Rows lines, Rows turns) const {
+    for (std::size_t index = group.line_runs.first; index < group.line_runs.end; ++index) {
+        const Run& run = lines_.runs[index];
+        const float* lanes = run.values + key * run.per_key;
+        // A size that is known is copied without a call.
+        run.lanes == 3 ? std::memcpy(lines[0] + run.slot, lanes, 3 * sizeof(float))
+                       : std::memcpy(lines[0] + run.slot, lanes, run.lanes * sizeof(float));
+    }
+    for (std::size_t slot = group.turns.first; slot < group.turns.end; ++slot) {
+        const Run& run = turns_.runs[slot];
+        const float* lanes = run.values + key * run.per_key;
+        const Quat turn = run.lanes == 1 ? Quat(about_axis(2, *lanes)) : normalised(quat_from(lanes));
+        turns[0][slot] = turn.x;
+        turns[1][slot] = turn.y;
+        turns[2][slot] = turn.z;
+        turns[3][slot] = turn.w;
+    }
+}
+
 void PoseCursor::seek_group(Group& group, Time time) {
     const Track& track = *group.timing;
     const std::size_t key = seek_key(track.times, time, group.key);
-    const auto load = [key](Pairs& pairs, Range slots, std::size_t lanes) {
-        for (std::size_t lane = 0; lane < lanes; ++lane) {
-            float* from = pairs.from.rows()[lane];
-            float* to = pairs.to.rows()[lane];
-            for (std::size_t slot = slots.first; slot < slots.end; ++slot) {
-                const float* keys = pairs.keys[slot] + lane * pairs.strides[slot] + key;
-                from[slot] = keys[0];
-                to[slot] = keys[1];
-            }
-        }
-    };
     if (!group.loaded || key != group.key) {
-        load(lines_, group.lines, 1);
-        load(turns_, group.turns, 4);
+        if (group.loaded && key == group.key + 1 && groups_.size() == 1) {
+            std::swap(lines_.from, lines_.to);
+            std::swap(turns_.from, turns_.to);
+        } else {
+            load_key(group, key, lines_.from.rows(), turns_.from.rows());
+        }
+        load_key(group, std::min(key + 1, track.size() - 1), lines_.to.rows(), turns_.to.rows());
         group.key = key;
         group.loaded = true;
     }
+
     const bool between = time > track.times[key] && key + 1 < track.size();
     double progress = between ? ratio(time - track.times[key], track.times[key + 1] - track.times[key]) : 0;
     if (between && (!track.styles.empty() || is_in_degrees(track))) {
@@ -99,23 +131,19 @@ void PoseCursor::seek_group(Group& group, Time time) {
         if (!group.loaded || stretch_after(track, key) == CurveKind::step) progress = 0;
     }
     const auto fraction = static_cast<float>(progress);
-    std::fill(lines_.fractions.rows()[0] + group.lines.first, lines_.fractions.rows()[0] + group.lines.end, fraction);
-    std::fill(turns_.fractions.rows()[0] + group.turns.first, turns_.fractions.rows()[0] + group.turns.end, fraction);
+    // Groups go in order, so each overwrites what the one before it spilled.
+    for (const auto& [row, slots] :
+         {std::pair(lines_.fractions.rows()[0], group.lines), std::pair(turns_.fractions.rows()[0], group.turns)}) {
+        for (std::size_t slot = slots.first; slot < slots.end; slot += 8) std::fill_n(row + slot, 8, fraction);
+    }
 }
 
 void PoseCursor::seek(Time time) {
     for (Group& group : groups_) seek_group(group, time);
-    const std::size_t lines = lines_.keys.size();
-    const std::size_t turns = turns_.keys.size();
-    kernels::lerp_pairs(lines_.from.rows()[0], lines_.to.rows()[0], lines_.fractions.rows()[0], lines,
+    kernels::lerp_pairs(lines_.from.rows()[0], lines_.to.rows()[0], lines_.fractions.rows()[0], lines_.slots,
                         lines_.results.rows()[0]);
-    kernels::slerp_pairs(turns_.from.rows(), turns_.to.rows(), turns_.fractions.rows()[0], turns,
+    kernels::slerp_pairs(turns_.from.rows(), turns_.to.rows(), turns_.fractions.rows()[0], turns_.slots,
                          turns_.results.rows());
-    for (std::size_t slot = 0; slot < lines; ++slot) lanes_[lines_.rows[slot]] = lines_.results.rows()[0][slot];
-    for (std::size_t lane = 0; lane < 4; ++lane) {
-        const float* results = turns_.results.rows()[lane];
-        for (std::size_t slot = 0; slot < turns; ++slot) lanes_[turns_.rows[4 * slot + lane]] = results[slot];
-    }
 }
 
 std::size_t PoseCursor::move_entities(Pose& pose) const {
@@ -123,10 +151,10 @@ std::size_t PoseCursor::move_entities(Pose& pose) const {
     for (const auto& [entity, tracks, parts] : movers_) {
         EntityState& state = pose.entities[entity];
         if (!state.alive) continue;
-        const float* lanes = lanes_from(entity * transform_lanes);
-        if (parts[0]) state.local.position = {lanes[0], lanes[1], lanes[2]};
-        if (parts[1]) state.local.rotation = quat_from(lanes + rotation_lane);
-        if (parts[2]) state.local.scale = {lanes[7], lanes[8], lanes[9]};
+        if (const float* at = parts[0].first) state.local.position = {at[0], at[1], at[2]};
+        if (const auto [at, stride] = parts[1]; at != nullptr)
+            state.local.rotation = {at[3 * stride], at[0], at[stride], at[2 * stride]};
+        if (const float* at = parts[2].first) state.local.scale = {at[0], at[1], at[2]};
         applied += tracks;
     }
     return applied;

@@ -2,7 +2,6 @@
 #include <animstep/base/text.hpp>
 #include <animstep/formats/fbx/scene.hpp>
 #include <animstep/sequence/deform.hpp>
-#include <animstep/sequence/look.hpp>
 
 namespace animstep::fbx {
 namespace {
@@ -15,6 +14,8 @@ Affine geometric_transform(const Properties& model) {
             Vec3(model.lanes("GeometricTranslation", glm::dvec3(0)))};
 }
 
+using SharedMeshes = std::map<std::vector<const Object*>, std::size_t>;
+
 /// Reads the mesh of one model.
 class MeshReader {
 public:
@@ -25,11 +26,15 @@ public:
           geometry_(&geometry),
           instance_{.entity = entity, .placement = geometric_transform(model_->object->properties)} {}
 
-    /// Models share a mesh that has no skin, since a skin's matrices depend on the model.
-    void read(std::map<const Object*, std::size_t>& shared) {
+    /// Models share a mesh that has no skin, since a skin's matrices depend on the model. `by_look`, they also have to
+    /// have the same materials.
+    void read(SharedMeshes& shared, bool by_look) {
         const std::vector<const Object*> skins = model_->mesh->sources_of("Deformer", "Skin");
         instance_.mesh = geometry_->meshes.size();
-        if (skins.empty()) instance_.mesh = shared.emplace(model_->mesh, instance_.mesh).first->second;
+        std::vector<const Object*> key =
+            by_look ? model_->object->sources_of("Material") : std::vector<const Object*>();
+        key.push_back(model_->mesh);
+        if (skins.empty()) instance_.mesh = shared.emplace(key, instance_.mesh).first->second;
         if (instance_.mesh == geometry_->meshes.size()) {
             surface_.positions = read_points(*model_->mesh->record);
             read_triangles();
@@ -61,24 +66,11 @@ private:
         return as_points(lanes);
     }
 
-    /// Each material's diffuse colour, and last a plain one. A texture would replace it, and those are not read.
-    [[nodiscard]] std::vector<Material> read_materials() const {
-        std::vector<Material> materials;
-        for (const Object* material : model_->object->sources_of("Material")) {
-            materials.push_back({.name = material->name});
-            if (std::ranges::count(material->sources, "DiffuseColor", &Link::property) == 0)
-                materials.back().color = {Vec3(material->properties.lanes("DiffuseColor", glm::dvec3(0.8))), 1};
-        }
-        materials.emplace_back();
-        return materials;
-    }
-
     /// A polygon's last corner is stored with its bits inverted. Each polygon becomes a fan.
     void read_triangles() {
         const Record& mesh = *model_->mesh->record;
         const std::vector<std::int64_t> corners = file_->integers(mesh, "PolygonVertexIndex");
-        surface_.look = std::make_shared<SurfaceLook>(SurfaceLook{.materials = read_materials()});
-        const std::size_t plain = surface_.look->materials.size() - 1;
+        const std::size_t plain = model_->object->sources_of("Material").size();
         const Record* layer = plain > 1 ? mesh.child("LayerElementMaterial") : nullptr;
         const std::vector<std::int64_t> materials =
             layer != nullptr ? file_->integers(*layer, "Materials") : std::vector<std::int64_t>();
@@ -213,12 +205,12 @@ private:
 
 }  // namespace
 
-Geometry read_geometry(const Scene& scene) {
+Geometry read_geometry(const Scene& scene, bool by_look) {
     Geometry geometry;
-    std::map<const Object*, std::size_t> shared;
+    SharedMeshes shared;
     for (EntityId entity = 0; entity < scene.models.size(); ++entity) {
         const Model& model = scene.models[entity];
-        if (model.mesh != nullptr) MeshReader(scene, entity, geometry).read(shared);
+        if (model.mesh != nullptr) MeshReader(scene, entity, geometry).read(shared, by_look);
         for (const Object* shape : model.object->sources_of("Geometry")) {
             const bool is_curve = shape->subtype == "Line" || shape->subtype == "NurbsCurve";  // a rig's handles
             if (shape == model.mesh || is_curve) continue;

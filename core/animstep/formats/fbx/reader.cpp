@@ -1,5 +1,6 @@
 // Reads FBX 7, binary or ASCII. Each take becomes a clip.
 #include <animstep/base/text.hpp>
+#include <animstep/formats/fbx/look.hpp>
 #include <animstep/formats/fbx/scene.hpp>
 #include <animstep/formats/readers.hpp>
 
@@ -15,9 +16,9 @@ std::vector<Time> read_fbx_takes(std::string&& bytes, const Reading& reading) {
     const fbx::Scene scene(std::move(bytes), asset.file, asset.diagnostics);
     scene.file.keys().spend(4 * scene.takes.size() * scene.models.size());
     const Rig models = scene.entities;
-    std::shared_ptr<const Geometry> geometry;
+    std::shared_ptr<Geometry> geometry;
     if (reading.options.meshes || reading.options.surfaces)
-        geometry = std::make_shared<Geometry>(fbx::read_geometry(scene));
+        geometry = std::make_shared<Geometry>(fbx::read_geometry(scene, reading.options.meshes));
 
     std::vector<Time> starts;
     for (const fbx::Take& take : scene.takes) {
@@ -42,6 +43,7 @@ std::vector<Time> read_fbx_takes(std::string&& bytes, const Reading& reading) {
         fbx::add_values(scene, scene.takes[index], clips[index]);
         clips[index].not_checked = fbx::unevaluated(scene, scene.takes[index], clips[index]);
     });
+    if (reading.options.meshes) fbx::add_looks(scene, reading.options, *geometry, asset.diagnostics);
     asset.fbx = std::make_shared<FbxOrigin>(fbx::origin_of(scene));
     return starts;
 }

@@ -1,5 +1,5 @@
 // The container: a tree of named records with fields, the same for both encodings. Numbers and arrays stay as bytes
-// until they are asked for, because most of a file (normals, UVs, textures) never is.
+// until they are asked for, because most of a file (normals, UVs, textures) seldom is.
 #pragma once
 
 #include <animstep/base/fail.hpp>

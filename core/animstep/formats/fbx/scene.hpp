@@ -77,7 +77,8 @@ struct FieldOfView {
 };
 [[nodiscard]] FieldOfView field_of_view(const Take& take, const Object& camera);
 
-[[nodiscard]] Geometry read_geometry(const Scene& scene);
+/// With no looks. `by_look`, models share a mesh only if they would share its look too.
+[[nodiscard]] Geometry read_geometry(const Scene& scene, bool by_look);
 
 /// Gives the clips, which have their geometry, all that is not read otherwise and may bear on motion.
 void add_data(const Scene& scene, std::span<Sequence> clips);

@@ -65,11 +65,12 @@ std::vector<Out> read_elements(GltfFile& file, const Node& range, const Node& ty
             std::memcpy(values.data(), &bytes[offset], layout.count * size);
             return values;
         }
-        for (std::size_t i = 0; i < values.size(); ++i) {
-            Stored value{};
-            std::memcpy(&value, &bytes[offset + i / layout.components * stride + i % layout.components * sizeof value],
-                        sizeof value);
-            values[i] = convert<Out>(value, layout.normalized);
+        for (std::size_t element = 0; element < layout.count; ++element) {
+            for (std::size_t i = 0; i < layout.components; ++i) {
+                Stored value{};
+                std::memcpy(&value, &bytes[offset + element * stride + i * sizeof value], sizeof value);
+                values[element * layout.components + i] = convert<Out>(value, layout.normalized);
+            }
         }
         return values;
     });

@@ -84,9 +84,13 @@ GltfChannel to_channel(const Track& track, CurveKind curve, const std::vector<fl
 
 /// With fewer than three keys, the longer accessor of 16-bit rotations costs more than they save.
 void settle_rotations(GltfChannel& channel) {
-    if (channel.drives.kind != TrackKind::rotation || channel.curve == CurveKind::cubic) return;
-    if (channel.times.size() > 2) channel.shorts = as_shorts(channel.values);
-    if (!channel.shorts) normalise_each(channel.values);
+    if (channel.drives.kind != TrackKind::rotation) return;
+    const bool cubic = channel.curve == CurveKind::cubic;
+    bool units = true;
+    for (std::size_t at = cubic ? 4 : 0; at < channel.values.size(); at += cubic ? 12 : 4)
+        units = units && std::abs(squared_length(quat_from(&channel.values[at])) - 1) <= 2 * shorts_angle;
+    if (units && channel.values.size() > 8) channel.shorts = as_shorts(channel.values);
+    if (!channel.shorts && !cubic) normalise_each(channel.values);
 }
 
 /// An animation must have a channel, so its first stays if no other does.

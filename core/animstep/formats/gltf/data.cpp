@@ -119,6 +119,11 @@ public:
         for (const Node& channel : animation.items("channels")) {
             const Node sampler = sampler_of(samplers, channel);
             const auto target = read_target(*file_, animation, channel);
+            const bool is_bare =
+                target && target->node && channel.at("target").find("node") &&
+                channel.members().size() + channel.at("target").members().size() + sampler.members().size() ==
+                    (sampler.find("interpolation") ? 7 : 6);
+            if (is_bare) continue;
             const std::string entity = target && target->node ? (*nodes_)[*target->node].id : "";
             const std::string name = !target        ? unread_target_name(*file_, channel)
                                      : target->node ? std::string(to_string(target->kind))

@@ -16,14 +16,6 @@ IndexVisitor gather_into(std::set<std::size_t>& found) {
     return [&found](const GltfJson& index) { found.insert(index.get<std::size_t>()); };
 }
 
-bool has_pointer(const GltfJson& animations) {
-    return std::ranges::any_of(animations, [](const GltfJson& animation) {
-        return std::ranges::any_of(animation.at("channels"), [](const GltfJson& channel) {
-            return channel.at("target").at("path") == "pointer";
-        });
-    });
-}
-
 void set_listed(GltfJson& root, const char* list, std::string_view name, bool listed) {
     GltfJson names = GltfJson::array();
     for (const GltfJson& each : root.value(list, names)) {
@@ -63,11 +55,17 @@ void append_little_endian(std::string& bytes, std::size_t value) {
 }  // namespace
 
 GltfDraft::GltfDraft(GltfFile* origin, Diagnostics& warnings, bool compress)
-    : root_(std::make_unique<GltfJson>(GltfJson::parse(
-          origin != nullptr ? origin->json() : R"({"asset": {"version": "2.0", "generator": "animstep"}})"))),
-      old_animations_(std::make_unique<GltfJson>(std::exchange(root()["animations"], GltfJson::array()))),
+    : root_(std::make_unique<GltfJson>(GltfJson::object())),
+      copier_(origin != nullptr ? origin->json() : ""),
       compress_(compress) {
-    if (origin == nullptr) return;
+    // The map copies all that it holds when it grows.
+    root().get_ref<GltfJson::object_t&>().reserve(32);
+    if (origin == nullptr) {
+        root()["asset"] = {{"version", "2.0"}, {"generator", "animstep"}};
+        return;
+    }
+    copy_root(*origin);
+    bytes_.reserve(origin->bytes().size());
     // A file uses one of the two, and the newer can hold all that the older does.
     for (const Node& view : origin->list("bufferViews")) {
         if (compress && extension(view, meshopt_extensions[1])) compression_ = meshopt_extensions[1];
@@ -80,34 +78,54 @@ GltfDraft::GltfDraft(GltfFile* origin, Diagnostics& warnings, bool compress)
 
 GltfDraft::~GltfDraft() = default;
 
-const GltfJson& GltfDraft::old_animation(std::size_t index) const {
-    static const GltfJson none = GltfJson::object();
-    return index < old_animations_->size() ? old_animations_->at(index) : none;
+GltfJson GltfDraft::copy(const Node& node) const { return copier_.copy(node); }
+
+/// With nothing in the places of the accessors and views.
+void GltfDraft::copy_root(GltfFile& origin) {
+    for (const auto& [key, value] : origin.root().members()) {
+        const std::string name = key.string();
+        if (root().contains(name)) continue;
+        const bool later = name == "accessors" || name == "bufferViews";
+        root()[name] = later                  ? GltfJson(origin.list(name).size(), nullptr)
+                       : name == "animations" ? GltfJson::array()
+                                              : copy(value);
+    }
 }
 
 void GltfDraft::drop_animation_data(GltfFile& origin) {
-    const std::size_t accessors = origin.list("accessors").size();
-    visit_animation_accessors(*old_animations_, gather_into(free_accessors_));
+    const std::vector<Node>& accessors = origin.list("accessors");
+    std::vector<bool> is_free(accessors.size());
     std::set<std::size_t> needed;
     visit_mesh_accessors(root(), gather_into(needed));
     for (const Node& animation : origin.list("animations")) {
+        const std::vector<Node> samplers = animation.items("samplers");
+        for (const Node& sampler : samplers) {
+            for (const char* key : {"input", "output"}) {
+                const std::int64_t index = try_integer(sampler.peek_text(key)).value_or(-1);
+                if (index >= 0 && index < std::ssize(accessors)) is_free[index] = true;
+            }
+        }
         for (const Node& channel : animation.items("channels")) {
             if (read_target(origin, animation, channel)) continue;
-            const Node sampler = sampler_of(animation.items("samplers"), channel);
+            const Node sampler = sampler_of(samplers, channel);
             needed.insert({size_field(sampler, "input"), size_field(sampler, "output")});
         }
     }
-    std::erase_if(free_accessors_, [&](std::size_t index) { return index >= accessors || needed.contains(index); });
 
-    std::set<std::size_t> animation_views;
+    std::vector<bool> has_animation(origin.list("bufferViews").size());
     std::map<std::size_t, std::vector<std::size_t>> plain_users;
-    for (std::size_t index = 0; index < accessors; ++index) {
-        GltfJson& accessor = root()["accessors"][index];
-        if (free_accessors_.contains(index)) {
-            visit_views(accessor, gather_into(animation_views));
-            accessor = nullptr;
-        } else if (const auto view = origin.list("accessors")[index].find("bufferView")) {
-            plain_users[origin.index(*view, "bufferViews")].push_back(index);
+    for (std::size_t index = 0; index < accessors.size(); ++index) {
+        const auto view = accessors[index].find("bufferView");
+        if (!is_free[index] || needed.contains(index)) {
+            root()["accessors"][index] = copy(accessors[index]);
+            if (view) plain_users[origin.index(*view, "bufferViews")].push_back(index);
+            continue;
+        }
+        free_accessors_.insert(free_accessors_.end(), index);
+        if (view) has_animation[origin.index(*view, "bufferViews")] = true;
+        if (const auto sparse = accessors[index].find("sparse")) {
+            for (const char* part : {"indices", "values"})
+                has_animation[origin.index(sparse->at(part).at("bufferView"), "bufferViews")] = true;
         }
     }
     std::set<std::size_t> other_views;  // used by images, sparse data and extensions
@@ -117,13 +135,16 @@ void GltfDraft::drop_animation_data(GltfFile& origin) {
     }
     for (std::size_t index = 0; index < origin.list("bufferViews").size(); ++index) {
         const Node view = origin.list("bufferViews")[index];
-        const bool must_stay_whole = !animation_views.contains(index) || other_views.contains(index);
+        const bool must_stay_whole = !has_animation[index] || other_views.contains(index);
         if (!must_stay_whole && !plain_users.contains(index)) {
-            free_views_.insert(index);
-        } else if (compress_ && !animation_views.contains(index) && !other_views.contains(index) &&
-                   copy_compressed(origin, index, plain_users[index])) {
+            free_views_.insert(free_views_.end(), index);
             continue;
-        } else if (must_stay_whole || view.find("byteStride") || meshopt_extension(view)) {
+        }
+        root()["bufferViews"][index] = copy(view);
+        if (compress_ && !has_animation[index] && !other_views.contains(index) &&
+            copy_compressed(origin, index, plain_users[index]))
+            continue;
+        if (must_stay_whole || view.find("byteStride") || meshopt_extension(view)) {
             copy_view(origin, index);
         } else {
             copy_used_ranges(origin, index, plain_users[index]);
@@ -238,7 +259,8 @@ void GltfDraft::embed_other_files(GltfFile& origin, const Node& source, GltfJson
 }
 
 std::size_t GltfDraft::append(std::string_view bytes) {
-    const std::size_t offset = (bytes_.size() + 7) / 8 * 8;
+    constexpr std::size_t alignment = 4;
+    const std::size_t offset = (bytes_.size() + alignment - 1) / alignment * alignment;
     bytes_.resize(offset);
     bytes_ += bytes;
     return offset;
@@ -251,39 +273,30 @@ std::size_t GltfDraft::place(const char* list, std::set<std::size_t>& free_slots
 }
 
 std::size_t GltfDraft::add_view(std::string_view bytes) {
-    const std::size_t index = add_empty_view();
-    fill_view(index, bytes);
-    return index;
+    return place("bufferViews", free_views_,
+                 {{"buffer", 0}, {"byteOffset", append(bytes)}, {"byteLength", bytes.size()}});
 }
 
-std::size_t GltfDraft::add_empty_view() { return place("bufferViews", free_views_, GltfJson::object()); }
-
-void GltfDraft::fill_view(std::size_t index, std::string_view bytes) {
-    root()["bufferViews"][index] = {{"buffer", 0}, {"byteOffset", append(bytes)}, {"byteLength", bytes.size()}};
-}
-
-void GltfDraft::fill_compressed_view(std::size_t index, std::string_view bytes, std::size_t stride,
-                                     std::string_view filter) {
-    GltfJson extension{{"byteStride", stride}, {"count", bytes.size() / stride}, {"mode", "ATTRIBUTES"}};
+std::size_t GltfDraft::add_packed_view(std::string_view packed, std::size_t length, std::size_t stride,
+                                       std::string_view filter) {
+    GltfJson extension{{"byteStride", stride}, {"count", length / stride}, {"mode", "ATTRIBUTES"}};
     if (!filter.empty()) extension["filter"] = filter;
-    point_at_packed(index, compress_attributes(bytes, stride), std::move(extension));
+    const std::size_t index = place("bufferViews", free_views_, GltfJson::object());
+    point_at_packed(index, packed, std::move(extension));
+    return index;
 }
 
 std::size_t GltfDraft::add_accessor(GltfJson accessor) {
     return place("accessors", free_accessors_, std::move(accessor));
 }
 
-std::size_t GltfDraft::add_byte_accessor(std::span<const float> values, std::size_t components) {
-    std::string bytes;
-    for (const float value : values) bytes += static_cast<char>(static_cast<unsigned char>(value));
-    return place("accessors", free_accessors_,
-                 {{"bufferView", add_view(bytes)},
-                  {"componentType", gltf_unsigned_byte},
-                  {"count", values.size() / components},
-                  {"type", components == 1 ? "SCALAR" : fmt::format("VEC{}", components)}});
+std::size_t GltfDraft::add_accessor_text(std::string_view json) { return add_accessor(verbatim_json(json)); }
+
+std::map<std::size_t, std::size_t> GltfDraft::close_gaps() {
+    return close_free_slots(root(), std::exchange(free_accessors_, {}), std::exchange(free_views_, {}));
 }
 
-void GltfDraft::declare_buffers(bool binary) {
+void GltfDraft::declare_buffers(bool binary, bool has_pointers) {
     GltfJson first = root()["buffers"].empty() ? GltfJson::object() : root()["buffers"][0];
     first.erase("uri");
     if (first.contains("extensions")) {
@@ -300,22 +313,21 @@ void GltfDraft::declare_buffers(bool binary) {
     }
     for (const char* list : {"extensionsUsed", "extensionsRequired"}) {
         for (const std::string_view name : meshopt_extensions) set_listed(root(), list, name, name == compression_);
-        if (!has_pointer(root()["animations"])) set_listed(root(), list, "KHR_animation_pointer", false);
+        if (!has_pointers) set_listed(root(), list, "KHR_animation_pointer", false);
     }
 }
 
-std::string GltfDraft::finish(bool binary) {
-    close_free_slots(root(), free_accessors_, free_views_);
+std::string GltfDraft::finish(bool binary, bool spaced, bool has_pointers) {
     bytes_.resize((bytes_.size() + 3) / 4 * 4);
-    declare_buffers(binary);
+    declare_buffers(binary, has_pointers);
     // glTF forbids empty arrays.
     for (const char* list :
          {"accessors", "bufferViews", "buffers", "animations", "nodes", "extensionsUsed", "extensionsRequired"}) {
         if (root()[list].empty()) root().erase(list);
     }
-    if (!binary) return root().dump(compress_ ? -1 : 2) + "\n";
+    std::string json = print_gltf_json(root());
+    if (!binary) return (spaced ? GltfJson::parse(json).dump(2) : std::move(json)) + "\n";
 
-    std::string json = root().dump();
     json.resize((json.size() + 3) / 4 * 4, ' ');
     const std::size_t size = 20 + json.size() + (bytes_.empty() ? 0 : 8 + bytes_.size());
     if (size > limits::file_bytes)
@@ -331,7 +343,5 @@ std::string GltfDraft::finish(bool binary) {
     }
     return std::move(bytes_.insert(0, head));
 }
-
-GltfJson as_gltf_json(const Json& json) { return GltfJson::parse(json.one_line()); }
 
 }  // namespace animstep

@@ -1,14 +1,10 @@
 // A glTF that is being written, and the parts that pass through from another.
 #pragma once
 
-#include <animstep/formats/gltf/file.hpp>
-#include <animstep/io/json.hpp>
-#include <nlohmann/json_fwd.hpp>
+#include <animstep/formats/gltf/json_text.hpp>
 #include <set>
 
 namespace animstep {
-
-using GltfJson = nlohmann::ordered_json;
 
 /// A glTF file being put together: an earlier file less its animation data, or else an empty one.
 /// Where it has an unknown extension, which may refer to them, accessors and buffer views that stay keep their indices.
@@ -20,27 +16,27 @@ public:
 
     [[nodiscard]] GltfJson& root() { return *root_; }
 
-    /// The earlier file's animation of that index; an empty object if there is none.
-    [[nodiscard]] const GltfJson& old_animation(std::size_t index) const;
+    /// A part of the earlier file's JSON.
+    [[nodiscard]] GltfJson copy(const Node& node) const;
 
-    /// Returns the new accessor's index.
+    /// Each returns the new accessor's index, which is the lowest that is free.
     std::size_t add_accessor(GltfJson accessor);
+    std::size_t add_accessor_text(std::string_view json);
 
-    /// The same, with a view of its own, for whole numbers from 0 to 255, which is how booleans are stored.
-    std::size_t add_byte_accessor(std::span<const float> values, std::size_t components);
-
-    /// Returns the new buffer view's index.
+    /// Each returns the new buffer view's index. A packed one has `length` bytes, in elements of `stride`.
     std::size_t add_view(std::string_view bytes);
+    std::size_t add_packed_view(std::string_view packed, std::size_t length, std::size_t stride,
+                                std::string_view filter);
 
-    /// The same for a view whose bytes come later. A compressed one has elements of `stride` bytes, already filtered.
-    std::size_t add_empty_view();
-    void fill_view(std::size_t index, std::string_view bytes);
-    void fill_compressed_view(std::size_t index, std::string_view bytes, std::size_t stride, std::string_view filter);
+    /// Closes the gaps that the old animation left, after which no accessor or view may be added. Returns the new index
+    /// of each of the earlier file's accessors that moved.
+    std::map<std::size_t, std::size_t> close_gaps();
 
-    /// One self-contained file: GLB, or JSON with its buffer in a data URI.
-    [[nodiscard]] std::string finish(bool binary);
+    /// One self-contained file: GLB, or JSON with its buffer in a data URI, and `spaced` for people to read.
+    [[nodiscard]] std::string finish(bool binary, bool spaced = false, bool has_pointers = false);
 
 private:
+    void copy_root(GltfFile& origin);
     void drop_animation_data(GltfFile& origin);
     void copy_view(GltfFile& origin, std::size_t index);
     bool copy_compressed(GltfFile& origin, std::size_t index, const std::vector<std::size_t>& accessors);
@@ -52,10 +48,10 @@ private:
 
     std::size_t place(const char* list, std::set<std::size_t>& free_slots, GltfJson item);
 
-    void declare_buffers(bool binary);
+    void declare_buffers(bool binary, bool has_pointers);
 
     std::unique_ptr<GltfJson> root_;
-    std::unique_ptr<GltfJson> old_animations_;
+    JsonCopier copier_;
     bool compress_;
     std::string bytes_;
     std::size_t fallback_bytes_ = 0;  // of the empty buffer that compressed views decode into
@@ -63,8 +59,5 @@ private:
     std::set<std::size_t> free_accessors_;
     std::set<std::size_t> free_views_;
 };
-
-/// Through our own printer, so that 0.1f stays "0.1".
-[[nodiscard]] GltfJson as_gltf_json(const Json& json);
 
 }  // namespace animstep

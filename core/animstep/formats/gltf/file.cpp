@@ -6,6 +6,7 @@
 #include <bit>
 #include <charconv>
 #include <cstring>
+#include <tuple>
 
 namespace animstep {
 namespace {
@@ -42,6 +43,9 @@ GltfFile::GltfFile(std::string bytes, const std::string& file, std::shared_ptr<S
     const Node version = root().at("asset").at("version");
     if (!version.text().starts_with("2."))
         version.fail("glTF {} is not read; export as glTF 2.0", printable(version.text()));
+    for (const auto& [name, value] : root().members()) {
+        if (value.is_list() && !lists_.contains(name.text())) lists_.emplace(name.text(), value.items());
+    }
 }
 
 std::string_view GltfFile::split_container(const std::string& file) {
@@ -70,12 +74,15 @@ std::string_view GltfFile::split_container(const std::string& file) {
     return json->substr(0, json->find('\0'));
 }
 
-const std::vector<Node>& GltfFile::list(const std::string& name) {
+const std::vector<Node>& GltfFile::list(std::string_view name) const {
+    static const std::vector<Node> none;
     const auto found = lists_.find(name);
-    return found != lists_.end() ? found->second : lists_.emplace(name, root().items(name)).first->second;
+    if (found != lists_.end()) return found->second;
+    std::ignore = root().items(name);  // which fails for what is there and is no list
+    return none;
 }
 
-std::size_t GltfFile::index(const Node& reference, const std::string& name) {
+std::size_t GltfFile::index(const Node& reference, std::string_view name) const {
     const std::int64_t value = reference.integer(-largest_gltf_size, largest_gltf_size);
     if (value < 0 || value >= std::ssize(list(name))) {
         reference.fail("index {} is out of range: the file has {} {}", value, list(name).size(), name);
@@ -88,6 +95,8 @@ std::string_view GltfFile::buffer_bytes(const Node& reference) {
     const Node buffer = list("buffers")[at];
     const auto uri = buffer.find("uri");
     if (!uri && (at != 0 || !binary_chunk_)) buffer.fail("the buffer has no `uri`, and no binary chunk holds it");
+    std::unique_lock lock(mutex_, std::defer_lock);
+    if (uri) lock.lock();
     if (uri && !buffers_.contains(at)) buffers_.emplace(at, fetch(*uri));
     const std::string_view bytes = uri ? std::string_view(buffers_.at(at)) : *binary_chunk_;
     const std::size_t length = size_field(buffer, "byteLength");
@@ -110,6 +119,7 @@ std::string_view GltfFile::view_bytes(const Node& reference) {
     const Node view = list("bufferViews")[at];
     const auto meshopt = meshopt_extension(view);
     if (!meshopt) return stored_bytes(view);
+    const std::scoped_lock lock(mutex_);
     if (!decompressed_.contains(at)) {
         const std::string_view source = stored_bytes(*meshopt);
         const std::size_t count = size_field(*meshopt, "count");
@@ -142,8 +152,7 @@ std::string GltfFile::fetch(const Node& uri) {
 }
 
 void GltfFile::spend(const Node& where, std::size_t numbers) {
-    numbers_ += numbers;
-    if (numbers_ > limits::numbers)
+    if ((numbers_ += numbers) > limits::numbers)
         where.fail("the file decodes to more than the limit of {} numbers", limits::numbers);
 }
 

@@ -4,7 +4,9 @@
 #include <animstep/io/document.hpp>
 #include <animstep/io/source.hpp>
 #include <array>
+#include <atomic>
 #include <map>
+#include <mutex>
 
 namespace animstep {
 
@@ -13,7 +15,7 @@ inline constexpr std::array<std::string_view, 2> meshopt_extensions{"EXT_meshopt
                                                                     "KHR_meshopt_compression"};
 
 /// A .gltf or .glb file's JSON and the bytes behind it. Buffers are read when first asked for, and every index, offset
-/// and length is checked.
+/// and length is checked. Threads may share one.
 class GltfFile {
 public:
     GltfFile(std::string bytes, const std::string& file, std::shared_ptr<Source> source, bool outside_files);
@@ -23,12 +25,15 @@ public:
     [[nodiscard]] Node root() const { return document_.root(); }
     [[nodiscard]] std::string_view json() const { return json_; }
 
+    /// Of the file itself, without those that it refers to.
+    [[nodiscard]] std::string_view bytes() const { return bytes_; }
+
     /// A top-level array such as "nodes"; empty if it is missing.
-    [[nodiscard]] const std::vector<Node>& list(const std::string& name);
+    [[nodiscard]] const std::vector<Node>& list(std::string_view name) const;
 
     /// The value of `reference`, which must be an index into that array.
-    [[nodiscard]] std::size_t index(const Node& reference, const std::string& name);
-    [[nodiscard]] Node item(const Node& reference, const std::string& name) {
+    [[nodiscard]] std::size_t index(const Node& reference, std::string_view name) const;
+    [[nodiscard]] Node item(const Node& reference, std::string_view name) const {
         return list(name)[index(reference, name)];
     }
 
@@ -54,10 +59,11 @@ private:
     Document document_;
     std::shared_ptr<Source> source_;
     bool outside_files_;
-    std::map<std::string, std::vector<Node>> lists_;
+    std::map<std::string_view, std::vector<Node>> lists_;
+    std::recursive_mutex mutex_;  // for the next two
     std::map<std::size_t, std::string> buffers_;
     std::map<std::size_t, std::string> decompressed_;
-    std::size_t numbers_ = 0;
+    std::atomic<std::size_t> numbers_ = 0;
 };
 
 /// The object's extension of that name.

@@ -10,44 +10,40 @@ namespace animstep {
 /// Stores each run of numbers once, in the shortest form that holds it exactly, and in as few views as possible.
 class KeyStore {
 public:
-    /// `bytes` is an estimate of all that it will hold.
-    KeyStore(GltfDraft& draft, bool compress, std::size_t bytes);
+    explicit KeyStore(bool compress) : compress_(compress) {}
 
-    /// Each returns an accessor's index.
+    /// Each returns the number of a run. `whole` values are from 0 to 255, which is how booleans are stored.
     [[nodiscard]] std::size_t add_times(std::span<const float> times);
-    [[nodiscard]] std::size_t add_values(const GltfChannel& channel);
+    [[nodiscard]] std::size_t add_values(const GltfChannel& channel, bool whole);
 
-    /// Puts the views into the draft.
-    void finish();
+    /// Puts the views and accessors into the draft, and returns each run's accessor.
+    [[nodiscard]] std::vector<std::size_t> finish(GltfDraft& draft);
 
 private:
-    /// The contents of one view. Compression wants one kind of element in each.
-    struct Stream {
-        std::size_t view = 0;
-        std::string bytes;
-    };
     /// What an accessor holds.
     struct Run {
-        std::string_view bytes;
-        std::size_t components = 0;
-        bool shorts = false;
-        std::string_view filter;
+        std::string bytes;
+        std::size_t components = 1;
+        int type = 0;
+        bool normalized = false;
         bool times = false;
-    };
-    struct Stored {
-        const Stream* stream = nullptr;
+        std::size_t keys = 0;
+        std::string_view filter;
+        std::string filtered;  // the bytes as the filter takes them
+        std::size_t uses = 1;
+        std::size_t view = 0;
         std::size_t offset = 0;
-        std::size_t size = 0;
-        std::size_t accessor = 0;
+
+        [[nodiscard]] std::size_t element_bytes() const;
+        [[nodiscard]] std::string accessor() const;
     };
 
-    std::size_t add(const Run& run);
+    std::size_t add(Run run);
+    void pack(GltfDraft& draft, std::vector<Run*>& runs);
 
-    GltfDraft* draft_;
     bool compress_;
-    std::size_t expected_bytes_;
-    std::map<std::pair<std::size_t, std::string_view>, Stream> streams_;  // by stride and filter
-    std::unordered_map<std::uint64_t, Stored> stored_;                    // by hash
+    std::vector<Run> runs_;
+    std::unordered_map<std::uint64_t, std::size_t> by_hash_;
 };
 
 }  // namespace animstep

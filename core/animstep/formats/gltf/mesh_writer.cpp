@@ -2,6 +2,8 @@
 #include <algorithm>
 #include <animstep/formats/gltf/accessor.hpp>
 #include <animstep/formats/gltf/draft.hpp>
+#include <animstep/formats/gltf/material_writer.hpp>
+#include <animstep/formats/gltf/primitives.hpp>
 #include <animstep/formats/gltf/writer.hpp>
 #include <animstep/io/encoding.hpp>
 #include <animstep/measure/points.hpp>
@@ -60,7 +62,8 @@ std::vector<Influence> tidied(std::span<const Influence> influences, const GltfS
 
 class MeshWriter {
 public:
-    explicit MeshWriter(const Sequence& clip) : clip_(&clip), draft_(nullptr, unheard_) {}
+    MeshWriter(const Sequence& clip, Diagnostics& warnings)
+        : clip_(&clip), draft_(nullptr, warnings), materials_(draft_, clip.file, warnings) {}
 
     std::string write() {
         GltfJson& root = draft_.root();
@@ -90,29 +93,33 @@ private:
             {{"bufferView", view}, {"componentType", component_type}, {"count", count}, {"type", type}});
     }
 
-    /// `w` is 1 for positions and 0 for offsets.
-    std::size_t add_points(std::span<const Vec3> points, const glm::dmat4& placement, double w) {
+    /// `w` is 1 for positions, and 0 for offsets, which may be empty.
+    std::size_t add_points(std::span<const Vec3> points, std::span<const std::uint32_t> vertices,
+                           const glm::dmat4& placement, double w) {
         std::vector<float> lanes;
         Bounds box;
-        for (const Vec3& point : points) {
-            const Vec3 placed(placement * glm::dvec4(point, w));
+        for (const std::uint32_t vertex : vertices) {
+            const Vec3 placed = points.empty() ? Vec3(0) : Vec3(placement * glm::dvec4(points[vertex], w));
             lanes.insert(lanes.end(), {placed.x, placed.y, placed.z});
             box.add(placed);
         }
         const auto& [low, high] = box;
-        const std::size_t index = add_data(lanes, gltf_float, "VEC3", points.size(), vertex_buffer);
+        const std::size_t index = add_data(lanes, gltf_float, "VEC3", vertices.size(), vertex_buffer);
         draft_.root()["accessors"][index].update({{"min", {low.x, low.y, low.z}}, {"max", {high.x, high.y, high.z}}});
         return index;
     }
 
-    void put_influences(const Surface& surface, const GltfSkin& skin, GltfJson& attributes) {
-        const std::size_t vertices = surface.positions.size();
+    void put_influences(const Surface& surface, std::span<const std::uint32_t> sources, const GltfSkin& skin,
+                        GltfJson& attributes) {
+        const std::size_t vertices = sources.size();
         const std::size_t sets = (surface.influences_each + 3) / 4;
         std::vector joints(sets, std::vector<std::uint16_t>(4 * vertices));
         std::vector weights(sets, std::vector<float>(4 * vertices));
         for (std::size_t vertex = 0; vertex < vertices; ++vertex) {
-            const std::vector<Influence> pulls = tidied(
-                std::span(surface.influences).subspan(vertex * surface.influences_each, surface.influences_each), skin);
+            const std::vector<Influence> pulls =
+                tidied(std::span(surface.influences)
+                           .subspan(sources[vertex] * surface.influences_each, surface.influences_each),
+                       skin);
             for (std::size_t i = 0; i < pulls.size() && pulls[i].weight > 0; ++i) {
                 joints[i / 4][4 * vertex + i % 4] = static_cast<std::uint16_t>(pulls[i].joint);
                 weights[i / 4][4 * vertex + i % 4] = pulls[i].weight;
@@ -126,20 +133,40 @@ private:
         }
     }
 
-    GltfJson make_primitive(const Surface& surface, const glm::dmat4& placement, const GltfSkin* skin) {
-        GltfJson primitive{{"attributes", {{"POSITION", add_points(surface.positions, placement, 1)}}}};
-        if (skin != nullptr) put_influences(surface, *skin, primitive["attributes"]);
-        const bool mirrored = glm::determinant(placement) < 0;
-        std::vector<std::uint32_t> corners;
-        for (const Triangle& triangle : surface.triangles)
-            corners.insert(corners.end(), {triangle.corners[0], triangle.corners[mirrored ? 2 : 1],
-                                           triangle.corners[mirrored ? 1 : 2]});
-        if (corners.empty()) primitive["mode"] = 0;  // points
-        if (!corners.empty())
+    void put_look(const GltfPrimitive& part, const glm::dmat4& placement, GltfJson& primitive) {
+        GltfJson& attributes = primitive["attributes"];
+        const std::size_t count = part.vertices.size();
+        if (!part.normals.empty()) {
+            const glm::dmat3 axes(placement);
+            const glm::dmat3 turn = glm::determinant(axes) == 0 ? glm::dmat3(1) : glm::transpose(glm::inverse(axes));
+            std::vector<Vec3> normals;
+            for (const Vec3& normal : part.normals) normals.emplace_back(glm::normalize(turn * glm::dvec3(normal)));
+            attributes["NORMAL"] = add_data(normals, gltf_float, "VEC3", count, vertex_buffer);
+        }
+        if (!part.uvs.empty()) attributes["TEXCOORD_0"] = add_data(part.uvs, gltf_float, "VEC2", count, vertex_buffer);
+        if (std::ranges::any_of(part.colors, [](const LinearColor& color) { return color != LinearColor(1); }))
+            attributes["COLOR_0"] = add_data(part.colors, gltf_float, "VEC4", count, vertex_buffer);
+        if (part.material != nullptr) primitive["material"] = materials_.add(*part.material, !part.uvs.empty());
+    }
+
+    GltfJson make_primitive(const Surface& surface, GltfPrimitive& part, const glm::dmat4& placement,
+                            const GltfSkin* skin) {
+        GltfJson primitive{{"attributes", {{"POSITION", add_points(surface.positions, part.vertices, placement, 1)}}}};
+        if (skin != nullptr) put_influences(surface, part.vertices, *skin, primitive["attributes"]);
+        put_look(part, placement, primitive);
+        std::vector<std::uint32_t>& corners = part.corners;
+        for (std::size_t at = 0; glm::determinant(placement) < 0 && at < corners.size(); at += 3)
+            std::swap(corners[at + 1], corners[at + 2]);
+        if (corners.empty()) {
+            primitive["mode"] = 0;  // points
+        } else if (part.vertices.size() < 0xFFFF) {
+            primitive["indices"] = add_data(std::vector<std::uint16_t>(corners.begin(), corners.end()), unsigned_short,
+                                            "SCALAR", corners.size(), index_buffer);
+        } else {
             primitive["indices"] = add_data(corners, unsigned_int, "SCALAR", corners.size(), index_buffer);
-        const std::vector still(surface.morphs.empty() ? 0 : surface.positions.size(), Vec3(0));
+        }
         for (const std::vector<Vec3>& offsets : surface.morphs)
-            primitive["targets"].push_back({{"POSITION", add_points(offsets.empty() ? still : offsets, placement, 0)}});
+            primitive["targets"].push_back({{"POSITION", add_points(offsets, part.vertices, placement, 0)}});
         return primitive;
     }
 
@@ -160,8 +187,10 @@ private:
         auto& [written_with, index] = written_[instance.mesh];
         if (skin || written_with != placement) {
             GltfJson mesh;
-            for (const Surface& surface : surfaces)
-                mesh["primitives"].push_back(make_primitive(surface, placement, skin ? &*skin : nullptr));
+            for (const Surface& surface : surfaces) {
+                for (GltfPrimitive& part : split_into_primitives(surface))
+                    mesh["primitives"].push_back(make_primitive(surface, part, placement, skin ? &*skin : nullptr));
+            }
             if (surfaces[0].morph_names && !surfaces[0].morphs.empty())
                 mesh["extras"]["targetNames"] = surfaces[0].morph_names.value_or(std::vector<std::string>{});
             written_with = skin ? std::nullopt : std::optional(placement);
@@ -175,13 +204,15 @@ private:
     }
 
     const Sequence* clip_;
-    Diagnostics unheard_;
     GltfDraft draft_;
+    MaterialWriter materials_;
     std::map<std::size_t, std::pair<std::optional<glm::dmat4>, std::size_t>> written_;  // the last copy of each mesh
 };
 
 }  // namespace
 
-std::string write_gltf_meshes(const Sequence& clip) { return MeshWriter(clip).write(); }
+std::string write_gltf_meshes(const Sequence& clip, Diagnostics& warnings) {
+    return MeshWriter(clip, warnings).write();
+}
 
 }  // namespace animstep

@@ -1,5 +1,6 @@
 // Reads glTF 2.0 and GLB.
 #include <algorithm>
+#include <animstep/base/parallel.hpp>
 #include <animstep/base/quantity.hpp>
 #include <animstep/base/sort_uniquely.hpp>
 #include <animstep/base/text.hpp>
@@ -52,8 +53,8 @@ void mark_teleports(const Node& extras, Track& track) {
 
 class ClipReader {
 public:
-    ClipReader(GltfFile& file, const Node& animation, Asset& asset)
-        : file_(&file), animation_(animation), samplers_(animation.items("samplers")), asset_(&asset) {}
+    ClipReader(GltfFile& file, const Node& animation, Diagnostics& warnings)
+        : file_(&file), animation_(animation), samplers_(animation.items("samplers")), warnings_(&warnings) {}
 
     /// `clip` has the entities for the nodes from `first_node` on.
     void read(const LoadOptions& options, std::size_t first_node, Sequence& clip) {
@@ -68,6 +69,7 @@ public:
             timeline.times = from_float_times(timeline.stored, clip.rate);
             clip.timing.duration = std::max(clip.timing.duration, timeline.times.back());
         }
+        clip.tracks.reserve(channels.size());
         for (const Node& channel : channels) read_channel(channel, first_node, clip);
         if (extras) read_extras(*extras, clip);
         clip.guesses_frame = !extras;
@@ -79,12 +81,12 @@ private:
     void read_extras(const Node& extras, Sequence& clip) const {
         const std::string name = clip.name;
         const Time last_key = clip.timing.duration;
-        overlay_sequence(extras, clip, asset_->diagnostics);
+        overlay_sequence(extras, clip, *warnings_);
         if (!name.empty()) clip.name = name;
         const auto noted = our_extras(animation_, "animstep_last_key");
         const Time expected = noted ? noted->as(parse_length, std::nullopt) : clip.timing.duration;
         if (abs(last_key - expected) <= float_slack(expected) * 8 + nanoseconds(10'000)) return;
-        warn(asset_->diagnostics, extras.where(),
+        warn(*warnings_, extras.where(),
              "the keys of {} now end at {}, not at {} as when it was baked; its events and other `extras` may be out "
              "of date",
              quote(clip_label(clip)), describe(last_key), describe(expected));
@@ -95,7 +97,7 @@ private:
     void note_timeline(const Node& input) {
         const auto [slot, added] = timeline_of_.emplace(file_->index(input, "accessors"), 0);
         if (!added) return;
-        KeyTimes keys = read_key_times(*file_, input, asset_->diagnostics);
+        KeyTimes keys = read_key_times(*file_, input, *warnings_);
         const auto content = [](const KeyTimes& each) {
             return std::tie(each.stored, each.rows_in_file, each.rows, each.start);
         };
@@ -119,7 +121,7 @@ private:
             const std::string reason =
                 fmt::format("the channel for {} in {}, which animates no node and no plain value",
                             quote(channel.at("target").at("path").text()), quote(clip_label(clip)));
-            warn(asset_->diagnostics, channel.where(), "{}, is compared only as data", reason);
+            warn(*warnings_, channel.where(), "{}, is compared only as data", reason);
             return clip.not_checked.push_back(reason);
         }
         if (target->node && *target->node - first_node >= clip.entities.size())
@@ -127,7 +129,7 @@ private:
         Track track{.kind = target->kind,
                     .name = target->name,
                     .target = target->node ? static_cast<EntityId>(*target->node - first_node) : no_entity,
-                    .where = {asset_->file}};
+                    .where = {clip.file}};
         read_keys(sampler_of(samplers_, channel), target->node ? clip.entities.read()[track.target].weights.size() : 0,
                   track);
         if (track.name.starts_with("/nodes/") && contains(track.name, "/weights/"))
@@ -178,10 +180,28 @@ private:
     GltfFile* file_;
     Node animation_;
     std::vector<Node> samplers_;
-    Asset* asset_;
+    Diagnostics* warnings_;
     std::vector<KeyTimes> timelines_;  // read once however many channels share them, by accessor or by content
     std::map<std::size_t, std::size_t> timeline_of_;
 };
+
+Sequence read_gltf_animation(GltfFile& file, std::size_t index, Sequence clip, const LoadOptions& options,
+                             Diagnostics& warnings) {
+    const Node animation = file.list("animations")[index];
+    const Rig entities = clip.entities;
+    clip.index = index;
+    add_animation_data(file, entities, animation, clip.data);
+    std::size_t first_node = 0;
+    if (const auto nodes = our_extras(animation, "animstep_nodes")) {
+        first_node = nodes->at("first").integer(0, std::ssize(entities));
+        clip.entities =
+            slice_entities(entities, first_node,
+                           nodes->at("count").integer(0, static_cast<std::int64_t>(entities.size() - first_node)));
+        clip.data.clear();
+    }
+    ClipReader(file, animation, warnings).read(options, first_node, clip);
+    return clip;
+}
 
 /// Clips share their nodes and may share their keys, so a small file can ask for more than any memory holds.
 void count_before_reading(GltfFile& file, std::size_t nodes) {
@@ -227,28 +247,30 @@ void read_gltf(std::string&& bytes, const Reading& reading) {
     // A bake of a sequence file never had meshes to lose.
     const bool only_joints =
         file->root().at("asset").peek_text("generator") == "animstep" && file->list("meshes").empty();
-    if (options.meshes || (options.surfaces && !only_joints))
-        geometry = std::make_shared<Geometry>(read_gltf_geometry(*file, options.meshes, asset.diagnostics));
-
-    const Sequence at_rest{
-        .entities = entities, .geometry = geometry, .file = asset.file, .not_checked = not_checked, .data = data};
-    std::optional<Node> chain_name;
-    for (const Node& animation : file->list("animations")) {
-        Sequence clip = at_rest;
-        clip.index = asset.clips.size();
-        add_animation_data(*file, entities, animation, clip.data);
-        std::size_t first_node = 0;
-        if (const auto nodes = our_extras(animation, "animstep_nodes")) {
-            first_node = nodes->at("first").integer(0, std::ssize(entities));
-            clip.entities =
-                slice_entities(entities, first_node,
-                               nodes->at("count").integer(0, static_cast<std::int64_t>(entities.size() - first_node)));
-            clip.geometry = nullptr;
-            clip.data.clear();
-            chain_name = nodes->find("chain");
+    Sequence at_rest{.entities = entities, .file = asset.file, .not_checked = not_checked, .data = data};
+    const std::vector<Node>& animations = file->list("animations");
+    asset.clips.resize(animations.size());
+    std::vector<Diagnostics> warnings(animations.size() + 1);
+    const auto read_part = [&](std::size_t part) {
+        if (part > 0) {
+            asset.clips[part - 1] = read_gltf_animation(*file, part - 1, at_rest, options, warnings[part]);
+        } else if (options.meshes || (options.surfaces && !only_joints)) {
+            geometry = std::make_shared<Geometry>(read_gltf_geometry(*file, options.meshes, warnings[0]));
         }
-        ClipReader(*file, animation, asset).read(options, first_node, clip);
-        asset.clips.push_back(std::move(clip));
+    };
+    constexpr std::size_t bytes_for_threads = 100'000;
+    if (file->json().size() > bytes_for_threads) parallel_for(warnings.size(), read_part);
+    for (std::size_t part = 0; part < warnings.size(); ++part) {
+        if (file->json().size() <= bytes_for_threads) read_part(part);
+        std::ranges::move(warnings[part], std::back_inserter(asset.diagnostics));
+    }
+
+    at_rest.geometry = geometry;
+    std::optional<Node> chain_name;
+    for (Sequence& clip : asset.clips) {
+        const auto nodes = our_extras(animations[clip.index], "animstep_nodes");
+        if (nodes) chain_name = nodes->find("chain");
+        if (!nodes) clip.geometry = geometry;
     }
     if (asset.clips.empty()) {
         warn(asset.diagnostics, {asset.file},

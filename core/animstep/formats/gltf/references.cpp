@@ -55,11 +55,6 @@ std::map<std::size_t, std::size_t> close_slots(GltfJson& list, std::set<std::siz
 
 }  // namespace
 
-void visit_animation_accessors(GltfJson& animations, const IndexVisitor& visit) {
-    visit_indices(
-        animations, [](std::string_view key) { return key == "input" || key == "output"; }, visit, "channels");
-}
-
 void visit_mesh_accessors(GltfJson& root, const IndexVisitor& visit) {
     const KeyTest wanted = [](std::string_view key) {
         return key == "attributes" || key == "indices" || key == "targets" || key == "inverseBindMatrices";
@@ -75,7 +70,8 @@ void visit_views(GltfJson& json, const IndexVisitor& visit, std::string_view ski
         json, [](std::string_view key) { return key == "bufferView"; }, visit, skipped);
 }
 
-void close_free_slots(GltfJson& root, const std::set<std::size_t>& accessors, const std::set<std::size_t>& views) {
+std::map<std::size_t, std::size_t> close_free_slots(GltfJson& root, const std::set<std::size_t>& accessors,
+                                                    const std::set<std::size_t>& views) {
     const bool may_move = knows_every_index(root);
     std::map<std::size_t, std::size_t> moved;
     const IndexVisitor renumber = [&](GltfJson& index) {
@@ -83,12 +79,11 @@ void close_free_slots(GltfJson& root, const std::set<std::size_t>& accessors, co
     };
     moved = close_slots(root["accessors"], accessors, {{"componentType", gltf_float}, {"count", 1}, {"type", "SCALAR"}},
                         may_move);
-    if (!moved.empty()) {
-        visit_mesh_accessors(root, renumber);
-        visit_animation_accessors(root["animations"], renumber);
-    }
+    if (!moved.empty()) visit_mesh_accessors(root, renumber);
+    std::map<std::size_t, std::size_t> moved_accessors = std::move(moved);
     moved = close_slots(root["bufferViews"], views, {{"buffer", 0}, {"byteLength", 1}}, may_move);
     if (!moved.empty()) visit_views(root, renumber, "animations");
+    return moved_accessors;
 }
 
 }  // namespace animstep

@@ -9,7 +9,6 @@ namespace animstep {
 /// Is given an index, which it may change.
 using IndexVisitor = std::function<void(GltfJson&)>;
 
-void visit_animation_accessors(GltfJson& animations, const IndexVisitor& visit);
 void visit_mesh_accessors(GltfJson& root, const IndexVisitor& visit);
 
 /// At any depth, but not under the key `skipped`.
@@ -17,6 +16,8 @@ void visit_views(GltfJson& json, const IndexVisitor& visit, std::string_view ski
 
 /// Takes the free entries out of the file's accessors and views. Where an unknown extension may hold indices, only
 /// those at the end go, and one further in becomes the smallest valid thing.
-void close_free_slots(GltfJson& root, const std::set<std::size_t>& accessors, const std::set<std::size_t>& views);
+/// Returns the new index of each accessor that moved.
+std::map<std::size_t, std::size_t> close_free_slots(GltfJson& root, const std::set<std::size_t>& accessors,
+                                                    const std::set<std::size_t>& views);
 
 }  // namespace animstep

@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <animstep/formats/gltf/accessor.hpp>
+#include <animstep/formats/gltf/animation_writer.hpp>
 #include <animstep/formats/gltf/channels.hpp>
 #include <animstep/formats/gltf/draft.hpp>
-#include <animstep/formats/gltf/key_store.hpp>
 #include <animstep/formats/gltf/nodes.hpp>
 #include <animstep/formats/gltf/writer.hpp>
 #include <animstep/formats/gltf_form.hpp>
@@ -34,56 +34,6 @@ void remove_from_list(GltfJson& owner, const char* key, std::size_t index) {
     if (list.empty()) owner.erase(key);
 }
 
-/// A channel of the file that the clip came from, and its sampler. A new one keeps all of both but the keys.
-struct OldChannel {
-    const GltfJson* channel = nullptr;
-    const GltfJson* sampler = nullptr;
-    bool bytes = false;  // its values are whole numbers, stored as such
-
-    [[nodiscard]] bool has_own_data() const {
-        return std::ranges::any_of(std::array{channel, sampler, &channel->at("target")}, [](const GltfJson* each) {
-            return each->contains("extras") || each->contains("extensions");
-        });
-    }
-};
-
-struct OldChannels {
-    std::map<GltfTarget, OldChannel> by_target;
-    std::vector<OldChannel> unread;
-};
-
-OldChannels old_channels(GltfFile& origin, std::size_t index, const GltfJson& json) {
-    OldChannels old;
-    if (index >= origin.list("animations").size()) return old;
-    const Node animation = origin.list("animations")[index];
-    const std::vector<Node> samplers = animation.items("samplers");
-    std::size_t at = 0;
-    for (const Node& channel : animation.items("channels")) {
-        const Node output = origin.item(sampler_of(samplers, channel).at("output"), "accessors");
-        const bool normalized = output.find("normalized") && output.at("normalized").boolean();
-        const OldChannel each{&json.at("channels").at(at++), &json.at("samplers").at(size_field(channel, "sampler")),
-                              size_field(output, "componentType") == gltf_unsigned_byte && !normalized};
-        if (const auto target = read_target(origin, animation, channel)) {
-            old.by_target[*target] = each;
-        } else {
-            old.unread.push_back(each);
-        }
-    }
-    return old;
-}
-
-/// Its `extras` and `extensions`, less our own marks.
-GltfJson shell_of(const GltfJson* object) {
-    GltfJson shell = GltfJson::object();
-    for (const char* key : {"extensions", "extras"}) {
-        if (object != nullptr && object->contains(key)) shell[key] = object->at(key);
-    }
-    if (shell.contains("extras") && shell["extras"].is_object() && shell["extras"].erase("animstep") > 0 &&
-        shell["extras"].empty())
-        shell.erase("extras");
-    return shell;
-}
-
 bool holds_rest_pose(const Track& track, const Entity& entity) {
     const std::array<float, transform_lanes> rest = write_lanes(entity.rest);
     return track.size() == 1 && track.styles.empty() && !is_in_degrees(track) &&
@@ -105,12 +55,23 @@ std::set<GltfTarget> moved_targets(std::span<const Sequence> clips) {
     return moved;
 }
 
-std::size_t bytes_of_keys(std::span<const Sequence> clips) {
-    std::size_t bytes = 0;
-    for (const Sequence& clip : clips) {
-        for (const Track& track : clip.tracks) bytes += sizeof(float) * (track.size() + track.values.size());
+/// Leaves out what a reader takes for granted, or finds in the animation itself.
+void drop_defaults(GltfJson& overlay, const Sequence& clip, bool ends_on_last_key) {
+    for (const char* list : {"entities", "tracks"}) {
+        if (overlay[list].empty()) overlay.erase(list);
     }
-    return bytes;
+    if (clip.timing.loop == Loop::once) overlay.erase("loop");
+    if (valid_utf8(clip.name) == clip.name) overlay.erase("name");
+    // With anything more, the duration tells whether an editor has made that out of date.
+    const bool on_frame = frame_time(clip.rate, nearest_frame(clip.rate, clip.timing.duration)) == clip.timing.duration;
+    if (overlay.size() == 2 && on_frame && ends_on_last_key) overlay.erase("duration");
+}
+
+bool names_a_file(const Node& json) {
+    if (json.is_list()) return std::ranges::any_of(json.items(), names_a_file);
+    if (const std::string_view uri = json.peek_text("uri"); !uri.empty() && !uri.starts_with("data:")) return true;
+    return json.is_map() &&
+           std::ranges::any_of(json.members(), [](const auto& member) { return names_a_file(member.second); });
 }
 
 class Writer {
@@ -118,7 +79,8 @@ public:
     Writer(std::span<const Sequence> clips, GltfFile* origin, const GltfPacking& packing, Diagnostics& warnings)
         : origin_(origin),
           draft_(origin, warnings, packing.compress),
-          keys_(draft_, packing.compress, bytes_of_keys(clips)),
+          animations_(draft_, origin, packing.compress),
+          spaced_(!packing.compress && !packing.small),
           warnings_(&warnings) {
         if (origin != nullptr) nodes_ = read_gltf_nodes(*origin);
         const bool has_every_clip = origin == nullptr || origin->list("animations").size() <= clips.size();
@@ -150,38 +112,31 @@ public:
     }
 
     void put_animation(const Sequence& clip, std::size_t first, const Sequence* chain) {
-        const OldChannels old = origin_ != nullptr && chain == nullptr
-                                    ? old_channels(*origin_, clip.index, draft_.old_animation(clip.index))
-                                    : OldChannels{};
-        const auto has_channel = [&](const GltfTarget& target) { return old.by_target.contains(target); };
+        GltfJson animation = animations_.start(chain == nullptr ? std::optional(clip.index) : std::nullopt);
+        const auto has_channel = [&](const GltfTarget& target) { return animations_.had_channel(target); };
         GltfRoom room{std::span(nodes_).subspan(first, clip.entities.size()), has_channel};
         if (moved_) {
             room.can_omit = [&, &moved = *moved_](const GltfTarget& target) {
-                if (!moves_entity(target.kind) || moved.contains(target)) return false;
-                const auto found = old.by_target.find(target);
-                return found == old.by_target.end() || !found->second.has_own_data();
+                return moves_entity(target.kind) && !moved.contains(target) && !animations_.had_own_data(target);
             };
         }
         GltfClip split = split_for_gltf(clip, room, *warnings_);
-        samplers_.clear();
         if (clip.entities.empty()) put_nodes({Entity{}}, first);  // for the placeholder channel
 
-        GltfJson animation = shell_of(chain != nullptr ? nullptr : &draft_.old_animation(clip.index));
         if (!clip.name.empty()) animation["name"] = valid_utf8(clip.name);
         for (const GltfChannel& channel : split.channels) {
-            const auto found = old.by_target.find(channel.drives);
-            put_channel(channel, first + channel.drives.node.value_or(0),
-                        found == old.by_target.end() ? OldChannel{} : found->second, animation);
-        }
-        for (const OldChannel& each : old.unread) {
-            animation["channels"].push_back(*each.channel);
-            animation["channels"].back()["sampler"] = animation["samplers"].size();
-            animation["samplers"].push_back(*each.sampler);
+            const std::size_t target = first + channel.drives.node.value_or(0);
+            if (channel.drives.node && node(target).contains("matrix"))
+                set_transform(node(target), nodes_[target].rest);  // glTF animates no matrix
+            animations_.add_channel(channel, target);
         }
 
         // Extras name entities by the ids that a reader will give the nodes.
-        const std::vector<Entity> base = slice_entities(nodes_, first, clip.entities.size());
-        for (std::size_t i = 0; i < base.size(); ++i) split.rest.entities[i].id = base[i].id;
+        if (chain != nullptr || base_.empty()) base_ = slice_entities(nodes_, first, clip.entities.size());
+        const std::vector<Entity>& base = base_;
+        for (std::size_t i = 0; i < base.size(); ++i) {
+            if (split.rest.entities.read()[i].id != base[i].id) split.rest.entities[i].id = base[i].id;
+        }
         // A glTF's own data passes through where it was, and an FBX's doesn't ship.
         std::erase_if(split.rest.data, [&](const auto& part) {
             return part.first != unread_tracks && part.first != source_axes_data &&
@@ -190,19 +145,20 @@ public:
         GltfJson& extras = animation["extras"];
         if (!extras.is_object()) extras = GltfJson::object();
         extras["animstep"] = as_gltf_json(overlay_json(split.rest, base));
+        drop_defaults(extras["animstep"], clip, !split.last_key);
         extras.erase("animstep_nodes");
         extras.erase("animstep_last_key");
         if (split.last_key) extras["animstep_last_key"] = as_gltf_json(split.last_key);
         if (chain != nullptr || clip.entities.empty())
             extras["animstep_nodes"] = {{"first", first}, {"count", clip.entities.size()}};
         if (chain != nullptr) extras["animstep_nodes"]["chain"] = valid_utf8(chain->name);
-        draft_.root()["animations"].push_back(std::move(animation));
+        animations_.end(animation);
     }
 
     [[nodiscard]] std::size_t node_count() const { return nodes_.size(); }
     [[nodiscard]] std::string finish(bool binary) {
-        keys_.finish();
-        return draft_.finish(binary);
+        const bool has_pointers = animations_.finish();
+        return draft_.finish(binary, spaced_, has_pointers);
     }
 
 private:
@@ -224,62 +180,29 @@ private:
         root["scenes"][scene]["nodes"].push_back(index);
     }
 
-    void put_channel(const GltfChannel& channel, std::size_t target, const OldChannel& old, GltfJson& animation) {
-        const bool points = !moves_entity(channel.drives.kind) && channel.drives.kind != TrackKind::weights;
-        if (channel.drives.node && node(target).contains("matrix"))
-            set_transform(node(target), nodes_[target].rest);  // glTF animates no matrix
-        GltfJson json = GltfJson::object();
-        json["sampler"] = put_sampler(channel, points, old, animation["samplers"]);
-        json["target"]["node"] = target;
-        json["target"]["path"] = name_of(channel.drives.kind, gltf_paths);
-        if (old.channel != nullptr) {
-            // A pointer to a node's transform or weights becomes an ordinary channel, which every player has.
-            if (points || old.channel->at("target").contains("node")) json["target"] = old.channel->at("target");
-            json.update(shell_of(old.channel));
-        }
-        if ((!channel.teleports.empty() || channel.placeholder) && !json["extras"].is_object())
-            json["extras"] = GltfJson::object();
-        if (!channel.teleports.empty())
-            json["extras"]["animstep"]["teleports"] = as_gltf_json(Json::array(channel.teleports));
-        if (channel.placeholder) json["extras"]["animstep"]["placeholder"] = true;
-        animation["channels"].push_back(std::move(json));
-    }
-
-    /// Returns its index. Channels with the same keys share one.
-    std::size_t put_sampler(const GltfChannel& channel, bool points, const OldChannel& old, GltfJson& samplers) {
-        const auto is_byte = [](float value) { return value >= 0 && value <= 255 && value == std::floor(value); };
-        const bool held = channel.curve == CurveKind::step || channel.values.size() == channel.components ||
-                          channel.drives.kind == TrackKind::visible;
-        const bool bytes = points && old.bytes && std::ranges::all_of(channel.values, is_byte) &&
-                           (held || old.sampler->value("interpolation", "") == "STEP");
-        const std::size_t input = keys_.add_times(channel.times);
-        const std::size_t output =
-            bytes ? draft_.add_byte_accessor(channel.values, channel.components) : keys_.add_values(channel);
-        const std::string_view interpolation = bytes ? "STEP" : name_of(channel.curve, gltf_interpolations);
-        const GltfJson shell = shell_of(old.sampler);
-        if (shell.empty()) {
-            const auto [same, is_new] = samplers_.try_emplace({input, output, interpolation}, samplers.size());
-            if (!is_new) return same->second;
-        }
-        GltfJson sampler = GltfJson::object();
-        sampler["input"] = input;
-        sampler["output"] = output;
-        if (interpolation != "LINEAR") sampler["interpolation"] = interpolation;
-        sampler.update(shell);
-        samplers.push_back(std::move(sampler));
-        return samplers.size() - 1;
-    }
-
     GltfFile* origin_;
     GltfDraft draft_;
-    KeyStore keys_;
+    AnimationWriter animations_;
+    bool spaced_;
     Diagnostics* warnings_;
     std::vector<Entity> nodes_;                  // as a reader would see the draft's nodes
     std::optional<std::set<GltfTarget>> moved_;  // if the others may be left out
-    std::map<std::tuple<std::size_t, std::size_t, std::string_view>, std::size_t> samplers_;  // of the latest animation
+    std::vector<Entity> base_;                   // the nodes of the latest clip
 };
 
 }  // namespace
+
+bool is_packed(GltfFile& file) {
+    return std::ranges::any_of(file.list("extensionsRequired"), [](const Node& name) {
+        return std::ranges::count(meshopt_extensions, name.text()) > 0;
+    });
+}
+
+bool is_self_contained(GltfFile& file) {
+    const auto extensions = file.root().find("extensions");
+    return std::ranges::none_of(file.list("buffers"), names_a_file) &&
+           std::ranges::none_of(file.list("images"), names_a_file) && !(extensions && names_a_file(*extensions));
+}
 
 std::string write_gltf(std::span<const Sequence> clips, GltfFile* origin, bool binary, Diagnostics& warnings,
                        const GltfPacking& packing) {

@@ -1,5 +1,5 @@
-// Turns a bound on the mesh into bounds on joints and morph weights, which reduction can work with.
-#include <animstep/bake/reference.hpp>
+#include <animstep/bake/mesh_reach.hpp>
+#include <animstep/measure/pose_error.hpp>
 #include <animstep/sequence/deform.hpp>
 #include <animstep/sequence/drivers.hpp>
 
@@ -10,6 +10,7 @@ namespace {
 /// The most that each morph shape is called for.
 std::vector<float> largest_amounts(const MeshPoints& mesh, const Sequence& clip) {
     std::vector<float> amounts(mesh.shapes);
+    if (mesh.shapes == 0) return amounts;
     const Drivers drivers(clip.tracks);
     for (const Patch& patch : mesh.patches) {
         const auto raise = [&](std::span<const float> weights) {
@@ -27,24 +28,6 @@ std::vector<float> largest_amounts(const MeshPoints& mesh, const Sequence& clip)
     return amounts;
 }
 
-/// The six points' solid is |x|/rx + |y|/ry + |z|/rz <= 1. Of a few shapes, this takes the one that needs the least
-/// reach.
-Vec3 reach_around(std::span<const Vec3> corners, const Vec3& least) {
-    Vec3 extent = least;
-    for (const Vec3& corner : corners) extent = glm::max(extent, corner);
-    extent = glm::max(extent, Vec3(1e-20F));
-    Vec3 best(std::numeric_limits<float>::infinity());
-    for (const float roundness : {0.0F, 0.25F, 0.5F, 1.0F}) {
-        const Vec3 shape = glm::max(extent, Vec3(roundness * std::max({extent.x, extent.y, extent.z})));
-        float scale = 0;
-        for (const Vec3& corner : corners)
-            scale = std::max(scale, corner.x / shape.x + corner.y / shape.y + corner.z / shape.z);
-        const Vec3 reach = glm::max(shape * scale, least);
-        if (glm::dot(reach, reach) < glm::dot(best, best)) best = reach;
-    }
-    return best;
-}
-
 /// The steepest that a shape's amount rises with its weight.
 double slope_of(const Surface& surface, std::size_t shape) {
     if (surface.stages.empty()) return 1;
@@ -59,26 +42,34 @@ double slope_of(const Surface& surface, std::size_t shape) {
 
 }  // namespace
 
-void widen_to_mesh(const MeshPoints& mesh, const Sequence& clip, std::span<EntityPair> pairs) {
+std::vector<Bounds> MeshLoads::boxes(const MeshPoints& mesh, const Sequence& clip) {
     const std::vector<float> amounts = largest_amounts(mesh, clip);
-    std::vector<std::vector<Vec3>> corners(pairs.size());  // in each entity's space, folded into one octant
+    const std::scoped_lock lock(mutex_);
+    for (const Known& each : known_) {
+        if (each.mesh == &mesh && each.amounts == amounts && each.boxes.size() == clip.entities.size())
+            return each.boxes;
+    }
+    std::vector<Bounds> found(clip.entities.size());
     for (std::uint32_t point = 0; point < mesh.points.size(); ++point) {
         for (const Influence& influence : mesh.influences_of(point)) {
             const Anchor& anchor = mesh.anchors[influence.joint];
             if (anchor.entity == no_entity) continue;
-            Vec3 corner = glm::abs(transform_point(anchor.bind, mesh.points[point].position));
+            const Vec3 place = transform_point(anchor.bind, mesh.points[point].position);
+            Vec3 morphed(0);
             for (const auto& [shape, by] : mesh.offsets_of(point))
-                corner += glm::abs(transform_vector(anchor.bind, by)) * amounts[shape];
-            corners[anchor.entity].push_back(corner);
+                morphed += glm::abs(transform_vector(anchor.bind, by)) * amounts[shape];
+            found[anchor.entity].add(place - morphed);
+            found[anchor.entity].add(place + morphed);
         }
     }
-    for (EntityPair& pair : pairs) {
-        if (!corners[pair.expected].empty()) pair.reach = reach_around(corners[pair.expected], pair.reach);
-    }
+    if (known_.size() == 8) known_.pop_back();
+    known_.push_back({&mesh, amounts, found});
+    return found;
 }
 
-void measure_morph_levers(const MeshPoints& mesh, const Sampler& clip, std::span<Leverage> leverages) {
-    if (mesh.shapes == 0) return;
+std::vector<double> morph_levers(const MeshPoints& mesh, const Sampler& clip) {
+    std::vector<double> levers(clip.sequence().entities.size());
+    if (mesh.shapes == 0) return levers;
     std::vector<double> scales(mesh.anchors.size(), 0);
     const Batch world = glance_at(clip);
     for (int look = 0; look < glances; ++look) {
@@ -100,9 +91,10 @@ void measure_morph_levers(const MeshPoints& mesh, const Sampler& clip, std::span
         double scale = 0;
         for (const auto& [shape, by] : mesh.offsets_of(point)) length += distance_between(by, {}) * slopes[shape];
         for (const auto& [anchor, weight] : mesh.influences_of(point)) scale += scales[anchor] * std::abs(weight);
-        double& lever = leverages[mesh.carrier_of(mesh.patch_of(point))].morphs;
+        double& lever = levers[mesh.carrier_of(mesh.patch_of(point))];
         lever = std::max(lever, length * scale);
     }
+    return levers;
 }
 
 }  // namespace animstep

@@ -119,7 +119,7 @@ lint:
 	scripts/lint $(BUILD)-lint $(JOBS)
 
 pictures: demo
-	cp $(BUILD)/demo/walk.png $(BUILD)/demo/limp.png $(BUILD)/demo/clocks.png docs/pictures/
+	cp $(BUILD)/demo/walk.png $(BUILD)/demo/limp.png $(BUILD)/demo/clocks.png $(BUILD)/demo/slash.gif docs/pictures/
 	$(BUILD)/animstep check fixtures/machines/knight.yaml --image docs/pictures/machine.png || [ $$? = 1 ]
 	@scripts/need interop node
 	node docs/pictures/page.mjs $(BUILD)/demo/review.html docs/pictures/review.png

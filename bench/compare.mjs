@@ -6,6 +6,7 @@ import { NodeIO } from "@gltf-transform/core";
 import { resample } from "@gltf-transform/functions";
 import { AnimationMixer } from "three";
 import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
+import { writeEdited } from "../tests/interop/edits.mjs";
 import { writeDenseCharacter } from "./dense_character.mjs";
 import { benchGames } from "./games.mjs";
 import { milliseconds, peakMegabytes, race, report, rounded, run } from "./measure.mjs";
@@ -165,12 +166,17 @@ async function surface() {
     report("Peak MB in `diff` of Dense and its packed copy", peakMegabytes(dense), `${rounded(race(1, dense)[0])} ms`, { most: 1000 });
 }
 
-function pictures() {
+async function pictures() {
     const odiff = `node_modules/@odiff/linux-${process.arch}/odiff`;
     for (const [name, other, least] of /** @type {const} */ ([["1% differs", "strip-changed.png", 1], ["identical", "strip-copy.png", 5]])) {
         const both = race(10, [odiff, file("strip.png"), file(other)], animstep("diff", file("strip.png"), file(other)));
         report(`PNG \`diff\`, ${name}: odiff / ours`, both[0] / both[1], pair(both), { least });
     }
+    if (!process.env.ANIMSTEP_CORPUS) return;
+    const knight = join(process.env.ANIMSTEP_CORPUS, "characters/Knight.glb");
+    const flat = await writeEdited(knight, file("untextured.glb"), (document) => document.getRoot().listTextures().forEach((texture) => texture.dispose()));
+    const strips = race(10, ...[knight, flat].map((model) => animstep("strip", `${model}#Running_A`, "-o", file("knight.png"))));
+    report("`strip` of Knight: textured / flat", strips[0] / strips[1], pair(strips), { most: 2 });
 }
 
 function scaling() {

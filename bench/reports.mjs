@@ -1,7 +1,8 @@
 // The review page's size and opening time, and how `diff` scales where clips are both renamed and changed.
-import { copyFileSync, mkdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
+import { sheet } from "../fixtures/squire/art.mjs";
 import { drawn, launchChromium } from "../tests/interop/browser.mjs";
 import { bend, writeEdited } from "../tests/interop/edits.mjs";
 import { race, report, rounded, run } from "./measure.mjs";
@@ -25,6 +26,19 @@ async function openingTimes(path) {
 }
 
 /**
+ * @param {string[]} command
+ * @param {string} subject
+ * @param {string} page
+ */
+async function reportPage(command, subject, page) {
+    const { causes } = JSON.parse(run([...command, "--html", page, "--json"]).stdout);
+    const clips = new Set(causes.flatMap((/** @type {any} */ cause) => cause.clips ?? cause.cases)).size;
+    const times = await openingTimes(page);
+    report(`MB of \`${command[1]} --html\` for ${subject}`, statSync(page).size / 1e6, `${clips} clips changed`, { most: 10 });
+    report("Seconds to open it", times[2] / 1000, `the median of five; the slowest took ${rounded(times[4] / 1000)}`, { most: 2 });
+}
+
+/**
  * @param {string} program
  * @param {string} folder
  * @param {string} knight
@@ -36,14 +50,34 @@ async function knightPages(program, folder, knight) {
     run([program, "test", folder, "--update"]);
     rmSync(input);
     await writeEdited(knight, input, bend(/./, (clip, key) => Math.sin(key / 5 + clip + 1)));
-    for (const words of [["diff", knight, input], ["test", folder]]) {
-        const page = join(folder, `${words[0]}.html`);
-        const { causes } = JSON.parse(run([program, ...words, "--html", page, "--json"]).stdout);
-        const clips = new Set(causes.flatMap((/** @type {any} */ cause) => cause.clips ?? cause.cases)).size;
-        const times = await openingTimes(page);
-        report(`MB of \`${words[0]} --html\` for Knight`, statSync(page).size / 1e6, `${clips} clips changed`, { most: 10 });
-        report("Seconds to open it", times[2] / 1000, `the median of five; the slowest took ${rounded(times[4] / 1000)}`, { most: 2 });
-    }
+    for (const words of [["diff", knight, input], ["test", folder]]) await reportPage([program, ...words], "Knight", join(folder, `${words[0]}.html`));
+}
+
+/**
+ * Thirty characters with a sheet of their own and ten clips each. Every clip's sprites and hitbox change.
+ * @param {string} program
+ * @param {string} folder
+ */
+async function spritePage(program, folder) {
+    mkdirSync(folder);
+    writeFileSync(join(folder, "project.godot"), "config_version=5\n");
+    writeFileSync(join(folder, "animstep.yaml"), "cases: [{inputs: .}]");
+    const save = (/** @type {string} */ version) => {
+        const scene = readFileSync(new URL(`../fixtures/squire/godot/${version}.tscn`, import.meta.url), "utf8");
+        const [clip] = /\[sub_resource type="Animation" [^]*?\n\n/.exec(scene) ?? [""];
+        const numbers = [...Array(10).keys()];
+        for (let character = 0; character < 30; ++character) {
+            const clips = numbers.map((i) => clip.replace("Animation_slash", `Animation_${i}`).replace("length = 0.6", `length = ${0.6 + i / 20}`));
+            const names = numbers.map((i) => `&"slash_${i}": SubResource("Animation_${i}")`);
+            const own = scene.replace(clip, clips.join("")).replace(/&"slash": .*/, names.join(",\n")).replace("squire.png", `${character}.png`);
+            writeFileSync(join(folder, `${character}.tscn`), own);
+            writeFileSync(join(folder, `${character}.png`), sheet(0x2f6fc0 + 0x070300 * character, 4));
+        }
+    };
+    save("before");
+    run([program, "test", folder, "--update"]);
+    save("after");
+    await reportPage([program, "test", folder], "a 2D project", join(folder, "test.html"));
 }
 
 /**
@@ -78,4 +112,5 @@ export async function benchReports(program, folder) {
     const [ten, one] = race(5, ...commands);
     report("Ten times the clips, renamed and changed, `diff`: time", ten / one, `${rounded(ten)} ms, ${rounded(one)} ms`, { most: 13 });
     if (process.env.ANIMSTEP_CORPUS) await knightPages(program, folder, join(process.env.ANIMSTEP_CORPUS, "characters/Knight.glb"));
+    await spritePage(program, join(folder, "sprites"));
 }

@@ -28,8 +28,8 @@ protected:
 "nodes": [{"mesh": 0}], "scenes": [{"nodes": [0]}]})");
     }
 
-    void transform(const std::string& json) const {
-        edit("a.gltf", R"("KHR_texture_transform": {})", R"("KHR_texture_transform": )" + json);
+    void transform(const std::string& fields) const {
+        edit("a.gltf", R"("KHR_texture_transform": {})", R"("KHR_texture_transform": )" + fields);
     }
 };
 

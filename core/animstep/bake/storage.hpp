@@ -14,7 +14,7 @@ enum class KeyNumbers : std::uint8_t {
     steps,     ///< meshopt's multiples of a power of two
 };
 
-struct Rounding {
+struct KeyRounding {
     KeyNumbers numbers = KeyNumbers::floats;
     double step = 0;  ///< the most that it may be, for the last two
 

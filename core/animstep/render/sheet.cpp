@@ -12,7 +12,7 @@ namespace animstep {
 namespace {
 
 constexpr int margin = 12;
-constexpr int gap = 8;
+constexpr int sheet_gap = 8;
 constexpr int widest_heading = 900;
 constexpr int line_height = 17;
 constexpr int title_height = 28;
@@ -66,7 +66,7 @@ void draw_words(Canvas& canvas, const Panel& panel, bool has_details) {
     int y = area.y + 12;
     const int end = canvas.text(area.x + 1, y, fit_text(panel.label, area.width), palette::ink);
     const std::string camera =
-        panel.camera.empty() ? "" : fit_text(panel.camera, area.x + area.width - end - gap, Font::small);
+        panel.camera.empty() ? "" : fit_text(panel.camera, area.x + area.width - end - sheet_gap, Font::small);
     canvas.text(area.x + area.width - text_width(camera, Font::small) - 1, y, camera, palette::faint_ink, Font::small);
     if (has_details)
         canvas.text(area.x + 1, y += line_height, fit_text(panel.detail, area.width, Font::small), palette::faint_ink,
@@ -119,8 +119,8 @@ DrawnSheet draw_sheet(const Sheet& sheet) {
         sheet.has_details || std::ranges::any_of(panels, [](const Panel* panel) { return !panel->detail.empty(); });
     // There is always room for marks, so that adding an event doesn't move every frame.
     const int words_height = line_height * (has_details ? 3 : 2) + 2;
-    const int pitch_x = sheet.panel_width + gap;
-    const int pitch_y = sheet.panel_height + words_height + gap / 2;
+    const int pitch_x = sheet.panel_width + sheet_gap;
+    const int pitch_y = sheet.panel_height + words_height + sheet_gap / 2;
 
     DrawnSheet drawn{.framing = sheet.framing, .picture_height = sheet.panel_height};
     std::vector<int> row_tops;
@@ -140,7 +140,7 @@ DrawnSheet draw_sheet(const Sheet& sheet) {
     int heading = text_width(sheet.title, Font::bold) + text_width(sheet.subtitle) + 3 * margin;
     for (const std::string& note : sheet.notes) heading = std::max(heading, text_width(note) + 2 * margin);
     heading = std::min(heading, widest_heading);
-    drawn.image = Image(std::max<std::int64_t>(2 * margin - gap + std::int64_t{sheet.columns} * pitch_x, heading),
+    drawn.image = Image(std::max<std::int64_t>(2 * margin - sheet_gap + std::int64_t{sheet.columns} * pitch_x, heading),
                         y + margin / 2);
 
     Canvas page(drawn.image);

@@ -17,7 +17,7 @@ bool turns(const Track& track) {
 
 }  // namespace
 
-Departure departure_from_rest(const Sequence& clip, const Track& track) {
+OffRest departure_from_rest(const Sequence& clip, const Track& track) {
     const Transform& rest = clip.entities[track.target].rest;
     const auto value = [&](std::size_t key) {
         return Vec3(track.value(key)[0], track.value(key)[1], track.value(key)[2]);
@@ -25,7 +25,7 @@ Departure departure_from_rest(const Sequence& clip, const Track& track) {
     // An engine's clip file has no rest pose, and there the first key stands for it.
     const double length = distance_between(rest.position == Vec3(0) ? value(0) : rest.position, Vec3(0));
     const auto at = [&](std::size_t key) {
-        Departure departure{.key = key};
+        OffRest departure{.key = key};
         if (track.kind == TrackKind::position) {
             departure.size = distance_between(value(key), Vec3(0)) - length;
             departure.share = length > 0 ? departure.size / length : 0;
@@ -36,9 +36,9 @@ Departure departure_from_rest(const Sequence& clip, const Track& track) {
         }
         return departure;
     };
-    Departure most;
+    OffRest most;
     for (std::size_t key = 0; key < track.size(); ++key) {
-        if (const Departure each = at(key); std::abs(each.share) > std::abs(most.share) + 1e-4) most = each;
+        if (const OffRest each = at(key); std::abs(each.share) > std::abs(most.share) + 1e-4) most = each;
     }
     most.is_steady = std::abs(at(0).share - most.share) < 1e-3 &&
                      std::abs(at(track.size() - 1).share - most.share) < 1e-3 &&

@@ -7,7 +7,7 @@
 namespace animstep {
 
 /// The key at which a bone is least like its rest pose.
-struct Departure {
+struct OffRest {
     double share = 0;  ///< of the rest length or scale; negative for less
     double size = 0;   ///< the same in the track's own units
     std::size_t key = 0;
@@ -15,7 +15,7 @@ struct Departure {
 };
 
 /// For a position track, of the distance from the parent. For a scale track, of any axis.
-[[nodiscard]] Departure departure_from_rest(const Sequence& clip, const Track& track);
+[[nodiscard]] OffRest departure_from_rest(const Sequence& clip, const Track& track);
 
 /// What a file's clips do as a rule.
 struct FileNorms {

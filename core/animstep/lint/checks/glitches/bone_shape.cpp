@@ -6,7 +6,7 @@ namespace {
 
 struct Misshape {
     const Track* track = nullptr;
-    Departure departure;
+    OffRest departure;
     double visibility = 0;
 };
 
@@ -40,7 +40,7 @@ std::vector<Misshape> find_misshapes(const Inspection& at, TrackKind kind) {
         const Joint& joint = at.rig.joints[track->target];
         const bool scales = kind == TrackKind::scale;
         if (!joint.matters || !(scales ? joint.is_bone : has_fixed_length(at, track->target))) continue;
-        const Departure departure = departure_from_rest(at.clip, *track);
+        const OffRest departure = departure_from_rest(at.clip, *track);
         const double moves =
             scales ? std::abs(departure.share) * joint.lever : std::abs(departure.size) * joint.scale / at.rig.size;
         const double visibility = at.visibility(
@@ -85,7 +85,7 @@ Finding& report_misshapes(Inspection& at, std::span<const Misshape> found, const
 void find_stretched_bones(Inspection& at) {
     const std::vector<Misshape> found = find_misshapes(at, TrackKind::position);
     if (found.empty()) return;
-    const Departure& departure = found[0].departure;
+    const OffRest& departure = found[0].departure;
     const EntityId entity = found[0].track->target;
     const std::string length = at.length(std::abs(departure.size) * at.rig.joints[entity].scale);
     Finding& finding = report_misshapes(

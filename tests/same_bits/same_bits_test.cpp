@@ -31,8 +31,8 @@ namespace animstep {
 namespace {
 
 constexpr std::string_view pinned =
-    "bakes cd3801e6135b765e, traces de222d1df2176115, simulations d3c7cc257bee9fd4, pictures 1054567cd2944e75, "
-    "lints aadbb96975339cf1, surfaces 55809797ad5c8fd7";
+    "bakes c80b8491ff923eaa, traces de222d1df2176115, simulations d3c7cc257bee9fd4, pictures 1054567cd2944e75, "
+    "lints aadbb96975339cf1, surfaces ad7558fbe3116ef2";
 
 constexpr std::string_view pinned_game_pictures = "358977e878773622";
 
@@ -64,7 +64,7 @@ std::uint64_t bakes() {
     for (const Sequence& clip : {fixture("walk"), fixture("door"), fixture("reparent"), small_rig()})
         add(clip, {.rate = Rate{30000, 1001}});
     // Small, because reduction is a hundred times slower without optimisation.
-    add(fixture("door"), {.tolerance = 0.05, .value_tolerance = 1});
+    add(fixture("door"), {.tolerance = 0.05, .value_tolerance = 1, .float_times = true});
     for (const KeyForm form : {KeyForm::floats, KeyForm::gltf, KeyForm::meshopt})
         add(swaying_rig({.chains = 1, .joints = 3, .seconds = 1}), {.tolerance = 0.002, .form = form});
     return hash.value;

@@ -65,7 +65,8 @@ public:
                 spare = std::move(*above);
                 open.erase(above.base() - 1);
             }
-            (own_.children_left > 0 ? open.emplace_back() : spare) = std::exchange(own_, {});
+            JointWorlds& kept = own_.children_left > 0 ? open.emplace_back() : spare;
+            kept = std::exchange(own_, {});
         }
     }
 

@@ -2,7 +2,6 @@
 find_package(PkgConfig REQUIRED)
 find_package(fmt REQUIRED)
 find_package(glm REQUIRED)
-find_package(hwy REQUIRED)
 find_package(meshoptimizer REQUIRED)
 find_package(Threads REQUIRED)
 find_package(yaml-cpp REQUIRED)

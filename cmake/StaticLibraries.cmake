@@ -41,15 +41,11 @@ function(from_source target folder)
   add_library(${target} ALIAS ${built})
 endfunction()
 
-foreach(target glm::glm nlohmann_json::nlohmann_json nanoflann::nanoflann CLI11::CLI11)
+foreach(target glm::glm hwy::hwy nlohmann_json::nlohmann_json nanoflann::nanoflann CLI11::CLI11)
   from_package(${target})
 endforeach()
 from_package(utf8cpp INCLUDE ${unpacked}/include/utf8cpp)
 from_source(fmt::fmt ${source}/fmtlib FILES src/format.cc INCLUDE include)
-from_source(hwy::hwy ${source}/highway FILES hwy/targets.cc hwy/per_target.cc hwy/aligned_allocator.cc INCLUDE .
-            DEFINE HWY_STATIC_DEFINE)
-# Arm's SVE has never been tried, so those machines use NEON too.
-target_compile_definitions(built_hwy__hwy PUBLIC "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
 from_source(meshoptimizer::meshoptimizer ${source}/meshoptimizer FILES src/*codec.cpp src/vertexfilter.cpp INCLUDE src)
 from_source(PkgConfig::animstep_cgif ${source}/cgif FILES src/*.c INCLUDE inc)
 set(google ${unpacked}/src/googletest)
@@ -109,6 +105,6 @@ else()
 endif()
 
 # Later calls of find_package for these have nothing left to do.
-foreach(package CLI11 GTest nanoflann nlohmann_json rapidcheck utf8cpp)
+foreach(package CLI11 GTest hwy nanoflann nlohmann_json rapidcheck utf8cpp)
   file(TOUCH ${CMAKE_FIND_PACKAGE_REDIRECTS_DIR}/${package}Config.cmake)
 endforeach()

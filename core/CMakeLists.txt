@@ -1,6 +1,7 @@
 find_package(nlohmann_json REQUIRED)
 find_package(utf8cpp REQUIRED)
 find_package(nanoflann REQUIRED)
+find_package(hwy REQUIRED)
 
 add_library(animstep_core STATIC)
 add_library(animstep::core ALIAS animstep_core)
@@ -37,13 +38,14 @@ set(headers
 list(TRANSFORM headers REPLACE ".+" "animstep/\\0.hpp")
 target_sources(animstep_core PUBLIC FILE_SET HEADERS FILES ${headers})
 
+target_include_directories(animstep_core SYSTEM PRIVATE $<TARGET_PROPERTY:hwy::hwy,INTERFACE_INCLUDE_DIRECTORIES>) # not its library
+
 # Public, because inline code in the headers has to give the same bits as the library.
 target_compile_options(animstep_core PUBLIC -ffp-contract=off PRIVATE -fno-semantic-interposition)
 target_link_libraries(
   animstep_core
   PUBLIC glm::glm
   PRIVATE fmt::fmt
-          hwy::hwy
           meshoptimizer::meshoptimizer
           Threads::Threads
           yaml-cpp

@@ -18,7 +18,7 @@ endforeach()
 
 # A program of its own, so that CI's matrix of compilers builds nothing else.
 add_executable(same_bits same_bits/same_bits_test.cpp)
-target_link_libraries(same_bits PRIVATE animstep_rig fmt::fmt GTest::gtest_main hwy::hwy)
+target_link_libraries(same_bits PRIVATE animstep_rig fmt::fmt GTest::gtest_main)
 gtest_discover_tests(same_bits DISCOVERY_MODE PRE_TEST)
 
 file(GLOB_RECURSE sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *_test.cpp support/*.cpp)

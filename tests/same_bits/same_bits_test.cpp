@@ -3,7 +3,6 @@
 
 #include <fmt/format.h>
 #include <gtest/gtest.h>
-#include <hwy/targets.h>
 #include <xxhash.h>
 
 #include <animstep/bake/bake.hpp>
@@ -20,6 +19,7 @@
 #include <animstep/render/diff_sheet.hpp>
 #include <animstep/render/strip.hpp>
 #include <animstep/sequence/geometry.hpp>
+#include <animstep/sequence/kernels.hpp>
 #include <animstep/sequence/scenery.hpp>
 #include <animstep/timestep/simulate/recorder.hpp>
 #include <animstep/timestep/simulate/simulation.hpp>
@@ -36,7 +36,7 @@ constexpr std::string_view pinned =
 
 constexpr std::string_view pinned_game_pictures = "358977e878773622";
 
-constexpr std::string_view pinned_fbx = "fbx c5efc676fd5f541c";
+constexpr std::string_view pinned_fbx = "fbx ca7b4f026a4cf379";
 
 struct Hash {
     std::uint64_t value = 0;
@@ -192,21 +192,19 @@ std::uint64_t surfaces() {
 TEST(SameBits, InPicturesOfGamesAndInGifs) { EXPECT_EQ(fmt::format("{:x}", game_pictures()), pinned_game_pictures); }
 
 TEST(SameBits, OnEverySimdTargetWithOneThreadOrSeveral) {
-    for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
-        hwy::SetSupportedTargetsForTest(target);
-        fmt::print("{}\n", hwy::TargetName(target));
+    for (int set = 0; set <= static_cast<int>(kernels::best_instruction_set()); ++set) {
+        kernels::use_instruction_set(static_cast<kernels::InstructionSet>(set));
         for (const int threads : {1, 4}) {
             with_threads(threads, [&] {
                 EXPECT_EQ(
                     fmt::format("bakes {:x}, traces {:x}, simulations {:x}, pictures {:x}, lints {:x}, surfaces {:x}",
                                 bakes(), traces(), simulations(), pictures(), lints(), surfaces()),
                     pinned)
-                    << hwy::TargetName(target) << ", " << threads << " threads";
+                    << "instruction set " << set << ", " << threads << " threads";
                 EXPECT_EQ(fmt::format("fbx {:x}", fbx_takes()), pinned_fbx);
             });
         }
     }
-    hwy::SetSupportedTargetsForTest(0);
 }
 
 }  // namespace

@@ -1,7 +1,9 @@
 #include <animstep/sequence/kernels.hpp>
 #include <limits>
 
-// Highway compiles this file once for each instruction set.
+// Highway compiles this file once for each instruction set. Arm's SVE has never been tried, so those machines use NEON.
+#define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128)
+#define HWY_IS_DEBUG_BUILD 0
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "animstep/sequence/kernels.cpp"
 #include <hwy/foreach_target.h>
@@ -295,57 +297,76 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace animstep::kernels {
 
-HWY_EXPORT(fill);
-HWY_EXPORT(lerp);
-HWY_EXPORT(slerp);
-HWY_EXPORT(lerp_pairs);
-HWY_EXPORT(slerp_pairs);
-HWY_EXPORT(compose);
-HWY_EXPORT(raise_to_squared_error);
-HWY_EXPORT(error_and_bend);
-HWY_EXPORT(bind_rows);
-HWY_EXPORT(deform);
-HWY_EXPORT(raise_to_distance);
+namespace {
 
-void fill(float value, std::size_t count, float* out) { HWY_DYNAMIC_DISPATCH(fill)(value, count, out); }
+// Highway's own dispatch is in its shared library, which spends 5 ms on timing the clock whenever a program starts.
+InstructionSet set_in_use = best_instruction_set();
 
-void lerp(ConstRows keys, std::size_t lanes, const Places& places, Rows out) {
-    HWY_DYNAMIC_DISPATCH(lerp)(keys, lanes, places, out);
+template <class Kernel>
+Kernel kernel_in_use(const std::array<Kernel, 4>& by_set) {
+    const Kernel kernel = by_set[static_cast<std::size_t>(set_in_use)];
+    return kernel != nullptr ? kernel : by_set[0];
 }
 
-void slerp(ConstRows keys, const Places& places, Rows out) { HWY_DYNAMIC_DISPATCH(slerp)(keys, places, out); }
+}  // namespace
+
+#define ANIMSTEP_IN_USE(name)         \
+    kernel_in_use<decltype(&(name))>( \
+        {&HWY_STATIC_DISPATCH(name), HWY_CHOOSE_SSE4(name), HWY_CHOOSE_AVX2(name), HWY_CHOOSE_AVX3(name)})
+
+InstructionSet best_instruction_set() {
+#if HWY_ARCH_X86
+    __builtin_cpu_init();
+    if (__builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl"))
+        return InstructionSet::avx512;
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("fma"))
+        return InstructionSet::avx2;
+    if (__builtin_cpu_supports("sse4.2")) return InstructionSet::sse4;
+#endif
+    return InstructionSet::plain;
+}
+
+void use_instruction_set(InstructionSet set) { set_in_use = set; }
+
+void fill(float value, std::size_t count, float* out) { ANIMSTEP_IN_USE(fill)(value, count, out); }
+
+void lerp(ConstRows keys, std::size_t lanes, const Places& places, Rows out) {
+    ANIMSTEP_IN_USE(lerp)(keys, lanes, places, out);
+}
+
+void slerp(ConstRows keys, const Places& places, Rows out) { ANIMSTEP_IN_USE(slerp)(keys, places, out); }
 
 void lerp_pairs(const float* from, const float* to, const float* fractions, std::size_t count, float* out) {
-    HWY_DYNAMIC_DISPATCH(lerp_pairs)(from, to, fractions, count, out);
+    ANIMSTEP_IN_USE(lerp_pairs)(from, to, fractions, count, out);
 }
 
 void slerp_pairs(ConstRows from, ConstRows to, const float* fractions, std::size_t count, Rows out) {
-    HWY_DYNAMIC_DISPATCH(slerp_pairs)(from, to, fractions, count, out);
+    ANIMSTEP_IN_USE(slerp_pairs)(from, to, fractions, count, out);
 }
 
 void compose(ConstRows parent, bool follows, ConstRows local, std::size_t count, Rows world) {
-    HWY_DYNAMIC_DISPATCH(compose)(parent, follows, local, count, world);
+    ANIMSTEP_IN_USE(compose)(parent, follows, local, count, world);
 }
 
 void raise_to_squared_error(ConstRows a, ConstRows b, const Vec3& reach, std::size_t count, float* worst) {
-    HWY_DYNAMIC_DISPATCH(raise_to_squared_error)(a, b, reach, count, worst);
+    ANIMSTEP_IN_USE(raise_to_squared_error)(a, b, reach, count, worst);
 }
 
 void error_and_bend(ConstRows a, ConstRows b, const Vec3& reach, std::size_t count, float* error, float* bend) {
-    HWY_DYNAMIC_DISPATCH(error_and_bend)(a, b, reach, count, error, bend);
+    ANIMSTEP_IN_USE(error_and_bend)(a, b, reach, count, error, bend);
 }
 
 void bind_rows(ConstRows world, const Affine& bind, std::size_t count, Rows out) {
-    HWY_DYNAMIC_DISPATCH(bind_rows)(world, bind, count, out);
+    ANIMSTEP_IN_USE(bind_rows)(world, bind, count, out);
 }
 
 void deform(const Vec3& position, std::span<const Offset> offsets, ConstRows amounts,
             std::span<const Influence> influences, ConstRows matrices, std::size_t count, Rows out) {
-    HWY_DYNAMIC_DISPATCH(deform)(position, offsets, amounts, influences, matrices, count, out);
+    ANIMSTEP_IN_USE(deform)(position, offsets, amounts, influences, matrices, count, out);
 }
 
 void raise_to_distance(ConstRows a, ConstRows b, std::size_t count, float* squared, float* bound) {
-    HWY_DYNAMIC_DISPATCH(raise_to_distance)(a, b, count, squared, bound);
+    ANIMSTEP_IN_USE(raise_to_distance)(a, b, count, squared, bound);
 }
 
 }  // namespace animstep::kernels

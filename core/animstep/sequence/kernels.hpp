@@ -68,4 +68,11 @@ void deform(const Vec3& position, std::span<const Offset> offsets, ConstRows amo
 /// can reach between that column and the next but one.
 void raise_to_distance(ConstRows a, ConstRows b, std::size_t count, float* squared, float* bound);
 
+/// A machine that has one has those before it. `plain` is what the compiler was told to assume, which on Arm is NEON.
+enum class InstructionSet : std::uint8_t { plain, sse4, avx2, avx512 };
+[[nodiscard]] InstructionSet best_instruction_set();
+
+/// For tests. The best is used otherwise.
+void use_instruction_set(InstructionSet set);
+
 }  // namespace animstep::kernels

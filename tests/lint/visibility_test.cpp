@@ -107,6 +107,24 @@ TEST(LintVisibility, AStretchOfManyTimesIsGivenAsADistance) {
     EXPECT_THAT(verdict.findings[0].message, testing::AllOf(HasSubstr("1.04 m further"), Not(HasSubstr("%"))));
 }
 
+TEST(LintVisibility, APartThatIsSquashedFlatBlinksButOneThatVanishesPops) {
+    for (const float across : {1.0F, 0.02F}) {
+        SpoiltIdle idle;
+        std::ranges::copy(std::array{across, 0.02F, across}, &idle.track(TrackKind::scale, "Head").values[3 * 20UL]);
+        EXPECT_THAT(idle.lint({.only = {"pop"}}),
+                    ElementsAre(across == 1 ? "pop note Head 20" : "pop warning Head 20"));
+    }
+}
+
+TEST(LintVisibility, AJointThatEasesToRestAndSnapsBackOnTheLastFrameIsAStrayPose) {
+    SpoiltIdle idle;
+    for (std::int64_t key = 0; key < 60; ++key) {
+        const double left = 1 - std::min(1.0, static_cast<double>(key) / 30);
+        idle.at("LeftUpLeg").turn(key, {70 * (1 - left * left), 0, 0});
+    }
+    EXPECT_THAT(idle.lint({.only = {"pop", "frozen"}}), ElementsAre("pop warning LeftUpLeg 60"));
+}
+
 TEST(LintNames, MatchWholeWordsInAnyOfTheirForms) {
     for (const char* name :
          {"Lie_Down", "lying", "FallLoop", "Falling_Idle", "sitting", "Flies", "Hero|Dying2", "dropped"})

@@ -155,6 +155,7 @@ double visibility_of_hold(const Inspection& at, const Fault& hold, bool is_usual
     const bool is_foot =
         std::ranges::any_of(at.rig.feet, [&](const Foot& foot) { return at.rig.is_under(curve.entity, foot.joint); });
     const bool was_eased = 3 * curve.speed(from - 1) < 2 * curve.speed(from - 2);
+    if (end + 1 == curve.steps.size()) return 0;  // a stray last pose, which is a pop
     if (is_usual || was_eased || end - from < threshold::hang * at.motion.stride ||
         is_locked_straight(at, curve, from) || is_foot || !does_body_go_on(at, curve, hold.frames))
         return jump;

@@ -177,6 +177,21 @@ void add_pops_of(const Inspection& at, const JointCurve& curve, std::vector<Faul
     faults.insert(faults.end(), own.begin(), own.end());
 }
 
+/// Whether a last joint, or one with only an end below it, is squashed flat meanwhile, as an eye is. Exporters may turn
+/// it over as it passes through 0.
+bool blinks(const Inspection& at, const Fault& fault) {
+    const EntityId entity = fault.curve->entity;
+    const auto is_flat = [](const Vec3& scale) {
+        const Vec3 size = glm::abs(scale);
+        return std::min({size.x, size.y, size.z}) < threshold::hiding_scale * std::max({size.x, size.y, size.z});
+    };
+    return at.rig.joints[entity].count <= 2 && std::ranges::any_of(at.motion.curves, [&](const JointCurve& curve) {
+               return curve.entity == entity && curve.kind == TrackKind::scale &&
+                      std::ranges::any_of(std::span(curve.points).first(fault.frames.to + 1).subspan(fault.frames.from),
+                                          is_flat);
+           });
+}
+
 std::string describe_pop(const Inspection& at, const Fault& fault) {
     const auto [from, to] = fault.frames;
     const std::string start = fmt::format("{} leaves its path by {} on {}", at.name(fault.curve->entity),
@@ -210,8 +225,13 @@ void find_pops(Inspection& at) {
         const bool is_body =
             at.motion.is_figure && (at.rig.is_of_body(curve.entity) || at.rig.joints[curve.entity].count > 1);
         const bool is_posed = !curve.is_baked && (at.motion.is_from_editor || (!is_body && is_hand_keyed));
-        if (is_posed || (!is_body && curve.kind == TrackKind::scale))
-            excuse(is_posed ? "each key was set by hand" : "effects burst in and out of scale", finding);
+        if (is_posed) {
+            excuse("each key was set by hand", finding);
+        } else if (!is_body && curve.kind == TrackKind::scale) {
+            excuse("effects burst in and out of scale", finding);
+        } else if (blinks(at, fault)) {
+            excuse("it is squashed flat, as an eye that blinks is", finding);
+        }
     }
 }
 

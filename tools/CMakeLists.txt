@@ -17,6 +17,7 @@ foreach(module IN LISTS modules)
 endforeach()
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS viewer/page.css viewer/viewer.html ${modules})
 configure_file(viewer/embedded.cpp.in embedded.cpp @ONLY)
+set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp PROPERTIES COMPILE_OPTIONS -Wno-overlength-strings)
 
 # All but main, so that tests and fuzzers can link it.
 add_library(animstep_tools STATIC ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)

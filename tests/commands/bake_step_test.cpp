@@ -34,6 +34,13 @@ TEST_F(Program, AFolderOfBakesReplacesNoOtherKindOfFileAndNoResultTwice) {
     EXPECT_THAT(run("bake door.yaml menu.yaml -o both.glb", 2).errors, HasSubstr("end its name with /"));
 }
 
+TEST_F(Program, AFolderOfBakesNeverReplacesItsInputs) {
+    run("bake walk.yaml --rate 60 -o art/");
+    const std::string source = read("art/walk.glb");
+    EXPECT_THAT(run("bake art --tolerance 1cm -o art/", 2).errors, HasSubstr("also an input"));
+    EXPECT_TRUE(read("art/walk.glb") == source);
+}
+
 TEST_F(Program, AFolderInsideTheInputIsNotBakedAgain) {
     write("art/door.yaml", read("door.yaml"));
     for (int pass = 0; pass < 2; ++pass)

@@ -42,10 +42,10 @@ struct CaseSettings {
     std::optional<Rate> min_fps;
 
     bool lints = false;
-    LintPlan lint;
     bool draws_strip = false;
-    StripSettings strip;
     bool stresses = false;
+    LintPlan lint;
+    StripSettings strip;
     StressOptions stress;
 
     std::vector<std::string> player;  ///< a command's words; none if there is no such adapter

@@ -135,16 +135,14 @@ std::vector<BakeOutcome> plan_folder(const Arguments& arguments, const Path& fol
     }
     // Some file systems take no notice of case.
     std::map<std::string, const FileBake*> writers;
-    for (const bool in_place : {true, false}) {
-        for (BakeOutcome& each : outcomes) {
-            if (!each.error.empty() || is_same_file(each.file.input.file, each.file.output) != in_place) continue;
-            const auto [first, is_new] = writers.emplace(lower(path_text(each.file.output)), &each.file);
-            if (is_new) continue;
-            each.error = diagnostic(
-                {path_text(each.file.input.file)}, "error",
-                fmt::format("{} is baked to {} too; rename one, or bake it to another folder",
-                            quote(path_text(first->second->input.file)), quote(path_text(each.file.output))));
-        }
+    for (BakeOutcome& each : outcomes) {
+        if (!each.error.empty()) continue;
+        const auto [first, is_new] = writers.emplace(lower(path_text(each.file.output)), &each.file);
+        if (is_new) continue;
+        each.error =
+            diagnostic({path_text(each.file.input.file)}, "error",
+                       fmt::format("{} is baked to {} too; rename one, or bake it to another folder",
+                                   quote(path_text(first->second->input.file)), quote(path_text(each.file.output))));
     }
     return outcomes;
 }
@@ -168,8 +166,7 @@ void bake_all(const Arguments& arguments, std::span<BakeOutcome> outcomes, bool 
         if (!to_folder) return bake_file(arguments, file, advance);
         try {
             if (!outcomes[i].error.empty()) return;
-            if (!is_same_file(file.output, file.input.file))
-                check_output_in_folder("-o", file.output, FileKind::gltf, inputs.contains(real_path(file.output)));
+            check_output_in_folder("-o", file.output, FileKind::gltf, inputs.contains(real_path(file.output)));
             bake_file(arguments, file, advance);
         } catch (const Error& error) {
             outcomes[i].error = error.what();

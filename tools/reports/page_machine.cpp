@@ -90,7 +90,7 @@ private:
 
     static std::string fields_text(const SetupItem& item) {
         std::vector<std::string> lines;
-        for (const auto& [field, value] : item.fields) lines.push_back(field + ": " + value);
+        for (const auto& [field, value] : item.fields) lines.push_back(fmt::format("{}: {}", field, value));
         return join(lines, "\n");
     }
 

@@ -210,9 +210,9 @@ void Project::lend_scenery(const Path& file, const Sequence& clip, const std::sh
     earlier.scenery = clip.scenery;
     if (!clip.scenery || reader == nullptr) return;
     const auto scenery = std::make_shared<Scenery>(*clip.scenery);
-    for (auto& [name, sprite] : reader->sprites_among(earlier.references, pictures)) {
+    for (const auto& [name, sprite] : reader->sprites_among(earlier.references, pictures)) {
         const auto same = clip.scenery->sprites.find(in_later_names(name, earlier.references, clip.references));
-        scenery->sprites[name] = same != clip.scenery->sprites.end() ? same->second : std::move(sprite);
+        scenery->sprites[name] = same != clip.scenery->sprites.end() ? same->second : sprite;
     }
     earlier.scenery = scenery;
 }

@@ -59,7 +59,7 @@ private:
         return plot_left + plot_width * (time - section_->from).seconds() / length;
     }
     [[nodiscard]] int column_of(Time time) const {
-        return static_cast<int>(std::clamp<double>(x_of(time), plot_left, plot_left + plot_width) + 0.5);
+        return static_cast<int>(std::lround(std::clamp<double>(x_of(time), plot_left, plot_left + plot_width)));
     }
     [[nodiscard]] Color color_of(std::size_t side) const {
         return side == 1 && has_before_ ? palette::orange : palette::blue;

@@ -62,8 +62,7 @@ Film shoot_film(Sheet sheet, std::vector<std::vector<Panel>> frames, Time end, i
     std::int64_t shown = 0;
     for (std::size_t i = 0; i < frames.size(); ++i) {
         const Time until = i + 1 < frames.size() ? film.times[i + 1] : end;
-        const auto due =
-            static_cast<std::int64_t>((until - film.times[0]).seconds() * slowdown / hundredth.seconds() + 0.5);
+        const std::int64_t due = std::llround((until - film.times[0]).seconds() * slowdown / hundredth.seconds());
         const bool rests = !to_loop && i + 1 == frames.size();
         shown += film.hundredths.emplace_back(
             static_cast<int>(std::clamp<std::int64_t>(due - shown, rests ? rest_at_end : shortest_stay, 0xFFFF)));

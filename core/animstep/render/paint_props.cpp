@@ -100,10 +100,11 @@ void stroke_outline(Canvas& canvas, std::span<const Point> points, bool is_close
             canvas.line(from, to, width, color);
             continue;
         }
-        for (; along < length; along += 2 * dash) {
+        while (along < length) {
             if (along > -dash)
                 canvas.line(glm::mix(from, to, std::max(along, 0.0) / length),
                             glm::mix(from, to, std::min(along + dash, length) / length), width, color);
+            along += 2 * dash;
         }
         along -= length + (along - dash > length ? 2 * dash : 0);
     }

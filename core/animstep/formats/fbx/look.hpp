@@ -12,7 +12,7 @@ public:
     MaterialReader(const Scene& scene, const LoadOptions& options);
 
     /// `uv_set` gets the name of the UVs that its colour texture asks for, if it is still empty.
-    [[nodiscard]] Material read(const Object& material, std::string_view& uv_set);
+    [[nodiscard]] Material read(const Object& object, std::string_view& uv_set);
 
 private:
     [[nodiscard]] std::shared_ptr<const Texture> open(const Object* texture);

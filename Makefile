@@ -11,6 +11,8 @@ plain = -DANIMSTEP_TESTS=ON -DCMAKE_BUILD_TYPE=None
 clang = $(plain) -DCMAKE_CXX_COMPILER=clang++
 # Only the hot units are optimised. The others would take longer to optimise than they take to run.
 sanitized = $(clang) -DANIMSTEP_SANITIZE=ON -DANIMSTEP_HOT_FLAGS=-O1
+# Each takes up to a minute under the sanitizers, on code that shorter tests reach too.
+long_searches = Loops.(StressShrinks|EveryRight|EachClassic)|Mixers.EachWay|FixedStep.(APress|ACap)|HoldsOnAWideRig|997HzOnEveryCorpus
 ctest = ctest --test-dir $(1) -j $(JOBS) --output-on-failure --no-tests=error
 
 .PHONY: all dev demo test interop sanitize races schemas same-bits package package-test windows arm dist dist-test bench fuzz lint pictures clean
@@ -45,7 +47,7 @@ sanitize: all
 	@scripts/need test clang
 	$(call configure,$(BUILD)-sanitize) $(sanitized) -DANIMSTEP_PROPERTY_CASES=100
 	cmake --build $(BUILD)-sanitize
-	$(call ctest,$(BUILD)-sanitize)
+	$(call ctest,$(BUILD)-sanitize) -E '$(long_searches)'
 	tests/fuzz/run $(BUILD)/animstep $(BUILD)-sanitize '-seed=1 -runs=1500'
 
 races:

@@ -36,6 +36,6 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # Only programs that link animstep::core need these.
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS
-    "pkg-config, libagg-dev, libcgif-dev, libdeflate-dev, libdraco-dev, libfmt-dev, libglm-dev, libmeshoptimizer-dev, \
+    "pkg-config, libagg-dev, libdeflate-dev, libdraco-dev, libfmt-dev, libgif-dev, libglm-dev, libmeshoptimizer-dev, \
 libstb-dev, libwebp-dev, libxxhash-dev, libyaml-cpp-dev, libzstd-dev, zlib1g-dev")
 include(CPack)

@@ -50,9 +50,9 @@ target_link_libraries(
           Threads::Threads
           yaml-cpp
           PkgConfig::animstep_agg
-          PkgConfig::animstep_cgif
           PkgConfig::animstep_deflate
           PkgConfig::animstep_draco
+          PkgConfig::animstep_gif
           PkgConfig::animstep_stb
           PkgConfig::animstep_webp
           PkgConfig::animstep_xxhash

@@ -34,7 +34,7 @@ constexpr std::string_view pinned =
     "bakes c80b8491ff923eaa, traces de222d1df2176115, simulations d3c7cc257bee9fd4, pictures 1054567cd2944e75, "
     "lints aadbb96975339cf1, surfaces ad7558fbe3116ef2";
 
-constexpr std::string_view pinned_game_pictures = "358977e878773622";
+constexpr std::string_view pinned_game_pictures = "4a5f728b389a29d1";
 
 constexpr std::string_view pinned_fbx = "fbx ca7b4f026a4cf379";
 

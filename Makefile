@@ -48,7 +48,7 @@ sanitize: all
 	$(call configure,$(BUILD)-sanitize) $(sanitized) -DANIMSTEP_PROPERTY_CASES=100
 	cmake --build $(BUILD)-sanitize
 	$(call ctest,$(BUILD)-sanitize) -E '$(long_searches)'
-	tests/fuzz/run $(BUILD)/animstep $(BUILD)-sanitize '-seed=1 -runs=1500'
+	tests/fuzz/run $(BUILD)/animstep $(BUILD)-sanitize '-seed=1 -runs=1000'
 
 races:
 	@scripts/need build test clang

@@ -314,6 +314,8 @@ Kernel kernel_in_use(const std::array<Kernel, 4>& by_set) {
     kernel_in_use<decltype(&(name))>( \
         {&HWY_STATIC_DISPATCH(name), HWY_CHOOSE_SSE4(name), HWY_CHOOSE_AVX2(name), HWY_CHOOSE_AVX3(name)})
 
+static_assert(HWY_ARCH_ARM_A64 == 0 || HWY_STATIC_TARGET == HWY_NEON);
+
 InstructionSet best_instruction_set() {
 #if HWY_ARCH_X86
     __builtin_cpu_init();

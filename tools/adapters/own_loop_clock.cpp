@@ -30,6 +30,7 @@ constexpr Nanoseconds calendar = 1'700'000'000 * second;  // fixed, so that what
 constexpr Nanoseconds longest_skipped_wait = second / 4;  // a longer one on a socket is a timeout, and no frame's sleep
 constexpr int free_reads = 2000;                          // in a frame; more than that is a busy-wait
 constexpr Nanoseconds creep = 10'000;                     // for each further read
+constexpr off_t view_bytes = off_t{1} << 30;
 
 struct {
     bool is_set_up = false;
@@ -38,6 +39,7 @@ struct {
     std::int64_t* words = nullptr;  // null in a process that isn't the game
     std::int64_t frames = 0;
     int output = -1;
+    const volatile char* output_view = nullptr;
     void* cout = nullptr;
     void (*flush_cout)(void*) = nullptr;
 
@@ -48,7 +50,7 @@ struct {
     Nanoseconds now = second;
     Nanoseconds frame_start = 0;
     bool has_read = true;  // in this frame
-    int reads = 0;
+    std::int64_t reads = 0;
 } game;
 
 /// A launcher, or a server that it starts, has its output elsewhere and keeps the real clock.
@@ -67,6 +69,8 @@ void set_up() {
     close(file);
     if (words == MAP_FAILED) return;
     game.output = open(output, O_RDONLY | O_CLOEXEC);
+    void* view = mmap(nullptr, view_bytes, PROT_READ, MAP_SHARED, game.output, 0);
+    if (view != MAP_FAILED) game.output_view = static_cast<const char*>(view);
     game.frames = named.st_size / static_cast<off_t>(sizeof(std::int64_t)) - first_length;
     game.cout = dlsym(RTLD_DEFAULT, "_ZSt4cout");
     game.flush_cout = reinterpret_cast<void (*)(void*)>(dlsym(RTLD_DEFAULT, "_ZNSo5flushEv"));
@@ -94,6 +98,14 @@ void end_line() {
     game.has_read = false;
 }
 
+/// Physics engines read the clock a thousand times a frame, which is too often for a system call. The rest of a file's
+/// last page is zeros. A game might print a zero too, so now and then this says yes without looking.
+bool may_have_printed() {
+    const off_t at = game.bytes_read;
+    return game.reads < 8 || game.reads % 256 == 0 || game.output_view == nullptr || at % 4096 == 0 ||
+           at >= view_bytes || game.output_view[at] != 0;
+}
+
 void count_lines() {
     constexpr char prefix[] = "animstep ";
     constexpr int whole = sizeof prefix - 1;
@@ -101,6 +113,7 @@ void count_lines() {
     if (game.cout != nullptr && game.flush_cout != nullptr && *static_cast<void**>(game.cout) != nullptr)
         game.flush_cout(game.cout);
     if (__fpending(stdout) > 0) fflush(stdout);
+    if (!may_have_printed()) return;
     const std::int64_t before = game.lines;
     char bytes[4096];
     for (ssize_t count = sizeof bytes; count == sizeof bytes; game.bytes_read += count > 0 ? count : 0) {
@@ -131,10 +144,7 @@ bool is_the_loop() {
 
 Nanoseconds read_clock() {
     if (!game.has_read) begin_frame();
-    if (game.reads < free_reads)
-        ++game.reads;
-    else
-        game.now += creep;
+    if (++game.reads > free_reads) game.now += creep;
     return game.now;
 }
 
@@ -190,8 +200,8 @@ REPLACE(int, clock_gettime, (clockid_t clock, timespec* time)) {
 }
 
 REPLACE(int, gettimeofday, (timeval * time, void* zone)) {
-    const int result = REAL(gettimeofday)(time, zone);
-    if (time == nullptr || !is_the_loop()) return result;
+    if (time == nullptr || !is_the_loop()) return REAL(gettimeofday)(time, zone);
+    if (zone != nullptr) REAL(gettimeofday)(time, zone);
     const timespec now = timespec_of(calendar + read_clock());
     *time = {now.tv_sec, now.tv_nsec / 1000};
     return 0;

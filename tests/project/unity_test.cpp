@@ -1,6 +1,8 @@
 // A whole Unity project, edited as pull requests edit one.
 #include <fmt/format.h>
 
+#include <animstep/formats/png/png.hpp>
+
 #include "support/workspace.hpp"
 
 namespace animstep {
@@ -198,6 +200,63 @@ PrefabInstance:
   m_SourcePrefab: {fileID: 100100000, guid: )" +
                 read("Assets/Cutscenes/DuskCutscene.prefab.meta").substr(27, 32) + "}\n");
     changes("Bindings: its own");
+}
+
+TEST_F(UnityGame, ASpriteIsWhatItShowsAroundItsPivot) {
+    const std::string meta = "Assets/Street/Flames.png.meta";
+    const std::string cut = read(meta);
+    // Four cells of 8 by 8, each with a square of 2 by 2 in its middle, which has this much red.
+    const auto paint = [&](const std::array<std::uint8_t, 4>& reds) {
+        Image sheet(32, 8, 4);
+        for (int y = 0; y < 8; ++y) {
+            for (int x = 0; x < 32; ++x) {
+                const std::uint8_t alpha = (y + 1) / 2 == 2 && (x % 8 + 1) / 2 == 2 ? 255 : 0;
+                std::ranges::copy(std::array<std::uint8_t, 4>{reds.at(x / 8), 0, 0, alpha}, sheet.pixel(x, y));
+            }
+        }
+        write("Assets/Street/Flames.png", encode_png(sheet));
+    };
+    const auto swapped = [&](const char* a, const char* b) {
+        return replaced(replaced(replaced(cut, a, "<a>"), b, a), "<a>", b);
+    };
+    const auto after = [&](const std::string& text, int code) {
+        write(meta, text);
+        return run("test", code).out;
+    };
+    paint({10, 20, 30, 40});
+    record();
+    EXPECT_THAT(after(swapped(" x: 8\n", " x: 16\n"), 1), HasSubstr("with the rectangle 8 0 8 8"));
+    EXPECT_THAT(after(replaced(cut, "      alignment: 0", "      alignment: 7"), 1),
+                HasSubstr("with the pivot 0.5 0.5"));
+    EXPECT_THAT(after(replaced(cut, "ToUnits: 16", "ToUnits: 32"), 1), HasSubstr("Pixels Per Unit 16"));
+    after(swapped("internalID: 600176880", "internalID: -1341832912"), 1);
+
+    after(replaced(cut, " x: 8\n        y: 0\n        width: 8", " x: 10\n        y: 0\n        width: 4"), 0);
+    after(replaced(cut, " x: 24\n", " x: 23\n"), 0);  // no clip shows it
+    paint({10, 30, 20, 40});
+    after(swapped(" x: 8\n", " x: 16\n"), 0);
+    paint({50, 60, 70, 80});
+    after(cut, 0);
+}
+
+TEST_F(UnityGame, AnInstanceThatLosesItsPrefabIsAChange) {
+    write_scene(lamplighter(1, 1));
+    record();
+    edit("Assets/Level.unity", "m_SourcePrefab: {fileID: 100100000, guid: 7",
+         "m_SourcePrefab: {fileID: 100100000, guid: 8");
+    EXPECT_THAT(run("test", 1).out, testing::AllOf(HasSubstr("Level.unity"), HasSubstr("missing-reference")));
+}
+
+TEST_F(UnityGame, AnImportedClipNeedsItsReceiver) {
+    if (std::getenv("ANIMSTEP_CORPUS") == nullptr) GTEST_SKIP() << "it needs ANIMSTEP_CORPUS";
+    const std::string script = "Assets/Lamplighter/LamplighterEvents.cs";
+    must("cp $CORPUS/fbx/maya_game_sausage_7500_binary_combined.fbx Assets/Worm.fbx && cp $EDITS/Worm.fbx.meta Assets");
+    edit(controller, "{fileID: 7400000, guid: dc0c8d60de4e6b5a6accc08c30f00d3b, type: 2}",
+         "{fileID: 5993736379794053142, guid: 0107b92477aa8b97672d1e30077779ae, type: 3}");
+    edit(script, "void Ignite(", "void Squelch() {}\n    void Ignite(");
+    record();
+    edit(script, "void Squelch(", "void Splash(");
+    EXPECT_THAT(run("test", 1).out, HasSubstr("Squelch"));
 }
 
 TEST_F(UnityGame, TheCacheKnowsWhatAClipRestsOn) {

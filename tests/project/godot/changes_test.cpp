@@ -219,6 +219,41 @@ TEST_F(GodotGame, AModelThatCannotBeReadStillHasItsImportSettings) {
     EXPECT_THAT(after("game/fox.blend", "", "!"), HasSubstr("can't be read"));
 }
 
+TEST_F(GodotGame, AModelThatCannotBeReadIsComparedIfItHasAnimation) {
+    // A block has a code, a length, and 16 bytes more before its data.
+    const auto blend = [](const char* code) {
+        return "BLENDER-v400" + std::string(code) + std::string("\0\0\4\0\0\0", 6) + std::string(16, '\0') + "data";
+    };
+    const std::map<std::string, std::string> models{{"game/fox.blend", blend("AC")},
+                                                    {"game/rock.blend", blend("ME")},
+                                                    {"game/owl.dae", "<channel source=\"#a\"/>data"},
+                                                    {"game/hut.dae", "<geometry/>data"}};
+    for (const auto& [file, bytes] : models) {
+        write(file, bytes);
+        write(file + ".import", "[remap]\nimporter=\"scene\"\n[params]\nanimation/import=true\n");
+    }
+    record();
+    for (const char* moving : {"game/fox.blend", "game/owl.dae"})
+        EXPECT_THAT(after(moving, "data", "edit"), HasSubstr("can't be read"));
+    for (const char* still : {"game/rock.blend", "game/hut.dae"}) expect_no_change(still, "data", "edit");
+}
+
+TEST_F(GodotGame, ABoneMapIsComparedWhereverItIs) {
+    write("game/map.tres",
+          "[gd_resource type=\"BoneMap\" format=3 uid=\"uid://cmap\"]\n[resource]\n"
+          "bone_map/Head = &\"b_Head_05\"\n");
+    edit(
+        import, "\"animations\": {",
+        R"("nodes": {"PATH:root/Skeleton3D": {"retarget/bone_map": Resource("uid://cmap", "res://map.tres")}}, "animations": {)");
+    record();
+    EXPECT_THAT(after("game/map.tres", "b_Head_05", "b_Neck_04"), HasSubstr("bone for Head"));
+    move("map.tres", "rigs/map.tres");
+    run("test game");
+    expect_no_change(import, R"("uid://cmap", "res://map.tres")", R"("uid://cmap")");
+    std::filesystem::remove(path("game/rigs/map.tres"));
+    EXPECT_THAT(run("test game", 1).out, HasSubstr("a missing file"));
+}
+
 TEST_F(GodotGame, ATreeComesWithItsPlayersClips) {
     const Content content = Project{}.read(path(keeper), {}, {.machine_clips = true});
     ASSERT_THAT(content.machines, SizeIs(1));

@@ -4,6 +4,7 @@
 #include <animstep/base/quantity.hpp>
 #include <animstep/base/text.hpp>
 #include <animstep/formats/gltf/nodes.hpp>
+#include <animstep/sequence/references.hpp>
 #include <charconv>
 #include <set>
 
@@ -81,8 +82,7 @@ std::string label_of_golden(const std::string& name) {
 void adopt_reference_names(const Sequence& now, Sequence& then) {
     const auto adopt = [&](std::string& text) {
         for (const auto& [name, ids] : now.references) {
-            // That of an asset that isn't there starts with a mark.
-            const std::string id = ids.empty() ? name : ids[0].substr(ids[0].starts_with('?') ? 1 : 0);
+            const std::string id(ids.empty() ? name : bare_id(ids[0]));
             const std::size_t at = id == name ? std::string::npos : text.find(id);
             const std::size_t end = at == std::string::npos ? 0 : at + id.size();
             if (at == std::string::npos || (end < text.size() && text[end] != ',' && text[end] != ' ')) continue;

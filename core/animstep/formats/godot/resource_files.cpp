@@ -78,6 +78,20 @@ const Opened& ResourceFiles::open(const Section& ext_resource) {
     return *(by_section_[&ext_resource] = &opened_.at(path));
 }
 
+std::shared_ptr<const ResourceFile> ResourceFiles::open_named(const Variant& call) const {
+    if (call.items.empty()) return nullptr;
+    const std::string uid = call.items[0].name().starts_with("uid://") ? call.items[0].name() : "";
+    const std::string written = call.items.back().name();
+    // A search by uid goes by the extension.
+    for (const std::string& each :
+         written == uid ? std::vector<std::string>{"uid.tres", "uid.res"} : std::vector{written}) {
+        Path path = located({main_->name, call.line}, [&] { return path_of(each, *main_); });
+        if (project_.find && !uid.empty()) path = project_.find(uid, path);
+        if (options_->source->has_file(path)) return load_resource(path, *options_);
+    }
+    return nullptr;
+}
+
 const Section* ResourceFiles::resource(const Variant& reference, const ResourceFile& file) {
     if (!is_resource(reference)) return nullptr;
     const Section& declared = declaration(reference, file);

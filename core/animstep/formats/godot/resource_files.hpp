@@ -52,6 +52,9 @@ public:
 
     [[nodiscard]] const Opened& open(const Section& ext_resource);
 
+    /// What a `Resource("uid://...", "res://...")` in the main file leads to, or null. It may have just one of the two.
+    [[nodiscard]] std::shared_ptr<const ResourceFile> open_named(const Variant& call) const;
+
     /// The resource that a value names, in whichever file. Null for a value that is none, a missing file and a model.
     [[nodiscard]] const Section* resource(const Variant& reference, const ResourceFile& file);
 

@@ -151,14 +151,16 @@ SubAssets read_sub_assets(std::string bytes, const std::string& file) {
                                             number_under(*importer, "animationType", 2) == 0);
     if (has_no_sprite || has_no_clip) return {.is_complete = true, .objects = std::move(assets.objects)};
     if (sheet && number_under(*importer, "spriteMode") == 1)
-        return {.names = {{lone_sprite_id, ""}}, .is_complete = true};
+        return {.names = {{lone_sprite_id, ""}}, .is_complete = true, .are_sprites = true};
     assets.is_complete = !parts.empty();
+    assets.are_sprites = is_sheet;
     std::set<std::string> there;
     for (const Node& part : parts) {
         const std::string name = *there.insert(text_under(part, "name")).first;
         const FileId own = part.find("internalID") ? id_in(part.at("internalID")) : 0;
         if (own != 0) assets.names[own] = name;
         if (animations) assets.names.emplace(model_object_id("AnimationClip", name), name);
+        for (const Node& event : listed(part, "events")) assets.methods[name].insert(text_under(event, "functionName"));
         assets.is_complete = assets.is_complete && (own != 0 || assets.objects.contains(name));
     }
     for (const auto& [name, entry] : assets.objects) {

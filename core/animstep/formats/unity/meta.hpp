@@ -21,7 +21,9 @@ struct SubAssets {
     std::map<FileId, std::string> names;  ///< of its sprites or clips
     bool is_complete = false;             ///< it has no other sprite or clip
     bool is_damaged = false;
-    std::set<FileId> gone;  ///< it had these once
+    bool are_sprites = false;
+    std::map<std::string, std::set<std::string>> methods;  ///< by a clip's name, those that its events call
+    std::set<FileId> gone;                                 ///< it had these once
     std::multimap<std::string, std::pair<int, FileId>>
         objects;  ///< by name, the class and id of those with an old kind of id
 };

@@ -1,12 +1,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <animstep/base/digest.hpp>
 #include <animstep/base/quantity.hpp>
 #include <animstep/base/text.hpp>
 #include <animstep/formats/png/png.hpp>
 #include <animstep/formats/png/texture.hpp>
 #include <animstep/project/godot/asset_names.hpp>
+#include <animstep/project/pixels.hpp>
 #include <animstep/sequence/references.hpp>
 #include <animstep/system/files.hpp>
 
@@ -19,27 +19,6 @@ Rect rect_of(const Variant& value) {
         return std::abs(number) <= 2 * limits::image_side ? static_cast<int>(std::floor(number + 0.5)) : 0;
     };
     return {at(0), at(1), at(2), at(3)};
-}
-
-/// Of the pixels that show, each with its place in the frame. So trimming a sheet's empty edges changes nothing.
-std::string hash_of_pixels(const Image& sheet, Rect region, const Rect& margin) {
-    if (region.width == 0) region.width = sheet.width();
-    if (region.height == 0) region.height = sheet.height();
-    Digest digest;
-    digest.add(std::array{region.width + margin.width, region.height + margin.height});
-    std::vector<std::int32_t> row;
-    for (int y = std::max(region.y, 0); y < std::min(region.y + region.height, sheet.height()); ++y) {
-        row.assign(1, y - region.y + margin.y);
-        for (int x = std::max(region.x, 0); x < std::min(region.x + region.width, sheet.width()); ++x) {
-            const std::uint8_t* pixel = sheet.pixel(x, y);
-            const int alpha = sheet.channels() == 4 ? pixel[3] : 255;
-            if (alpha == 0) continue;
-            row.push_back((x - region.x + margin.x) * 256 + alpha);
-            row.push_back(pixel[0] * 65536 + pixel[1] * 256 + pixel[2]);
-        }
-        if (row.size() > 1) digest.add_all<std::int32_t>(row);
-    }
-    return fmt::format("pixels {:016x}", digest.value);
 }
 
 std::string rect_text(const Rect& rect) { return fmt::format("{} {} {} {}", rect.x, rect.y, rect.width, rect.height); }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <animstep/base/text.hpp>
+#include <animstep/formats/godot/foreign_model.hpp>
 #include <animstep/formats/godot/import_file.hpp>
 #include <animstep/formats/readers.hpp>
 #include <animstep/project/godot/fields.hpp>
@@ -61,28 +62,38 @@ void add_model_options(const ImportFile& import, Setup& setup) {
     if (!others.fields.empty()) setup.items.push_back(std::move(others));
 }
 
-/// A bone map is written out, or else is a file, which is known by its name.
-void add_retargeting(const Variant& settings, const ResourceFile& file, const std::string& node, Settings& fields,
+/// It is written out, or else is a file that is named by its uid, its path or both.
+void add_bone_map(const Variant& map, ResourceFiles& files, Settings& fields) {
+    const auto add = [&](const std::string& name, const Variant& bone) {
+        if (name.starts_with("bone_map/") && !bone.name().empty())
+            fields["bone for " + name.substr(name.find('/') + 1)] = bone.name();
+    };
+    for (std::size_t i = 1; map.is_call("Object") && i + 1 < map.items.size(); i += 2)
+        add(map.items[i].name(), map.items[i + 1]);
+    if (!map.is_call("Resource")) return;
+    const std::shared_ptr<const ResourceFile> file = files.open_named(map);
+    if (!file || file->resource == nullptr) return void(fields["bone map"] = "a missing file");
+    for (const auto& [name, property] : file->resource->properties) add(name, property.value());
+}
+
+void add_retargeting(const Variant& settings, ResourceFiles& files, const std::string& node, Settings& fields,
                      Setup& setup) {
     const Variant* map = settings.find("retarget/bone_map");
     if (map == nullptr || map->type == Variant::Type::null) return;
-    if (map->is_call("Resource") && !map->items.empty()) fields["bone map"] = "in a file";
-    for (std::size_t i = 1; map->is_call("Object") && i + 1 < map->items.size(); i += 2) {
-        if (const std::string name = map->items[i].name();
-            name.starts_with("bone_map/") && !map->items[i + 1].name().empty())
-            fields["bone for " + name.substr(name.find('/') + 1)] = map->items[i + 1].name();
-    }
+    add_bone_map(*map, files, fields);
     SetupItem others{.kind = "retargeting of", .name = node, .presence = Presence::incidental};
     for (std::size_t i = 0; i < settings.items.size(); i += 2) {
         if (const std::string name = settings.items[i].name();
             name.starts_with("retarget/") && &settings.items[i + 1] != map)
-            others.fields[name] = field_text(settings.items[i + 1], file);
+            others.fields[name] = field_text(settings.items[i + 1], files.main());
     }
     setup.items.push_back(std::move(others));
 }
 
-void add_node_options(const ImportFile& import, Setup& setup) {
+void add_node_options(const ImportFile& import, const LoadOptions& options, ProjectIndex& index, Setup& setup) {
     const std::span<const Variant> nodes = import.entries("nodes");
+    if (nodes.empty()) return;
+    ResourceFiles files(import.file, options, index.files_for(options));
     for (std::size_t i = 0; i < nodes.size(); i += 2) {
         const std::string node = nodes[i].name().substr(nodes[i].name().find(':') + 1);
         SetupItem item{"import of the node", node};
@@ -92,7 +103,7 @@ void add_node_options(const ImportFile& import, Setup& setup) {
                 item.fields[std::string(option.field)] = field_text(*value, *import.file);
         }
         if (!contains(node, "AnimationPlayer") && !contains(node, "Skeleton")) item.fields.erase("Skip Import setting");
-        add_retargeting(nodes[i + 1], *import.file, node, item.fields, setup);
+        add_retargeting(nodes[i + 1], files, node, item.fields, setup);
         if (!item.fields.empty()) setup.items.push_back(std::move(item));
     }
 }
@@ -133,7 +144,11 @@ bool lists_gltf_animations(std::string_view bytes) {
 
 bool is_animated_model(const Path& file, Source& source) {
     try {
-        if (format_of_extension(file) == nullptr) return !clip_options(read_import_file(file, source)).empty();
+        if (format_of_extension(file) == nullptr) {
+            const ImportFile import = read_import_file(file, source);
+            return import.file && import.imports_clips() &&
+                   (!clip_options(import).empty() || may_have_clips(source.read(file, limits::file_bytes)));
+        }
         const std::string bytes = read_animation_bytes(source, file);
         const std::string_view format = recognise_format(bytes, file).name;
         const bool is_whole =
@@ -145,7 +160,7 @@ bool is_animated_model(const Path& file, Source& source) {
     }
 }
 
-Content read_imported_model(const Path& file, const LoadOptions& options) {
+Content read_imported_model(const Path& file, const LoadOptions& options, ProjectIndex& index) {
     const ImportFile import = read_import_file(file, *options.source);
     Content content{{.file = path_text(file)}};
     if (format_of_extension(file) == nullptr && import.file) {
@@ -164,7 +179,7 @@ Content read_imported_model(const Path& file, const LoadOptions& options) {
             clip.units = metres_per_unit(clip) * scale;
     }
     add_model_options(import, content.setup);
-    add_node_options(import, content.setup);
+    add_node_options(import, options, index, content.setup);
     return content;
 }
 

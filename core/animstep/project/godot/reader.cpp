@@ -74,7 +74,7 @@ public:
     }
 
     Content read(const Path& file, const LoadOptions& options, const Wanted& wanted) override {
-        if (is_model_file(file)) return read_imported_model(file, options);
+        if (is_model_file(file)) return read_imported_model(file, options, index_);
         if (!is_godots(file, *options.source)) return {load_asset(file, options)};
         Content content{{.file = path_text(file)}};
         located({content.file}, [&] { read_scene(file, options, wanted, content); });

@@ -219,6 +219,12 @@ std::shared_ptr<const SubAssets> UnityIndex::sub_assets(const std::string& file,
     });
 }
 
+std::shared_ptr<const std::map<std::string, Sprite>> UnityIndex::sprite_cuts(const std::string& file, Source& user) {
+    return cuts_.get(file, root_.source, user, [&](const std::shared_ptr<Source>& source) {
+        return read_sprite_cuts(read(file + ".meta", *source), file + ".meta");
+    });
+}
+
 /// Packages that aren't in the project's own folder are fetched by the editor. Of Unity's own, only the render
 /// pipelines have assets that games use in clips, and those are materials.
 bool UnityIndex::may_be_in_package(const UnityRef& reference, Source& user) {
@@ -271,7 +277,9 @@ FoundAsset UnityIndex::find(const UnityRef& reference, bool is_clip, Source& use
     if (const auto part = parts->names.find(reference.id); part != parts->names.end())
         return {part->second.empty() ? whole : fmt::format("{} ({})", part->second, whole),
                 {id, file + "#" + part->second},
-                file};
+                file,
+                false,
+                parts->are_sprites};
     const bool is_other_kind =
         extension_of(path) == ".fbx" ? !is_clip : is_main_id(reference.id) && reference.id != lone_sprite_id;
     if (is_other_kind || (!parts->gone.contains(reference.id) && !parts->is_complete))

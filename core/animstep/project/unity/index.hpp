@@ -13,6 +13,7 @@ struct FoundAsset {
     std::vector<std::string> ids;  ///< as References has them
     std::string file;              ///< empty if it isn't in the project
     bool is_missing = false;       ///< and it can't be in anything that wasn't read
+    bool is_sprite = false;
 };
 
 /// Most of a project is art, whose .meta files are only read if a GUID isn't found among the other kinds.
@@ -39,6 +40,10 @@ public:
 
     [[nodiscard]] std::shared_ptr<const SubAssets> sub_assets(const std::string& file, Source& user);
 
+    /// As `read_sprite_cuts` gives them.
+    [[nodiscard]] std::shared_ptr<const std::map<std::string, Sprite>> sprite_cuts(const std::string& file,
+                                                                                   Source& user);
+
     /// The controllers, timelines, prefabs and scenes that could play something and have this GUID in them. Scenes come
     /// last, and no move changes the order.
     [[nodiscard]] std::vector<std::string> users_of(const std::string& guid, Source& user);
@@ -55,6 +60,8 @@ public:
     [[nodiscard]] const std::vector<std::string>& assets_of(AssetKind kind);
 
     [[nodiscard]] std::string answer(const std::string& question);
+
+    Memo<std::map<std::string, std::string>> pictures;  ///< for each sheet, the ids of its sprites by their pixels
 
 private:
     struct Scan {
@@ -84,6 +91,7 @@ private:
     std::map<std::string, std::string> users_;  // a file a line
     Memo<Scan> scans_;
     Memo<SubAssets> sub_assets_;
+    Memo<std::map<std::string, Sprite>> cuts_;
     Memo<std::vector<std::string>> packages_;
 };
 

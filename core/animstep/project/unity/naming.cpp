@@ -2,6 +2,7 @@
 #include <animstep/base/quantity.hpp>
 #include <animstep/base/text.hpp>
 #include <animstep/project/unity/naming.hpp>
+#include <animstep/project/unity/sprite_ids.hpp>
 #include <animstep/sequence/references.hpp>
 
 namespace animstep {
@@ -22,7 +23,11 @@ std::optional<std::pair<UnityRef, std::size_t>> reference_in(const std::string& 
 }  // namespace
 
 FoundAsset AssetNamer::find(const UnityRef& asset, bool is_clip) const {
-    if (!asset.guid.empty()) return index_->find(asset, is_clip, *user_);
+    if (!asset.guid.empty()) {
+        FoundAsset found = index_->find(asset, is_clip, *user_);
+        add_sprite_cut(asset.id, *index_, *user_, found);
+        return found;
+    }
     const UnityObject* object = own_ != nullptr ? own_->find(asset.id) : nullptr;
     if (object == nullptr) return {"a missing object", {"?" + asset.text()}, "", own_ != nullptr};
     constexpr std::array<std::string_view, 4> unread{"curve", "m_EditorCurves", "m_EulerEditorCurves",

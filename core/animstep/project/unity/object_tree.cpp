@@ -122,7 +122,8 @@ private:
             copy_objects(object.id, instance);
         } else {
             instance.source = nullptr;
-            tree_.objects.push_back({.name = "(prefab)", .placed_as = object.id, .is_open = true});
+            tree_.objects.push_back(
+                {.name = "(prefab)", .placed_as = object.id, .is_open = true, .unread_source = source});
         }
         parents_.emplace_back(instance.root, object.scan_for({"m_TransformParent"}).id);
         if (!instance.source && !sets_player) return;

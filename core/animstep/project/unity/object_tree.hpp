@@ -48,6 +48,7 @@ struct GameObject {
     bool is_of_model = false;           ///< so it has the components, and perhaps the name, that the importer gave it
     bool is_removed = false;
     bool is_active = true;
+    UnityRef unread_source;              ///< if it stands for an instance that wasn't read
     std::vector<std::string> lost_here;  ///< the names of the children that the outermost file renames or removes
 
     [[nodiscard]] bool has(int class_id) const;

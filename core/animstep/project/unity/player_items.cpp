@@ -48,6 +48,8 @@ SetupItem player_item(const ObjectTree& tree, std::size_t object, const UnityCom
     std::vector words(player_words.begin(), player_words.end());
     for (FieldWords& row : words) row.usual = player.is_own ? row.usual : "";
     item.fields = as_settings(fields, words, {name_asset, "the " + item.label(), player.line});
+    if (const UnityRef& source = tree.objects[object].unread_source; !source.is_none() && !item.fields.empty())
+        item.fields["prefab"] = name_asset(source, "the " + item.label(), player.line);
     if (binds > 0 && !player.is_own) item.fields["Bindings"] = "its own";
     return item;
 }
@@ -128,6 +130,7 @@ void add_rest_poses(const ObjectTree& tree, std::size_t root, const UnityCompone
             above = tree.objects[above].parent;
     }
     const std::size_t start = tree.path_of(root).size();
+    const auto known = std::ranges::count(all, false, &ClipNeeds::is_of_model);
     for (const std::size_t bone : bones) {
         if (!tree.objects[bone].has(unity_class::transform) || tree.objects[bone].has(unity_class::animator)) continue;
         Transform rest = tree.objects[bone].rest;
@@ -142,7 +145,7 @@ void add_rest_poses(const ObjectTree& tree, std::size_t root, const UnityCompone
                        .ids = {std::to_string(player.id) + path.substr(std::min(start, path.size()))},
                        .presence = Presence::incidental};
         for (const auto& [part, clips] : keyed[bone]) {
-            if (clips.size() == all.size()) item.fields.erase(part);
+            if (std::ssize(clips) == known) item.fields.erase(part);
         }
         // Of two with one name, nothing tells which is which.
         const auto& siblings = tree.objects[tree.objects[bone].parent].children;

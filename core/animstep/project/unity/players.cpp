@@ -12,6 +12,12 @@ UnityRef reference_at(const UnityComponent& player, const std::string& field) {
     return found == player.fields.end() ? UnityRef{} : found->second.reference.value_or(UnityRef{});
 }
 
+ClipNeeds needs_in_model(const SubAssets& model, FileId clip) {
+    const auto name = model.names.find(clip);
+    if (name == model.names.end() || !model.methods.contains(name->second)) return {};
+    return {.methods = model.methods.at(name->second), .is_of_model = true};
+}
+
 }  // namespace
 
 std::vector<std::pair<UnityRef, std::size_t>> bindings_of(const UnityComponent& director) {
@@ -134,6 +140,8 @@ std::shared_ptr<const ClipNeeds> UnityPlayers::needs_of(const UnityRef& clip, So
         constexpr std::array<std::string_view, 5> unread{"curve", "m_EditorCurves", "m_EulerEditorCurves",
                                                          "m_ClipBindingConstant", "m_MuscleClip"};
         const std::string name = index_->file_of(clip.guid, *source, AssetKind::animation);
+        const std::string model = name.empty() ? index_->file_of(clip.guid, *source, AssetKind::prefab_or_model) : "";
+        if (extension_of(model) == ".fbx") return needs_in_model(*index_->sub_assets(model, *source), clip.id);
         if (!is_among(".anim, .controller", extension_of(name))) return ClipNeeds{};
         try {
             UnityFile file(index_->read(name, *source), name);

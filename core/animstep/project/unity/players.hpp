@@ -17,6 +17,7 @@ struct ClipStage {
 struct ClipNeeds {
     std::vector<CurveTarget> targets;
     std::set<std::string> methods;
+    bool is_of_model = false;  ///< so its targets aren't known
 };
 
 class UnityPlayers {
@@ -32,7 +33,7 @@ public:
     /// The clips that an Animator or an Animation may play.
     [[nodiscard]] std::set<UnityRef> clips_of(const UnityComponent& player, Source& user);
 
-    /// Read without its keys. A model's clip has none here.
+    /// Read without its keys.
     [[nodiscard]] std::shared_ptr<const ClipNeeds> needs_of(const UnityRef& clip, Source& user);
 
 private:

@@ -2,6 +2,8 @@
 #include <animstep/formats/png/texture.hpp>
 #include <animstep/formats/unity/meta.hpp>
 #include <animstep/project/unity/scenery.hpp>
+#include <animstep/project/unity/sprite_ids.hpp>
+#include <animstep/sequence/references.hpp>
 
 namespace animstep {
 namespace {
@@ -122,10 +124,7 @@ Sprite UnityScenery::sprite(const UnityRef& reference, Sheets& sheets) {
     };
     if (found.file.empty()) return stand_in("is not in the project");
     try {
-        const auto cuts =
-            cuts_.get(found.file, index_->root().source, user, [&](const std::shared_ptr<Source>& source) {
-                return read_sprite_cuts(index_->read(found.file + ".meta", *source), found.file + ".meta");
-            });
+        const auto cuts = index_->sprite_cuts(found.file, user);
         const std::shared_ptr<const SubAssets> parts = index_->sub_assets(found.file, user);
         const std::string name = parts->names.contains(reference.id) ? parts->names.at(reference.id) : "";
         if (!cuts->contains(name) || (name.empty() && reference.id != lone_sprite_id))
@@ -146,10 +145,10 @@ std::map<std::string, Sprite> UnityScenery::sprites_among(const References& asse
     Sheets sheets{source};
     std::map<std::string, Sprite> sprites{{"none", {}}};
     for (const auto& [name, ids] : assets) {
-        const std::vector<std::string_view> parts =
-            split(ids.empty() ? "" : std::string_view(ids[0]).substr(ids[0].starts_with('?') ? 1 : 0), ':');
-        if (parts.size() == 2)
-            sprites[name] = sprite({try_integer(parts[1]).value_or(0), std::string(parts[0])}, sheets);
+        const std::vector<std::string_view> parts = split(ids.empty() ? "" : bare_id(ids[0]), ':');
+        if (parts.size() != 2) continue;
+        sprites[name] = sprite({try_integer(parts[1]).value_or(0), std::string(parts[0])}, sheets);
+        if (sprites[name].counts_from_bottom) restore_sprite_cut(ids[0], sprites[name]);
     }
     return sprites;
 }

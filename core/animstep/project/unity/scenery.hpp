@@ -29,7 +29,6 @@ private:
 
     UnityIndex* index_;
     UnityPlayers players_;
-    Memo<std::map<std::string, Sprite>> cuts_;
 };
 
 }  // namespace animstep

@@ -1,0 +1,11 @@
+// Tells whether a model that only other programs can import has any animation.
+#pragma once
+
+#include <string_view>
+
+namespace animstep::godot {
+
+/// Of a .blend or a .dae. One that is packed in a way that can't be looked into may.
+[[nodiscard]] bool may_have_clips(std::string_view bytes);
+
+}  // namespace animstep::godot

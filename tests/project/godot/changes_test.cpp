@@ -236,6 +236,8 @@ TEST_F(GodotGame, AModelThatCannotBeReadIsComparedIfItHasAnimation) {
     for (const char* moving : {"game/fox.blend", "game/owl.dae"})
         EXPECT_THAT(after(moving, "data", "edit"), HasSubstr("can't be read"));
     for (const char* still : {"game/rock.blend", "game/hut.dae"}) expect_no_change(still, "data", "edit");
+    ASSERT_EQ(shell("cd game && for f in *.blend; do gzip $f && mv $f.gz $f; done").code, 0);
+    EXPECT_THAT(run("test game", 1).out, testing::AllOf(HasSubstr("fox.blend"), testing::Not(HasSubstr("rock.blend"))));
 }
 
 TEST_F(GodotGame, ABoneMapIsComparedWhereverItIs) {

@@ -1,3 +1,4 @@
+#include <libdeflate.h>
 #include <zstd.h>
 
 #include <animstep/base/text.hpp>
@@ -9,8 +10,21 @@
 namespace animstep::godot {
 namespace {
 
-/// Nothing if it is damaged, or past the limit.
-std::optional<std::string> unpack_blend(std::string_view packed) {
+/// As Blender packed files before 3.0. Nothing if it is damaged, or past the limit.
+std::optional<std::string> unpack_gzip(std::string_view packed) {
+    std::uint32_t size = 0;
+    if (packed.size() >= sizeof size) std::memcpy(&size, &packed[packed.size() - sizeof size], sizeof size);
+    if (size > limits::file_bytes) return {};
+    const std::unique_ptr<libdeflate_decompressor, void (*)(libdeflate_decompressor*)> inflater(
+        libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
+    std::string plain(size, '\0');
+    if (libdeflate_gzip_decompress(inflater.get(), packed.data(), packed.size(), plain.data(), size, nullptr) !=
+        LIBDEFLATE_SUCCESS)
+        return {};
+    return plain;
+}
+
+std::optional<std::string> unpack_zstd(std::string_view packed) {
     std::string plain;
     while (!packed.empty()) {
         const std::size_t frame = ZSTD_findFrameCompressedSize(packed.data(), packed.size());
@@ -40,11 +54,11 @@ bool has_action(std::string_view blend) {
 }  // namespace
 
 bool may_have_clips(std::string_view bytes) {
-    if (bytes.starts_with("\x28\xB5\x2F\xFD")) {
-        const std::optional<std::string> blend = unpack_blend(bytes);
+    if (is_gzip(bytes) || bytes.starts_with("\x28\xB5\x2F\xFD")) {
+        const std::optional<std::string> blend = is_gzip(bytes) ? unpack_gzip(bytes) : unpack_zstd(bytes);
         return !blend || has_action(*blend);
     }
-    return bytes.starts_with("BLENDER") ? has_action(bytes) : is_gzip(bytes) || contains(bytes, "<channel ");
+    return bytes.starts_with("BLENDER") ? has_action(bytes) : contains(bytes, "<channel ");
 }
 
 }  // namespace animstep::godot

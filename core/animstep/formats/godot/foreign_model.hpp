@@ -5,7 +5,7 @@
 
 namespace animstep::godot {
 
-/// Of a .blend or a .dae. One that is packed in a way that can't be looked into may.
+/// Of a .blend or a .dae. One that can't be unpacked may.
 [[nodiscard]] bool may_have_clips(std::string_view bytes);
 
 }  // namespace animstep::godot

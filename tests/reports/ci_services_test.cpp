@@ -92,7 +92,7 @@ TEST_F(Services, AnEmptyShardsReportStillHoldsATest) {
 }
 
 TEST_F(Services, ThePrintedCommandWorksWhateverANameHolds) {
-    write("a\t##[b].yaml", read("door.yaml"));
+    ASSERT_EQ(shell("cp door.yaml 'a\t##[b].yaml'").code, 0);
     write("animstep.yaml", "cases: [{inputs: '*].yaml'}]");
     EXPECT_EQ(shell(R"sh(sh -c "$(animstep test | sed -n 's/.*accept: *//p')")sh").code, 0);
     run("test");

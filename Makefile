@@ -42,13 +42,13 @@ interop: all
 	@scripts/need interop node
 	node --test --test-concurrency=1 tests/interop/*.test.mjs
 
-# One build for the tests, the pinned hashes under a second compiler, and a short run of each fuzzer that repeats.
+# One build for the tests, the pinned hashes under a second compiler, and a short run of each fuzzer.
 sanitize: all
 	@scripts/need test clang
 	$(call configure,$(BUILD)-sanitize) $(sanitized) -DANIMSTEP_PROPERTY_CASES=100
 	cmake --build $(BUILD)-sanitize
 	$(call ctest,$(BUILD)-sanitize) -E '$(long_searches)'
-	tests/fuzz/run $(BUILD)/animstep $(BUILD)-sanitize '-seed=1 -runs=1000'
+	tests/fuzz/run $(BUILD)/animstep $(BUILD)-sanitize '-seed=1 -runs=1000 -reload=0'
 
 races:
 	@scripts/need build test clang

@@ -22,6 +22,15 @@ TEST_F(Faults, MergeKeysAreRead) {
     EXPECT_EQ(std::tuple(c.name, c.shape, c.size.x), std::tuple("c", Shape::box, 2));
 }
 
+TEST_F(Faults, JsonHasNoMergeKeys) {
+    write("rewind.json", R"({"duration": 1, "settings": {"<<": "held"}})");
+    EXPECT_EQ(load_asset(path("rewind.json")).clips[0].settings, (Settings{{"<<", "held"}}));
+}
+
+TEST_F(Faults, EachOfYamlsEscapesIsAWholeCharacter) {
+    EXPECT_EQ(yaml(R"({duration: 1, name: "é\_\N\L\xA0à"})").name, "é\u00A0\u0085\u2028\u00A0à");
+}
+
 TEST_F(Faults, WhatGitLeavesBehindIsNamed) {
     EXPECT_THAT(run("check text/conflict.yaml", 2).errors,
                 HasSubstr("conflict.yaml:2: error: the file has a merge conflict"));

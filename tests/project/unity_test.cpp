@@ -202,6 +202,29 @@ PrefabInstance:
     changes("Bindings: its own");
 }
 
+TEST_F(UnityGame, FieldsOfAnyNameMatchTheirGoldenAndAreToldApart) {
+    const std::string timeline = "Assets/Cutscenes/Dusk.playable";
+    const std::string plain = read(timeline);
+    std::string long_name = "a";
+    while (long_name.size() < 400) long_name += "脚";
+    const auto save = [&](int first) {
+        write(timeline, replaced(plain, "  m_Tracks:",
+                                 fmt::format(R"(  <<: 3
+  caption: "Chapter\_1"
+  {0}1:
+    speed: {1}
+  {0}2:
+    speed: 5
+  m_Tracks:)",
+                                             long_name, first)));
+    };
+    save(1);
+    record();
+    run("test --no-cache");
+    save(2);
+    EXPECT_THAT(run("test", 1).out, HasSubstr("speed of the timeline is now 2, in place of 1"));
+}
+
 TEST_F(UnityGame, ASpriteIsWhatItShowsAroundItsPivot) {
     const std::string meta = "Assets/Street/Flames.png.meta";
     const std::string cut = read(meta);

@@ -10,7 +10,7 @@ namespace animstep::cli {
 
 std::string markdown_item(std::string_view text) {
     constexpr std::size_t longest = 600;
-    return escape_markdown(text.substr(0, longest)) + (text.size() > longest ? "..." : "");
+    return escape_markdown(cut_short(text, longest)) + (text.size() > longest ? "..." : "");
 }
 
 std::string markdown_comment(const std::string& opening, std::span<const MarkdownSection> sections) {

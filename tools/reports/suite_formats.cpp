@@ -86,7 +86,7 @@ std::string annotation_lines(std::string_view level, std::vector<Annotation> all
             "::{} {}{}title={}::{}{}\n", level,
             where.file.empty() ? "" : "file=" + escape_annotation(path_in_repository(where.file), true) + ",",
             where.line == 0 ? "" : fmt::format("line={},", where.line), escape_annotation(title, true),
-            escape_annotation(message.substr(0, longest)),
+            escape_annotation(cut_short(message, longest)),
             message.size() > longest ? "... (the log has the rest)" : "");
     }
     return text;

@@ -71,6 +71,13 @@ std::size_t utf8_length(std::string_view text) {
     return utf8::internal::validate_next(end, text.end()) == utf8::internal::UTF8_OK ? end - text.begin() : 0;
 }
 
+std::string_view cut_short(std::string_view text, std::size_t bytes) {
+    for (std::size_t back = 1; back <= 3 && back <= bytes && bytes < text.size(); ++back) {
+        if (utf8_length(text.substr(bytes - back)) > back) return text.substr(0, bytes - back);
+    }
+    return text.substr(0, bytes);
+}
+
 std::string printable(std::string_view text) {
     std::string result;
     while (!text.empty()) {
@@ -84,7 +91,7 @@ std::string printable(std::string_view text) {
 }
 
 std::string quote(std::string_view text) {
-    return '"' + printable(text.substr(0, longest_quote)) + (text.size() > longest_quote ? "...\"" : "\"");
+    return '"' + printable(cut_short(text, longest_quote)) + (text.size() > longest_quote ? "...\"" : "\"");
 }
 
 std::string counted(std::size_t count, std::string_view one, std::string_view many) {

@@ -35,6 +35,9 @@ namespace animstep {
 /// The length of the UTF-8 character that `text` starts with, or 0 if it is malformed.
 [[nodiscard]] std::size_t utf8_length(std::string_view text);
 
+/// At most so many bytes from the start, and no part of a character.
+[[nodiscard]] std::string_view cut_short(std::string_view text, std::size_t bytes);
+
 /// Control characters and malformed bytes spelled out, so that a name can't start a new line or drive a terminal.
 [[nodiscard]] std::string printable(std::string_view text);
 

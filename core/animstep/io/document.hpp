@@ -32,6 +32,9 @@ public:
     void close();
     void add_copy_of(std::uint32_t index, std::uint32_t line, std::uint32_t column);
 
+    /// Makes the key `<<` merge maps, as in YAML. In JSON it is a name like any other.
+    void allow_merge_keys() { has_merge_keys_ = true; }
+
     /// Adds another document's node and all that it holds, `lines_down` further down the file.
     void add_copy(const Node& node, std::uint32_t lines_down = 0);
 
@@ -50,6 +53,7 @@ private:
 
     std::string file_;
     bool machine_made_;
+    bool has_merge_keys_ = false;
     std::deque<Entry> entries_;  // depth first
     std::string text_;
     std::vector<std::uint32_t> open_;
@@ -132,7 +136,7 @@ private:
     [[nodiscard]] Node next() const { return {*document_, index_ + document_->span_of(index_)}; }
     [[nodiscard]] Node first_child() const { return {*document_, index_ + 1}; }
     [[nodiscard]] std::vector<Node> children() const;
-    [[nodiscard]] bool is_merge_key() const { return !document_->machine_made_ && is_scalar() && text() == "<<"; }
+    [[nodiscard]] bool is_merge_key() const { return document_->has_merge_keys_ && is_scalar() && text() == "<<"; }
     [[nodiscard]] std::vector<Node> merged_maps() const { return is_list() ? items() : std::vector{*this}; }
     [[nodiscard]] std::string field() const;
     void require(NodeType wanted) const;

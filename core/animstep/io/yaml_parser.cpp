@@ -17,6 +17,17 @@ Location place(const std::string& file, const YAML::Mark& mark) {
     return {file, static_cast<std::uint32_t>(mark.line + 1), static_cast<std::uint32_t>(mark.column + 1)};
 }
 
+/// yaml-cpp gives one Latin-1 byte for the escapes `\_` and `\N`. Unity saves a no-break space as the first.
+std::string with_whole_escapes(std::string_view text) {
+    std::string whole;
+    for (std::size_t length = 0; !text.empty(); text.remove_prefix(length)) {
+        if (utf8_length(text) == 0) whole += '\xC2';
+        length = std::max<std::size_t>(utf8_length(text), 1);
+        whole += text.substr(0, length);
+    }
+    return whole;
+}
+
 /// The event interface, because yaml-cpp's own nodes take sixty times the file's size.
 class YamlHandler final : public YAML::EventHandler {
 public:
@@ -35,7 +46,7 @@ public:
     void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
                   const std::string& value) override {
         if (tag != "?") require_closed_quote(mark);
-        add(NodeType::scalar, value, mark, anchor);
+        add(NodeType::scalar, tag == "?" ? value : with_whole_escapes(value), mark, anchor);
     }
     void OnSequenceStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
                          YAML::EmitterStyle::value /*style*/) override {
@@ -104,6 +115,7 @@ void refuse_bracket_runs(std::string_view text, const std::string& file) {
 Document parse_yaml(std::string_view text, const std::string& file) {
     refuse_bracket_runs(text, file);
     Document document(file);
+    document.allow_merge_keys();
     YamlHandler handler(document, text);
     std::istringstream stream{std::string(text)};
     try {

@@ -73,7 +73,7 @@ std::vector<std::string> column_names(std::string_view line) {
         fail_at({file},
                 "found no frame times that animstep knows among the columns {}; pick one with --column NAME, and add "
                 "--timestamps if it holds running times",
-                printable(join(columns, ", ").substr(0, 1000)));
+                printable(cut_short(join(columns, ", "), 1000)));
     fail_at({file},
             "found no frame times. This reads PresentMon, OCAT, CapFrameX, FrameView, MangoHud, Fraps, Unreal CSV, "
             "gfxinfo and SurfaceFlinger captures (not their summaries), Tracy's CSV, JSON, a column under the header "

@@ -122,7 +122,7 @@ private:
                 "found no frame times in this JSON{}. It may be a list of numbers, a Chrome or Perfetto trace, a "
                 "CapFrameX "
                 "capture or a game's log; or name the key that holds them with --column",
-                keys_.empty() ? "" : ", whose keys are " + printable(join(keys_, ", ").substr(0, 500)));
+                keys_.empty() ? "" : ", whose keys are " + printable(cut_short(join(keys_, ", "), 500)));
         }
         capture_->format = "json";
         std::optional<Time> unit = options_->unit ? options_->unit : unit_in_name(column_);

@@ -65,7 +65,7 @@ private:
 
     [[noreturn]] void refuse(std::string_view wanted) {
         const std::string_view rest = text_->substr(0, text_->find('\n'));
-        fail_at(here(), "expected {}, found {}", wanted, rest.empty() ? "nothing more" : quote(rest.substr(0, 24)));
+        fail_at(here(), "expected {}, found {}", wanted, rest.empty() ? "nothing more" : quote(cut_short(rest, 24)));
     }
 
     std::uint32_t read_hex(std::size_t digits) {

@@ -40,13 +40,14 @@ void flatten_into(const Node& node, const std::string& path, std::string_view ig
         return member.first.text().size() == 1 && member.second.is_scalar();
     };
     const bool is_vector = !path.empty() && std::ranges::all_of(members, is_lane);
+    // Each field repeats its map's path, so a long one goes by its hash, which still tells it from the others.
+    const std::string start = path.empty() ? "" : (path.size() > 300 ? fingerprint(path) : path) + ".";
     for (const auto& [key, value] : members) {
         if (is_vector) {
             std::string& text = fields[path].text;
             text += (text.empty() ? "" : " ") + tidy_number(value.text());
         } else if (std::ranges::count(editors_own, key.text()) == 0 && !is_among(ignored, key.text())) {
-            flatten_into(value, path.empty() ? key.string() : path.substr(0, 300) + "." + key.string(), ignored,
-                         fields);
+            flatten_into(value, start + key.string(), ignored, fields);
         }
     }
 }

@@ -1,3 +1,5 @@
+#include <animstep/bake/resample.hpp>
+
 #include "support/bakes.hpp"
 
 namespace animstep {
@@ -68,6 +70,15 @@ TEST(RateBake, ReportsTheErrorThatSamplingBrings) {
 TEST(Bake, ARatePastTheLimitIsRefused) {
     const Sequence source = one_track("position", "{time: 0, value: [0, 0]}, {time: 1000, value: [1, 0]}");
     EXPECT_THAT(error_of([&] { std::ignore = bake(source, {.rate = Rate{1'000'000}}); }), HasSubstr("limit"));
+}
+
+TEST(Bake, MoreHalfTurnsThanTheLimitOfKeysAreRefusedFromTheAnglesAlone) {
+    const auto as_quaternions = [](const std::string& keys) {
+        return linearise(one_track("rotation", keys).tracks[0], milliseconds(1000), 1e-6, Rate{30});
+    };
+    EXPECT_THAT(error_of([&] { std::ignore = as_quaternions("{time: 0, value: 0}, {time: 1, value: 1e9}"); }),
+                HasSubstr("a rotation of 1000000000 degrees"));
+    EXPECT_EQ(as_quaternions("{time: 0, value: 0, curve: step}, {time: 1, value: 1e9}").size(), 2U);
 }
 
 }  // namespace

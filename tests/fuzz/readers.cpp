@@ -33,6 +33,13 @@
 namespace animstep {
 namespace {
 
+/// A million turns are allowed, but glTF needs several keys for each.
+bool spins_too_long_to_fuzz(const Sequence& clip) {
+    return std::ranges::any_of(clip.tracks, [](const Track& track) {
+        return is_in_degrees(track) && std::ranges::any_of(track.values, [](float x) { return std::abs(x) > 1e6F; });
+    });
+}
+
 void feed_animation(const std::string& bytes, const std::string& extension) {
     Asset asset = parse_asset(bytes, "no-such-folder/input." + extension, {.meshes = true});
     for (const Sequence& scene : scenes_of(asset.clips[0])) {
@@ -48,6 +55,7 @@ void feed_animation(const std::string& bytes, const std::string& extension) {
     } catch (const Error& error) {
         throw std::logic_error(std::string("a bake doesn't read back: ") + error.what());
     }
+    if (std::ranges::any_of(asset.clips, spins_too_long_to_fuzz)) return;
     Diagnostics warnings;
     prepare_for_gltf(asset);
     for (const bool packed : {false, true}) {

@@ -100,6 +100,19 @@ std::vector<Time> middles_to_add(const Track& track, const Track& line, double t
     return middles;
 }
 
+/// Quaternions turn by half a turn at most from one key to the next, whatever the tolerance.
+void refuse_endless_turning(const Track& track, Time end) {
+    double degrees = 0;
+    for (std::size_t key = 1; key < track.size() && track.times[key] <= end; ++key) {
+        if (stretch_after(track, key - 1) == CurveKind::step) continue;
+        degrees += std::abs(double{track.values[key]} - track.values[key - 1]);
+    }
+    if (degrees / 180 > limits::baked_frames) {
+        fail_at(track.where, "a rotation of {:.0f} degrees needs more than the limit of {} keys; check its angles",
+                degrees, limits::baked_frames);
+    }
+}
+
 }  // namespace
 
 Track resample(const Track& track, std::span<const Time> frames) {
@@ -111,6 +124,7 @@ Track resample(const Track& track, std::span<const Time> frames) {
 
 Track linearise(const Track& track, Time end, double tolerance, Rate rate, bool float_times) {
     if (is_constant(track)) return one_key(track);
+    if (is_in_degrees(track)) refuse_endless_turning(track, end);
     std::vector<Time> times;
     bool shaped = false;
     for (std::size_t key = 0; key < track.size() && track.times[key] <= end; ++key) {
